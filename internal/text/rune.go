@@ -1,0 +1,185 @@
+// Package text holds the string algorithms behind Python's str and bytes, and
+// knows nothing of objects.
+//
+// Text is a Go string in generalised UTF-8: like UTF-8, except that the
+// surrogates U+D800 to U+DFFF are allowed. Each takes three bytes, and a high
+// one never merges with a following low one. Byte order is therefore code point
+// order, and a byte-wise match always falls on code point boundaries.
+//
+// Go's range loop and unicode/utf8 see a surrogate as three errors, so walk text
+// with DecodeRune and build it with AppendRune.
+package text
+
+import (
+	"math/bits"
+	"unicode/utf8"
+)
+
+// MaxRune is the largest code point.
+const MaxRune = utf8.MaxRune
+
+const highBits = 0x8080808080808080
+
+// IsSurrogate reports whether r is in U+D800 to U+DFFF.
+func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
+
+// DecodeRune returns the first code point of s and its size in bytes. It returns
+// (utf8.RuneError, 0) for empty text and (utf8.RuneError, 1) for a malformed byte.
+func DecodeRune(s string) (r rune, size int) {
+	// The loop that runs at most once keeps this function within the inlining allowance.
+	for _, first := range []byte(s) {
+		if first < utf8.RuneSelf {
+			return rune(first), 1
+		}
+		break
+	}
+	r, size = decodeMultibyte(s)
+	return
+}
+
+func decodeMultibyte(s string) (rune, int) {
+	if len(s) == 0 {
+		return utf8.RuneError, 0
+	}
+	lead := rune(s[0])
+	if len(s) < 2 || lead < 0xC2 || s[1]&0xC0 != 0x80 {
+		return utf8.RuneError, 1
+	}
+	if lead < 0xE0 {
+		return lead&0x1F<<6 | rune(s[1]&0x3F), 2
+	}
+	if len(s) < 3 || s[2]&0xC0 != 0x80 {
+		return utf8.RuneError, 1
+	}
+	r := lead&0x0F<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F)
+	if lead < 0xF0 {
+		if r < 0x800 {
+			return utf8.RuneError, 1
+		}
+		return r, 3
+	}
+	if len(s) < 4 || s[3]&0xC0 != 0x80 {
+		return utf8.RuneError, 1
+	}
+	r = r<<6 | rune(s[3]&0x3F)
+	if r < 0x10000 || r > MaxRune {
+		return utf8.RuneError, 1
+	}
+	return r, 4
+}
+
+// DecodeLastRune is DecodeRune for the last code point of s.
+func DecodeLastRune(s string) (rune, int) {
+	start := len(s) - 1
+	if start < 0 {
+		return utf8.RuneError, 0
+	}
+	if s[start] < utf8.RuneSelf {
+		return rune(s[start]), 1
+	}
+	for start > 0 && len(s)-start < utf8.UTFMax && !utf8.RuneStart(s[start]) {
+		start--
+	}
+	if r, size := decodeMultibyte(s[start:]); start+size == len(s) {
+		return r, size
+	}
+	return utf8.RuneError, 1
+}
+
+// AppendRune appends the encoding of r, which may be a surrogate.
+func AppendRune(buf []byte, r rune) []byte {
+	if uint32(r) < utf8.RuneSelf {
+		return append(buf, byte(r))
+	}
+	return appendMultibyte(buf, r)
+}
+
+func appendMultibyte(buf []byte, r rune) []byte {
+	if IsSurrogate(r) {
+		return append(buf, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+	}
+	return utf8.AppendRune(buf, r)
+}
+
+// RuneLen returns how many bytes encode r.
+func RuneLen(r rune) int {
+	switch {
+	case r < 0x80:
+		return 1
+	case r < 0x800:
+		return 2
+	case r < 0x10000:
+		return 3
+	}
+	return 4
+}
+
+// FromRune returns the text that holds only r.
+func FromRune(r rune) string {
+	var buf [utf8.UTFMax]byte
+	return string(AppendRune(buf[:0], r))
+}
+
+// word loads eight bytes; the compiler turns it into one instruction.
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// continuationBytes counts the bytes of w that have the form 10xxxxxx.
+func continuationBytes(w uint64) int {
+	return int((w &^ (w << 1) & highBits >> 7) * 0x0101010101010101 >> 56)
+}
+
+// RuneCount returns the number of code points in s.
+func RuneCount(s string) int {
+	count := len(s)
+	for ; len(s) >= 8; s = s[8:] {
+		count -= continuationBytes(word(s))
+	}
+	for i := range len(s) {
+		if !utf8.RuneStart(s[i]) {
+			count--
+		}
+	}
+	return count
+}
+
+// RuneOffset returns the byte offset of code point number n, or len(s) if s has no more than n.
+func RuneOffset(s string, n int) int {
+	offset := 0
+	for ; n >= 8 && len(s)-offset >= 8; offset += 8 {
+		n -= 8 - continuationBytes(word(s[offset:]))
+	}
+	for ; offset < len(s); offset++ {
+		if utf8.RuneStart(s[offset]) {
+			if n <= 0 {
+				break
+			}
+			n--
+		}
+	}
+	return offset
+}
+
+// IsASCII reports whether every byte of s is below 128.
+func IsASCII(s string) bool { return ASCIIPrefixLen(s) == len(s) }
+
+// ASCIIPrefixLen returns the offset of the first byte of s that is not ASCII, or len(s).
+func ASCIIPrefixLen(s string) int {
+	rest := s
+	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
+		rest = rest[32:]
+	}
+	for ; len(rest) >= 8; rest = rest[8:] {
+		if high := word(rest) & highBits; high != 0 {
+			return len(s) - len(rest) + bits.TrailingZeros64(high)/8
+		}
+	}
+	i := len(s) - len(rest)
+	for i < len(s) && s[i] < utf8.RuneSelf {
+		i++
+	}
+	return i
+}
