@@ -1,0 +1,31 @@
+package syntax
+
+import "fmt"
+
+// An ErrorKind names the Python exception that an [Error] becomes.
+type ErrorKind uint8
+
+// The kinds of error.
+const (
+	SyntaxError ErrorKind = iota
+	IndentationError
+	TabError
+	// IncompleteInput is _IncompleteInputError: more lines could make the source valid.
+	IncompleteInput
+	// TooComplex is MemoryError: the source nests deeper than the parser allows.
+	TooComplex
+	// TooDeep is RecursionError: the tree would be taller than [MaxHeight].
+	TooDeep
+)
+
+// An Error is a fault in the source, with the attributes of Python's SyntaxError.
+type Error struct {
+	Kind ErrorKind
+	Msg  string
+	// Lines count from 1. Offsets count characters from 1, and are 0 or -1 when unknown.
+	Line, Offset, EndLine, EndOffset int
+	// Text is the source of the line at fault.
+	Text string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Offset, e.Msg) }
