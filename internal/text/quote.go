@@ -2,8 +2,9 @@ package text
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/krait/krait/internal/text/ucd"
 )
 
 const hexDigits = "0123456789abcdef"
@@ -25,7 +26,7 @@ func AppendQuote(buf []byte, s string) []byte {
 			continue
 		}
 		r, size := DecodeRune(s[i:])
-		if r < utf8.RuneSelf || !unicode.IsPrint(r) {
+		if r < utf8.RuneSelf || !ucd.IsPrintable(r) {
 			buf = appendEscaped(append(buf, s[pending:i]...), r, quote)
 			pending = i + size
 		}
