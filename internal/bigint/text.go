@@ -1,0 +1,226 @@
+package bigint
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"math/bits"
+	"strings"
+)
+
+// ErrSyntax reports text that is not an integer in the given base.
+var ErrSyntax = errors.New("invalid integer literal")
+
+// A DigitLimitError reports a conversion refused because its time grows faster than its length.
+type DigitLimitError struct {
+	Limit  int
+	Digits int // zero when converting to text
+}
+
+func (e *DigitLimitError) Error() string {
+	detail := ""
+	if e.Digits > 0 {
+		detail = fmt.Sprintf(": value has %d digits", e.Digits)
+	}
+	return fmt.Sprintf("Exceeds the limit (%d digits) for integer string conversion%s; "+
+		"use sys.set_int_max_str_digits() to increase the limit", e.Limit, detail)
+}
+
+// ParseShort reads an optional minus sign and up to 18 decimal digits, which is nearly every call of int(text).
+func ParseShort(text string) (n int64, ok bool) {
+	digits := strings.TrimPrefix(text, "-")
+	if len(digits) == 0 || len(digits) > 18 {
+		return 0, false
+	}
+	for i := range len(digits) {
+		digit := digits[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(digit)
+	}
+	if len(digits) < len(text) {
+		n = -n
+	}
+	return n, true
+}
+
+// Parse reads ASCII text as int(text, base) does. Base 0 takes the base from the prefix.
+// Unless maxDigits is zero, it limits bases that are not powers of two.
+func Parse(text string, base, maxDigits int, poll Poll) (*big.Int, error) {
+	text = strings.Trim(text, " \t\n\v\f\r")
+	negative := strings.HasPrefix(text, "-")
+	if negative || strings.HasPrefix(text, "+") {
+		text = text[1:]
+	}
+	if named := prefixBase(text); named != 0 && (base == 0 || base == named) {
+		base, text = named, strings.TrimPrefix(text[2:], "_")
+	}
+	if base == 0 {
+		if strings.HasPrefix(text, "0") && strings.Trim(text, "0_") != "" {
+			return nil, ErrSyntax
+		}
+		base = 10
+	}
+	if !wellFormed(text, base) {
+		return nil, ErrSyntax
+	}
+	digits := strings.ReplaceAll(text, "_", "")
+	var z *big.Int
+	if base&(base-1) == 0 {
+		z = packDigits(digits, bits.TrailingZeros(uint(base)))
+	} else if maxDigits > 0 && len(digits) > maxDigits {
+		return nil, &DigitLimitError{Limit: maxDigits, Digits: len(digits)}
+	} else {
+		var err error
+		if z, err = (&converter{base: base, poll: poll}).parse(digits); err != nil {
+			return nil, err
+		}
+	}
+	if negative {
+		z.Neg(z)
+	}
+	return z, nil
+}
+
+func prefixBase(text string) int {
+	if len(text) >= 2 && text[0] == '0' {
+		switch text[1] {
+		case 'b', 'B':
+			return 2
+		case 'o', 'O':
+			return 8
+		case 'x', 'X':
+			return 16
+		}
+	}
+	return 0
+}
+
+func digitValue(c byte) int {
+	switch {
+	case c-'0' <= 9:
+		return int(c - '0')
+	case c|0x20-'a' < 26:
+		return int(c|0x20-'a') + 10
+	}
+	return 36
+}
+
+// wellFormed reports whether text is digits of the base, with single underscores between them.
+func wellFormed(text string, base int) bool {
+	afterDigit := false
+	for i := range len(text) {
+		isDigit := digitValue(text[i]) < base
+		if !isDigit && (text[i] != '_' || !afterDigit) {
+			return false
+		}
+		afterDigit = isDigit
+	}
+	return afterDigit
+}
+
+// packDigits reads digits of width bits each, in linear time.
+func packDigits(digits string, width int) *big.Int {
+	packed := make([]big.Word, len(digits)*width/bits.UintSize+2)
+	for i := range len(digits) {
+		value := big.Word(digitValue(digits[len(digits)-1-i]))
+		word, shift := i*width/bits.UintSize, i*width%bits.UintSize
+		packed[word] |= value << shift
+		packed[word+1] |= value >> (bits.UintSize - shift)
+	}
+	return new(big.Int).SetBits(packed)
+}
+
+// A converter turns long numbers to and from text by halves.
+type converter struct {
+	base   int
+	poll   Poll
+	powers []*big.Int // powers[i] is base ** (leafDigits << i)
+}
+
+const leafDigits = 1 << 10
+
+// divider returns the largest kept power of the base with fewer than length zeros, and their number.
+func (c *converter) divider(length int) (power *big.Int, zeros int, err error) {
+	level := bits.Len(uint((length-1)/leafDigits)) - 1
+	for len(c.powers) <= level {
+		if len(c.powers) == 0 {
+			power, err = Pow(big.NewInt(int64(c.base)), leafDigits, c.poll)
+		} else {
+			last := c.powers[len(c.powers)-1]
+			power, err = Mul(last, last, c.poll)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		c.powers = append(c.powers, power)
+	}
+	return c.powers[level], leafDigits << level, c.poll()
+}
+
+func (c *converter) parse(digits string) (*big.Int, error) {
+	if len(digits) <= 2*leafDigits {
+		z, _ := new(big.Int).SetString(digits, c.base)
+		return z, nil
+	}
+	power, zeros, err := c.divider(len(digits))
+	if err != nil {
+		return nil, err
+	}
+	high, err := c.parse(digits[:len(digits)-zeros])
+	if err != nil {
+		return nil, err
+	}
+	low, err := c.parse(digits[len(digits)-zeros:])
+	if err != nil {
+		return nil, err
+	}
+	if high, err = Mul(high, power, c.poll); err != nil {
+		return nil, err
+	}
+	return high.Add(high, low), nil
+}
+
+// fewestDecimalDigits is a lower bound, off by at most two.
+func fewestDecimalDigits(x *big.Int) int { return int(float64(x.BitLen()-1) * 0.30102999566) }
+
+// appendDecimal appends a non-negative x, with leading zeros up to width.
+func (c *converter) appendDecimal(dst []byte, x *big.Int, width int) ([]byte, error) {
+	if IsQuick(x) {
+		digits := x.Text(10)
+		dst = append(dst, strings.Repeat("0", max(0, width-len(digits)))...)
+		return append(dst, digits...), nil
+	}
+	power, zeros, err := c.divider(fewestDecimalDigits(x))
+	if err != nil {
+		return nil, err
+	}
+	high, low, err := FloorDivMod(x, power, c.poll)
+	if err != nil {
+		return nil, err
+	}
+	if dst, err = c.appendDecimal(dst, high, width-zeros); err != nil {
+		return nil, err
+	}
+	return c.appendDecimal(dst, low, zeros)
+}
+
+// Append appends x in base 2, 8, 10 or 16, without a prefix. Unless maxDigits is zero, it limits base 10.
+func Append(dst []byte, x *big.Int, base, maxDigits int, poll Poll) ([]byte, error) {
+	if base != 10 || words(x) <= 2 {
+		return x.Append(dst, base), nil
+	}
+	if maxDigits > 0 && fewestDecimalDigits(x) > maxDigits {
+		return nil, &DigitLimitError{Limit: maxDigits}
+	}
+	if x.Sign() < 0 {
+		dst = append(dst, '-')
+	}
+	start := len(dst)
+	dst, err := (&converter{base: 10, poll: poll}).appendDecimal(dst, magnitude(x), 0)
+	if err == nil && maxDigits > 0 && len(dst)-start > maxDigits {
+		return nil, &DigitLimitError{Limit: maxDigits}
+	}
+	return dst, err
+}
