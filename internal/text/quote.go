@@ -106,3 +106,14 @@ func appendEscaped(buf []byte, r rune, quote byte) []byte {
 	}
 	return append(buf, byte(r))
 }
+
+// HexValue returns the value of a hexadecimal digit, or -1.
+func HexValue(c byte) int {
+	switch {
+	case c-'0' < 10:
+		return int(c - '0')
+	case c|caseBit-'a' < 6:
+		return int(c|caseBit-'a') + 10
+	}
+	return -1
+}

@@ -12,6 +12,7 @@ package text
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -182,4 +183,17 @@ func ASCIIPrefixLen(s string) int {
 		i++
 	}
 	return i
+}
+
+// IndexSurrogate returns the byte offset of the first surrogate in s, or -1.
+func IndexSurrogate(s string) int {
+	for offset := 0; ; offset++ {
+		i := strings.IndexByte(s[offset:], 0xED)
+		if offset += i; i < 0 || offset+1 == len(s) {
+			return -1
+		}
+		if s[offset+1] >= 0xA0 {
+			return offset
+		}
+	}
 }

@@ -1,0 +1,194 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/krait/krait/internal/text/ucd"
+)
+
+// The splitting functions append substrings to a slice that the caller can keep
+// on its stack. They make at most limit cuts, or any number if it is negative.
+
+// AppendSplit appends the parts of s between occurrences of the non-empty sep.
+func AppendSplit(parts []string, s, sep string, limit int) []string {
+	for ; limit != 0; limit-- {
+		i := Index(s, sep)
+		if i < 0 {
+			break
+		}
+		parts, s = append(parts, s[:i]), s[i+len(sep):]
+	}
+	return append(parts, s)
+}
+
+// AppendSplitFromRight is AppendSplit searching from the end.
+func AppendSplitFromRight(parts []string, s, sep string, limit int) []string {
+	first := len(parts)
+	for ; limit != 0; limit-- {
+		i := strings.LastIndex(s, sep)
+		if i < 0 {
+			break
+		}
+		parts, s = append(parts, s[i+len(sep):]), s[:i]
+	}
+	parts = append(parts, s)
+	slices.Reverse(parts[first:])
+	return parts
+}
+
+// Index is strings.Index with a shorter path for one-byte patterns.
+func Index(s, sub string) int {
+	if len(sub) == 1 {
+		return strings.IndexByte(s, sub[0])
+	}
+	return strings.Index(s, sub)
+}
+
+// AppendFields appends the parts of s between runs of white space.
+func (a Alphabet) AppendFields(parts []string, s string, limit int) []string {
+	for s = s[a.skipSpaces(s):]; s != ""; s = s[a.skipSpaces(s):] {
+		if limit == 0 {
+			return append(parts, s)
+		}
+		end, _ := a.indexAny(s, a.spaces(), ucd.IsSpace)
+		parts, s = append(parts, s[:end]), s[end:]
+		limit--
+	}
+	return parts
+}
+
+// AppendFieldsFromRight is AppendFields searching from the end.
+func (a Alphabet) AppendFieldsFromRight(parts []string, s string, limit int) []string {
+	first := len(parts)
+	for s = s[:a.skipBack(s, true)]; s != ""; s = s[:a.skipBack(s, true)] {
+		start := 0
+		if limit != 0 {
+			start = a.skipBack(s, false)
+		}
+		parts, s = append(parts, s[start:]), s[:start]
+		limit--
+	}
+	slices.Reverse(parts[first:])
+	return parts
+}
+
+// AppendLines appends the lines of s, with or without their line breaks.
+func (a Alphabet) AppendLines(parts []string, s string, keepEnds bool) []string {
+	for s != "" {
+		end, size := a.indexAny(s, a.lineBreaks(), ucd.IsLineBreak)
+		if strings.HasPrefix(s[end:], "\r\n") {
+			size = 2
+		}
+		next := end + size
+		if keepEnds {
+			end = next
+		}
+		parts, s = append(parts, s[:end]), s[next:]
+	}
+	return parts
+}
+
+// indexAny returns the offset and size of the first character that is in low,
+// or is not ASCII and in the class high. If there is none it returns len(s), 0.
+func (a Alphabet) indexAny(s string, low lowSet, high func(rune) bool) (offset, size int) {
+	for i := 0; i < len(s); {
+		c := s[i]
+		if low.has(c) {
+			return i, 1
+		}
+		if c < utf8.RuneSelf || a != Unicode {
+			i++
+			continue
+		}
+		r, size := decodeMultibyte(s[i:])
+		if high(r) {
+			return i, size
+		}
+		i += size
+	}
+	return len(s), 0
+}
+
+// skipSpaces returns the size of the white space at the start of s.
+func (a Alphabet) skipSpaces(s string) int {
+	spaces := a.spaces()
+	for i := 0; i < len(s); {
+		if spaces.has(s[i]) {
+			i++
+			continue
+		}
+		if s[i] < utf8.RuneSelf || a != Unicode {
+			return i
+		}
+		r, size := decodeMultibyte(s[i:])
+		if !ucd.IsSpace(r) {
+			return i
+		}
+		i += size
+	}
+	return len(s)
+}
+
+// skipBack returns the offset at which the last run of spaces, or of other characters, starts.
+func (a Alphabet) skipBack(s string, overSpaces bool) int {
+	spaces := a.spaces()
+	end := len(s)
+	for end > 0 {
+		isSpace, size := spaces.has(s[end-1]), 1
+		if s[end-1] >= utf8.RuneSelf && a == Unicode {
+			var r rune
+			r, size = DecodeLastRune(s[:end])
+			isSpace = ucd.IsSpace(r)
+		}
+		if isSpace != overSpaces {
+			break
+		}
+		end -= size
+	}
+	return end
+}
+
+// Sides selects the ends of a string.
+type Sides uint8
+
+// The ends of a string.
+const (
+	Left Sides = 1 << iota
+	Right
+	Both = Left | Right
+)
+
+// TrimSpace removes white space from the ends of s.
+func (a Alphabet) TrimSpace(s string, sides Sides) string {
+	if sides&Left != 0 {
+		s = s[a.skipSpaces(s):]
+	}
+	if sides&Right != 0 {
+		s = s[:a.skipBack(s, true)]
+	}
+	return s
+}
+
+// Trim removes the characters in chars from the ends of s.
+func (a Alphabet) Trim(s, chars string, sides Sides) string {
+	for sides&Left != 0 && s != "" {
+		_, size := a.first(s)
+		if Index(chars, s[:size]) < 0 {
+			break
+		}
+		s = s[size:]
+	}
+	for sides&Right != 0 && s != "" {
+		start := len(s) - 1
+		for a == Unicode && start > 0 && !utf8.RuneStart(s[start]) {
+			start--
+		}
+		if Index(chars, s[start:]) < 0 {
+			break
+		}
+		s = s[:start]
+	}
+	return s
+}

@@ -1,0 +1,10 @@
+package text
+
+import "unsafe"
+
+// Freeze turns a finished buffer into a string without copying it. The caller must not write to it again.
+func Freeze(buf []byte) string { return unsafe.String(unsafe.SliceData(buf), len(buf)) }
+
+// View lets the string algorithms read bytes in place. Neither the result nor a
+// substring of it may be kept while the bytes can change.
+func View(data []byte) string { return Freeze(data) }
