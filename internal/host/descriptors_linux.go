@@ -1,0 +1,251 @@
+package host
+
+import (
+	"io"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// pipeAtomicSize is how much a pipe that polls as writable takes without blocking.
+const pipeAtomicSize = 4096
+
+// RequireDescriptors refuses unless descriptors may be used by number. Those of
+// the host program cannot be told from the interpreter's, so they come with Files.
+func (h *Host) RequireDescriptors() error { return h.Require(Files) }
+
+// StandsIn reports whether Stdin, Stdout or Stderr takes the place of fd.
+func (h *Host) StandsIn(fd int) bool {
+	return fd == 0 && h.Stdin != nil || h.writerFor(fd) != nil
+}
+
+func (h *Host) writerFor(fd int) io.Writer {
+	switch fd {
+	case 1:
+		return h.Stdout
+	case 2:
+		return h.Stderr
+	}
+	return nil
+}
+
+// Read reads like read(2). It can be woken unless w is nil, which suits regular files.
+func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
+	if fd == 0 && h.Stdin != nil {
+		n, err := h.Stdin.Read(p)
+		if n > 0 || err == io.EOF {
+			err = nil
+		}
+		return n, err
+	}
+	if err := h.RequireDescriptors(); err != nil {
+		return 0, err
+	}
+	if w != nil && len(p) > 0 {
+		if err := w.untilReady(fd, unix.POLLIN); err != nil {
+			return 0, err
+		}
+	}
+	n, err := unix.Read(fd, p)
+	return max(n, 0), err
+}
+
+// Write writes like write(2). It can be woken unless w is nil, which suits regular files.
+// As with a signal, a wake that follows some progress gives a short count and no error.
+func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
+	if stream := h.writerFor(fd); stream != nil {
+		h.streams.Lock()
+		defer h.streams.Unlock()
+		return stream.Write(p)
+	}
+	if err := h.RequireDescriptors(); err != nil {
+		return 0, err
+	}
+	if w != nil && len(p) > pipeAtomicSize && isBlockingStream(fd) {
+		return w.writeInPieces(fd, p)
+	}
+	if w != nil && len(p) > 0 {
+		if err := w.untilReady(fd, unix.POLLOUT); err != nil {
+			return 0, err
+		}
+	}
+	n, err := unix.Write(fd, p)
+	return max(n, 0), err
+}
+
+// untilReady waits as a read or write of fd would. It returns at once when
+// that call would not wait either, and leaves it to report why.
+func (w *Waker) untilReady(fd int, event int16) error {
+	if ready, err := w.WaitFor(fd, event, 0); ready || err != nil {
+		return err
+	}
+	wrongWay := unix.O_WRONLY
+	if event == unix.POLLOUT {
+		wrongWay = unix.O_RDONLY
+	}
+	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
+	if err != nil || flags&unix.O_NONBLOCK != 0 || flags&unix.O_ACCMODE == wrongWay {
+		return err
+	}
+	if event == unix.POLLIN && readTimesOut(fd) {
+		return nil
+	}
+	_, err = w.WaitFor(fd, event, Forever)
+	return err
+}
+
+// readTimesOut reports whether fd is a terminal whose reads return without input.
+func readTimesOut(fd int) bool {
+	mode, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+	return err == nil && mode.Lflag&unix.ICANON == 0 && mode.Cc[unix.VMIN] == 0
+}
+
+// isBlockingStream reports whether a large write to fd could wait for a reader, and may be split.
+func isBlockingStream(fd int) bool {
+	var st unix.Stat_t
+	if unix.Fstat(fd, &st) != nil {
+		return false
+	}
+	switch st.Mode & unix.S_IFMT {
+	case unix.S_IFIFO:
+	case unix.S_IFSOCK:
+		if kind, _ := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE); kind != unix.SOCK_STREAM {
+			return false
+		}
+	default:
+		return false
+	}
+	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
+	return err == nil && flags&unix.O_NONBLOCK == 0
+}
+
+func (w *Waker) writeInPieces(fd int, p []byte) (int, error) {
+	written := 0
+	for written < len(p) {
+		n, err := unix.Pwritev2(fd, [][]byte{p[written:]}, -1, unix.RWF_NOWAIT)
+		if err == unix.EAGAIN || err == unix.EOPNOTSUPP || err == unix.ENOSYS {
+			if err = w.untilReady(fd, unix.POLLOUT); err == nil {
+				n, err = unix.Write(fd, p[written:min(written+pipeAtomicSize, len(p))])
+			}
+		}
+		if err != nil && written == 0 {
+			return 0, err
+		} else if err != nil {
+			if err == ErrWoken {
+				w.Wake() // the short count hides this wake, so the next wait must see it
+			}
+			break
+		}
+		written += n
+	}
+	return written, nil
+}
+
+// Fstat describes an open file. A stream that stands in for a descriptor looks like a pipe.
+func (h *Host) Fstat(fd int, st *unix.Stat_t) error {
+	if h.StandsIn(fd) {
+		*st = unix.Stat_t{Mode: unix.S_IFIFO | 0o600, Nlink: 1}
+		return nil
+	}
+	if err := h.RequireDescriptors(); err != nil {
+		return err
+	}
+	return unix.Fstat(fd, st)
+}
+
+// Lseek moves a descriptor's position like lseek(2).
+func (h *Host) Lseek(fd int, offset int64, whence int) (int64, error) {
+	if h.StandsIn(fd) {
+		return 0, unix.ESPIPE
+	}
+	if err := h.RequireDescriptors(); err != nil {
+		return 0, err
+	}
+	return unix.Seek(fd, offset, whence)
+}
+
+// IsTerminal reports whether fd is a terminal.
+func (h *Host) IsTerminal(fd int) bool {
+	if h.StandsIn(fd) || h.RequireDescriptors() != nil {
+		return false
+	}
+	_, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+	return err == nil
+}
+
+// Close closes a descriptor. To Python code, the reserved ones are not open.
+func (h *Host) Close(fd int) error {
+	if h.StandsIn(fd) {
+		return nil
+	}
+	if err := h.RequireDescriptors(); err != nil {
+		return err
+	}
+	if IsReserved(fd) {
+		return unix.EBADF
+	}
+	return unix.Close(fd)
+}
+
+// CloseRange closes the open descriptors from low up to, but not including, high.
+func (h *Host) CloseRange(low, high int) error {
+	if err := h.RequireDescriptors(); err != nil {
+		return err
+	}
+	for _, fd := range openDescriptors() {
+		if low <= fd && fd < high {
+			_ = h.Close(fd) // closerange ignores failures
+		}
+	}
+	return nil
+}
+
+// Dup2 makes target a copy of fd.
+func (h *Host) Dup2(fd, target int, inheritable bool) error {
+	if err := h.ObserveFiles(); err != nil {
+		return err
+	}
+	switch {
+	case IsReserved(target):
+		return unix.EBUSY
+	case !inheritable:
+		return unix.Dup3(fd, target, unix.O_CLOEXEC)
+	case fd == target:
+		_, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		return err
+	}
+	return unix.Dup3(fd, target, 0)
+}
+
+// openDescriptors returns numbers among which are all the open descriptors.
+func openDescriptors() []int {
+	var fds []int
+	if dir, err := unix.Open("/proc/self/fd", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
+		defer closeQuietly(dir)
+		entries, _ := readEntries(dir)
+		for _, entry := range entries {
+			if fd, err := strconv.Atoi(entry.Name); err == nil && fd != dir {
+				fds = append(fds, fd)
+			}
+		}
+		return fds
+	}
+	limit := unix.Rlimit{Cur: 1024}
+	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
+	for fd := range int(min(limit.Cur, 1<<16)) {
+		fds = append(fds, fd)
+	}
+	return fds
+}
+
+// Random fills p from the kernel's generator. It reveals nothing, so it needs no grant.
+func Random(p []byte) error {
+	for len(p) > 0 {
+		n, err := unix.Getrandom(p, 0)
+		if err != nil && err != unix.EINTR {
+			return err
+		}
+		p = p[max(n, 0):]
+	}
+	return nil
+}

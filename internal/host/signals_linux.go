@@ -1,0 +1,327 @@
+package host
+
+import (
+	"math/bits"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// SignalLimit is one more than the highest signal number.
+const SignalLimit = 65
+
+// A SignalSet has bit n-1 set for each signal n in it, like the kernel's sigset_t.
+type SignalSet uint64
+
+// SignalSetOf returns the set that holds only sig.
+func SignalSetOf(sig int) SignalSet { return 1 << (sig - 1) }
+
+// Has reports whether sig is in the set.
+func (s SignalSet) Has(sig int) bool { return s&SignalSetOf(sig) != 0 }
+
+// All yields the signals of the set in ascending order.
+func (s SignalSet) All(yield func(sig int) bool) {
+	for ; s != 0 && yield(bits.TrailingZeros64(uint64(s))+1); s &= s - 1 {
+	}
+}
+
+const (
+	unblockable SignalSet = 1<<(unix.SIGKILL-1) | 1<<(unix.SIGSTOP-1)
+
+	// neededByGo are the signals whose handlers Go's runtime cannot do without:
+	// faults, preemption, profiling, and three that threads use among themselves.
+	neededByGo SignalSet = 1<<(unix.SIGSEGV-1) | 1<<(unix.SIGBUS-1) | 1<<(unix.SIGFPE-1) |
+		1<<(unix.SIGURG-1) | 1<<(unix.SIGPROF-1) | 7<<31
+
+	// ignoredAtStart are the signals that Python ignores for itself but not for its
+	// children. Go's handler drops them, and exec resets a handler, so it stays in place.
+	ignoredAtStart SignalSet = 1<<(unix.SIGPIPE-1) | 1<<(unix.SIGXFSZ-1)
+)
+
+// A Disposition is what happens when a signal arrives.
+type Disposition uint8
+
+// The dispositions. The first two have the values of SIG_DFL and SIG_IGN.
+const (
+	Default Disposition = iota
+	Ignore
+	Catch // the signal is noted for TakeCaught
+)
+
+// A SignalRouter owns the signals of the process; there is only one.
+//
+// Goroutines move between kernel threads, so the kernel's masks are of no use
+// here. The router keeps one mask itself, catches the signals in it, and holds
+// them until they are unblocked or waited for.
+type SignalRouter struct {
+	caught atomic.Uint64
+
+	mu           sync.Mutex
+	dispositions [SignalLimit]Disposition
+	goHandlers   [SignalLimit]sigaction // what setKernelAction replaced
+	blocked      SignalSet
+	held         SignalSet
+	waiters      []*signalWaiter
+	arrivals     chan os.Signal
+	onCaught     func()
+	wakeupFD     int
+	wakeupErr    error
+}
+
+type signalWaiter struct {
+	wanted SignalSet
+	got    int
+	done   chan struct{}
+}
+
+var router = SignalRouter{wakeupFD: -1}
+
+// Signals returns the process's router.
+func (h *Host) Signals() (*SignalRouter, error) {
+	if err := h.Require(Signals); err != nil {
+		return nil, err
+	}
+	return &router, nil
+}
+
+// TakeOver gives signals the effects that they have on a Python process, where Go would
+// ignore some and print its goroutines for others. It catches SIGINT unless that is ignored.
+// Only a program that owns its process should call it.
+func (r *SignalRouter) TakeOver() {
+	r.mu.Lock()
+	// Setting up os/signal starts a thread, so start-up does not wait for it; users of the router do.
+	go func() {
+		defer r.mu.Unlock()
+		for sig := range (^(unblockable | neededByGo)).All {
+			switch {
+			case ignoredAtStart.Has(sig) || kernelAction(sig).handler == uintptr(Ignore):
+				r.dispositions[sig] = Ignore
+			case sig == int(unix.SIGINT):
+				r.dispositions[sig] = Catch
+				r.install(sig)
+			default:
+				r.install(sig)
+			}
+		}
+	}()
+}
+
+// OnCaught sets the function that is called, on any goroutine, after a signal is caught.
+func (r *SignalRouter) OnCaught(notify func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.onCaught = notify
+}
+
+// TakeCaught returns and forgets the lowest signal that was caught, or returns 0.
+func (r *SignalRouter) TakeCaught() int {
+	for sig := range SignalSet(r.caught.Load()).All {
+		r.caught.And(^uint64(SignalSetOf(sig)))
+		return sig
+	}
+	return 0
+}
+
+// Disposition returns what is done with sig.
+func (r *SignalRouter) Disposition(sig int) Disposition {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.dispositions[sig]
+}
+
+// SetDisposition says what to do with sig.
+func (r *SignalRouter) SetDisposition(sig int, d Disposition) error {
+	if unblockable.Has(sig) {
+		return unix.EINVAL
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.dispositions[sig] = d
+	if d == Ignore {
+		r.held &^= SignalSetOf(sig)
+	}
+	r.install(sig)
+	return nil
+}
+
+// SetWakeupFD has the number of each caught signal written to fd, or nowhere if it is -1.
+func (r *SignalRouter) SetWakeupFD(fd int) (previous int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	previous, r.wakeupFD = r.wakeupFD, fd
+	return previous
+}
+
+// TakeWakeupError returns and forgets the latest failure to write to the wake-up descriptor.
+func (r *SignalRouter) TakeWakeupError() (err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err, r.wakeupErr = r.wakeupErr, nil
+	return err
+}
+
+// Mask returns the blocked signals, and those of them that have arrived.
+func (r *SignalRouter) Mask() (blocked, held SignalSet) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.blocked, r.held
+}
+
+// SetMask blocks exactly the given signals, and delivers the held ones that it unblocks.
+func (r *SignalRouter) SetMask(blocked SignalSet) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	blocked &^= unblockable
+	changed, released := r.blocked^blocked, r.held&^blocked
+	r.blocked, r.held = blocked, r.held&blocked
+	for sig := range changed.All {
+		r.install(sig)
+	}
+	for sig := range released.All {
+		r.deliver(sig)
+	}
+}
+
+// Raise sends sig to this process. Unlike kill(2) under Go, it has taken effect when it returns.
+func (r *SignalRouter) Raise(sig int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.deliver(sig)
+}
+
+// Simulate acts as if sig had arrived unblocked, provided that it would be caught.
+func (r *SignalRouter) Simulate(sig int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.dispositions[sig] == Catch {
+		r.note(sig)
+	}
+}
+
+// Await takes one of the wanted signals, waiting for it if none is held. It returns 0 on timeout.
+func (r *SignalRouter) Await(w *Waker, wanted SignalSet, timeout time.Duration) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for sig := range (r.held & wanted).All {
+		r.held &^= SignalSetOf(sig)
+		return sig, nil
+	}
+	waiter := &signalWaiter{wanted: wanted &^ unblockable, done: make(chan struct{})}
+	r.waiters = append(r.waiters, waiter)
+	for sig := range waiter.wanted.All {
+		r.listen(sig)
+	}
+	r.mu.Unlock()
+	_, err := w.Wait(waiter.done, timeout)
+	r.mu.Lock()
+	for i, other := range r.waiters {
+		if other == waiter {
+			r.waiters = append(r.waiters[:i], r.waiters[i+1:]...)
+			break
+		}
+	}
+	if waiter.got != 0 {
+		err = nil
+	}
+	return waiter.got, err
+}
+
+func (r *SignalRouter) deliver(sig int) {
+	for _, waiter := range r.waiters {
+		if waiter.got == 0 && waiter.wanted.Has(sig) {
+			waiter.got = sig
+			close(waiter.done)
+			return
+		}
+	}
+	switch {
+	case r.blocked.Has(sig):
+		r.held |= SignalSetOf(sig)
+	case r.dispositions[sig] == Catch:
+		r.note(sig)
+	case r.dispositions[sig] == Default && sig != int(unix.SIGURG):
+		r.setKernelAction(sig, Default)
+		raiseOnThisThread(sig)
+	}
+}
+
+func (r *SignalRouter) note(sig int) {
+	r.caught.Or(uint64(SignalSetOf(sig)))
+	if r.wakeupFD >= 0 {
+		if _, err := unix.Write(r.wakeupFD, []byte{byte(sig)}); err != nil {
+			r.wakeupErr = err
+		}
+	}
+	if r.onCaught != nil {
+		r.onCaught()
+	}
+}
+
+// install makes the kernel's action for sig agree with the router's state.
+func (r *SignalRouter) install(sig int) {
+	d := r.dispositions[sig]
+	switch {
+	case d == Catch || r.blocked.Has(sig) && !neededByGo.Has(sig) || d == Ignore && ignoredAtStart.Has(sig):
+		r.listen(sig)
+	case !neededByGo.Has(sig):
+		r.setKernelAction(sig, d)
+	}
+}
+
+// listen has sig passed to deliver when it arrives.
+func (r *SignalRouter) listen(sig int) {
+	if r.arrivals == nil {
+		r.arrivals = make(chan os.Signal, 2*SignalLimit)
+		go func() {
+			for arrival := range r.arrivals {
+				r.Raise(int(arrival.(unix.Signal)))
+			}
+		}()
+	}
+	signal.Notify(r.arrivals, unix.Signal(sig))
+	// Go does not know that its handler was replaced, so Notify does not put it back.
+	if saved := &r.goHandlers[sig]; saved.handler > uintptr(Ignore) {
+		swapKernelAction(sig, saved)
+	}
+}
+
+func (r *SignalRouter) setKernelAction(sig int, d Disposition) {
+	if old := swapKernelAction(sig, &sigaction{handler: uintptr(d)}); old.handler > uintptr(Ignore) {
+		r.goHandlers[sig] = old
+	}
+}
+
+// sigaction is the kernel's struct of that name.
+type sigaction struct {
+	handler, flags, restorer uintptr
+	mask                     SignalSet
+}
+
+func kernelAction(sig int) sigaction { return swapKernelAction(sig, nil) }
+
+// swapKernelAction is sigaction(2), which fails only for signals that cannot be changed.
+func swapKernelAction(sig int, action *sigaction) (old sigaction) {
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(sig),
+		uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(&old)), unsafe.Sizeof(old.mask), 0, 0)
+	return old
+}
+
+func raiseOnThisThread(sig int) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	_ = unix.Tgkill(unix.Getpid(), unix.Gettid(), unix.Signal(sig)) // this thread exists and sig is valid
+}
+
+// DieOf ends the process by the default action of sig, so that its parent sees the cause.
+func (r *SignalRouter) DieOf(sig int) {
+	r.mu.Lock()
+	r.setKernelAction(sig, Default)
+	raiseOnThisThread(sig)
+	unix.Exit(128 + sig)
+}
