@@ -1,0 +1,103 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/krait/krait/internal/library"
+)
+
+// findPaths locates the executable, its virtual environment and the library.
+func (c *Config) findPaths(program string, env environment) {
+	c.Executable = findExecutable(program)
+	c.BaseExecutable = c.Executable
+	c.PlatLibDir = cmp.Or(env.python("PYTHONPLATLIBDIR"), c.PlatLibDir)
+	c.UserBase = cmp.Or(env.get("PYTHONUSERBASE"), filepath.Join(env.get("HOME"), ".local"))
+
+	if home := env.python("PYTHONHOME"); home != "" {
+		c.Library = library.At(absolute(filepath.SplitList(home)[0]), c.PlatLibDir)
+	} else if root := env.get("KRAIT_CACHE"); root != "" {
+		c.Library = library.InCache(absolute(root))
+	} else {
+		c.Library = library.InCache("")
+	}
+	c.Prefix = c.Library.Prefix
+	c.findVenv()
+
+	for _, entry := range filepath.SplitList(env.python("PYTHONPATH")) {
+		if entry = absolute(entry); !slices.Contains(c.SearchPath, entry) {
+			c.SearchPath = append(c.SearchPath, entry)
+		}
+	}
+	if c.Library.Dir != "" {
+		c.SearchPath = append(c.SearchPath, c.Library.Dir)
+	}
+}
+
+// findExecutable keeps symbolic links, because a virtual environment is known by the link's folder.
+func findExecutable(program string) string {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		path, _ = os.Executable() // sys.executable is empty when it cannot be known
+		return path
+	}
+	return absolute(path)
+}
+
+// absolute returns path itself when there is no working folder to resolve it in.
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// findVenv looks for pyvenv.cfg beside the executable and one folder up (PEP 405).
+func (c *Config) findVenv() {
+	bin := filepath.Dir(c.Executable)
+	for _, folder := range [...]string{filepath.Dir(bin), bin} {
+		text, err := os.ReadFile(filepath.Join(folder, "pyvenv.cfg"))
+		if err != nil {
+			continue
+		}
+		c.Prefix = folder
+		c.Venv = &Venv{SystemSitePackages: true}
+		for line := range strings.Lines(string(text)) {
+			key, value, _ := strings.Cut(line, "=")
+			value = strings.TrimSpace(value)
+			switch strings.ToLower(strings.TrimSpace(key)) {
+			case "home":
+				c.Venv.Home = value
+			case "executable":
+				c.BaseExecutable = value
+			case "include-system-site-packages":
+				c.Venv.SystemSitePackages = strings.EqualFold(value, "true")
+			}
+		}
+		return
+	}
+}
+
+// SiteFolders lists the site-packages folders that apply, in search order. They need not exist.
+func (c *Config) SiteFolders() []string {
+	var prefixes []string
+	if c.Venv != nil {
+		prefixes = append(prefixes, c.Prefix)
+	}
+	if c.Venv == nil || c.Venv.SystemSitePackages {
+		if !c.NoUserSite && os.Getuid() == os.Geteuid() && os.Getgid() == os.Getegid() {
+			prefixes = append(prefixes, c.UserBase)
+		}
+		if c.Library.Prefix != "" {
+			prefixes = append(prefixes, c.Library.Prefix)
+		}
+	}
+	for i, prefix := range prefixes {
+		prefixes[i] = filepath.Join(prefix, "lib", library.Folder, "site-packages")
+	}
+	return prefixes
+}

@@ -1,0 +1,47 @@
+"""The build variables that sysconfig reports. Krait has no C compiler settings to give."""
+
+import os
+import sys
+
+_version = "{}.{}".format(*sys.version_info)
+_multiarch: str = sys.implementation._multiarch
+_library = os.path.join(sys.base_prefix, sys.platlibdir, "python" + _version)
+_abi = f"krait-{_version.replace('.', '')}-{_multiarch}"
+
+build_time_vars: dict[str, str | int] = {
+    "ABIFLAGS": "",
+    "BINDIR": os.path.dirname(sys.executable),
+    "BINLIBDEST": _library,
+    "CFLAGS": "",
+    "CONFIG_ARGS": "",
+    "EXE": "",
+    "EXT_SUFFIX": f".{_abi}.so",
+    "HOST_GNU_TYPE": _multiarch,
+    "INCLUDEPY": os.path.join(sys.base_prefix, "include", "python" + _version),
+    "LDFLAGS": "",
+    "LDLIBRARY": "",
+    "LDVERSION": _version,
+    "LIBDEST": _library,
+    "LIBDIR": os.path.dirname(_library),
+    "LIBRARY": "",
+    "MACHDEP": sys.platform,
+    "MULTIARCH": _multiarch,
+    "PLATLIBDIR": sys.platlibdir,
+    "PYTHONFRAMEWORK": "",
+    "Py_DEBUG": 0,
+    "Py_ENABLE_SHARED": 0,
+    "Py_GIL_DISABLED": 0,
+    "Py_TRACE_REFS": 0,
+    "SHLIB_SUFFIX": ".so",
+    "SIZEOF_LONG": 8,
+    "SIZEOF_SIZE_T": 8,
+    "SIZEOF_VOID_P": 8,
+    "SIZEOF_WCHAR_T": 4,
+    "SOABI": _abi,
+    "TZPATH": "/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo",
+    "VERSION": _version,
+    "WITH_DOC_STRINGS": 1,
+    "WITH_PYMALLOC": 0,
+    "exec_prefix": sys.base_exec_prefix,
+    "prefix": sys.base_prefix,
+}
