@@ -3,3 +3,5 @@ module github.com/krait/krait
 go 1.26.0
 
 require golang.org/x/sys v0.51.0
+
+require github.com/klauspost/compress v1.21.0
