@@ -1,0 +1,46 @@
+package bigint
+
+import (
+	"math/big"
+	"math/rand"
+	"testing"
+)
+
+func TestWideAgreesWithBig(t *testing.T) {
+	r := rand.New(rand.NewSource(5))
+	edgy := func() *big.Int {
+		x := randomInt(r, r.Intn(128))
+		switch r.Intn(6) {
+		case 0:
+			return new(big.Int)
+		case 1:
+			return x.Lsh(big.NewInt(int64(x.Sign())), uint(r.Intn(128)))
+		}
+		return x
+	}
+	for range 20000 {
+		x, y, n := edgy(), edgy(), uint(r.Intn(140))
+		a, _ := WideOfBig(x)
+		b, _ := WideOfBig(y)
+		check := func(name string, want *big.Int) func(Wide, bool) {
+			return func(got Wide, ok bool) {
+				if wide, fits := WideOfBig(want); ok && (!fits || got != wide) {
+					t.Fatalf("%v %s %v (or %d) = %+v", x, name, y, n, got)
+				}
+			}
+		}
+		check("+", new(big.Int).Add(x, y))(a.Add(b))
+		check("-", new(big.Int).Sub(x, y))(a.Add(b.Neg()))
+		check("*", new(big.Int).Mul(x, y))(a.Mul(b))
+		check("&", new(big.Int).And(x, y))(a.And(b))
+		check("|", new(big.Int).Or(x, y))(a.Or(b))
+		check("^", new(big.Int).Xor(x, y))(a.Xor(b))
+		check("<<", new(big.Int).Lsh(x, n))(a.Lsh(n))
+		check(">>", new(big.Int).Rsh(x, n))(a.Rsh(n))
+		check("cmp", big.NewInt(int64(x.Cmp(y))))(WideOf(int64(a.Cmp(b))), true)
+		if quotient, remainder, ok := a.FloorDivMod(b); ok {
+			check("//", new(big.Int).Div(x, y))(quotient, true)
+			check("%", new(big.Int).Mod(x, y))(remainder, true)
+		}
+	}
+}
