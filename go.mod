@@ -5,3 +5,5 @@ go 1.26.0
 require golang.org/x/sys v0.51.0
 
 require github.com/klauspost/compress v1.21.0
+
+require golang.org/x/net v0.65.0

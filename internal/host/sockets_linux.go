@@ -1,0 +1,136 @@
+package host
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Socket is the descriptor of a socket. Only a Host hands them out. Its
+// methods are single system calls; the caller does any waiting, with a Waker.
+type Socket int
+
+// Socket makes a socket, which children do not inherit.
+func (h *Host) Socket(family, kind, protocol int) (Socket, error) {
+	if err := h.Require(grantsForFamily(family)); err != nil {
+		return -1, err
+	}
+	fd, err := unix.Socket(family, kind|unix.SOCK_CLOEXEC, protocol)
+	return Socket(fd), err
+}
+
+// SocketPair makes two sockets that are connected to each other.
+func (h *Host) SocketPair(family, kind, protocol int) (a, b Socket, err error) {
+	if err := h.Require(grantsForFamily(family)); err != nil {
+		return -1, -1, err
+	}
+	fds, err := unix.Socketpair(family, kind|unix.SOCK_CLOEXEC, protocol)
+	return Socket(fds[0]), Socket(fds[1]), err
+}
+
+// grantsForFamily adds Files for Unix sockets, which have paths and carry descriptors.
+func grantsForFamily(family int) Grant {
+	if family == unix.AF_UNIX {
+		return Network | Files
+	}
+	return Network
+}
+
+// AdoptSocket treats a descriptor as a socket.
+func (h *Host) AdoptSocket(fd int) (Socket, error) { return Socket(fd), h.Require(Network | Files) }
+
+func errorOf(errno unix.Errno) error {
+	if errno == 0 {
+		return nil
+	}
+	return errno
+}
+
+func (s Socket) giveAddress(call uintptr, a SocketAddress) error {
+	_, _, errno := unix.Syscall(call, uintptr(s), uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(len(a)))
+	return errorOf(errno)
+}
+
+func (s Socket) takeAddress(call, flags uintptr) (int, SocketAddress, error) {
+	var a [unix.SizeofSockaddrAny]byte
+	size := uint32(len(a))
+	result, _, errno := unix.Syscall6(call, uintptr(s), uintptr(unsafe.Pointer(&a)), uintptr(unsafe.Pointer(&size)), flags, 0, 0)
+	return int(result), a[:min(int(size), len(a))], errorOf(errno)
+}
+
+// Bind is bind(2).
+func (s Socket) Bind(a SocketAddress) error { return s.giveAddress(unix.SYS_BIND, a) }
+
+// Connect is connect(2).
+func (s Socket) Connect(a SocketAddress) error { return s.giveAddress(unix.SYS_CONNECT, a) }
+
+// Accept is accept(2), with a result that children do not inherit.
+func (s Socket) Accept() (Socket, SocketAddress, error) {
+	fd, peer, err := s.takeAddress(unix.SYS_ACCEPT4, unix.SOCK_CLOEXEC)
+	return Socket(fd), peer, err
+}
+
+// LocalAddress is getsockname(2).
+func (s Socket) LocalAddress() (SocketAddress, error) {
+	_, a, err := s.takeAddress(unix.SYS_GETSOCKNAME, 0)
+	return a, err
+}
+
+// PeerAddress is getpeername(2).
+func (s Socket) PeerAddress() (SocketAddress, error) {
+	_, a, err := s.takeAddress(unix.SYS_GETPEERNAME, 0)
+	return a, err
+}
+
+// Option is getsockopt(2). It returns the part of value that was filled.
+func (s Socket) Option(level, name int, value []byte) ([]byte, error) {
+	size := uint32(len(value))
+	_, _, errno := unix.Syscall6(unix.SYS_GETSOCKOPT, uintptr(s), uintptr(level), uintptr(name),
+		uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(unsafe.Pointer(&size)), 0)
+	return value[:min(int(size), len(value))], errorOf(errno)
+}
+
+// SetOption is setsockopt(2). A few options take a size with a nil value.
+func (s Socket) SetOption(level, name int, value []byte, size int) error {
+	_, _, errno := unix.Syscall6(unix.SYS_SETSOCKOPT, uintptr(s), uintptr(level), uintptr(name),
+		uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(size), 0)
+	return errorOf(errno)
+}
+
+// A Message is what sendmsg(2) sends and recvmsg(2) fills.
+type Message struct {
+	Address SocketAddress
+	Buffers [][]byte
+	Control []byte
+	Flags   int // of a received message
+}
+
+// Send is sendmsg(2).
+func (s Socket) Send(m *Message, flags int) (int, error) {
+	n, _, err := s.transfer(unix.SYS_SENDMSG, m, flags|unix.MSG_NOSIGNAL)
+	return n, err
+}
+
+// Receive is recvmsg(2). It cuts the message's Address and Control to what arrived.
+func (s Socket) Receive(m *Message, flags int) (int, error) {
+	n, header, err := s.transfer(unix.SYS_RECVMSG, m, flags)
+	if err == nil {
+		m.Address = m.Address[:min(int(header.Namelen), len(m.Address))]
+		m.Control, m.Flags = m.Control[:header.Controllen], int(header.Flags)
+	}
+	return n, err
+}
+
+func (s Socket) transfer(call uintptr, m *Message, flags int) (int, unix.Msghdr, error) {
+	vectors := make([]unix.Iovec, 0, 1)
+	for _, buffer := range m.Buffers {
+		vectors = append(vectors, unix.Iovec{Base: unsafe.SliceData(buffer), Len: uint64(len(buffer))})
+	}
+	header := unix.Msghdr{
+		Name: unsafe.SliceData(m.Address), Namelen: uint32(len(m.Address)),
+		Iov: unsafe.SliceData(vectors), Iovlen: uint64(len(vectors)),
+		Control: unsafe.SliceData(m.Control), Controllen: uint64(len(m.Control)),
+	}
+	n, _, errno := unix.Syscall(call, uintptr(s), uintptr(unsafe.Pointer(&header)), uintptr(flags))
+	return max(int(n), 0), header, errorOf(errno)
+}
