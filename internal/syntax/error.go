@@ -1,6 +1,8 @@
 package syntax
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // An ErrorKind names the Python exception that an [Error] becomes.
 type ErrorKind uint8
@@ -29,3 +31,22 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Offset, e.Msg) }
+
+// errorAt returns an error that covers a span of src. A column of -1 gives an offset of 0.
+func errorAt(src string, kind ErrorKind, span Span, msg string) *Error {
+	line := sourceLine(src, span.Line)
+	return &Error{Kind: kind, Msg: msg, Text: line,
+		Line: int(span.Line), Offset: characterOffset(line, span.Col),
+		EndLine: int(span.EndLine), EndOffset: characterOffset(sourceLine(src, span.EndLine), span.EndCol)}
+}
+
+// characterOffset converts a byte column, counted from 0, to a character offset, counted from 1.
+func characterOffset(line string, col int32) int {
+	offset := 1
+	for _, b := range []byte(line[:max(0, min(int(col), len(line)))]) {
+		if b&0xc0 != 0x80 {
+			offset++
+		}
+	}
+	return offset + min(0, int(col))
+}

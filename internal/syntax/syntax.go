@@ -5,6 +5,11 @@
 // No tree is taller than [MaxHeight], so code that walks one may recurse without counting.
 package syntax
 
+import (
+	"math"
+	"strings"
+)
+
 // MaxHeight bounds the height of a parsed tree.
 const MaxHeight = 20000
 
@@ -41,5 +46,14 @@ type Options struct {
 
 // Parse parses source, which is already decoded: see [Decode]. A fault in it is an [*Error].
 func Parse(source string, options Options) (Mod, error) {
-	return nil, &Error{Msg: "the parser is not implemented"}
+	if strings.IndexByte(source, 0) >= 0 {
+		return nil, &Error{Msg: "source code string cannot contain null bytes"}
+	}
+	if len(source) >= math.MaxInt32 {
+		return nil, &Error{Kind: TooComplex, Msg: "source is too large to parse"}
+	}
+	p := &parser{lexer: newLexer(normalizeNewlines(source, options.Mode == Exec)), options: options}
+	p.typeComments, p.warn = options.TypeComments, options.Warn
+	p.scan()
+	return p.parse()
 }
