@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/krait/krait/internal/text/ucd"
+	"github.com/krait/krait/internal/text/norm"
 )
 
 // Together these keep a tree under MaxHeight.
@@ -103,7 +103,7 @@ func (p *parser) identifier() string {
 	t := p.token()
 	p.expect(Identifier)
 	if t.nonASCII {
-		return ucd.Normalize(ucd.NFKC, p.textOf(t))
+		return norm.Normalize(norm.NFKC, p.textOf(t))
 	}
 	return p.textOf(t)
 }
