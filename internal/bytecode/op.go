@@ -76,6 +76,9 @@ func (op Op) HasHandler() bool { return op.is(hasHandler) }
 // EndsFlow reports whether control never reaches the next instruction.
 func (op Op) EndsFlow() bool { return op.is(endsFlow) }
 
+// EndsBlock reports whether control can go anywhere but to the next instruction or a handler.
+func (op Op) EndsBlock() bool { return op.is(endsFlow|hasJump) && op != EndAsyncFor }
+
 // NameIndex removes the flag bits from the argument of an instruction that has a name.
 func (op Op) NameIndex(arg int) int {
 	switch op {
