@@ -32,7 +32,10 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Offset, e.Msg) }
 
-// errorAt returns an error that covers a span of src. A column of -1 gives an offset of 0.
+// noEnd is the EndCol of a span that is only a point.
+const noEnd = -2
+
+// errorAt returns an error that covers a span of src. A negative column gives an offset of 0 or -1.
 func errorAt(src string, kind ErrorKind, span Span, msg string) *Error {
 	line := sourceLine(src, span.Line)
 	return &Error{Kind: kind, Msg: msg, Text: line,

@@ -221,8 +221,7 @@ func (l *lexer) indentTo(width indentation) {
 	l.start = l.here()
 	switch current := l.currentIndent(); {
 	case width.withWideTabs != current.withWideTabs:
-		lineLength := len(strings.TrimSuffix(sourceLine(l.src, l.line), "\n"))
-		l.failIndentation(IndentationError, lineLength, "unindent does not match any outer indentation level")
+		l.failIndentation(IndentationError, len(sourceLine(l.src, l.line))-1, "unindent does not match any outer indentation level")
 	case width.withNarrowTabs != current.withNarrowTabs:
 		l.failIndentation(TabError, 0, inconsistent)
 	default:
@@ -259,10 +258,9 @@ func (l *lexer) continuation() {
 		if l.passNewline(); l.peek() == eof {
 			l.failAtEnd()
 		}
-	case eof:
-		l.failAtEnd()
 	default:
 		at := l.here()
+		at.col = min(at.col, int32(len(l.src)-l.lineStart-1))
 		err := errorAt(l.src, SyntaxError, Span{at.line, at.col, at.line, -1}, "unexpected character after line continuation character")
 		l.stop(lexicalFault{err: err})
 	}
@@ -454,7 +452,7 @@ func (l *lexer) failAtToken(end int, format string, args ...any) {
 
 func (l *lexer) failIndentation(kind ErrorKind, col int, msg string) {
 	err := errorAt(l.src, kind, Span{l.line, int32(col), l.line, -1}, msg)
-	if col > 0 {
+	if kind == IndentationError && len(l.indents)+1 < maxIndents {
 		err.EndOffset = -1
 	}
 	l.stop(lexicalFault{err: err})
@@ -466,9 +464,7 @@ func (l *lexer) failAtEnd() {
 		l.stop(lexicalFault{err: l.unclosedBracket(), atEnd: true})
 		return
 	}
-	err := errorAt(l.src, SyntaxError, l.lastCharacter(), "unexpected EOF while parsing")
-	err.EndOffset = -1
-	l.stop(lexicalFault{err: err, atEnd: true})
+	l.stop(lexicalFault{err: errorAt(l.src, SyntaxError, l.lastCharacter(), "unexpected EOF while parsing"), atEnd: true})
 }
 
 // lastCharacter returns the position of the last character consumed, with no end.
@@ -477,7 +473,7 @@ func (l *lexer) lastCharacter() Span {
 	if l.pos == lineStart && line > 1 {
 		line, lineStart = line-1, strings.LastIndexByte(l.src[:l.pos-1], '\n')+1
 	}
-	return Span{line, int32(l.pos-lineStart) - 1, line, -1}
+	return Span{line, int32(l.pos-lineStart) - 1, line, noEnd}
 }
 
 func (l *lexer) unclosedBracket() *Error {

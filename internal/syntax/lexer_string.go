@@ -169,8 +169,10 @@ func (l *lexer) fstringText() {
 			l.fstrings = l.fstrings[:len(l.fstrings)-1]
 			return
 		case c == '\n' && len(f.quote) == 1 && inSpec:
-			l.pos++
-			l.fail("%s: newlines are not allowed in format specifiers for single quoted %[1]ss", f.name())
+			err := l.errorBefore(l.here(), "%s: newlines are not allowed in format specifiers for single quoted %[1]ss", f.name())
+			err.Offset++
+			err.EndOffset++
+			l.stop(lexicalFault{err: err})
 			return
 		case c == eof, c == '\n' && len(f.quote) == 1:
 			l.failUnterminated(f.start, f.quote, f.name(), "")

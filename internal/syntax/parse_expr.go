@@ -87,7 +87,10 @@ func (p *parser) starred(operand func(*parser) Expr) Expr {
 // named_expression: NAME ':=' expression | expression !':='
 func (p *parser) namedExpression() Expr {
 	start := p.index
-	e := p.assignmentOrExpression()
+	if p.kind == Identifier && p.kindAfter() == colonEqual {
+		return p.assignmentOrExpression()
+	}
+	e := p.expression()
 	switch p.kind {
 	case colonEqual:
 		if value, _ := p.probe(p.index+1, (*parser).expression); value != nil {

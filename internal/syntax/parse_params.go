@@ -159,7 +159,7 @@ func (p *parser) typeParams() (params []TypeParam) {
 		return nil
 	}
 	if p.kind == rightBracket {
-		p.failFrom(p.token(), "Type parameter list cannot be empty")
+		p.failAt(p.token().To(p.tokens[p.index+1].Span), "Type parameter list cannot be empty")
 	}
 	for more := true; more; more = p.accept(comma) && p.kind != rightBracket {
 		params = append(params, p.typeParam())

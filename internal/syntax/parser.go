@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/krait/krait/internal/text/norm"
 )
@@ -179,7 +180,7 @@ func (p *parser) currentSpan() Span {
 	case t.Start == int32(len(p.src)):
 		return p.lastCharacter()
 	default:
-		return Span{t.EndLine, t.EndCol - 1, t.EndLine, -1}
+		return Span{t.EndLine, t.EndCol - 1, t.EndLine, noEnd}
 	}
 }
 
@@ -283,6 +284,10 @@ func (p *parser) parse() (tree Mod, err error) {
 		default:
 			panic(reason)
 		}
+		if fault, ok := err.(*Error); ok && p.currentSpan().EndLine > int32(fault.Line) {
+			// As in CPython, only the line that was being read keeps its newline.
+			fault.Text = strings.TrimSuffix(fault.Text, "\n")
+		}
 	}()
 	switch p.options.Mode {
 	case Eval:
@@ -307,9 +312,9 @@ func (p *parser) chooseError(diagnosed error) error {
 	case p.kind == illegal:
 		return p.fault.err
 	case diagnosed == nil && p.kind == Indent:
-		return p.errorWithoutEnd(IndentationError, "unexpected indent")
+		return errorAt(p.src, IndentationError, p.currentSpan(), "unexpected indent")
 	case diagnosed == nil && p.kind == Dedent:
-		return p.errorWithoutEnd(IndentationError, "unexpected unindent")
+		return errorAt(p.src, IndentationError, p.currentSpan(), "unexpected unindent")
 	case p.fault.urgent:
 		return p.fault.err
 	case p.fault.atEnd && len(p.brackets) > 0 && len(p.fstrings) == 0 && p.token().Line > p.brackets[len(p.brackets)-1].line:
@@ -319,15 +324,9 @@ func (p *parser) chooseError(diagnosed error) error {
 	}
 	span := p.currentSpan()
 	if p.token().Start == int32(len(p.src)) {
-		span.Col = -1
+		span.Col, span.EndCol = -1, -1
 	}
 	return errorAt(p.src, SyntaxError, span, "invalid syntax")
-}
-
-func (p *parser) errorWithoutEnd(kind ErrorKind, msg string) *Error {
-	err := errorAt(p.src, kind, p.currentSpan(), msg)
-	err.EndOffset = -1
-	return err
 }
 
 func (p *parser) ranOutOfInput() bool {
