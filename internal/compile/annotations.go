@@ -36,11 +36,11 @@ func (u *unit) enterEvaluator(at ast.Span, s *scope.Scope) *unit {
 	return f
 }
 
-// makeAnnotate ends an __annotate__ function. Its parameter gets its public name only now, so that
-// an annotation can mention a variable called format.
-func (u *unit) makeAnnotate(at ast.Span, f *unit) {
+// makeEvaluator ends such a function. Its parameter gets its public name only now, so that an
+// annotation can mention a variable called format.
+func (u *unit) makeEvaluator(at ast.Span, f *unit, attributes int) {
 	f.op(at, bc.ReturnValue)
-	u.makeFunction(at, f, 0)
+	u.makeFunction(at, f, attributes)
 	f.code.LocalNames[0] = "format"
 }
 
@@ -79,7 +79,7 @@ func (u *unit) functionAnnotations(s *ast.FunctionDef) (attribute int) {
 		return 0
 	}
 	f.arg(s.Span, bc.BuildMap, count)
-	u.makeAnnotate(s.Span, f)
+	u.makeEvaluator(s.Span, f, 0)
 	return bc.FunctionAnnotate
 }
 
@@ -186,6 +186,6 @@ func (u *unit) defineAnnotate(at ast.Span, name string) {
 		f.op(at, bc.StoreSubscr)
 		f.Place(skip)
 	}
-	u.makeAnnotate(at, f)
+	u.makeEvaluator(at, f, 0)
 	u.store(at, name)
 }

@@ -35,6 +35,7 @@ type compiler struct {
 	Options
 	table       *scope.Table
 	lastFuture  ast.Span // of the last __future__ import that is in its proper place
+	functions   map[*scope.Scope]*bc.Code
 	interactive bool
 	inConsumer  int                // how many calls of any, all or tuple are being inlined
 	warned      map[ast.Error]bool // a finally block is compiled more than once
@@ -45,7 +46,7 @@ var arenas = sync.Pool{New: func() any { return new(flow.Arena) }}
 
 // Compile compiles a Module, Interactive or Expression. A fault in it is a *syntax.Error.
 func Compile(tree ast.Mod, options Options) (code *bc.Code, err error) {
-	c := &compiler{Options: options}
+	c := &compiler{Options: options, functions: map[*scope.Scope]*bc.Code{}}
 	if err := c.analyze(tree); err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func dedent(doc string) string {
 	}
 	margin := len(doc)
 	for line := range strings.Lines(doc[first:]) {
-		if content := strings.TrimLeft(line, " "); content != "\n" {
+		if content := strings.TrimLeft(line, " "); content != "\n" && content != "" {
 			margin = min(margin, len(line)-len(content))
 		}
 	}

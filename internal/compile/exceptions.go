@@ -236,6 +236,6 @@ func (u *unit) exitWithException(at ast.Span, async bool, raised, end *flow.Bloc
 	u.op(nowhere, bc.PopTop)
 	u.unprotect(nowhere)
 	u.op(nowhere, bc.PopExcept, bc.PopTop, bc.PopTop, bc.PopTop)
-	u.jump(nowhere, bc.Jump, end)
+	u.jump(nowhere, bc.JumpNoInterrupt, end)
 	u.endHandling(restore)
 }

@@ -84,8 +84,7 @@ func (u *unit) lazyType(at ast.Span, s *scope.Scope, value ast.Expr) {
 	u.constant(at, bc.Tuple{int64(formatValue)})
 	f := u.enterEvaluator(at, s)
 	f.typeExpression(at, value)
-	f.op(at, bc.ReturnValue)
-	u.makeFunction(at, f, bc.FunctionDefaults)
+	u.makeEvaluator(at, f, bc.FunctionDefaults)
 }
 
 // typeParams binds the type parameters and pushes a tuple of them.

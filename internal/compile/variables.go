@@ -68,6 +68,11 @@ func (u *unit) cellIndex(name string, binding scope.Binding) int {
 // names are on the stack already, the one with the highest bit on top.
 func (u *unit) makeFunction(at ast.Span, inner *unit, attributes int) {
 	code := inner.finish()
+	// Source that is compiled twice, as a finally block is, still makes one code object.
+	if first := u.functions[inner.scope]; first != nil {
+		code = first
+	}
+	u.functions[inner.scope] = code
 	if frees := inner.frees.List; len(frees) > 0 {
 		for _, name := range frees {
 			binding := u.scope.BindingOf(name)

@@ -194,6 +194,16 @@ func (g *Graph) insertAfter(b *Block, instrs ...Instr) *Block {
 	return added
 }
 
+// dropEmptyBlocks merges the labels that stand at the same place.
+func (g *Graph) dropEmptyBlocks() {
+	for b := g.entry; b != nil; b = b.next {
+		if jump := b.jump(); jump != nil {
+			jump.Target = jump.Target.skipEmpty()
+		}
+		b.next = b.next.skipEmpty()
+	}
+}
+
 // countPredecessors counts the edges into each block from code that can run.
 func (g *Graph) countPredecessors() {
 	for b := g.entry; b != nil; b = b.next {

@@ -52,6 +52,7 @@ func PassNamed(name string) PassSet {
 
 // optimize runs the passes that are not disabled.
 func (g *Graph) optimize(disabled PassSet) {
+	g.dropEmptyBlocks()
 	rules := make([]func(*Graph, *Block, int), 0, len(passes))
 	for i := range passes {
 		pass := &passes[i]
