@@ -7,3 +7,5 @@ require golang.org/x/sys v0.51.0
 require github.com/klauspost/compress v1.21.0
 
 require golang.org/x/net v0.65.0
+
+require golang.org/x/arch v0.34.0 // indirect

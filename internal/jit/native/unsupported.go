@@ -1,0 +1,20 @@
+//go:build !(linux && amd64 && gc && !go1.27 && !race && !msan && !asan)
+
+package native
+
+import (
+	"errors"
+	"unsafe"
+)
+
+const siteRegister = 0
+
+func prepare() error { return errors.ErrUnsupported }
+
+func publish([]byte, int, []byte) error { return errors.ErrUnsupported }
+
+func discard([]byte) error { return errors.ErrUnsupported }
+
+func enter(*Context, uintptr, unsafe.Pointer, *unsafe.Pointer, int) unsafe.Pointer {
+	panic("native: machine code is not available")
+}

@@ -1,0 +1,120 @@
+package ssa
+
+import "slices"
+
+// A marker finds the values that are used, directly or through others.
+type marker struct {
+	used   []bool
+	work   []*Value
+	states map[*State]bool
+}
+
+func (m *marker) mark(v *Value) {
+	if v = v.Current(); !m.used[v.ID] {
+		m.used[v.ID] = true
+		m.work = append(m.work, v)
+	}
+}
+
+// markState marks what a state holds. A box that only states mention is not used, though its number is.
+func (m *marker) markState(s *State) {
+	for ; s != nil && !m.states[s]; s = s.Parent {
+		m.states[s] = true
+		eachOperand(s.Values, m.mark)
+	}
+}
+
+// eachOperand refreshes the values of a state, and visits those whose results it needs.
+func eachOperand(values []*Value, visit func(*Value)) {
+	for i, v := range values {
+		v = v.Current()
+		if values[i] = v; v.Op.IsDescribed() {
+			eachOperand(v.Args, visit)
+		} else {
+			visit(v)
+		}
+	}
+}
+
+func hasEffect(v *Value) bool { return v.Op.has(required) && (v.Op != CallGo || !v.Ref.(*Callee).Pure) }
+
+// findUsed says, by ID, which values the roots depend on, with or without their states.
+func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
+	m := marker{used: make([]bool, f.valueCount), states: map[*State]bool{}}
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if isRoot(v) {
+				m.mark(v)
+			}
+		}
+	}
+	for len(m.work) > 0 {
+		v := m.work[len(m.work)-1]
+		m.work = m.work[:len(m.work)-1]
+		for _, arg := range v.Args {
+			m.mark(arg)
+		}
+		if withStates {
+			m.markState(v.State)
+		}
+	}
+	return m.used
+}
+
+// removeUnused drops the instructions and phis that nothing depends on. No guard can be moved
+// afterwards, for it drops the EntryStates.
+func removeUnused(f *Func) {
+	used := f.findUsed(hasEffect, true)
+	for _, b := range f.Blocks {
+		b.EntryState = nil
+		b.Phis = slices.DeleteFunc(b.Phis, func(phi *Value) bool { return !used[phi.ID] })
+		b.filter(func(v *Value) bool { return used[v.ID] })
+	}
+}
+
+// Finish prepares a function for a back end: it brings every operand up to date, removes what only
+// the optimiser needed, and fills in the Operands of the states.
+func (f *Func) Finish() {
+	seenIn := make([]*State, f.valueCount)
+	var finishState func(s *State)
+	finishState = func(s *State) {
+		if s == nil || s.Operands != nil {
+			return
+		}
+		s.Operands = []*Value{}
+		add := func(v *Value) {
+			if !v.Op.IsFloating() && seenIn[v.ID] != s {
+				seenIn[v.ID] = s
+				s.Operands = append(s.Operands, v)
+			}
+		}
+		if finishState(s.Parent); s.Parent != nil {
+			for _, v := range s.Parent.Operands {
+				add(v)
+			}
+		}
+		eachOperand(s.Values, add)
+	}
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis {
+			phi.refresh()
+		}
+		b.filter(func(v *Value) bool {
+			finishState(v.State)
+			return v.Op != Anchor
+		})
+	}
+}
+
+// Discard cuts the graph apart once code has been made from it, so that the states which the code
+// keeps hold on to little else.
+func (f *Func) Discard() {
+	for _, b := range f.Blocks {
+		for _, values := range [...][]*Value{b.Phis, b.Values} {
+			for _, v := range values {
+				v.State, v.Needs = nil, nil
+			}
+		}
+		*b = Block{}
+	}
+}

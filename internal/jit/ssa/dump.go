@@ -1,0 +1,97 @@
+package ssa
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// String lists the function, an instruction to a line.
+func (f *Func) String() string {
+	var out strings.Builder
+	out.WriteString(f.Name + "\n")
+	for _, b := range f.Blocks {
+		fmt.Fprintf(&out, "b%d:%s", b.ID, blockList(" from", b.Preds))
+		if b.IsHeader() {
+			out.WriteString(" (loop)")
+		}
+		if b.Cold {
+			out.WriteString(" (cold)")
+		}
+		for _, v := range slices.Concat(b.Phis, b.Values) {
+			if v.Op != Anchor && v.replacement == nil {
+				out.WriteString("\n    " + v.line())
+			}
+		}
+		out.WriteString(blockList(" to", b.Succs) + "\n")
+	}
+	return out.String()
+}
+
+func blockList(heading string, blocks []*Block) string {
+	if len(blocks) == 0 {
+		return ""
+	}
+	for _, b := range blocks {
+		heading += fmt.Sprintf(" b%d", b.ID)
+	}
+	return heading
+}
+
+// String is how v is written as an operand.
+func (v *Value) String() string {
+	v = v.Current()
+	n, isInt := v.smallInt()
+	x, isFloat := v.smallFloat()
+	switch {
+	case v.Op == Host, v.Op == Context:
+		return v.Op.String()
+	case !v.IsConst():
+		return fmt.Sprintf("v%d", v.ID)
+	case v.Type == Int:
+		return fmt.Sprint(v.Aux)
+	case v.Type == Float:
+		return fmt.Sprintf("%#g", v.FloatConst())
+	case isInt:
+		return fmt.Sprintf("<%d>", n)
+	case isFloat:
+		return fmt.Sprintf("<%#g>", x)
+	case v.Aux == 0:
+		return "_"
+	}
+	return fmt.Sprintf("@%x", v.Aux)
+}
+
+func (v *Value) line() string {
+	words := []string{v.Op.String()}
+	if v.Type != Void {
+		words = []string{v.String(), "=", words[0]}
+	}
+	switch v.Op {
+	case Compare, Guard, Branch:
+		words = append(words, v.Cond.String())
+	case Load, Store, Param:
+		words = append(words, fmt.Sprintf("[%d]", v.Aux))
+	case CallGo:
+		words = append(words, v.Ref.(*Callee).Name)
+	}
+	for _, arg := range v.Args {
+		words = append(words, arg.String())
+	}
+	for s := v.State; s != nil; s = s.Parent {
+		words = append(words, fmt.Sprintf(" {%v: %s}", s.Point, describeAll(s.Values)))
+	}
+	return strings.Join(words, " ")
+}
+
+func describeAll(values []*Value) string {
+	words := make([]string, len(values))
+	for i, v := range values {
+		if v = v.Current(); v.Op.IsDescribed() {
+			words[i] = fmt.Sprintf("%v(%s)", v.Op, describeAll(v.Args))
+		} else {
+			words[i] = v.String()
+		}
+	}
+	return strings.Join(words, " ")
+}

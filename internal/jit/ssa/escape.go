@@ -1,0 +1,225 @@
+package ssa
+
+import "slices"
+
+// A scalar is an object that is never allocated: its fields are variables.
+type scalar struct {
+	alloc  *Value
+	layout *Layout // with every field that is used
+	first  int     // the index of its first field among all the variables
+}
+
+func (s *scalar) find(offset int64) int {
+	return slices.IndexFunc(s.layout.Fields, func(f Field) bool { return int64(f.Offset) == offset })
+}
+
+type escapeAnalysis struct {
+	f       *Func
+	scalars []*scalar // by the ID of the Alloc
+	all     []*scalar
+	fields  []*Value // the current value of each variable
+
+	// What has been worked out from fields since it last changed.
+	states   map[*State]*State
+	virtuals map[*Value]*Value
+}
+
+// removeObjects does away with the objects that are only read, written and mentioned in states. An
+// object held by another is found on a later round, once its holder has gone.
+func removeObjects(f *Func) {
+	const rounds = 4
+	for range rounds {
+		e := &escapeAnalysis{f: f, states: map[*State]*State{}, virtuals: map[*Value]*Value{}}
+		if !e.findScalars() {
+			return
+		}
+		e.replace()
+		fold(f)
+	}
+}
+
+func (e *escapeAnalysis) scalarOf(v *Value) *scalar {
+	if int(v.ID) < len(e.scalars) {
+		return e.scalars[v.ID]
+	}
+	return nil
+}
+
+func (e *escapeAnalysis) findScalars() bool {
+	e.scalars = make([]*scalar, e.f.valueCount)
+	for _, b := range e.f.Blocks {
+		for _, v := range b.Values {
+			v.refresh()
+			for i, arg := range v.Args {
+				if s := e.scalars[arg.ID]; s != nil && (i > 0 || !s.allows(v)) {
+					e.scalars[arg.ID] = nil
+				}
+			}
+			if v.Op == Alloc {
+				layout := *v.Ref.(*Layout)
+				layout.Fields = slices.Clip(layout.Fields)
+				e.scalars[v.ID] = &scalar{alloc: v, layout: &layout}
+				e.all = append(e.all, e.scalars[v.ID])
+			}
+		}
+	}
+	if len(e.all) == 0 {
+		return false
+	}
+	for _, phi := range e.f.taggedPhis() {
+		for _, arg := range phi.Args {
+			e.scalars[arg.ID] = nil
+		}
+	}
+	e.all = slices.DeleteFunc(e.all, func(s *scalar) bool { return e.scalars[s.alloc.ID] == nil })
+	for _, s := range e.all {
+		s.first = len(e.fields)
+		e.fields = append(e.fields, make([]*Value, len(s.layout.Fields))...)
+	}
+	return len(e.all) > 0
+}
+
+// allows reports whether v, whose first argument is the object, merely uses one of its fields.
+func (s *scalar) allows(v *Value) bool {
+	if v.Op != Load && v.Op != Store || v.isIndexed() {
+		return false
+	}
+	field := v.field(v.Type)
+	if v.Op == Store {
+		field.Type = v.Args[1].Type
+	}
+	i := s.find(v.Aux)
+	if i < 0 {
+		s.layout.Fields = append(s.layout.Fields, field)
+		return true
+	}
+	return s.layout.Fields[i].Type == field.Type && s.layout.Fields[i].Width == field.Width
+}
+
+func (e *escapeAnalysis) replace() {
+	type variable struct {
+		phi   *Value
+		index int
+	}
+	var phis []variable
+	atEnd := make([][]*Value, len(e.f.Blocks))
+	for _, b := range e.f.Blocks {
+		if len(b.Preds) > 0 {
+			e.fields = slices.Clone(atEnd[b.Preds[0].Index])
+			e.forget()
+		}
+		b.EntryState = e.rewriteState(b.EntryState)
+		for _, s := range e.all {
+			if len(b.Preds) < 2 || s.alloc.Block == b || !s.alloc.Block.Dominates(b) {
+				continue
+			}
+			for i := s.first; i < s.first+len(s.layout.Fields); i++ {
+				if e.varies(s, i, b, atEnd) {
+					e.fields[i] = e.f.NewPhi(b, e.fields[i])
+					phis = append(phis, variable{e.fields[i], i})
+					e.forget()
+				}
+			}
+		}
+		b.filter(e.visit)
+		atEnd[b.Index] = e.fields
+	}
+	for _, v := range phis {
+		for _, p := range v.phi.Block.Preds[1:] {
+			v.phi.Args = append(v.phi.Args, atEnd[p.Index][v.index])
+		}
+	}
+}
+
+// varies reports whether variable i may have different values on the edges into b.
+func (e *escapeAnalysis) varies(s *scalar, i int, b *Block, atEnd [][]*Value) bool {
+	if b.IsHeader() {
+		return s.layout.Fields[i-s.first].Alias != Immutable
+	}
+	return slices.ContainsFunc(b.Preds, func(p *Block) bool { return atEnd[p.Index][i] != e.fields[i] })
+}
+
+func (e *escapeAnalysis) forget() {
+	clear(e.states)
+	clear(e.virtuals)
+}
+
+func (e *escapeAnalysis) visit(v *Value) bool {
+	v.State = e.rewriteState(v.State)
+	if s := e.scalarOf(v); s != nil {
+		for i, field := range s.layout.Fields {
+			if i < len(v.Args) {
+				e.fields[s.first+i] = v.Args[i]
+			} else {
+				e.fields[s.first+i] = e.f.constant(field.Type, 0)
+			}
+		}
+		return false
+	}
+	if v.Op != Load && v.Op != Store {
+		return true
+	}
+	s := e.scalarOf(v.Args[0])
+	if s == nil {
+		return true
+	}
+	if i := s.first + s.find(v.Aux); v.Op == Load {
+		v.replacement = e.fields[i]
+	} else {
+		e.fields[i] = v.Args[1]
+		e.forget()
+	}
+	return false
+}
+
+func (e *escapeAnalysis) rewriteState(s *State) *State {
+	if s == nil {
+		return nil
+	}
+	rewritten := e.states[s]
+	if rewritten == nil {
+		rewritten = s
+		parent := e.rewriteState(s.Parent)
+		if values, changed := e.rewriteValues(s.Values); changed || parent != s.Parent {
+			rewritten = &State{Parent: parent, Values: values, Point: s.Point}
+		}
+		e.states[s] = rewritten
+	}
+	return rewritten
+}
+
+// rewriteValues puts Virtuals in place of scalars, in a copy if there are any.
+func (e *escapeAnalysis) rewriteValues(values []*Value) (_ []*Value, changed bool) {
+	for i, v := range values {
+		v = v.Current()
+		if virtual := e.describe(v); virtual != v {
+			if !changed {
+				values, changed = slices.Clone(values), true
+			}
+			values[i] = virtual
+		}
+	}
+	return values, changed
+}
+
+func (e *escapeAnalysis) describe(v *Value) *Value {
+	s := e.scalarOf(v)
+	if s == nil && v.Op != Virtual {
+		return v
+	}
+	virtual := e.virtuals[v]
+	if virtual != nil {
+		return virtual
+	}
+	if s != nil {
+		virtual = e.f.NewValue(Virtual, Tagged, e.fields[s.first:][:len(s.layout.Fields)]...)
+		virtual.Aux, virtual.Ref = int64(v.ID), s.layout
+	} else if fields, changed := e.rewriteValues(v.Args); changed {
+		virtual = e.f.NewValue(Virtual, Tagged, fields...)
+		virtual.Aux, virtual.Ref = v.Aux, v.Ref
+	} else {
+		virtual = v
+	}
+	e.virtuals[v] = virtual
+	return virtual
+}

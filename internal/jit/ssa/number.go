@@ -1,0 +1,212 @@
+package ssa
+
+import "math/bits"
+
+// A key identifies a computation. For a load, version identifies the last write that may have changed it.
+type key struct {
+	op      Op
+	t       Type
+	cond    Cond
+	width   uint8
+	version int32
+	args    [3]int32
+	aux     int64
+}
+
+// A fact says that within the blocks that block dominates, a key's computation gives value.
+type fact struct {
+	value *Value
+	block *Block
+	older *fact
+}
+
+// memory holds a version for each Alias.
+type memory [64]int32
+
+type numberer struct {
+	f        *Func
+	facts    map[key]*fact
+	memory   memory
+	versions int32
+}
+
+// numberValues removes computations, loads and guards whose result is known from a dominating
+// instruction, store or branch.
+func numberValues(f *Func) {
+	n := &numberer{f: f, facts: make(map[key]*fact, f.valueCount/2)}
+	atEnd := make([]memory, len(f.Blocks))
+	outcomes := map[*Block]bool{}
+	for _, b := range f.Blocks {
+		n.enter(b, atEnd)
+		b.filter(n.visit)
+		if control := b.Control(); control.Op == Branch {
+			if holds, known := n.decide(control); known {
+				outcomes[b] = holds
+			}
+		}
+		atEnd[b.Index] = n.memory
+	}
+	for b, holds := range outcomes {
+		b.settleBranch(holds)
+	}
+	if len(outcomes) > 0 {
+		f.analyze()
+		f.removeTrivialPhis()
+	}
+}
+
+// enter works out the state of memory at the top of a block, and learns from the branch that led there.
+func (n *numberer) enter(b *Block, atEnd []memory) {
+	if len(b.Preds) == 0 {
+		return
+	}
+	n.memory = atEnd[b.Preds[0].Index]
+	if b.IsHeader() {
+		n.overwrite(b.Loop.writes())
+		return
+	}
+	for _, p := range b.Preds[1:] {
+		for alias, version := range &atEnd[p.Index] {
+			if version != n.memory[alias] {
+				n.overwrite(Alias(alias).Set())
+			}
+		}
+	}
+	if branch := b.Preds[0].Control(); len(b.Preds) == 1 && branch.Op == Branch {
+		cond := branch.Cond
+		if b != b.Preds[0].Succs[0] {
+			cond = cond.Not()
+		}
+		if b.Values[0].Op != Anchor {
+			anchor := n.f.NewValue(Anchor, Void)
+			anchor.Block, b.Values = b, append([]*Value{anchor}, b.Values...)
+		}
+		n.learnCondition(cond, branch.Args, b.Values[0])
+	}
+}
+
+func (l *Loop) writes() (set AliasSet) {
+	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			set |= v.Writes()
+		}
+	}
+	return set
+}
+
+func (n *numberer) overwrite(set AliasSet) {
+	n.versions++
+	for ; set != 0; set &= set - 1 {
+		n.memory[bits.TrailingZeros64(uint64(set))] = n.versions
+	}
+}
+
+func keyOf(op Op, t Type, cond Cond, args []*Value) key {
+	k := key{op: op, t: t, cond: cond}
+	for i, arg := range args {
+		k.args[i] = arg.Current().ID + 1
+	}
+	return k
+}
+
+// constantKeyOf is the key of the fact that v has been tested and found equal to a constant.
+func constantKeyOf(v *Value) key { return keyOf(Const, Void, Eq, []*Value{v}) }
+
+func (n *numberer) loadKey(field Field, address ...*Value) key {
+	k := keyOf(Load, field.Type, 0, address)
+	k.aux, k.width, k.version = int64(field.Offset), field.Width, n.memory[field.Alias]
+	return k
+}
+
+func (v *Value) field(t Type) Field { return Field{int32(v.Aux), v.Width, t, v.Alias} }
+
+func (n *numberer) learn(k key, value *Value, b *Block) { n.facts[k] = &fact{value, b, n.facts[k]} }
+
+func (n *numberer) recall(k key, b *Block) *Value {
+	for known := n.facts[k]; known != nil; known = known.older {
+		if known.block.Dominates(b) {
+			return known.value
+		}
+	}
+	return nil
+}
+
+// learnCondition records that a condition holds after the instruction proof.
+func (n *numberer) learnCondition(cond Cond, args []*Value, proof *Value) {
+	n.learn(keyOf(Guard, Void, cond, args), proof, proof.Block)
+	switch {
+	case cond == Eq && args[1].IsConst() && args[0].Op == Load:
+		n.learn(constantKeyOf(args[0]), args[1], proof.Block)
+	case cond == Lt && rangeOf(args[0]).low >= 0:
+		n.learn(keyOf(Guard, Void, Below, args), proof, proof.Block)
+	case cond == Below && rangeOf(args[1]).low >= 0:
+		n.learn(keyOf(Guard, Void, Lt, args), proof, proof.Block)
+		n.learn(keyOf(Guard, Void, Ge, []*Value{args[0], n.f.Int(0)}), proof, proof.Block)
+	}
+}
+
+// decide gives the outcome of a branch that an earlier test has settled.
+func (n *numberer) decide(branch *Value) (holds, known bool) {
+	if holds, known := n.f.decide(branch); known {
+		return holds, true
+	}
+	b, cond := branch.Block, branch.Cond
+	if n.recall(keyOf(Guard, Void, cond.Not(), branch.Args), b) != nil {
+		return false, true
+	}
+	if cond <= Ne && branch.Args[1].IsConst() {
+		if constant := n.recall(constantKeyOf(branch.Args[0]), b); constant != nil {
+			return (constant == branch.Args[1]) == (cond == Eq), true
+		}
+	}
+	return true, n.recall(keyOf(Guard, Void, cond, branch.Args), b) != nil
+}
+
+// visit reports whether v is still needed.
+func (n *numberer) visit(v *Value) bool {
+	if simpler := n.f.simplify(v); simpler != v {
+		v.replacement = simpler
+		return false
+	}
+	if !v.Op.has(numbered) {
+		n.recordEffects(v)
+		return true
+	}
+	k := keyOf(v.Op, v.Type, v.Cond, v.Args)
+	if v.Op == Load {
+		k = n.loadKey(v.field(v.Type), v.Args...)
+	}
+	if v.replacement = n.recall(k, v.Block); v.replacement != nil {
+		return false
+	}
+	switch v.Op {
+	case Guard:
+		n.learnCondition(v.Cond, v.Args, v)
+		return true
+	case UnboxInt:
+		n.learnCondition(IsInt, v.Args, v)
+	case UnboxFloat:
+		n.learn(keyOf(UnboxNumber, Float, 0, v.Args), v, v.Block)
+	}
+	n.learn(k, v, v.Block)
+	return true
+}
+
+func (n *numberer) recordEffects(v *Value) {
+	switch v.Op {
+	case Alloc:
+		for i, field := range v.Ref.(*Layout).Fields {
+			n.learn(n.loadKey(field, v), v.Args[i], v.Block)
+		}
+	case Store:
+		last := len(v.Args) - 1
+		n.overwrite(v.Writes())
+		if value := v.Args[last]; v.Width == 8 || value.Within(0, 1<<(8*v.Width)-1) {
+			n.learn(n.loadKey(v.field(value.Type), v.Args[:last]...), value, v.Block)
+		}
+	default:
+		if set := v.Writes(); set != 0 {
+			n.overwrite(set)
+		}
+	}
+}
