@@ -8,4 +8,4 @@ require github.com/klauspost/compress v1.21.0
 
 require golang.org/x/net v0.65.0
 
-require golang.org/x/arch v0.34.0 // indirect
+require golang.org/x/arch v0.34.0
