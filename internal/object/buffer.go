@@ -1,0 +1,129 @@
+package object
+
+// BufferFlags say what the consumer of a buffer can handle. The values are those of inspect.BufferFlags.
+type BufferFlags int
+
+// The flags. BufferSimple asks for contiguous bytes.
+const (
+	BufferSimple        BufferFlags = 0
+	BufferWritable      BufferFlags = 0x1
+	BufferFormat        BufferFlags = 0x4
+	BufferND            BufferFlags = 0x8
+	BufferStrides       BufferFlags = 0x10 | BufferND
+	BufferCContiguous   BufferFlags = 0x20 | BufferStrides
+	BufferFContiguous   BufferFlags = 0x40 | BufferStrides
+	BufferAnyContiguous BufferFlags = 0x80 | BufferStrides
+	BufferIndirect      BufferFlags = 0x100 | BufferStrides
+	BufferFullReadOnly  BufferFlags = BufferIndirect | BufferFormat
+)
+
+// A Buffer is access to an object's memory, until Release. Unless the consumer
+// asked for strides, Data is exactly the items, contiguous.
+type Buffer struct {
+	Data     []byte
+	ReadOnly bool
+	Owner    Value
+	Geometry *Geometry // nil for plain bytes
+	Exporter Exporter  // nil if there is nothing to release
+}
+
+// A Geometry says how the items of a buffer lie in its Data.
+type Geometry struct {
+	Format         string
+	ItemSize       int
+	Shape, Strides []int
+	Offset         int // of the first item
+}
+
+// An Exporter wants to know when a buffer is no longer used.
+type Exporter interface{ ReleaseBuffer(t *Thread) }
+
+// Release ends the use of the buffer. Calling it again does nothing.
+func (b *Buffer) Release(t *Thread) {
+	if exporter := b.Exporter; exporter != nil {
+		b.Exporter = nil
+		exporter.ReleaseBuffer(t)
+	}
+}
+
+// HasBuffer reports whether v is bytes-like.
+func (v Value) HasBuffer() bool { return v.Type().Slots.Buffer != nil }
+
+// GetBuffer asks v for its memory.
+func (t *Thread) GetBuffer(v Value, flags BufferFlags) (Buffer, error) {
+	export := v.Type().Slots.Buffer
+	if export == nil {
+		return Buffer{}, TypeError.Errorf("a bytes-like object is required, not '%s'", v.TypeName())
+	}
+	buffer, err := export(t, v, flags)
+	if err == nil && buffer.ReadOnly && flags&BufferWritable != 0 {
+		buffer.Release(t)
+		return Buffer{}, BufferError.Errorf("Object is not writable.")
+	}
+	return buffer, err
+}
+
+// ReleaseBuffer makes a ByteArray the Exporter of its buffers.
+func (b *ByteArray) ReleaseBuffer(t *Thread) {
+	t.Lock(&b.Lock)
+	b.Exports--
+	t.Unlock()
+}
+
+// A classExport is a buffer that came from a class's __buffer__.
+type classExport struct {
+	inner      Buffer
+	self, view Value
+}
+
+func (export *classExport) ReleaseBuffer(t *Thread) {
+	export.inner.Release(t)
+	if found := export.self.Type().Lookup(nameReleaseBuffer); !found.IsNull() {
+		if _, err := t.CallFound(found, export.self, []Value{export.view}, nil); err != nil {
+			t.Unraisable(err, "Exception ignored in __release_buffer__ of "+export.self.TypeName(), Null)
+		}
+	}
+}
+
+func dispatchBuffer(name *Str) BufferFunc {
+	return func(t *Thread, self Value, flags BufferFlags) (Buffer, error) {
+		view, err := t.callDunder(self, name, Int(int(flags)))
+		if err != nil {
+			return Buffer{}, err
+		}
+		if view.Type() != BuiltinTypeNamed("memoryview") {
+			return Buffer{}, TypeError.Errorf("__buffer__ returned non-memoryview object")
+		}
+		buffer, err := t.GetBuffer(view, flags)
+		buffer.Exporter, buffer.Owner = &classExport{buffer, self, view}, self
+		return buffer, err
+	}
+}
+
+// A bufferSource hands a buffer that has been obtained to memoryview.
+type bufferSource struct {
+	Object
+	buffer Buffer
+}
+
+var bufferSourceType = Define[bufferSource]("_buffer_wrapper", nil, 0)
+
+func init() {
+	bufferSourceType.Slots.Buffer = func(_ *Thread, self Value, _ BufferFlags) (Buffer, error) {
+		return Cast[bufferSource](self).buffer, nil
+	}
+}
+
+func wrapBuffer(_ *Type, name *Str, f BufferFunc) NativeFunc {
+	return wrapFixed(name, 1, func(t *Thread, args []Value) (Value, error) {
+		flags, err := t.ToInt32(args[1])
+		if err != nil {
+			return Null, err
+		}
+		source := New[bufferSource](bufferSourceType)
+		if source.buffer, err = f(t, args[0], BufferFlags(flags)); err != nil {
+			return Null, err
+		}
+		return t.Call(BuiltinTypeNamed("memoryview").Value(), source.Value())
+	})
+}

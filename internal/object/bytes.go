@@ -1,0 +1,90 @@
+package object
+
+import "unsafe"
+
+// Bytes is an immutable sequence of bytes.
+type Bytes struct {
+	Object
+	data string
+	hash int
+}
+
+// A ByteArray is a mutable sequence of bytes. Its fields need its lock.
+type ByteArray struct {
+	Object
+	Lock
+	Data    []byte
+	Exports int // the number of live buffers, which forbid resizing
+}
+
+// EmptyBytes is b"".
+var EmptyBytes = &Bytes{Object: Object{&BytesType.root}}
+
+// NewBytes returns a bytes object that takes over data.
+func NewBytes(data []byte) *Bytes {
+	return BytesFromString(unsafe.String(unsafe.SliceData(data), len(data)))
+}
+
+// BytesFromString returns a bytes object that shares the storage of s.
+func BytesFromString(s string) *Bytes {
+	if len(s) == 0 {
+		return EmptyBytes
+	}
+	return &Bytes{Object{&BytesType.root}, s, 0}
+}
+
+// AllocBytes returns a bytes object of the given size, and its bytes, which the
+// caller fills before anything else sees the object.
+func AllocBytes(size int) (*Bytes, []byte) {
+	if size == 0 || size > maxInlineText {
+		data := make([]byte, size)
+		return NewBytes(data), data
+	}
+	const header = int(unsafe.Sizeof(Bytes{}))
+	p := allocScalars((header + size + WordSize - 1) / WordSize)
+	b, data := (*Bytes)(p), (*byte)(unsafe.Add(p, header))
+	b.shape, b.data = &BytesType.root, unsafe.String(data, size)
+	return b, unsafe.Slice(data, size)
+}
+
+// CopyBytes returns a bytes object with a copy of data.
+func CopyBytes(data []byte) *Bytes {
+	b, storage := AllocBytes(len(data))
+	copy(storage, data)
+	return b
+}
+
+// NewBytesOf returns an instance of cls, a subclass of bytes.
+func NewBytesOf(cls *Type, s string) *Bytes {
+	b := New[Bytes](cls)
+	b.data = s
+	return b
+}
+
+// AsBytes returns v if it is a bytes object or an instance of a subclass.
+func (v Value) AsBytes() (*Bytes, bool) { return asKind[Bytes](v, KindBytes) }
+
+// AsByteArray returns v if it is a bytearray or an instance of a subclass.
+func (v Value) AsByteArray() (*ByteArray, bool) { return asKind[ByteArray](v, KindByteArray) }
+
+// Text returns the bytes as a Go string.
+func (b *Bytes) Text() string { return b.data }
+
+// Data returns the bytes, which the caller must not change.
+func (b *Bytes) Data() []byte { return unsafe.Slice(unsafe.StringData(b.data), len(b.data)) }
+
+// Len returns the number of bytes.
+func (b *Bytes) Len() int { return len(b.data) }
+
+// Hash returns hash(b).
+func (b *Bytes) Hash() int {
+	if b.hash == 0 {
+		b.hash = HashText(b.data)
+	}
+	return b.hash
+}
+
+// NewByteArray returns a bytearray that takes over data.
+func NewByteArray(data []byte) *ByteArray {
+	return &ByteArray{Object: Object{&ByteArrayType.root}, Data: data}
+}

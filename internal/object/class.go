@@ -1,0 +1,222 @@
+package object
+
+import (
+	"slices"
+	"sync"
+	"weak"
+)
+
+// typeLock orders changes to classes with the making of bindings and shapes.
+// Nothing that holds it runs Python code or polls.
+var typeLock sync.Mutex
+
+// A ClassSpec describes a class whose bases have been checked.
+type ClassSpec struct {
+	Name, QualName *Str
+	Bases          *Tuple
+	Base           *Type // the one of Bases that gives the layout
+	Dict           *Dict // becomes the class's own
+	NewSlots       int   // the number of __slots__ that this class adds
+	Flags          Flags // HasDict and Weakrefs, if this class adds them
+}
+
+// NewClass makes an instance of a metaclass. Until SetMRO is called, the class
+// inherits from its layout base alone.
+func NewClass(meta *Type, spec ClassSpec) *Type {
+	base := spec.Base
+	cls := Cast[Type](meta.Alloc())
+	cls.Name, cls.QualName, cls.Bases, cls.Base, cls.Layout = spec.Name, spec.QualName, spec.Bases, base, base.Layout
+	cls.Flags = spec.Flags | base.Flags&inheritedFlags | HeapType | Subclassable | hasPrefix
+	cls.SlotCount = base.SlotCount + spec.NewSlots
+	cls.root = Shape{Type: cls, Kind: base.root.Kind, reserved: int32(cls.SlotCount), UsesDict: base.root.UsesDict}
+	cls.root.family = &cls.root
+	if cls.Layout == ObjectType {
+		cls.root.Kind = KindInstance
+	}
+	if cls.root.Kind == KindType {
+		cls.Flags &^= HasDict // a class's attributes live in its namespace
+	}
+	cls.dict.Store(spec.Dict)
+	cls.bindings.table = emptyTable
+	cls.MRO = AllocTuple(1 + base.MRO.Len())
+	cls.MRO.Items()[0] = cls.Value()
+	copy(cls.MRO.Items()[1:], base.MRO.Items())
+	cls.Slots = base.Slots
+	cls.noteSlots()
+	return cls
+}
+
+// SetMRO gives a class its resolution order, whose members must all be classes
+// with layouts that its own extends. Subclasses need their own call.
+func (typ *Type) SetMRO(t *Thread, mro *Tuple) {
+	typeLock.Lock()
+	typ.MRO = mro
+	typ.retireBindings(t)
+	typ.resolveSlots()
+	typeLock.Unlock()
+	t.notifyWatchers()
+}
+
+// subclassList belongs to the interpreter if the base is shared.
+func (t *Thread) subclassList(base *Type) *[]weak.Pointer[Type] {
+	if base.IsHeap() {
+		return &base.subclasses
+	}
+	list := t.Interp.subclasses[base]
+	if list == nil {
+		list = new([]weak.Pointer[Type])
+		t.Interp.subclasses[base] = list
+	}
+	return list
+}
+
+// Link records the class as a subclass of each of its bases.
+func (typ *Type) Link(t *Thread) {
+	reference := weak.Make(typ)
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	for _, base := range typ.Bases.Items() {
+		list := t.subclassList(Cast[Type](base))
+		if len(*list) == cap(*list) {
+			*list = slices.DeleteFunc(*list, func(sub weak.Pointer[Type]) bool { return sub.Value() == nil })
+			*list = slices.Grow(*list, len(*list))
+		}
+		*list = append(*list, reference)
+	}
+}
+
+// Unlink undoes Link, before the bases change.
+func (typ *Type) Unlink(t *Thread) {
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	for _, base := range typ.Bases.Items() {
+		list := t.subclassList(Cast[Type](base))
+		*list = slices.DeleteFunc(*list, func(sub weak.Pointer[Type]) bool { return sub.Value() == typ })
+	}
+}
+
+// Subclasses returns the live classes that have typ among their bases.
+func (typ *Type) Subclasses(t *Thread) []*Type {
+	var subclasses []*Type
+	if !typ.IsHeap() {
+		for _, builtin := range builtinTypes {
+			if slices.Contains(builtin.Bases.Items(), typ.Value()) {
+				subclasses = append(subclasses, builtin)
+			}
+		}
+	}
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	for _, reference := range *t.subclassList(typ) {
+		if sub := reference.Value(); sub != nil {
+			subclasses = append(subclasses, sub)
+		}
+	}
+	return subclasses
+}
+
+// Lookup finds a name along the MRO, without applying descriptors. It returns
+// Null if no class has it.
+func (typ *Type) Lookup(name *Str) Value {
+	if e := typ.bindings.table.findStr(name, name.Hash()); e != nil {
+		if v := Cast[Binding](e.value).Current; v != Retired {
+			return v
+		}
+	}
+	// Computed names are cached only if they exist, which bounds the table.
+	if !name.IsInterned() && typ.search(name).IsNull() {
+		return Null
+	}
+	for {
+		if v := typ.Binding(name.Interned()).Current; v != Retired {
+			return v
+		}
+	}
+}
+
+// LookupAfter is Lookup among the classes that follow start in the MRO.
+func (typ *Type) LookupAfter(start *Type, name *Str) Value {
+	mro := typ.MRO.Items()
+	if i := slices.Index(mro, start.Value()); i >= 0 {
+		return searchClasses(mro[i+1:], name)
+	}
+	return Null
+}
+
+func (typ *Type) search(name *Str) Value { return searchClasses(typ.MRO.Items(), name) }
+
+func searchClasses(classes []Value, name *Str) Value {
+	for _, class := range classes {
+		if v := Cast[Type](class).Dict().GetStr(name); !v.IsNull() {
+			return v
+		}
+	}
+	return Null
+}
+
+// Binding returns the binding that mirrors Lookup of an interned name. It is
+// retired when the class's MRO or its way of getting or setting attributes changes.
+func (typ *Type) Binding(name *Str) *Binding {
+	if b := typ.bindings.GetStr(name); !b.IsNull() && Cast[Binding](b).Current != Retired {
+		return Cast[Binding](b)
+	}
+	typ.search(name) // builds namespaces outside the lock, since constants run code
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	if b := typ.bindings.GetStr(name); !b.IsNull() {
+		return Cast[Binding](b)
+	}
+	b := newBinding(typ.search(name))
+	typ.bindings.AddNew(name, b.Value())
+	return b
+}
+
+func (typ *Type) retireBindings(t *Thread) {
+	for _, b := range typ.bindings.All {
+		Cast[Binding](b).rebind(t, Retired)
+	}
+	typ.bindings.table, typ.bindings.size = emptyTable, 0
+}
+
+// SetClassAttr stores into the namespace of a heap type, or deletes if value is
+// Null, and updates slots and bindings here and in every subclass. It reports
+// whether the name was there before.
+func (typ *Type) SetClassAttr(t *Thread, name *Str, value Value) (existed bool) {
+	name = name.Interned()
+	typeLock.Lock()
+	dict := typ.Dict()
+	e := dict.table.findStr(name, name.Hash())
+	if value.IsNull() {
+		dict.remove(e)
+	} else {
+		dict.putStr(name, value)
+	}
+	slot := slotNamed(name)
+	for pending := append(make([]*Type, 0, 8), typ); len(pending) > 0; {
+		cls := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		cls.refresh(t, name, slot)
+		for _, reference := range cls.subclasses {
+			if sub := reference.Value(); sub != nil && sub.Dict().GetStr(name).IsNull() {
+				pending = append(pending, sub)
+			}
+		}
+	}
+	typeLock.Unlock()
+	t.notifyWatchers()
+	return e != nil
+}
+
+func (typ *Type) refresh(t *Thread, name *Str, slot *slotInfo) {
+	if b := typ.bindings.GetStr(name); !b.IsNull() {
+		Cast[Binding](b).rebind(t, typ.search(name))
+	}
+	if slot == nil {
+		return
+	}
+	typ.resolveSlot(slot)
+	typ.noteSlots()
+	if slot.affectsAttributes() {
+		typ.retireBindings(t)
+	}
+}

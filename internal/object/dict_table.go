@@ -1,0 +1,188 @@
+package object
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// A dictTable is a dict's storage: entries in insertion order, and a way to find
+// them. Its capacity never changes, so a reader that loads it once is safe
+// whatever a writer does. A deleted entry has a Null key and keeps its place.
+//
+// Up to smallTable entries are found through tags, one byte of each entry's
+// hash in a single word. Larger tables have an open-addressed index, whose slots
+// hold an entry's number plus one under the mask and bits of its hash above.
+type dictTable struct {
+	entries []dictEntry
+	index   *uint32
+	tags    uint64 // in an indexed table, the number of index slots in use
+	mask    uint32
+	used    uint32
+}
+
+type dictEntry struct {
+	hash       int
+	key, value Value
+}
+
+const (
+	smallTable = 8
+	golden     = 0x9E3779B97F4A7C15
+	lowBits    = 0x0101010101010101
+	highBits   = 0x8080808080808080
+)
+
+var emptyTable = new(dictTable)
+
+func newDictTable(capacity int) *dictTable {
+	switch {
+	case capacity <= smallTable/2:
+		small := new(struct {
+			dictTable
+			storage [smallTable / 2]dictEntry
+		})
+		small.entries = small.storage[:]
+		return &small.dictTable
+	case capacity <= smallTable:
+		small := new(struct {
+			dictTable
+			storage [smallTable]dictEntry
+		})
+		small.entries = small.storage[:]
+		return &small.dictTable
+	}
+	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
+	return &dictTable{
+		entries: make([]dictEntry, capacity),
+		index:   &make([]uint32, slots)[0],
+		mask:    uint32(slots - 1),
+	}
+}
+
+func hashTag(hash int) uint64 { return uint64(hash)*golden>>57 | 0x80 }
+
+// candidates has the top bit set in each byte of tags that may match hash.
+func (table *dictTable) candidates(hash int) uint64 {
+	difference := table.tags ^ hashTag(hash)*lowBits
+	return (difference - lowBits) &^ difference & highBits
+}
+
+func (table *dictTable) filter(hash int) uint32 { return uint32(uint64(hash)*golden>>32) &^ table.mask }
+
+func (table *dictTable) slot(i uint) *uint32 {
+	return (*uint32)(unsafe.Add(unsafe.Pointer(table.index), i&uint(table.mask)*4))
+}
+
+func (table *dictTable) entry(i int) *dictEntry {
+	return (*dictEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(table.entries)), i*int(unsafe.Sizeof(dictEntry{}))))
+}
+
+// A probe visits the entries that may have a given hash.
+type probe struct {
+	position uint // in a small table, the candidates left
+	step     uint
+}
+
+func (table *dictTable) probe(hash int) probe {
+	if table.index == nil {
+		return probe{uint(table.candidates(hash)), 0}
+	}
+	return probe{uint(hash), uint(hash)}
+}
+
+// advance starts from the hash itself, which keeps consecutive ints together,
+// then brings in its high bits, which breaks up every other pattern.
+func (p probe) advance() probe { return probe{p.position*5 + p.step>>5 + 1, p.step >> 5} }
+
+// findStr returns the entry whose key is a str with the text of key, or nil.
+func (table *dictTable) findStr(key *Str, hash int) *dictEntry {
+	if table.index == nil {
+		for found := table.candidates(hash); found != 0; found &= found - 1 {
+			if e := table.entry(bits.TrailingZeros64(found) / 8); e.key.p == unsafe.Pointer(key) || e.hash == hash && e.hasText(key) {
+				return e
+			}
+		}
+		return nil
+	}
+	filter := table.filter(hash)
+	for p := table.probe(hash); ; p = p.advance() {
+		slot := *table.slot(p.position)
+		if slot == 0 {
+			return nil
+		}
+		if slot ^= filter; slot <= table.mask {
+			if e := table.entry(int(slot - 1)); e.key.p == unsafe.Pointer(key) || e.hash == hash && e.hasText(key) {
+				return e
+			}
+		}
+	}
+}
+
+func (e *dictEntry) hasText(s *Str) bool {
+	key := e.key
+	return !key.IsNull() && key.hasKind(KindStr) && Cast[Str](key).text == s.text
+}
+
+// next returns the probe's next entry with the given hash, or nil.
+func (table *dictTable) next(p probe, hash int) (*dictEntry, probe) {
+	if table.index == nil {
+		for p.position != 0 {
+			e := table.entry(bits.TrailingZeros(p.position) / 8)
+			if p.position &= p.position - 1; e.hash == hash {
+				return e, p
+			}
+		}
+		return nil, p
+	}
+	for filter := table.filter(hash); ; {
+		slot := *table.slot(p.position)
+		if slot == 0 {
+			return nil, p
+		}
+		p = p.advance()
+		if slot ^= filter; slot <= table.mask && table.entry(int(slot-1)).hash == hash {
+			return table.entry(int(slot - 1)), p
+		}
+	}
+}
+
+func (table *dictTable) isFull() bool {
+	return int(table.used) == len(table.entries) || table.index != nil && int(table.tags) == len(table.entries)
+}
+
+// add appends an entry for a key that is absent from a table that is not full.
+func (table *dictTable) add(hash int, key, value Value) {
+	i := table.used
+	e := table.entry(int(i))
+	e.hash, e.value, e.key = hash, value, key
+	if table.index == nil {
+		table.tags = table.tags&^(0xff<<(i*8)) | hashTag(hash)<<(i*8)
+	} else {
+		p := probe{uint(hash), uint(hash)}
+		for *table.slot(p.position) != 0 {
+			p = p.advance()
+		}
+		*table.slot(p.position) = table.filter(hash) | (i + 1)
+		table.tags++
+	}
+	table.used = i + 1
+}
+
+// resized returns a table of the given capacity with the live entries of this one.
+func (table *dictTable) resized(capacity int) *dictTable {
+	resized := newDictTable(capacity)
+	for _, e := range table.entries[:table.used] {
+		if !e.key.IsNull() && !e.value.IsNull() && !resized.isFull() {
+			resized.add(e.hash, e.key, e.value)
+		}
+	}
+	return resized
+}
+
+// grownCapacity fills the index of a table about twice as large as size needs.
+func grownCapacity(size int) int {
+	if size < smallTable {
+		return size + 1
+	}
+	return 1 << bits.Len(uint(size*3-1)) * 2 / 3
+}

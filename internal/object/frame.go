@@ -1,0 +1,96 @@
+package object
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// A Frame is one Python call, followed in memory by its registers: the local
+// variables in the order of Code.LocalNames, then the VM's temporaries. It lies
+// on the thread's Stack, or on the heap if it is a generator's or has finished.
+type Frame struct {
+	Back     *Frame // the caller, while the frame runs
+	Function *Function
+	Routine  *Routine
+	PC       int          // the index of the current register instruction
+	Object   *FrameObject // nil until someone needs it
+}
+
+// FrameWords is the size of a Frame without its registers.
+const FrameWords = int(unsafe.Sizeof(Frame{}) / WordSize)
+
+// Register returns the address of register i.
+func (f *Frame) Register(i int) *Value { return wordAt(unsafe.Pointer(f), FrameWords+i) }
+
+// Code returns the code that the frame runs.
+func (f *Frame) Code() *Code { return f.Routine.Code }
+
+// Globals returns the frame's global namespace.
+func (f *Frame) Globals() *Dict { return f.Function.Globals }
+
+// Offset returns the offset of the current bytecode instruction.
+func (f *Frame) Offset() int { return int(f.Routine.Offsets[f.PC]) }
+
+// Line returns the current line number, or -1 if the instruction has none.
+func (f *Frame) Line() int { return f.Code().LineAt(f.Offset()) }
+
+// A FrameObject is a frame as Python sees it. When the call ends, the VM gives
+// it a copy of the frame.
+type FrameObject struct {
+	Object
+	Frame  *Frame
+	Back   *FrameObject // the caller, once the call has ended
+	Locals Value        // the namespace of a module or class body, or a function's extra locals
+	Owner  *Generator   // the generator that is yet to finish the frame, if any
+	Trace  Value        // f_trace
+	Thread *Thread      // the thread whose stack holds the frame, if any
+
+	Finished, SkipLines, TraceOpcodes bool
+}
+
+// FrameObject returns the object for a frame that is running on t or belongs to a generator.
+func (t *Thread) FrameObject(f *Frame) *FrameObject {
+	if f.Object == nil {
+		f.Object = &FrameObject{Object: Object{&FrameType.root}, Frame: f, Thread: t}
+	}
+	return f.Object
+}
+
+// A Traceback is one frame on an exception's path.
+type Traceback struct {
+	Object
+	Next   *Traceback // towards where the exception was raised
+	Frame  *FrameObject
+	Offset int32
+	line   int32 // -1 until it is needed
+}
+
+// NewTraceback returns a traceback entry. A line of -1 is worked out from the offset.
+func NewTraceback(next *Traceback, frame *FrameObject, offset, line int) *Traceback {
+	return &Traceback{Object{&TracebackType.root}, next, frame, int32(offset), int32(line)}
+}
+
+// Line returns the line number, or -1 if there is none.
+func (tb *Traceback) Line() int {
+	if tb.line == -1 {
+		return tb.Frame.Frame.Code().LineAt(int(tb.Offset))
+	}
+	return int(tb.line)
+}
+
+// A Generator is a generator, a coroutine or an asynchronous generator.
+type Generator struct {
+	Object
+	Frame          *Frame // nil once it has finished
+	State          atomic.Uint32
+	Handling       HandlerState
+	Name, QualName *Str
+}
+
+// The states of a generator. A thread claims one by making it GeneratorRunning.
+const (
+	GeneratorCreated uint32 = iota
+	GeneratorSuspended
+	GeneratorRunning
+	GeneratorFinished
+)

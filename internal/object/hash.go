@@ -1,0 +1,163 @@
+package object
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"math/bits"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"unsafe"
+)
+
+// Numbers hash to their value modulo this prime, so that equal numbers of
+// different types hash alike.
+const (
+	HashBits     = 61
+	HashModulus  = 1<<HashBits - 1
+	HashInfinity = 314159
+)
+
+// Hash returns hash(v), which is never -1.
+func (t *Thread) Hash(v Value) (int, error) {
+	switch {
+	case v.IsSmallInt():
+		return HashInt(v.SmallInt()), nil
+	case v.IsSmallFloat():
+		return HashFloat(v.SmallFloat()), nil
+	case v.Is(StrType):
+		return Cast[Str](v).Hash(), nil
+	case v.Is(TupleType):
+		return t.HashItems(Cast[Tuple](v).Items())
+	}
+	return v.Shape().Type.Slots.Hash(t, v)
+}
+
+// Unhashable is the Hash slot of a type whose __hash__ is None.
+func Unhashable(_ *Thread, v Value) (int, error) {
+	return 0, TypeError.Errorf("unhashable type: '%s'", v.TypeName())
+}
+
+// HashIdentity hashes an object by its address.
+func HashIdentity(v Value) int { return int(v.Bits() >> 3) }
+
+// HashInt returns the hash of the int n.
+func HashInt(n int) int {
+	if uint(n) < HashModulus {
+		return n
+	}
+	return avoidMinusOne(n % HashModulus)
+}
+
+func avoidMinusOne(hash int) int {
+	if hash == -1 {
+		return -2
+	}
+	return hash
+}
+
+// HashBig returns the hash of the int n.
+func HashBig(n *big.Int) int {
+	var hash uint64
+	words := n.Bits()
+	for i := len(words) - 1; i >= 0; i-- {
+		_, hash = bits.Div64(hash, uint64(words[i]), HashModulus)
+	}
+	return avoidMinusOne(int(hash) * n.Sign())
+}
+
+// HashFloat returns the hash of f, which must not be a NaN.
+func HashFloat(f float64) int {
+	if math.Abs(f) < 1<<53 && float64(int(f)) == f {
+		return HashInt(int(f))
+	}
+	sign := int(math.Copysign(1, f))
+	if math.IsInf(f, 0) {
+		return sign * HashInfinity
+	}
+	// Multiplying by a power of two is a rotation, modulo a Mersenne prime.
+	fraction, exponent := math.Frexp(math.Abs(f))
+	mantissa := uint64(fraction * (1 << 53))
+	shift := ((exponent-53)%HashBits + HashBits) % HashBits
+	return avoidMinusOne(sign * int(mantissa<<shift&HashModulus|mantissa>>(HashBits-shift)))
+}
+
+// The primes of xxHash, whose round function mixes the items of a tuple.
+const (
+	xxPrime1 = 11400714785074694791
+	xxPrime2 = 14029467366897019727
+	xxPrime5 = 2870177450012600261
+)
+
+// HashItems returns the hash of a tuple of these items. It equals CPython's,
+// because programs print sets of tuples.
+func (t *Thread) HashItems(items []Value) (int, error) {
+	state := uint64(xxPrime5)
+	for _, item := range items {
+		var hash int
+		switch {
+		case item.IsSmallInt():
+			hash = HashInt(item.SmallInt())
+		case item.Is(StrType):
+			hash = Cast[Str](item).Hash()
+		default:
+			err := t.Enter(" while hashing")
+			if err != nil {
+				return 0, err
+			}
+			hash, err = t.Hash(item)
+			t.Leave()
+			if err != nil {
+				return 0, err
+			}
+		}
+		state = bits.RotateLeft64(state+uint64(hash)*xxPrime2, 31) * xxPrime1
+	}
+	state += uint64(len(items)) ^ xxPrime5 ^ 3527539
+	if int(state) == -1 {
+		return 1546275796, nil
+	}
+	return int(state), nil
+}
+
+// textKeys belong to the process, since interned strings do.
+var textKeys = func() (keys [2]uint64) {
+	seed, err := strconv.ParseUint(os.Getenv("PYTHONHASHSEED"), 10, 32)
+	if err != nil {
+		seed = rand.Uint64()
+	}
+	source := rand.NewPCG(seed, xxPrime1)
+	return [2]uint64{source.Uint64(), source.Uint64()}
+}()
+
+func fold(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
+}
+
+// HashText returns the seeded hash of a str or bytes object with these bytes.
+// It leaves room for the flags of a Str, and is zero only for the empty string.
+func HashText(s string) int {
+	data := unsafe.Slice(unsafe.StringData(s), len(s))
+	state := textKeys[1]
+	var a, b uint64
+	switch n := len(data); {
+	case n == 0:
+		return 0
+	case n < 4:
+		a = uint64(data[0]) | uint64(data[n/2])<<8 | uint64(data[n-1])<<16
+	case n < 8:
+		a, b = uint64(binary.LittleEndian.Uint32(data)), uint64(binary.LittleEndian.Uint32(data[n-4:]))
+	default:
+		for rest := data; len(rest) > 16; rest = rest[16:] {
+			state = fold(binary.LittleEndian.Uint64(rest)^textKeys[0], binary.LittleEndian.Uint64(rest[8:])^state)
+		}
+		a, b = binary.LittleEndian.Uint64(data[max(n-16, 0):]), binary.LittleEndian.Uint64(data[n-8:])
+	}
+	hash := int(fold(fold(a^textKeys[0], b^state), xxPrime2+2*uint64(len(data)))) >> strFlagBits
+	if hash == 0 || hash == -1 {
+		return 1
+	}
+	return hash
+}

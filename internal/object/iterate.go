@@ -1,0 +1,262 @@
+package object
+
+// An IndexIterator walks an object that has __getitem__ but no __iter__.
+// Sequence is Null once it is exhausted.
+type IndexIterator struct {
+	Object
+	Sequence Value
+	Index    int
+}
+
+func notIterable(v Value) error { return TypeError.Errorf("'%s' object is not iterable", v.TypeName()) }
+
+// IsIterable reports whether v's class takes part in iteration.
+func (v Value) IsIterable() bool { return v.Type().Slots.Iter != nil || v.IsSequence() }
+
+// IsIterator reports whether v has __next__.
+func (v Value) IsIterator() bool { return v.Type().Slots.Next != nil }
+
+// SelfIter is the Iter slot of an iterator.
+func SelfIter(_ *Thread, self Value) (Value, error) { return self, nil }
+
+// Iter returns iter(v).
+func (t *Thread) Iter(v Value) (Value, error) {
+	iter := v.Type().Slots.Iter
+	if iter == nil {
+		if !v.IsSequence() {
+			return Null, notIterable(v)
+		}
+		return (&IndexIterator{Object{&IndexIteratorType.root}, v, 0}).Value(), nil
+	}
+	iterator, err := iter(t, v)
+	if err == nil && !iterator.IsIterator() {
+		return Null, TypeError.Errorf("iter() returned non-iterator of type '%s'", iterator.TypeName())
+	}
+	return iterator, err
+}
+
+// Next returns an iterator's next item. It returns Null with a nil error at the
+// end, and Null with any other. It polls and counts depth, so neither a loop
+// over Next nor an iterator that wraps another needs to.
+func (t *Thread) Next(iterator Value) (Value, error) {
+	item, err := t.NextOrStop(iterator)
+	if err != nil {
+		return Null, Suppress(err, StopIteration)
+	}
+	return item, nil
+}
+
+// NextOrStop is Next, except that a StopIteration that the iterator raised is
+// returned as the error, with whatever value it carries.
+func (t *Thread) NextOrStop(iterator Value) (Value, error) {
+	next := iterator.Type().Slots.Next
+	if next == nil {
+		return Null, TypeError.Errorf("'%s' object is not an iterator", iterator.TypeName())
+	}
+	if t.nativeDepth >= maxNativeDepth || t.IsPoked() {
+		if err := t.checkDepthAndPoll(" while iterating"); err != nil {
+			return Null, err
+		}
+	}
+	t.nativeDepth++
+	item, err := next(t, iterator)
+	t.nativeDepth--
+	if err != nil {
+		return Null, err
+	}
+	return item, nil
+}
+
+// ForEach calls visit with each item of an iterable, until either fails.
+func (t *Thread) ForEach(iterable Value, visit func(item Value) error) error {
+	if iterable.Is(ListType) {
+		for list, i := Cast[List](iterable), 0; ; i++ {
+			item := list.Get(t, i)
+			if item.IsNull() {
+				return nil
+			}
+			if err := visit(item); err != nil {
+				return err
+			}
+			if err := t.Poll(); err != nil {
+				return err
+			}
+		}
+	}
+	iterator, err := t.Iter(iterable)
+	for err == nil {
+		var item Value
+		if item, err = t.Next(iterator); item.IsNull() {
+			break
+		}
+		err = visit(item)
+	}
+	return err
+}
+
+// LengthHint estimates how many items v will give, or returns fallback.
+func (t *Thread) LengthHint(v Value, fallback int) (int, error) {
+	if length := v.Type().Slots.Len; length != nil {
+		if n, err := length(t, v); !Matches(err, TypeError) {
+			return n, err
+		}
+	}
+	hint, err := t.CallSpecial(v, nameLengthHint)
+	switch {
+	case err != nil || hint.IsNull() || hint == NotImplemented:
+		return fallback, Suppress(err, TypeError)
+	case !hint.IsInt():
+		return 0, TypeError.Errorf("__length_hint__ must be an integer, not %s", hint.TypeName())
+	}
+	n, err := t.ToInt(hint)
+	if err == nil && n < 0 {
+		err = ValueError.Errorf("__length_hint__() should return >= 0")
+	}
+	return n, err
+}
+
+// ExtendFrom appends the items of an iterable to l.
+func (l *List) ExtendFrom(t *Thread, iterable Value) error {
+	if items, ok := iterable.ExactItems(); ok {
+		return l.Extend(t, items)
+	}
+	if iterable == l.Value() {
+		return l.Extend(t, l.Items())
+	}
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return err
+	}
+	hint := 0
+	if iterable.Kind() != KindGenerator {
+		if hint, err = t.LengthHint(iterable, 0); err != nil {
+			return err
+		}
+	}
+	for {
+		item, err := t.Next(iterator)
+		if item.IsNull() {
+			return err
+		}
+		if hint > l.Cap()-l.Len() {
+			// Only a built-in type's estimate is trusted enough to refuse.
+			if err := l.reserve(t, hint, item); err != nil && !iterable.Type().IsHeap() {
+				return err
+			}
+		}
+		hint = 0
+		if err := l.Append(t, item); err != nil {
+			return err
+		}
+	}
+}
+
+func (l *List) reserve(t *Thread, extra int, first Value) error {
+	t.Lock(&l.lock)
+	defer t.Unlock()
+	return l.makeRoom(t, l.Len()+min(extra, MaxItems+1), isScalar(first))
+}
+
+// ExactItems returns a view of the items of a plain list or tuple.
+func (v Value) ExactItems() ([]Value, bool) {
+	switch v.AnyShape() {
+	case &TupleType.root:
+		return Cast[Tuple](v).Items(), true
+	case &ListType.root:
+		return Cast[List](v).Items(), true
+	}
+	return nil, false
+}
+
+// ToList returns list(iterable).
+func (t *Thread) ToList(iterable Value) (*List, error) {
+	if items, ok := iterable.ExactItems(); ok {
+		return t.CopyList(items)
+	}
+	list := NewList()
+	return list, list.ExtendFrom(t, iterable)
+}
+
+// CopyList is NewList for items whose number a program controls, or that another thread may be changing.
+func (t *Thread) CopyList(items []Value) (*List, error) {
+	if t.Shared && len(items) >= minScalarItems {
+		list := NewList()
+		return list, list.Extend(t, items)
+	}
+	if err := t.ReserveValues(len(items)); err != nil {
+		return nil, err
+	}
+	return NewList(items...), nil
+}
+
+// ToTuple returns tuple(iterable).
+func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
+	if iterable.Is(TupleType) {
+		return Cast[Tuple](iterable), nil
+	}
+	items, err := t.Items(iterable)
+	if err == nil {
+		err = t.ReserveValues(len(items))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return NewTuple(items...), nil
+}
+
+// Items returns the items of an iterable, which the caller must not change. For
+// a plain list this is a view: see [List.Items].
+func (t *Thread) Items(iterable Value) ([]Value, error) {
+	if items, ok := iterable.ExactItems(); ok {
+		return items, nil
+	}
+	list, err := t.ToList(iterable)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items(), nil
+}
+
+// Unpack fills into with the items of an iterable, which must have just that many.
+func (t *Thread) Unpack(iterable Value, into []Value) error {
+	if items, ok := iterable.ExactItems(); ok {
+		if len(items) != len(into) {
+			return unpackMismatch(len(into), len(items))
+		}
+		copy(into, items)
+		return nil
+	}
+	iterator, err := t.UnpackIter(iterable)
+	if err != nil {
+		return err
+	}
+	for i := range into {
+		if into[i], err = t.Next(iterator); err != nil {
+			return err
+		} else if into[i].IsNull() {
+			return unpackMismatch(len(into), i)
+		}
+	}
+	if extra, err := t.Next(iterator); extra.IsNull() {
+		return err
+	}
+	if iterable.Is(DictType) {
+		return unpackMismatch(len(into), Cast[Dict](iterable).Len())
+	}
+	return ValueError.Errorf("too many values to unpack (expected %d)", len(into))
+}
+
+// UnpackIter is Iter with the error for the right side of an unpacking assignment.
+func (t *Thread) UnpackIter(iterable Value) (Value, error) {
+	if !iterable.IsIterable() {
+		return Null, TypeError.Errorf("cannot unpack non-iterable %s object", iterable.TypeName())
+	}
+	return t.Iter(iterable)
+}
+
+func unpackMismatch(expected, got int) error {
+	if got < expected {
+		return ValueError.Errorf("not enough values to unpack (expected %d, got %d)", expected, got)
+	}
+	return ValueError.Errorf("too many values to unpack (expected %d, got %d)", expected, got)
+}

@@ -1,0 +1,91 @@
+package object
+
+import (
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+)
+
+// A Lock guards the Go fields of one object. It is taken only once a second
+// thread has run, and a thread lets go of all its locks whenever it polls,
+// blocks, runs Python code or has to wait for another lock. So locks cannot
+// deadlock, and what a lock guards must be consistent at each of those points.
+type Lock struct{ state atomic.Uint32 }
+
+// Lock takes l until the matching Unlock. Locks nest, and may be taken again.
+func (t *Thread) Lock(l *Lock) {
+	t.locks = append(t.locks, l)
+	if t.Shared {
+		t.acquireNewest()
+	}
+}
+
+// Unlock releases the lock taken last.
+func (t *Thread) Unlock() {
+	if t.Shared {
+		t.releaseNewest()
+	}
+	t.locks = t.locks[:len(t.locks)-1]
+}
+
+func (t *Thread) tryAcquire(l *Lock) bool {
+	return l.state.CompareAndSwap(0, t.lockID) || l.state.Load() == t.lockID
+}
+
+//go:noinline
+func (t *Thread) acquireNewest() {
+	if !t.tryAcquire(t.locks[len(t.locks)-1]) {
+		t.acquireAll()
+	}
+}
+
+//go:noinline
+func (t *Thread) releaseNewest() {
+	held := t.locks[t.lockBase:]
+	if newest := held[len(held)-1]; !slices.Contains(held[:len(held)-1], newest) {
+		newest.state.Store(0)
+	}
+}
+
+// acquireAll takes the thread's locks all at once, holding none while it waits.
+func (t *Thread) acquireAll() {
+	for attempt := 0; ; attempt++ {
+		if !slices.ContainsFunc(t.locks[t.lockBase:], func(l *Lock) bool { return !t.tryAcquire(l) }) {
+			return
+		}
+		t.releaseAll()
+		switch {
+		case attempt > 200:
+			time.Sleep(50 * time.Microsecond)
+		case attempt > 20:
+			runtime.Gosched()
+		}
+	}
+}
+
+func (t *Thread) releaseAll() {
+	for _, l := range t.locks[t.lockBase:] {
+		l.state.CompareAndSwap(t.lockID, 0)
+	}
+}
+
+// HoldsLocks reports whether SuspendLocks has anything to do.
+func (t *Thread) HoldsLocks() bool { return len(t.locks) != t.lockBase }
+
+// SuspendLocks lets go of the thread's locks until ResumeLocks is given the result.
+func (t *Thread) SuspendLocks() (mark int) {
+	if t.Shared {
+		t.releaseAll()
+	}
+	mark, t.lockBase = t.lockBase, len(t.locks)
+	return mark
+}
+
+// ResumeLocks takes back the locks that SuspendLocks let go.
+func (t *Thread) ResumeLocks(mark int) {
+	t.lockBase = mark
+	if t.Shared && t.HoldsLocks() {
+		t.acquireAll()
+	}
+}

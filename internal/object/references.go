@@ -1,0 +1,277 @@
+package object
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Every type can list its references because the walk reads its Go struct: each
+// Value and each pointer to an object, at any depth of Go's own containers.
+
+// A Referrer holds Values where reflection cannot find them, such as in words
+// laid out by hand, and lists them itself.
+type Referrer interface{ References(visit func(Value)) }
+
+type scanner struct {
+	visit func(Value)
+	bytes int
+	seen  map[unsafe.Pointer]bool // Go allocations that are not objects
+	todo  []reflect.Value
+}
+
+var (
+	valueGoType  = reflect.TypeFor[Value]()
+	objectGoType = reflect.TypeFor[Object]()
+	// What these lead to belongs to the interpreter, not to the object that points at them.
+	opaqueGoTypes = [...]reflect.Type{
+		reflect.TypeFor[*Thread](), reflect.TypeFor[*Interpreter](), reflect.TypeFor[*Shape](),
+		reflect.TypeFor[*Routine](), reflect.TypeFor[*Method](), reflect.TypeFor[*GetSet](),
+	}
+)
+
+// References calls visit with each object that v refers to, and returns the
+// bytes that v itself takes. The caller must be the only thread running.
+func References(v Value, visit func(Value)) (bytes int) {
+	if !v.IsPointer() {
+		return 0
+	}
+	s := scanner{visit: visit}
+	s.object(v)
+	s.drain()
+	return s.bytes
+}
+
+func (s *scanner) value(v Value) {
+	if !v.IsNull() {
+		s.visit(v)
+	}
+}
+
+func (s *scanner) values(values []Value) {
+	for _, v := range values {
+		s.value(v)
+	}
+}
+
+func (s *scanner) object(v Value) {
+	shape := v.Shape()
+	typ := shape.Type
+	s.attributes(v, shape)
+	s.bytes += typ.BasicSize()
+	switch shape.Kind {
+	case KindTuple:
+		s.bytes += Cast[Tuple](v).Len() * WordSize
+		s.values(Cast[Tuple](v).Items())
+	case KindList:
+		s.bytes += (headerWords + Cast[List](v).Cap()) * WordSize
+		s.values(Cast[List](v).Items())
+	case KindType:
+		cls := Cast[Type](v)
+		s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
+	case KindDict:
+		s.dict(Cast[Dict](v))
+		if typ.Layout != DictType {
+			s.fields(reflect.NewAt(typ.Layout.goType, v.p).Elem(), 1)
+		}
+	default:
+		s.scan(reflect.NewAt(typ.Layout.goType, v.p).Elem())
+	}
+}
+
+func (s *scanner) attributes(v Value, shape *Shape) {
+	if shape.Type.IsHeap() {
+		s.visit(shape.Type.Value())
+	}
+	if shape.Type.Flags&hasPrefix == 0 {
+		return
+	}
+	s.bytes += (1 + int(shape.Inline)) * WordSize
+	for i := range int(shape.Inline) {
+		s.value(*v.InlineSlot(i))
+	}
+	if overflow := v.overflow(); overflow != nil {
+		s.bytes += (headerWords + len(overflow)) * WordSize
+		s.values(overflow)
+	} else {
+		s.value(*v.prefix())
+	}
+}
+
+func (s *scanner) dict(d *Dict) {
+	if table := d.table; table != emptyTable {
+		s.bytes += int(unsafe.Sizeof(*table)) + len(table.entries)*int(unsafe.Sizeof(dictEntry{})) + int(table.mask)*4
+	}
+	for key, value := range d.All {
+		s.visit(key)
+		s.visit(value)
+	}
+}
+
+func (s *scanner) frame(f *Frame) {
+	if f.Routine == nil {
+		return
+	}
+	s.visit(f.Function.Value())
+	s.value(Value{unsafe.Pointer(f.Object)})
+	count := f.Routine.Registers
+	if f.Object != nil && f.Object.Finished {
+		count = f.Code().LocalNames.Len()
+	}
+	for i := range count {
+		s.value(*f.Register(i))
+	}
+}
+
+func isObjectStruct(typ reflect.Type) bool {
+	for typ != objectGoType && typ.Kind() == reflect.Struct && typ.NumField() > 0 {
+		typ = typ.Field(0).Type
+	}
+	return typ == objectGoType
+}
+
+// drain scans queued Go allocations; a queue keeps a long linked list off Go's stack.
+func (s *scanner) drain() {
+	for len(s.todo) > 0 {
+		next := s.todo[len(s.todo)-1]
+		s.todo = s.todo[:len(s.todo)-1]
+		s.scan(next)
+	}
+}
+
+func (s *scanner) firstSight(p unsafe.Pointer) bool {
+	if p == nil || s.seen[p] {
+		return false
+	}
+	if s.seen == nil {
+		s.seen = map[unsafe.Pointer]bool{}
+	}
+	s.seen[p] = true
+	return true
+}
+
+func (s *scanner) fields(x reflect.Value, first int) {
+	for i := first; i < x.NumField(); i++ {
+		s.scan(x.Field(i))
+	}
+}
+
+func (s *scanner) scan(x reflect.Value) {
+	switch typ := x.Type(); x.Kind() {
+	case reflect.Struct:
+		s.structure(x, typ)
+	case reflect.Pointer:
+		s.pointer(x, typ)
+	case reflect.Interface:
+		if !x.IsNil() {
+			s.scan(x.Elem())
+		}
+	case reflect.String:
+		s.bytes += x.Len()
+	case reflect.Slice:
+		s.bytes += x.Cap() * int(typ.Elem().Size())
+		fallthrough
+	case reflect.Array:
+		if kind := typ.Elem().Kind(); kind >= reflect.Array {
+			for i := range x.Len() {
+				s.scan(x.Index(i))
+			}
+		}
+	case reflect.Map:
+		s.bytes += x.Len() * int(typ.Key().Size()+typ.Elem().Size())
+		for entries := x.MapRange(); entries.Next(); {
+			s.scan(entries.Key())
+			s.scan(entries.Value())
+		}
+	}
+}
+
+func (s *scanner) structure(x reflect.Value, typ reflect.Type) {
+	if typ == valueGoType {
+		s.value(Value{x.Field(0).UnsafePointer()})
+		return
+	}
+	if x.CanAddr() {
+		if referrer, ok := reflect.NewAt(typ, x.Addr().UnsafePointer()).Interface().(Referrer); ok {
+			referrer.References(s.value)
+			return
+		}
+	}
+	switch typ.PkgPath() {
+	case "weak", "os", "sync", "time", "reflect":
+	case "sync/atomic":
+		// An atomic.Pointer[T] is {[0]*T, noCopy, unsafe.Pointer}.
+		if last := x.Field(x.NumField() - 1); last.Kind() == reflect.UnsafePointer {
+			s.scan(reflect.NewAt(typ.Field(0).Type.Elem().Elem(), last.UnsafePointer()))
+		} else {
+			s.scan(last)
+		}
+	default:
+		s.fields(x, 0)
+	}
+}
+
+func (s *scanner) pointer(x reflect.Value, typ reflect.Type) {
+	p := x.UnsafePointer()
+	for _, opaque := range opaqueGoTypes {
+		if typ == opaque {
+			return
+		}
+	}
+	switch {
+	case p == nil:
+	case typ == reflect.TypeFor[*Frame]():
+		s.frame((*Frame)(p))
+	case isObjectStruct(typ.Elem()) && (*Object)(p).shape != nil:
+		s.visit(Value{p})
+	case s.firstSight(p):
+		s.bytes += int(typ.Elem().Size())
+		s.todo = append(s.todo, x.Elem())
+	}
+}
+
+// Roots calls visit with each object that the interpreter itself holds. The
+// caller must be the only thread running.
+func (in *Interpreter) Roots(visit func(Value)) {
+	s := scanner{visit: visit}
+	s.values([]Value{in.Modules.Value(), in.Builtins.Value(), in.Sys.Value()})
+	s.scan(reflect.ValueOf(in.states))
+	for _, t := range in.Threads() {
+		for f := t.Frame; f != nil; f = f.Back {
+			s.frame(f)
+		}
+		s.values([]Value{t.TraceFunc, t.ProfileFunc})
+		s.scan(reflect.ValueOf(t.Handling))
+		s.scan(reflect.ValueOf(t.states))
+	}
+	s.drain()
+}
+
+// Walk pauses the other threads and calls visit once for each object that the
+// interpreter can reach, with the bytes it takes. Visit must not run Python code.
+func (t *Thread) Walk(visit func(v Value, bytes int)) {
+	t.Pause(func() {
+		seen := map[Value]struct{}{}
+		var pending []Value
+		found := func(v Value) {
+			if !v.IsPointer() || v.hasKind(KindType) && !Cast[Type](v).IsHeap() {
+				return
+			}
+			if _, known := seen[v]; !known {
+				seen[v] = struct{}{}
+				pending = append(pending, v)
+			}
+		}
+		t.Interp.Roots(found)
+		for len(pending) > 0 {
+			v := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			visit(v, References(v, found))
+		}
+	})
+}
+
+// LiveBytes measures the data that the interpreter can reach.
+func (t *Thread) LiveBytes() (total int) {
+	t.Walk(func(_ Value, bytes int) { total += bytes })
+	return total
+}

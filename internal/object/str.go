@@ -1,0 +1,284 @@
+package object
+
+import (
+	"strings"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/krait/krait/internal/text"
+)
+
+// A Str is a Go string in generalised UTF-8. It comes in three sizes: a plain
+// Str is ASCII, a wideStr adds its length in characters, and a longStr adds an
+// index and room to grow.
+type Str struct {
+	Object
+	text string
+	meta int // the hash, or zero if not yet known, above the flags
+}
+
+// The flags in the low bits of a Str's last word.
+const (
+	StrWide     = 1 << iota // not ASCII
+	strLong                 // laid out as a longStr
+	strInterned             // the canonical copy of its text
+
+	strFlagBits = 3
+)
+
+type wideStr struct {
+	Str
+	length int
+}
+
+type longStr struct {
+	wideStr
+	index  *charIndex
+	buffer *appendBuffer
+}
+
+// maxInlineText is the longest text stored in the same allocation as its Str.
+// Such a string holds no pointer that the collector needs, and never keeps a
+// larger one alive.
+const maxInlineText = 96
+
+var (
+	// EmptyStr is "".
+	EmptyStr = &Str{Object{&StrType.root}, "", strInterned}
+
+	// ASCIIChars holds the strings of one ASCII character.
+	ASCIIChars = func() *[128]Str {
+		chars, bytes := new([128]Str), new([128]byte)
+		for i := range chars {
+			bytes[i] = byte(i)
+			chars[i] = Str{Object{&StrType.root}, unsafe.String(&bytes[i], 1), strInterned}
+		}
+		return chars
+	}()
+)
+
+// NewStr returns s as a Python str.
+func NewStr(s string) *Str {
+	if text.IsASCII(s) {
+		return NewASCII(s)
+	}
+	return NewStrOfLength(s, text.RuneCount(s))
+}
+
+// StrValue returns s as a Python str.
+func StrValue(s string) Value { return NewStr(s).Value() }
+
+// NewASCII is NewStr for text known to be ASCII.
+func NewASCII(s string) *Str { return NewStrOfLength(s, len(s)) }
+
+// NewStrOfLength is NewStr for text whose number of characters is known.
+func NewStrOfLength(s string, length int) *Str {
+	switch {
+	case len(s) == 0:
+		return EmptyStr
+	case len(s) == 1:
+		return &ASCIIChars[s[0]&0x7f]
+	case len(s) <= maxInlineText:
+		result, data := allocInlineStr(len(s), length)
+		copy(data, s)
+		return result
+	case len(s) == length:
+		return &Str{Object{&StrType.root}, s, 0}
+	}
+	return newLongStr(StrType, s, length)
+}
+
+// CopyStr returns a str with a copy of the text in a scratch buffer.
+func CopyStr(scratch []byte) *Str {
+	s := unsafe.String(unsafe.SliceData(scratch), len(scratch))
+	length := len(s)
+	if !text.IsASCII(s) {
+		length = text.RuneCount(s)
+	}
+	if len(s) == 1 {
+		return &ASCIIChars[s[0]&0x7f]
+	}
+	result, data := AllocStr(len(s), length)
+	copy(data, s)
+	return result
+}
+
+// AllocStr returns a str of size bytes and length characters, and its bytes,
+// which the caller fills before anything else sees the str.
+func AllocStr(size, length int) (*Str, []byte) {
+	switch {
+	case size == 0:
+		return EmptyStr, nil
+	case size <= maxInlineText:
+		return allocInlineStr(size, length)
+	}
+	data := make([]byte, size)
+	return NewStrOfLength(unsafe.String(&data[0], size), length), data
+}
+
+func allocInlineStr(size, length int) (*Str, []byte) {
+	header := int(unsafe.Sizeof(Str{}))
+	if size != length {
+		header = int(unsafe.Sizeof(wideStr{}))
+	}
+	var p unsafe.Pointer
+	switch total := header + size; {
+	case total <= 48:
+		p = unsafe.Pointer(new([6]uint64))
+	case total <= 64:
+		p = unsafe.Pointer(new([8]uint64))
+	default:
+		p = allocScalars((total + WordSize - 1) / WordSize)
+	}
+	s, data := (*Str)(p), (*byte)(unsafe.Add(p, header))
+	s.shape, s.text = &StrType.root, unsafe.String(data, size)
+	if size != length {
+		s.meta, (*wideStr)(p).length = StrWide, length
+	}
+	return s, unsafe.Slice(data, size)
+}
+
+func newLongStr(cls *Type, s string, length int) *Str {
+	long := New[longStr](cls)
+	long.text, long.length, long.meta = s, length, strLong
+	if len(s) != length {
+		long.meta |= StrWide
+	}
+	return &long.Str
+}
+
+// NewStrOf returns an instance of cls, a subclass of str, with the text of s.
+func NewStrOf(cls *Type, s *Str) *Str { return newLongStr(cls, s.text, s.Len()) }
+
+// Char returns the str of one character.
+func Char(r rune) *Str {
+	if r < 0x80 {
+		return &ASCIIChars[r]
+	}
+	var scratch [4]byte
+	encoded := text.AppendRune(scratch[:0], r)
+	s, data := allocInlineStr(len(encoded), 1)
+	copy(data, encoded)
+	return s
+}
+
+// AsStr returns v if it is a str or an instance of a subclass.
+func (v Value) AsStr() (*Str, bool) { return asKind[Str](v, KindStr) }
+
+// Exact returns a plain str with the text of s.
+func (s *Str) Exact() *Str {
+	if s.shape == &StrType.root {
+		return s
+	}
+	return NewStrOfLength(s.text, s.Len())
+}
+
+// Text returns the string's bytes.
+func (s *Str) Text() string { return s.text }
+
+// String makes a Str print as its text.
+func (s *Str) String() string { return s.text }
+
+// IsASCII reports whether every character takes one byte.
+func (s *Str) IsASCII() bool { return s.meta&StrWide == 0 }
+
+// Len returns the number of characters.
+func (s *Str) Len() int {
+	if s.IsASCII() {
+		return len(s.text)
+	}
+	return (*wideStr)(unsafe.Pointer(s)).length
+}
+
+// Hash returns hash(s).
+func (s *Str) Hash() int {
+	if hash := s.meta >> strFlagBits; hash != 0 {
+		return hash
+	}
+	return s.computeHash()
+}
+
+//go:noinline
+func (s *Str) computeHash() int {
+	hash := HashText(s.text)
+	s.meta |= hash << strFlagBits
+	return hash
+}
+
+// Equal reports whether the strings have the same text.
+func (s *Str) Equal(other *Str) bool { return s == other || s.text == other.text }
+
+// At returns the character at index i, which must be in range.
+func (s *Str) At(i int) *Str {
+	if s.IsASCII() {
+		return &ASCIIChars[s.text[i]&0x7f]
+	}
+	r, _ := text.DecodeRune(s.text[s.Offset(i):])
+	return Char(r)
+}
+
+// Slice returns the characters from start to end, which must be in range.
+func (s *Str) Slice(start, end int) *Str {
+	return s.sub(s.Offset(start), s.Offset(end), end-start)
+}
+
+// SliceBytes returns the text between two byte offsets.
+func (s *Str) SliceBytes(start, end int) *Str {
+	if s.IsASCII() {
+		return s.sub(start, end, end-start)
+	}
+	return s.sub(start, end, text.RuneCount(s.text[start:end]))
+}
+
+func (s *Str) sub(start, end, length int) *Str {
+	part := s.text[start:end]
+	if len(part) == len(s.text) {
+		return s.Exact()
+	}
+	if len(part) > maxInlineText && len(part) < len(s.text)/2 {
+		part = strings.Clone(part) // a small part must not keep a large string alive
+	}
+	return NewStrOfLength(part, length)
+}
+
+// An appendBuffer backs a chain of strings, each a prefix of the next. Only the
+// longest may claim the spare room, which makes `s += piece` amortised O(1).
+type appendBuffer struct {
+	data []byte
+	used atomic.Int64
+}
+
+// Concat returns a + b.
+func (t *Thread) Concat(a, b *Str) (*Str, error) {
+	size, length := len(a.text)+len(b.text), a.Len()+b.Len()
+	switch {
+	case len(b.text) == 0:
+		return a.Exact(), nil
+	case len(a.text) == 0:
+		return b.Exact(), nil
+	case size <= maxInlineText:
+		s, data := allocInlineStr(size, length)
+		copy(data[copy(data, a.text):], b.text)
+		return s, nil
+	}
+	var buffer *appendBuffer
+	if a.meta&strLong != 0 {
+		buffer = (*longStr)(unsafe.Pointer(a)).buffer
+	}
+	if buffer == nil || size > len(buffer.data) || !buffer.used.CompareAndSwap(int64(len(a.text)), int64(size)) {
+		room := size
+		if buffer != nil && size > len(buffer.data) {
+			room += size / 2 // the second append in a row suggests more to come
+		}
+		if err := t.Reserve(room); err != nil {
+			return nil, err
+		}
+		buffer = &appendBuffer{data: make([]byte, room)}
+		buffer.used.Store(int64(size))
+		copy(buffer.data, a.text)
+	}
+	copy(buffer.data[len(a.text):], b.text)
+	s := newLongStr(StrType, unsafe.String(&buffer.data[0], size), length)
+	(*longStr)(unsafe.Pointer(s)).buffer = buffer
+	return s, nil
+}

@@ -1,0 +1,88 @@
+package object
+
+import (
+	"sort"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/krait/krait/internal/text"
+)
+
+// A charIndex finds a character of a long non-ASCII string in constant time,
+// for little more than a byte per character.
+type charIndex struct {
+	starts []int   // the byte offset of each group of characters
+	deltas []uint8 // each character's offset within its group
+}
+
+// indexGroup characters of up to four bytes each keep a delta within a byte.
+const indexGroup = 64
+
+// Near either end a scan is cheaper than building the index.
+const scanDistance = 16
+
+func (s *Str) charIndex() *charIndex {
+	long := (*longStr)(unsafe.Pointer(s))
+	if index := long.index; index != nil {
+		return index
+	}
+	index := &charIndex{make([]int, long.length/indexGroup+1), make([]uint8, long.length+1)}
+	i := 0
+	for offset := 0; offset <= len(s.text); offset++ {
+		if offset < len(s.text) && !utf8.RuneStart(s.text[offset]) {
+			continue
+		}
+		if i%indexGroup == 0 {
+			index.starts[i/indexGroup] = offset
+		}
+		index.deltas[i] = uint8(offset - index.starts[i/indexGroup])
+		i++
+	}
+	long.index = index
+	return index
+}
+
+// Offset returns the byte offset of character i, for i from 0 to s.Len().
+func (s *Str) Offset(i int) int {
+	if s.IsASCII() {
+		return i
+	}
+	return s.wideOffset(i)
+}
+
+func (s *Str) wideOffset(i int) int {
+	length := s.Len()
+	if s.meta&strLong != 0 && ((*longStr)(unsafe.Pointer(s)).index != nil || min(i, length-i) > scanDistance) {
+		index := s.charIndex()
+		return index.starts[i/indexGroup] + int(index.deltas[i])
+	}
+	if i > length/2 {
+		offset := len(s.text)
+		for length > i {
+			if offset--; utf8.RuneStart(s.text[offset]) {
+				length--
+			}
+		}
+		return offset
+	}
+	offset := 0
+	for i > 0 {
+		if offset++; utf8.RuneStart(s.text[offset]) {
+			i--
+		}
+	}
+	return offset
+}
+
+// IndexAt is the inverse of Offset.
+func (s *Str) IndexAt(offset int) int {
+	if s.IsASCII() {
+		return offset
+	}
+	if s.meta&strLong == 0 || offset <= maxInlineText {
+		return text.RuneCount(s.text[:offset])
+	}
+	starts := s.charIndex().starts
+	group := sort.SearchInts(starts, offset+1) - 1
+	return group*indexGroup + text.RuneCount(s.text[starts[group]:offset])
+}
