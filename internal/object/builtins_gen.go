@@ -72,6 +72,8 @@ func init() {
 	UnicodeWarning.Doc = "A Unicode conversion is dubious."
 	UserWarning.Doc = "The default class for warnings.warn."
 	ExceptionGroup.Doc = "Several ordinary exceptions raised together."
+	SetType.Doc = "A mutable collection of distinct hashable items, in no particular order."
+	FrozenSetType.Doc = "An immutable collection of distinct hashable items, in no particular order."
 	ObjectType.Doc = "The base of every class."
 	TypeType.Doc = "The class of classes. With one argument, returns that object's class;\nwith three, makes a new class."
 	NoneType.Doc = "The type of None."

@@ -1,0 +1,439 @@
+package object
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+var (
+	// A mutable collection of distinct hashable items, in no particular order.
+	SetType = Define[Set]("set", nil, Subclassable|Weakrefs|MatchesSelf).withKind(KindSet)
+
+	// An immutable collection of distinct hashable items, in no particular order.
+	FrozenSetType = Define[Set]("frozenset", nil, Subclassable|Weakrefs|MatchesSelf).withKind(KindSet)
+)
+
+// A Set is a set or a frozenset; its zero value is empty. Its primitives lock it
+// to change it; reads take no lock.
+//
+// Programs print sets of numbers, so the order of iteration is CPython's. That
+// fixes the probe sequence and every moment and size of a resize.
+type Set struct {
+	Object
+	table  *setTable
+	lock   Lock
+	size   uint32
+	cursor int // where Pop resumes; in a frozenset, the hash or zero
+}
+
+// A setTable is open-addressed, has a power of two entries, and is never full.
+type setTable struct {
+	entries  []setEntry
+	occupied int // entries that hold an item or once did
+}
+
+// A setEntry with a Null key is unused, unless its hash is removedHash.
+type setEntry struct {
+	hash int
+	key  Value
+}
+
+const (
+	removedHash    = -1 // which no object has
+	smallestSet    = 8
+	adjacentProbes = 9
+	largeSet       = 50000 // from here on a set grows by less
+)
+
+var emptySetTable = &setTable{entries: make([]setEntry, smallestSet)}
+
+// newSetTable returns the smallest table with more than n entries.
+func newSetTable(n int) *setTable {
+	if n >= smallestSet {
+		return &setTable{entries: make([]setEntry, 1<<bits.Len(uint(n)))}
+	}
+	small := new(struct {
+		setTable
+		storage [smallestSet]setEntry
+	})
+	small.entries = small.storage[:]
+	return &small.setTable
+}
+
+// isCrowdedBy reports whether n more entries would leave too few unused.
+func (table *setTable) isCrowdedBy(n int) bool {
+	return (table.occupied+n)*5 >= (len(table.entries)-1)*3
+}
+
+// A setProbe visits runs of adjacent entries, and between runs jumps by the high bits of the hash.
+type setProbe struct{ start, offset, jump uint }
+
+func (table *setTable) probe(hash int) setProbe {
+	return setProbe{uint(hash) & uint(len(table.entries)-1), 0, uint(hash)}
+}
+
+func (table *setTable) at(p setProbe) *setEntry { return &table.entries[p.start+p.offset] }
+
+func (table *setTable) advance(p setProbe) setProbe {
+	mask := uint(len(table.entries) - 1)
+	if p.offset < adjacentProbes && p.start+adjacentProbes <= mask {
+		return setProbe{p.start, p.offset + 1, p.jump}
+	}
+	return setProbe{(p.start*5 + 1 + p.jump>>5) & mask, 0, p.jump >> 5}
+}
+
+// addAll copies items, which are all new, into a table that has never had a removal.
+func (table *setTable) addAll(entries []setEntry) {
+	for _, e := range entries {
+		if e.key.IsNull() {
+			continue
+		}
+		p := table.probe(e.hash)
+		for !table.at(p).key.IsNull() {
+			p = table.advance(p)
+		}
+		*table.at(p) = e
+		table.occupied++
+	}
+}
+
+// NewSet returns an empty set.
+func NewSet() *Set { return &Set{Object: Object{&SetType.root}} }
+
+// NewSetOf returns an instance of cls, which is set, frozenset or a subclass, with the given items.
+func NewSetOf(t *Thread, cls *Type, items ...Value) (*Set, error) {
+	s := New[Set](cls)
+	for _, item := range items {
+		if err := s.Add(t, item); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// AsSet returns v if it is a set, a frozenset or an instance of a subclass of either.
+func (v Value) AsSet() (*Set, bool) { return asKind[Set](v, KindSet) }
+
+// Lock returns the lock to hold around a change made of several primitives.
+func (s *Set) Lock() *Lock { return &s.lock }
+
+// Len returns the number of items.
+func (s *Set) Len() int { return int(s.size) }
+
+// TableBytes returns the size of the storage.
+func (s *Set) TableBytes() int { return len(s.current().entries) * int(unsafe.Sizeof(setEntry{})) }
+
+func (s *Set) current() *setTable {
+	if table := s.table; table != nil {
+		return table
+	}
+	return emptySetTable
+}
+
+// HashElement returns the hash of something to put in a set or look for there.
+func (t *Thread) HashElement(item Value) (int, error) {
+	switch {
+	case item.IsSmallInt():
+		return HashInt(item.SmallInt()), nil
+	case item.Is(StrType):
+		return Cast[Str](item).Hash(), nil
+	}
+	return t.HashKey(item, "set element")
+}
+
+// find returns the entry that holds item, or else the one where it would go. A
+// comparison may run Python code that changes the set, and then the search starts again.
+func (s *Set) find(t *Thread, item Value, hash int) (e *setEntry, found bool, err error) {
+	table := s.current()
+	var reusable *setEntry
+	for p := table.probe(hash); ; {
+		e = table.at(p)
+		switch key := e.key; {
+		case key == item:
+			return e, true, nil
+		case key.IsNull() && e.hash == removedHash:
+			reusable = e
+		case key.IsNull():
+			if reusable != nil && reusable.key.IsNull() {
+				e = reusable
+			}
+			return e, false, nil
+		case e.hash == hash:
+			if found, err = t.Equal(key, item); err != nil {
+				return nil, false, err
+			}
+			if s.table != table || e.key != key {
+				table, reusable = s.current(), nil
+				p = table.probe(hash)
+				continue
+			}
+			if found {
+				return e, true, nil
+			}
+		}
+		p = table.advance(p)
+	}
+}
+
+// Contains returns item in s. A set stands for the equal frozenset.
+func (s *Set) Contains(t *Thread, item Value) (bool, error) {
+	hash, err := t.hashToFind(item)
+	if err != nil {
+		return false, err
+	}
+	_, found, err := s.find(t, item, hash)
+	return found, err
+}
+
+func (t *Thread) hashToFind(item Value) (int, error) {
+	hash, err := t.HashElement(item)
+	if err != nil && item.hasKind(KindSet) && Matches(err, TypeError) {
+		return Cast[Set](item).hashOfItems(), nil
+	}
+	return hash, err
+}
+
+// ContainsHashed is Contains for an item whose hash is known.
+func (s *Set) ContainsHashed(t *Thread, item Value, hash int) (bool, error) {
+	_, found, err := s.find(t, item, hash)
+	return found, err
+}
+
+// Add puts item in the set, unless an equal one is there.
+func (s *Set) Add(t *Thread, item Value) error {
+	hash, err := t.HashElement(item)
+	if err != nil {
+		return err
+	}
+	return s.AddHashed(t, item, hash)
+}
+
+// AddHashed is Add for an item whose hash is known.
+func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
+	t.Lock(&s.lock)
+	e, found, err := s.find(t, item, hash)
+	if err == nil && !found {
+		err = s.occupy(t, e, item, hash)
+	}
+	t.Unlock()
+	return err
+}
+
+func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {
+	if s.table == nil {
+		s.table = newSetTable(0)
+		e = s.table.at(s.table.probe(hash))
+	}
+	table, unused := s.table, e.hash != removedHash
+	e.hash, e.key = hash, item
+	s.size++
+	if !unused {
+		return nil
+	}
+	if table.occupied++; !table.isCrowdedBy(0) {
+		return nil
+	}
+	err := s.resize(t, s.roomToGrow())
+	if err != nil && s.table == table && e.key == item {
+		*e = setEntry{}
+		table.occupied--
+		s.size--
+	}
+	return err
+}
+
+func (s *Set) roomToGrow() int {
+	if s.size > largeSet {
+		return 2 * s.Len()
+	}
+	return 4 * s.Len()
+}
+
+// resize moves to a table of more than n entries.
+func (s *Set) resize(t *Thread, n int) error {
+	if err := t.ReserveEntries(1<<bits.Len(uint(n)), int(unsafe.Sizeof(setEntry{}))); err != nil {
+		return err
+	}
+	table := newSetTable(max(n, s.Len()*5/3)) // Reserve may have let other threads in
+	table.addAll(s.current().entries)
+	s.table = table
+	return nil
+}
+
+// Discard removes item and reports whether it was there. A set stands for the equal frozenset.
+func (s *Set) Discard(t *Thread, item Value) (bool, error) {
+	hash, err := t.hashToFind(item)
+	if err != nil {
+		return false, err
+	}
+	return s.DiscardHashed(t, item, hash)
+}
+
+// DiscardHashed is Discard for an item whose hash is known.
+func (s *Set) DiscardHashed(t *Thread, item Value, hash int) (bool, error) {
+	t.Lock(&s.lock)
+	e, found, err := s.find(t, item, hash)
+	if found {
+		s.remove(e)
+	}
+	t.Unlock()
+	return found, err
+}
+
+func (s *Set) remove(e *setEntry) {
+	e.hash = removedHash // first, so that a racing search never takes the entry for unused
+	e.key = Null
+	s.size--
+}
+
+// Compact sweeps away the traces of removed items, if there are many.
+func (s *Set) Compact(t *Thread) error {
+	t.Lock(&s.lock)
+	defer t.Unlock()
+	if table := s.current(); table.occupied-s.Len() <= (len(table.entries)-1)/4 {
+		return nil
+	}
+	return s.resize(t, s.roomToGrow())
+}
+
+// Pop removes and returns some item, or Null if there is none.
+func (s *Set) Pop(t *Thread) Value {
+	t.Lock(&s.lock)
+	defer t.Unlock()
+	if s.size == 0 {
+		return Null
+	}
+	for entries := s.table.entries; ; {
+		i := s.cursor & (len(entries) - 1)
+		if s.cursor = i + 1; !entries[i].key.IsNull() {
+			item := entries[i].key
+			s.remove(&entries[i])
+			return item
+		}
+	}
+}
+
+// Clear removes every item.
+func (s *Set) Clear(t *Thread) { s.Adopt(t, &Set{}) }
+
+// Adopt replaces the items with those of a set that is never used again.
+func (s *Set) Adopt(t *Thread, other *Set) {
+	t.Lock(&s.lock)
+	s.table, s.size = other.table, other.size
+	t.Unlock()
+}
+
+// Next returns the first item at or after a position, and the position after it.
+// The item is Null at the end. Positions start at zero.
+func (s *Set) Next(position int) (item Value, next int) {
+	for entries := s.current().entries; uint(position) < uint(len(entries)); position++ {
+		if item = entries[position].key; !item.IsNull() {
+			return item, position + 1
+		}
+	}
+	return Null, position
+}
+
+// All yields the items. It survives any change made meanwhile.
+func (s *Set) All(yield func(item Value) bool) {
+	for item, next := s.Next(0); !item.IsNull() && yield(item); {
+		item, next = s.Next(next)
+	}
+}
+
+// AllHashed is All with each item's hash.
+func (s *Set) AllHashed(yield func(item Value, hash int) bool) {
+	for i := 0; ; i++ {
+		entries := s.current().entries
+		if i >= len(entries) {
+			return
+		}
+		if e := entries[i]; !e.key.IsNull() && e.hash != removedHash && !yield(e.key, e.hash) {
+			return
+		}
+	}
+}
+
+// Update adds the items of an iterable.
+func (s *Set) Update(t *Thread, iterable Value) error {
+	if other, ok := iterable.AsSet(); ok {
+		return s.merge(t, other)
+	}
+	if !iterable.Is(DictType) {
+		return t.ForEach(iterable, func(item Value) error { return s.Add(t, item) })
+	}
+	t.Lock(&s.lock)
+	defer t.Unlock()
+	if err := s.makeRoom(t, Cast[Dict](iterable).Len()); err != nil {
+		return err
+	}
+	for key, hash := range Cast[Dict](iterable).HashedKeys {
+		if err := s.AddHashed(t, key, hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HashedKeys yields the keys of d as [Set.AllHashed] does items.
+func (d *Dict) HashedKeys(yield func(key Value, hash int) bool) {
+	d.AllHashed(func(key, _ Value, hash int) bool { return yield(key, hash) })
+}
+
+func (s *Set) makeRoom(t *Thread, n int) error {
+	if !s.current().isCrowdedBy(n) {
+		return nil
+	}
+	return s.resize(t, 2*(s.Len()+n))
+}
+
+func (s *Set) merge(t *Thread, other *Set) error {
+	if other == s || other.size == 0 {
+		return nil
+	}
+	t.Lock(&s.lock)
+	t.Lock(&other.lock)
+	defer func() { t.Unlock(); t.Unlock() }()
+	if err := s.makeRoom(t, other.Len()); err != nil {
+		return err
+	}
+	if s.table == nil {
+		s.table = newSetTable(0)
+	}
+	if table, source := s.table, other.current(); table.occupied == 0 && !table.isCrowdedBy(other.Len()) {
+		if len(table.entries) == len(source.entries) && source.occupied == other.Len() {
+			copy(table.entries, source.entries)
+			table.occupied = source.occupied
+		} else {
+			table.addAll(source.entries)
+		}
+		s.size = other.size
+		return nil
+	}
+	for item, hash := range other.AllHashed {
+		if err := s.AddHashed(t, item, hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// FrozenHash returns the hash of a frozenset.
+func (s *Set) FrozenHash() int {
+	if s.cursor == 0 {
+		s.cursor = s.hashOfItems()
+	}
+	return s.cursor
+}
+
+// hashOfItems agrees with collections.abc.Set._hash.
+func (s *Set) hashOfItems() int {
+	hash := uint(s.size+1) * 1927868237
+	for _, h := range s.AllHashed {
+		hash ^= uint(h^h<<16^89869747) * 3644798167
+	}
+	if hash = (hash^hash>>11^hash>>25)*69069 + 907133923; int(hash) == -1 {
+		return 590923713
+	}
+	return int(hash)
+}
