@@ -1,9 +1,6 @@
 package object
 
-import (
-	"sync/atomic"
-	"unsafe"
-)
+import "unsafe"
 
 // A Frame is one Python call, followed in memory by its registers: the local
 // variables in the order of Code.LocalNames, then the VM's temporaries. It lies
@@ -12,7 +9,8 @@ type Frame struct {
 	Back     *Frame // the caller, while the frame runs
 	Function *Function
 	Routine  *Routine
-	PC       int          // the index of the current register instruction
+	PC       int32        // the index of the current register instruction
+	Exit     uint32       // where the VM takes the result; its top bits keep the word from looking like an address
 	Object   *FrameObject // nil until someone needs it
 }
 
@@ -82,9 +80,17 @@ func (tb *Traceback) Line() int {
 type Generator struct {
 	Object
 	Frame          *Frame // nil once it has finished
-	State          atomic.Uint32
+	State          uint32
 	Handling       HandlerState
 	Name, QualName *Str
+	Async          *AsyncState // nil until it is needed
+}
+
+// AsyncState is what only asynchronous generators and coroutines need.
+type AsyncState struct {
+	Finalizer               Value // from sys.set_asyncgen_hooks
+	Origin                  Value // cr_origin
+	Hooked, Closed, Running bool
 }
 
 // The states of a generator. A thread claims one by making it GeneratorRunning.

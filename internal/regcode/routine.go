@@ -1,0 +1,158 @@
+// Package regcode verifies bytecode and translates it to the register code that
+// the VM runs and the JIT compiles.
+//
+// A frame's registers are the local variables, the namespace of code that is not
+// a function, a scratch register, and temporaries. Each slot of the bytecode's
+// stack has a home among the temporaries, but the translator moves a value there
+// only when it must: at a jump, or when an exception handler would expect it.
+// Loads of locals and constants, and most stores, disappear into operands.
+package regcode
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+	"unsafe"
+
+	"github.com/krait/krait/internal/object"
+)
+
+// An Operand is a register or, if negative, the complement of a constant's index.
+type Operand = int32
+
+// Constants that every routine has.
+const (
+	NullOperand Operand = ^0
+	NoneOperand Operand = ^1
+)
+
+// An Instruction is a register instruction. [Op.Roles] says what its fields hold.
+type Instruction struct {
+	Op         Op // with Probed set, the VM first shows the instruction to the JIT
+	Sub        uint8
+	Misses     uint8 // how often the inline cache has failed
+	PC         int32
+	A, B, C, D int32
+	Cache      unsafe.Pointer // immutable, so that threads can race to replace it
+}
+
+// Probed is a bit of an Instruction's Op.
+const Probed Op = 0x80
+
+// Operation returns the Op without the Probed bit.
+func (in *Instruction) Operation() Op { return in.Op &^ Probed }
+
+// Target returns the index of the instruction that a jump goes to.
+func (in *Instruction) Target() int { return int(in.PC + in.D) }
+
+// The outcomes of a comparison of numbers. JumpCompare's A has a bit for each that jumps.
+const (
+	OutcomeLess = 1 << iota
+	OutcomeEqual
+	OutcomeGreater
+	OutcomeUnordered
+)
+
+// A Routine is the translation of a code object.
+type Routine struct {
+	object.Routine
+	Instructions []Instruction
+	Constants    []object.Value
+	Lists        []Operand // each list is its length and then its operands
+	Handlers     []Handler // in order
+
+	Locals    int     // the number of local variables
+	Namespace Operand // the register for the mapping of a module or class body, or NullOperand
+	FirstTemp int
+	Resumable bool // a call makes a generator
+	Catches   bool // the code can change the exception being handled
+
+	// The rest belongs to the VM and the JIT.
+	FrameWords int
+	ExactArgs  int   // the number of arguments that need no binding, or -1
+	Budget     int32 // calls and loop iterations until the JIT is asked
+	Compiled   unsafe.Pointer
+}
+
+// A Handler receives exceptions raised by instructions from Start up to End. The
+// index of the instruction, if wanted, and then the exception go to Register on.
+type Handler struct {
+	Start, End, Target int32
+	Register           Operand
+	WantsPC            bool
+}
+
+// List returns the operands of the list at index i.
+func (r *Routine) List(i int32) []Operand { return r.Lists[i+1 : i+1+r.Lists[i]] }
+
+// HandlerAt returns the handler for an instruction, or nil.
+func (r *Routine) HandlerAt(pc int32) *Handler {
+	i := sort.Search(len(r.Handlers), func(i int) bool { return r.Handlers[i].End > pc })
+	if i < len(r.Handlers) && r.Handlers[i].Start <= pc {
+		return &r.Handlers[i]
+	}
+	return nil
+}
+
+// Operands calls read for each register or constant that in reads, and then write for each register that it writes.
+func (r *Routine) Operands(in *Instruction, read, write func(Operand)) {
+	roles, fields := in.Operation().Roles(), [...]int32{in.A, in.B, in.C, in.D}
+	visit := func(single, list Role, visit func(Operand)) {
+		for i, field := range fields {
+			switch roles[i] {
+			case single:
+				visit(field)
+			case list:
+				for _, operand := range r.List(field) {
+					visit(operand)
+				}
+			}
+		}
+	}
+	visit(Source, SourceList, read)
+	visit(Dest, DestList, write)
+}
+
+// Dump lists the instructions, with each constant as describe spells it.
+func (r *Routine) Dump(describe func(object.Value) string) string {
+	var out strings.Builder
+	for pc := range r.Instructions {
+		in := &r.Instructions[pc]
+		var sources, dests []string
+		r.Operands(in,
+			func(o Operand) { sources = append(sources, r.operandName(o, describe)) },
+			func(o Operand) { dests = append(dests, r.operandName(o, describe)) })
+		fmt.Fprintf(&out, "%4d  ", pc)
+		if len(dests) > 0 {
+			out.WriteString(strings.Join(dests, ", ") + " = ")
+		}
+		out.WriteString(in.Operation().String())
+		if in.Sub != 0 {
+			fmt.Fprintf(&out, ".%d", in.Sub)
+		}
+		if len(sources) > 0 {
+			out.WriteString(" " + strings.Join(sources, ", "))
+		}
+		if in.Operation().Jumps() {
+			fmt.Fprintf(&out, " -> %d", in.Target())
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+func (r *Routine) operandName(o Operand, describe func(object.Value) string) string {
+	switch {
+	case o == NullOperand:
+		return "null"
+	case o < 0:
+		return describe(r.Constants[^o])
+	case int(o) < r.Locals:
+		return object.Cast[object.Str](r.Code.LocalNames.At(int(o))).Text()
+	case int(o) >= r.FirstTemp:
+		return fmt.Sprint("t", int(o)-r.FirstTemp)
+	case o == r.Namespace:
+		return "namespace"
+	}
+	return "_"
+}
