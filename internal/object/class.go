@@ -46,6 +46,21 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 	return cls
 }
 
+// NewNativeClass makes a class that has Go methods but, unlike a built-in type, is
+// mutable and belongs to one interpreter. Its instances have object's layout.
+func NewNativeClass(t *Thread, module, name, doc string, flags Flags, methods []Method) *Type {
+	dict, shortName := NewDict(), Intern(name)
+	dict.putStr(nameModule, StrValue(module))
+	dict.putStr(nameDoc, StrValue(doc))
+	cls := NewClass(TypeType, ClassSpec{Name: shortName, QualName: shortName, Bases: NewTuple(ObjectType.Value()), Base: ObjectType, Dict: dict, Flags: flags})
+	for i := range methods {
+		dict.putStr(Intern(methods[i].Name), methods[i].descriptor(cls))
+	}
+	cls.SetMRO(t, cls.MRO)
+	cls.Link(t)
+	return cls
+}
+
 // SetMRO gives a class its resolution order, whose members must all be classes
 // with layouts that its own extends. Subclasses need their own call.
 func (typ *Type) SetMRO(t *Thread, mro *Tuple) {

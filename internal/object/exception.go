@@ -111,17 +111,26 @@ func (typ *Type) Errorf(format string, args ...any) *Exception {
 // Errorf is [Type.Errorf] with each argument that is a Value replaced by its
 // repr. If a repr fails, that is the error.
 func (t *Thread) Errorf(cls *Type, format string, args ...any) error {
+	message, err := t.Sprintf(format, args...)
+	if err != nil {
+		return err
+	}
+	return NewError(cls, StrValue(message))
+}
+
+// Sprintf is fmt.Sprintf with each argument that is a Value replaced by its repr.
+func (t *Thread) Sprintf(format string, args ...any) (string, error) {
 	shown := slices.Clone(args)
 	for i, arg := range args {
 		if v, ok := arg.(Value); ok {
 			repr, err := t.Repr(v)
 			if err != nil {
-				return err
+				return "", err
 			}
 			shown[i] = repr.text
 		}
 	}
-	return cls.Errorf(format, shown...)
+	return fmt.Sprintf(format, shown...), nil
 }
 
 // Raise calls an exception class, and returns the instance or the error from making it.

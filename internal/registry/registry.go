@@ -3,5 +3,13 @@
 package registry
 
 import (
+	_ "github.com/krait/krait/internal/modules/ast"
+	_ "github.com/krait/krait/internal/modules/marshal"
+	_ "github.com/krait/krait/internal/modules/opcode"
+	_ "github.com/krait/krait/internal/modules/symtable"
+	_ "github.com/krait/krait/internal/modules/tokenize"
+	_ "github.com/krait/krait/internal/types/codetype"
+	_ "github.com/krait/krait/internal/types/generics"
 	_ "github.com/krait/krait/internal/types/namespacetype"
+	_ "github.com/krait/krait/internal/types/templatetype"
 )
