@@ -1,5 +1,7 @@
 package object
 
+import "github.com/krait/krait/internal/layout"
+
 // BufferFlags say what the consumer of a buffer can handle. The values are those of inspect.BufferFlags.
 type BufferFlags int
 
@@ -29,10 +31,8 @@ type Buffer struct {
 
 // A Geometry says how the items of a buffer lie in its Data.
 type Geometry struct {
-	Format         string
-	ItemSize       int
-	Shape, Strides []int
-	Offset         int // of the first item
+	Format string
+	layout.Grid
 }
 
 // An Exporter wants to know when a buffer is no longer used.
@@ -61,13 +61,6 @@ func (t *Thread) GetBuffer(v Value, flags BufferFlags) (Buffer, error) {
 		return Buffer{}, BufferError.Errorf("Object is not writable.")
 	}
 	return buffer, err
-}
-
-// ReleaseBuffer makes a ByteArray the Exporter of its buffers.
-func (b *ByteArray) ReleaseBuffer(t *Thread) {
-	t.Lock(&b.Lock)
-	b.Exports--
-	t.Unlock()
 }
 
 // A classExport is a buffer that came from a class's __buffer__.

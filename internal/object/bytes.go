@@ -14,7 +14,7 @@ type ByteArray struct {
 	Object
 	Lock
 	Data    []byte
-	Exports int // the number of live buffers, which forbid resizing
+	Exports Exports // buffers in use forbid resizing
 }
 
 // EmptyBytes is b"".

@@ -1,0 +1,102 @@
+package object
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+	"weak"
+)
+
+// Exports tracks the buffers of an object that must not be resized while one is in use.
+//
+// Programs drop a memoryview without releasing it, and expect to resize at once.
+// So a view holds its buffer through a lease that the exporter sees weakly, and
+// a resize that meets a lease runs the collector to learn whether it is alive.
+// Collections that find it dead draw on an allowance. When that is spent, the
+// resize goes ahead unchecked: at worst a view goes on showing the old memory.
+type Exports struct {
+	borrowed atomic.Int32 // buffers that Go code is sure to release
+	leased   atomic.Bool
+	mutex    sync.Mutex
+	leases   []weak.Pointer[lease]
+}
+
+type lease struct {
+	exports  *Exports // keeps the lease out of Go's batched tiny allocations
+	released atomic.Bool
+}
+
+func (l *lease) ReleaseBuffer(*Thread) { l.released.Store(true) }
+
+// Add counts a new buffer, and returns its Exporter.
+func (e *Exports) Add() Exporter {
+	e.borrowed.Add(1)
+	return e
+}
+
+// ReleaseBuffer undoes Add.
+func (e *Exports) ReleaseBuffer(*Thread) { e.borrowed.Add(-1) }
+
+// Keep prepares a buffer to be stored in an object that a program may drop without releasing it.
+func (b *Buffer) Keep() {
+	e, ok := b.Exporter.(*Exports)
+	if !ok {
+		return
+	}
+	held := &lease{exports: e}
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if len(e.leases) == cap(e.leases) {
+		e.prune()
+		e.leases = slices.Grow(e.leases, len(e.leases))
+	}
+	e.leases, b.Exporter = append(e.leases, weak.Make(held)), held
+	e.leased.Store(true)
+	e.borrowed.Add(-1)
+}
+
+func (e *Exports) prune() {
+	e.leases = slices.DeleteFunc(e.leases, func(p weak.Pointer[lease]) bool {
+		held := p.Value()
+		return held == nil || held.released.Load()
+	})
+}
+
+// Busy reports whether a buffer is in use. It runs no Python code and keeps the thread's locks.
+func (e *Exports) Busy(t *Thread) bool {
+	return e.borrowed.Load() > 0 || e.leased.Load() && e.Count(t) > 0
+}
+
+// Count returns the number of buffers in use.
+func (e *Exports) Count(t *Thread) int {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.prune(); len(e.leases) > 0 {
+		e.collect(leaseDebt.Of(t))
+	}
+	e.leased.Store(len(e.leases) > 0)
+	return int(e.borrowed.Load()) + len(e.leases)
+}
+
+// leaseDebt is the moment, in Unix nanoseconds, by which past collections will have been earned.
+var leaseDebt = NewState[atomic.Int64]()
+
+// A collection is earned by this many times its length of running, and this much may be owed.
+const (
+	leaseCollectionPrice = 50
+	leaseDebtLimit       = 5 * time.Second
+)
+
+func (e *Exports) collect(debt *atomic.Int64) {
+	start := time.Now()
+	if debt.Load() > start.Add(leaseDebtLimit).UnixNano() {
+		e.leases = nil
+		return
+	}
+	runtime.GC()
+	if e.prune(); len(e.leases) == 0 {
+		debt.Store(max(debt.Load(), start.UnixNano()) + leaseCollectionPrice*int64(time.Since(start)))
+	}
+}
