@@ -8,6 +8,7 @@ import (
 
 	"github.com/krait/krait/internal/bigint"
 	bc "github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/text"
 )
 
@@ -144,7 +145,7 @@ func Binary(operator int, left, right any) (any, bool) {
 	}
 	x, leftIsInt := asInt(left)
 	y, rightIsInt := asInt(right)
-	if leftIsInt && rightIsInt {
+	if leftIsInt && rightIsInt && (operator != bc.BinaryPower || y.Sign() >= 0) {
 		result, ok := integer(operator, x, y)
 		_, leftIsBool := left.(bool)
 		_, rightIsBool := right.(bool)
@@ -225,6 +226,14 @@ func floating(operator int, x, y float64) (any, bool) {
 		z = x * y
 	case operator == bc.BinaryTrueDivide && y != 0:
 		z = x / y
+	case operator == bc.BinaryFloorDivide && y != 0:
+		z, _ = libm.FloorDivMod(x, y)
+	case operator == bc.BinaryRemainder && y != 0:
+		z = libm.FloorMod(x, y)
+	case operator == bc.BinaryPower && x > 0:
+		if z = libm.Pow(x, y); math.IsInf(z, 0) {
+			return nil, false
+		}
 	default:
 		return nil, false
 	}
