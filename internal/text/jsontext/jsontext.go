@@ -118,8 +118,9 @@ func AppendUnquoted(dst []byte, doc string, start int, strict bool) (out []byte,
 }
 
 // hexEscape returns the value of the \uXXXX at the start of s, or a negative number.
+// An escape that ends the document counts as cut short.
 func hexEscape(s string) rune {
-	if len(s) < 6 || s[:2] != `\u` {
+	if len(s) < 7 || s[:2] != `\u` {
 		return -1
 	}
 	return rune(text.HexValue(s[2])<<12 | text.HexValue(s[3])<<8 | text.HexValue(s[4])<<4 | text.HexValue(s[5]))
