@@ -88,3 +88,23 @@ func (b *Bytes) Hash() int {
 func NewByteArray(data []byte) *ByteArray {
 	return &ByteArray{Object: Object{&ByteArrayType.root}, Data: data}
 }
+
+// View returns the bytes as they lie now, as a string that must not be kept:
+// it stays safe to read, but later changes may or may not show in it.
+func (b *ByteArray) View(t *Thread) string {
+	t.Lock(&b.Lock)
+	view := unsafe.String(unsafe.SliceData(b.Data), len(b.Data))
+	t.Unlock()
+	return view
+}
+
+// ByteView returns the contents of a bytes object, or the View of a bytearray.
+func (v Value) ByteView(t *Thread) (string, bool) {
+	switch v.Kind() {
+	case KindBytes:
+		return Cast[Bytes](v).data, true
+	case KindByteArray:
+		return Cast[ByteArray](v).View(t), true
+	}
+	return "", false
+}

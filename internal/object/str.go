@@ -219,19 +219,21 @@ func (s *Str) At(i int) *Str {
 
 // Slice returns the characters from start to end, which must be in range.
 func (s *Str) Slice(start, end int) *Str {
-	return s.sub(s.Offset(start), s.Offset(end), end-start)
+	return s.sub(s.text[s.Offset(start):s.Offset(end)], end-start)
 }
 
 // SliceBytes returns the text between two byte offsets.
-func (s *Str) SliceBytes(start, end int) *Str {
+func (s *Str) SliceBytes(start, end int) *Str { return s.Substring(s.text[start:end]) }
+
+// Substring returns part, which was cut from the text of s.
+func (s *Str) Substring(part string) *Str {
 	if s.IsASCII() {
-		return s.sub(start, end, end-start)
+		return s.sub(part, len(part))
 	}
-	return s.sub(start, end, text.RuneCount(s.text[start:end]))
+	return s.sub(part, text.RuneCount(part))
 }
 
-func (s *Str) sub(start, end, length int) *Str {
-	part := s.text[start:end]
+func (s *Str) sub(part string, length int) *Str {
 	if len(part) == len(s.text) {
 		return s.Exact()
 	}

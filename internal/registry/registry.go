@@ -4,6 +4,7 @@ package registry
 
 import (
 	_ "github.com/krait/krait/internal/modules/ast"
+	_ "github.com/krait/krait/internal/modules/codecs"
 	_ "github.com/krait/krait/internal/modules/marshal"
 	_ "github.com/krait/krait/internal/modules/opcode"
 	_ "github.com/krait/krait/internal/modules/symtable"

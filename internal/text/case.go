@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/text/ucd"
@@ -19,59 +20,66 @@ const (
 	SwapCase   = Fold + 2
 )
 
-// MaxCaseGrowth bounds how many times longer Recase can make a string.
+// MaxCaseGrowth bounds how many times longer a casing can make a string.
 const MaxCaseGrowth = 3
 
 const caseBit = 'a' - 'A'
 
-// Recase returns s with its case changed.
-func (a Alphabet) Recase(s string, casing Casing) string {
-	switch {
-	case a == Unicode:
-		return recaseUnicode(s, casing)
-	case casing == Lower || casing == Fold:
-		return flipLetters(s, 'A')
-	case casing == Upper:
-		return flipLetters(s, 'a')
+// KeepsCase reports whether a casing is sure to leave ASCII text or bytes unchanged.
+func KeepsCase(s string, casing Casing) bool {
+	first := byte('A')
+	if casing == Upper {
+		first = 'a'
+	} else if casing != Lower && casing != Fold {
+		return false
 	}
-	buf := []byte(s)
-	inWord := false
-	for i, c := range buf {
-		isLetter := c|caseBit-'a' < 26
-		switch {
-		case !isLetter:
-		case casing == SwapCase:
-			buf[i] ^= caseBit
-		case i == 0 || casing == Title && !inWord:
-			buf[i] &^= caseBit
-		default:
-			buf[i] |= caseBit
-		}
-		inWord = isLetter
-	}
-	return Freeze(buf)
-}
-
-// flipLetters changes the case of the 26 letters from first on. It returns s itself if there are none.
-func flipLetters(s string, first byte) string {
-	start := 0
-	for start < len(s) && s[start]-first >= 26 {
-		start++
-	}
-	if start == len(s) {
-		return s
-	}
-	buf := []byte(s)
-	for i := start; i < len(buf); i++ {
-		if buf[i]-first < 26 {
-			buf[i] ^= caseBit
+	for i := range len(s) {
+		if s[i]-first < 26 {
+			return false
 		}
 	}
-	return Freeze(buf)
+	return true
 }
 
-func recaseUnicode(s string, casing Casing) string {
-	buf := make([]byte, 0, len(s))
+// RecaseASCII fills dst, which is as long as s, with s after changing the case of its ASCII letters.
+func RecaseASCII(dst []byte, s string, casing Casing) {
+	dst = dst[:len(s)]
+	switch casing {
+	case Lower, Fold:
+		flipLetters(dst, s, 'A')
+	case Upper:
+		flipLetters(dst, s, 'a')
+	default:
+		inWord := false
+		for i, c := range []byte(s) {
+			isLetter := c|caseBit-'a' < 26
+			switch {
+			case !isLetter:
+			case casing == SwapCase:
+				c ^= caseBit
+			case i == 0 || casing == Title && !inWord:
+				c &^= caseBit
+			default:
+				c |= caseBit
+			}
+			dst[i], inWord = c, isLetter
+		}
+	}
+}
+
+// flipLetters copies s, changing the case of the 26 letters from first on.
+func flipLetters(dst []byte, s string, first byte) {
+	for i, c := range []byte(s) {
+		if c-first < 26 {
+			c ^= caseBit
+		}
+		dst[i] = c
+	}
+}
+
+// AppendRecased appends any text with its case changed.
+func AppendRecased(buf []byte, s string, casing Casing) []byte {
+	buf = slices.Grow(buf, len(s))
 	inWord := false
 	for i := 0; i < len(s); {
 		r, size := DecodeRune(s[i:])
@@ -106,7 +114,7 @@ func recaseUnicode(s string, casing Casing) string {
 		}
 		i += size
 	}
-	return Freeze(buf)
+	return buf
 }
 
 // endsWord is the Final_Sigma condition of The Unicode Standard, table 3-17.

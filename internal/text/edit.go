@@ -2,13 +2,13 @@ package text
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
 
-// Replace substitutes with for the first count occurrences of old, of which s must have that many.
-func (a Alphabet) Replace(s, old, with string, count int) string {
-	buf := make([]byte, 0, len(s)+count*(len(with)-len(old)))
+// AppendReplace appends s with the first count occurrences of old replaced.
+func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int) []byte {
 	for n := range count {
 		i := 0
 		if old != "" {
@@ -22,14 +22,12 @@ func (a Alphabet) Replace(s, old, with string, count int) string {
 		buf = append(append(buf, s[:i]...), with...)
 		s = s[i+len(old):]
 	}
-	return Freeze(append(buf, s...))
+	return append(buf, s...)
 }
 
-// Pad returns s between the given numbers of fill characters.
-func Pad(s, fill string, left, right int) string {
-	buf := make([]byte, 0, len(s)+(left+right)*len(fill))
-	buf = append(AppendRepeat(buf, fill, left), s...)
-	return Freeze(AppendRepeat(buf, fill, right))
+// AppendPadded appends s between the given numbers of fill characters.
+func AppendPadded(buf []byte, s, fill string, left, right int) []byte {
+	return AppendRepeat(append(AppendRepeat(buf, fill, left), s...), fill, right)
 }
 
 // Padding divides the room between a length and a width among the sides to be padded.
@@ -115,4 +113,17 @@ func FromLatin1(data string) string {
 		buf = utf8.AppendRune(buf, rune(data[i]))
 	}
 	return Freeze(buf)
+}
+
+// Reverse fills dst, which is as long as s, with the code points of s in reverse order.
+func Reverse(dst []byte, s string) {
+	end := len(dst)
+	for i := 0; i < len(s); {
+		size := max(bits.LeadingZeros8(^s[i]), 1)
+		end -= size
+		for j := range size {
+			dst[end+j] = s[i+j]
+		}
+		i += size
+	}
 }

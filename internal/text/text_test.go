@@ -63,7 +63,8 @@ func TestASCIIAgreesWithUnicode(t *testing.T) {
 		}
 		s := string(buf)
 		for casing := range SwapCase + 1 {
-			if got, want := ASCII.Recase(s, casing), Unicode.Recase(s, casing); got != want {
+			RecaseASCII(buf, s, casing)
+			if got, want := string(buf), string(AppendRecased(nil, s, casing)); got != want || KeepsCase(s, casing) && got != s {
 				t.Fatalf("casing %d of %q is %q, want %q", casing, s, got, want)
 			}
 		}

@@ -1,0 +1,279 @@
+package transcode
+
+import (
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/text/codec"
+)
+
+// A Coder is one direction of one encoding.
+type Coder struct {
+	Name string // as exceptions report it
+	Step codec.Step
+	// Failure, if set, is where a Step that runs Python code leaves its error before it stops.
+	Failure *error
+	// unitSize is nonzero for the UTF encoders, which take from an error handler
+	// only ASCII text or whole code units.
+	unitSize int
+}
+
+// UTF8Encoder returns the Coder that encodes to UTF-8.
+func UTF8Encoder() Coder { return Coder{Name: "utf-8", Step: codec.EncodeUTF8, unitSize: 1} }
+
+// UTF8Decoder returns the Coder that decodes UTF-8.
+func UTF8Decoder() Coder { return Coder{Name: "utf-8", Step: codec.DecodeUTF8} }
+
+// ASCIIEncoder returns the Coder that encodes to ASCII.
+func ASCIIEncoder() Coder { return Coder{Name: "ascii", Step: codec.EncodeASCII} }
+
+// ASCIIDecoder returns the Coder that decodes ASCII.
+func ASCIIDecoder() Coder { return Coder{Name: "ascii", Step: codec.DecodeASCII} }
+
+// Latin1Encoder returns the Coder that encodes to Latin-1.
+func Latin1Encoder() Coder { return Coder{Name: "latin-1", Step: codec.EncodeLatin1} }
+
+// Latin1Decoder returns the Coder that decodes Latin-1.
+func Latin1Decoder() Coder { return Coder{Name: "latin-1", Step: codec.DecodeLatin1} }
+
+func (c Coder) failure() error {
+	if c.Failure == nil {
+		return nil
+	}
+	return *c.Failure
+}
+
+// Decode decodes data from the offset start on, and returns the offset at which it stopped.
+func (c Coder) Decode(t *object.Thread, data string, start int, errors string, final bool) (*object.Str, int, error) {
+	if err := t.Reserve(len(data)); err != nil {
+		return nil, 0, err
+	}
+	out := make([]byte, 0, len(data))
+	var subject *object.Bytes
+	for at, size := start, len(data); ; {
+		var stop int
+		var fault codec.Fault
+		out, stop, fault = c.Step(out, data[at:], final)
+		if err := c.failure(); err != nil {
+			return nil, 0, err
+		}
+		if at += stop; fault.Size == 0 {
+			if final {
+				at = size // a handler may have swapped the input for another
+			}
+			return object.NewStr(text.Freeze(out)), at, nil
+		}
+		if subject == nil {
+			subject = object.CopyBytes([]byte(data))
+		}
+		replacement, err := c.repairDecoding(t, &subject, &at, fault, errors)
+		if err == nil {
+			err = pace(t, replacement)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		out, data = append(out, replacement...), subject.Text()
+	}
+}
+
+// pace keeps a handler that never advances interruptible and within memory.
+func pace(t *object.Thread, replacement string) error {
+	if err := t.Reserve(len(replacement)); err != nil {
+		return err
+	}
+	return t.Poll()
+}
+
+// repairDecoding applies the error handler, which moves the position and may replace the subject.
+func (c Coder) repairDecoding(t *object.Thread, subject **object.Bytes, at *int, fault codec.Fault, errors string) (string, error) {
+	builtin, handler, err := findHandler(t, errors)
+	if err != nil {
+		return "", err
+	}
+	if builtin != nil && builtin.decode != nil {
+		if replacement, size, ok := builtin.decode(c.Name, (*subject).Text()[*at:], fault.Size); ok {
+			*at += size
+			return replacement, nil
+		}
+	}
+	exc, err := c.newError(t, object.UnicodeDecodeError, (*subject).Value(), *at, *at+fault.Size, fault.Reason)
+	if err != nil {
+		return "", err
+	}
+	replacement, position, err := callHandler(t, handler, exc, false)
+	if err != nil {
+		return "", err
+	}
+	if *subject, err = bytesSubject(exc); err != nil {
+		return "", err
+	}
+	*at, err = resumePosition(position, (*subject).Len())
+	return object.Cast[object.Str](replacement).Text(), err
+}
+
+// Encode returns prefix followed by the encoding of s.
+func (c Coder) Encode(t *object.Thread, prefix []byte, s *object.Str, errors string) (*object.Bytes, error) {
+	src := s.Text()
+	size := len(prefix) + max(len(src), s.Len()*c.unitSize)
+	if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	out := append(make([]byte, 0, size), prefix...)
+	for at := 0; ; {
+		var stop int
+		var fault codec.Fault
+		out, stop, fault = c.Step(out, src[at:], true)
+		err := c.failure()
+		if err == nil && fault.Size == 0 {
+			return object.NewBytes(out), nil
+		}
+		if err == nil {
+			out, at, err = c.repairEncoding(t, out, s, at+stop, fault, errors)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// repairEncoding appends what the error handler gives for the fault at a byte offset, and returns where to go on.
+func (c Coder) repairEncoding(t *object.Thread, out []byte, s *object.Str, at int, fault codec.Fault, errors string) ([]byte, int, error) {
+	builtin, handler, err := findHandler(t, errors)
+	if err != nil {
+		return nil, 0, err
+	}
+	bad := s.Text()[at : at+fault.Size]
+	if builtin != nil && builtin.encode != nil {
+		// Escaped bytes are restored up to the first character that is not one.
+		if escaped := codec.RunSize(bad, isEscapedByte); errors == "surrogateescape" && escaped > 0 {
+			bad = bad[:escaped]
+		}
+		if replacement, ok := builtin.encode(c.Name, bad); ok {
+			if out, ok = c.appendReplacement(out, replacement, builtin.givesBytes); ok {
+				return out, at + len(bad), pace(t, replacement)
+			}
+		}
+	}
+	start := s.IndexAt(at)
+	exc, err := c.newError(t, object.UnicodeEncodeError, s.Value(), start, start+text.RuneCount(bad), fault.Reason)
+	if err != nil {
+		return nil, 0, err
+	}
+	result, position, err := callHandler(t, handler, exc, true)
+	if err == nil {
+		position, err = resumePosition(position, s.Len())
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	var replacement string
+	data, isBytes := result.AsBytes()
+	if isBytes {
+		replacement = data.Text()
+	} else {
+		replacement = object.Cast[object.Str](result).Text()
+	}
+	out, ok := c.appendReplacement(out, replacement, isBytes)
+	if err := c.failure(); err != nil {
+		return nil, 0, err
+	} else if !ok {
+		return nil, 0, &exc.Exception
+	}
+	return out, s.Offset(position), pace(t, replacement)
+}
+
+func (c Coder) appendReplacement(out []byte, replacement string, isBytes bool) ([]byte, bool) {
+	switch {
+	case isBytes && c.unitSize > 1 && len(replacement)%c.unitSize != 0:
+		return out, false
+	case isBytes:
+		return append(out, replacement...), true
+	case c.unitSize > 0 && !text.IsASCII(replacement):
+		return out, false
+	}
+	if longer, stop, _ := c.Step(out, replacement, true); stop == len(replacement) {
+		return longer, true
+	}
+	return out, false
+}
+
+func (c Coder) newError(t *object.Thread, cls *object.Type, subject object.Value, start, end int, reason string) (*object.UnicodeException, error) {
+	exc, err := t.Call(cls.Value(), object.StrValue(c.Name), subject, object.Int(start), object.Int(end), object.StrValue(reason))
+	return object.Cast[object.UnicodeException](exc), err
+}
+
+func callHandler(t *object.Thread, handler object.Value, exc *object.UnicodeException, encoding bool) (replacement object.Value, position int, err error) {
+	result, err := t.Call(handler, exc.Value())
+	if err != nil {
+		return object.Null, 0, err
+	}
+	if pair, ok := result.AsTuple(); ok && pair.Len() == 2 {
+		if kind := pair.At(0).Kind(); kind == object.KindStr || encoding && kind == object.KindBytes {
+			position, err = t.ToInt(pair.At(1))
+			return pair.At(0), position, err
+		}
+	}
+	if encoding {
+		return object.Null, 0, object.TypeError.Errorf("encoding error handler must return (str/bytes, int) tuple")
+	}
+	return object.Null, 0, object.TypeError.Errorf("decoding error handler must return (str, int) tuple")
+}
+
+func resumePosition(position, length int) (int, error) {
+	if position < 0 {
+		position += length
+	}
+	if position < 0 || position > length {
+		return 0, object.IndexError.Errorf("position %d from error handler out of bounds", position)
+	}
+	return position, nil
+}
+
+// The byte orders of UTF-16 and UTF-32, as the _codecs module numbers them.
+const (
+	LittleEndian = -1
+	UnknownOrder = 0
+	BigEndian    = 1
+)
+
+func wideName(unitSize, order int) string {
+	name := "utf-16"
+	if unitSize == 4 {
+		name = "utf-32"
+	}
+	switch {
+	case order < 0:
+		return name + "-le"
+	case order > 0:
+		return name + "-be"
+	}
+	return name
+}
+
+// EncodeWide encodes to UTF-16 or UTF-32. UnknownOrder is little-endian after a byte order mark.
+func EncodeWide(t *object.Thread, s *object.Str, errors string, unitSize, order int) (*object.Bytes, error) {
+	wide := codec.Wide{UnitSize: unitSize, BigEndian: order > 0}
+	var mark []byte
+	if order == UnknownOrder {
+		mark = wide.AppendUnit(nil, codec.ByteOrderMark)
+	}
+	return Coder{Name: wideName(unitSize, order), Step: wide.Encode, unitSize: unitSize}.Encode(t, mark, s, errors)
+}
+
+// DecodeWide decodes UTF-16 or UTF-32. With UnknownOrder, it reports the order that a byte order mark gives.
+func DecodeWide(t *object.Thread, data, errors string, unitSize, order int, final bool) (s *object.Str, stop, found int, err error) {
+	if order == UnknownOrder && len(data) >= unitSize {
+		for _, candidate := range [...]int{LittleEndian, BigEndian} {
+			if (codec.Wide{UnitSize: unitSize, BigEndian: candidate > 0}).Unit(data) == codec.ByteOrderMark {
+				order, stop = candidate, unitSize
+			}
+		}
+	}
+	wide := codec.Wide{UnitSize: unitSize, BigEndian: order > 0}
+	name := wideName(unitSize, LittleEndian)
+	if wide.BigEndian {
+		name = wideName(unitSize, BigEndian)
+	}
+	s, stop, err = Coder{Name: name, Step: wide.Decode}.Decode(t, data, stop, errors, final)
+	return s, stop, order, err
+}
