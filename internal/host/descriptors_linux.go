@@ -153,6 +153,38 @@ func (h *Host) Fstat(fd int, st *unix.Stat_t) error {
 	return unix.Fstat(fd, st)
 }
 
+// DescribeFile returns what reading and writing an open file depend on.
+func (h *Host) DescribeFile(fd int) (FileInfo, error) {
+	var st unix.Stat_t
+	err := h.Fstat(fd, &st)
+	kind := st.Mode & unix.S_IFMT
+	return FileInfo{
+		Size: st.Size, BlockSize: int(st.Blksize),
+		Regular: kind == unix.S_IFREG, Directory: kind == unix.S_IFDIR, Device: kind == unix.S_IFCHR,
+	}, err
+}
+
+// Ftruncate sets the size of an open file.
+func (h *Host) Ftruncate(fd int, size int64) error {
+	if err := h.ObserveFiles(); err != nil {
+		return err
+	}
+	return unix.Ftruncate(fd, size)
+}
+
+// SetInheritable says whether children inherit a descriptor.
+func (h *Host) SetInheritable(fd int, inheritable bool) error {
+	if err := h.RequireDescriptors(); err != nil {
+		return err
+	}
+	flags := unix.FD_CLOEXEC
+	if inheritable {
+		flags = 0
+	}
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, flags)
+	return err
+}
+
 // Lseek moves a descriptor's position like lseek(2).
 func (h *Host) Lseek(fd int, offset int64, whence int) (int64, error) {
 	if h.StandsIn(fd) {

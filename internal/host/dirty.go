@@ -13,7 +13,7 @@ import (
 // anything could observe the file. Being listed also keeps the buffer alive.
 type DirtyBuffer interface {
 	// WriteBehind writes what it can without blocking, running Python code or reporting errors.
-	WriteBehind()
+	WriteBehind(h *Host)
 }
 
 type dirtySet struct {
@@ -54,6 +54,6 @@ func (h *Host) FlushDirty() {
 	d.count.Store(0)
 	d.mu.Unlock()
 	for _, b := range buffers {
-		b.WriteBehind()
+		b.WriteBehind(h)
 	}
 }

@@ -75,3 +75,10 @@ func (r *Refusal) Error() string { return "access to " + r.Missing.String() + " 
 
 // Unwrap makes a refusal match fs.ErrPermission.
 func (r *Refusal) Unwrap() error { return fs.ErrPermission }
+
+// A FileInfo describes an open file.
+type FileInfo struct {
+	Size                       int64
+	BlockSize                  int
+	Regular, Directory, Device bool
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -54,6 +55,7 @@ type body struct {
 	passed    []string
 	failure   string // the results that come before the error in a failing return
 	lock      bool
+	parameter string // the Python name of the one being converted
 	trailer   string // declarations that follow the wrapper
 }
 
@@ -157,6 +159,7 @@ func (b *body) convertAll(parameters, list, rest string) {
 		if i == s.positional && s.varArgs {
 			b.pass(rest)
 		}
+		b.parameter = param.name
 		source := fmt.Sprintf("%s[%d]", list, i)
 		present := "!" + source + ".IsNull()"
 		if list == "args" {
@@ -185,7 +188,11 @@ func (b *body) convert(source, present, defaultValue string, wrongType func(expe
 	b.printf("var %s %s", name, b.spell(t))
 	custom := t.prefix == "" && t.path != "" && t.String() != "Value"
 	fromPython := func(value string) {
-		b.printf("if err := %s.FromPython(t, %s); err != nil {\nreturn %serr\n}", name, value, b.failure)
+		call := "FromPython(t, " + value + ")"
+		if slices.Contains(b.loadPath(t.path).named, t.name) {
+			call = fmt.Sprintf("FromArgument(t, %s, %q, %q)", value, b.d.name, b.parameter)
+		}
+		b.printf("if err := %s.%s; err != nil {\nreturn %serr\n}", name, call, b.failure)
 	}
 	if defaultValue == "None" && t.String() != "Value" && !custom {
 		present += " && !" + source + ".IsNone()"

@@ -23,6 +23,8 @@ type pkg struct {
 	files      []*sourceFile
 	classes    []*class
 	structs    map[string]*structDecl
+	// named lists the parameter types that have FromArgument in place of FromPython.
+	named []string
 }
 
 type sourceFile struct {
@@ -128,6 +130,9 @@ func constraintOf(filename string, file *ast.File) string {
 
 func (f *sourceFile) collectDeclarations() {
 	for _, decl := range f.Decls {
+		if method, ok := decl.(*ast.FuncDecl); ok && method.Recv != nil && method.Name.Name == "FromArgument" {
+			f.pkg.named = append(f.pkg.named, f.resolve(method.Recv.List[0].Type).name)
+		}
 		group, ok := decl.(*ast.GenDecl)
 		if !ok {
 			continue
