@@ -25,6 +25,8 @@ type Shape struct {
 	family   *Shape // the ancestor with no names
 	dictForm *Shape // on a family, the shape of its objects that use a dict
 	children *[]*Shape
+
+	getters, setters *Dict // names to Accesses
 }
 
 // Objects with more attributes, or more ways to go on, than this use a dict.
@@ -115,7 +117,7 @@ func (s *Shape) withDict() *Shape {
 	family := s.family
 	if family.dictForm == nil {
 		form := *family
-		form.UsesDict, form.children = true, nil
+		form.UsesDict, form.children, form.getters, form.setters = true, nil, nil, nil
 		family.dictForm = &form
 	}
 	return family.dictForm

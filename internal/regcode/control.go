@@ -97,7 +97,7 @@ func (tr *translator) generator(in bytecode.Instruction) bool {
 	switch in.Op {
 	case bytecode.Resume:
 		if in.Arg&bytecode.ResumeWhereMask == bytecode.ResumeAtStart {
-			tr.emit(Enter, 0, 0, 0, 0)
+			tr.emit(Enter, 0, 0, 0, 1)
 		}
 	case bytecode.ReturnGenerator:
 		if !tr.straight || tr.Resumable {

@@ -5,7 +5,7 @@ type Op uint8
 
 // The operations. Unless a comment says otherwise, A = op(B, C). Names are constants.
 const (
-	Enter Op = iota // polls, and counts the call towards compiling
+	Enter Op = iota // polls, and counts the call towards compiling; D is 1, so that it can run as Loop does
 	Move
 
 	CheckBound  // raises if local B is unbound

@@ -1,0 +1,148 @@
+package object
+
+// An Access says how to get or set one attribute of the objects of one shape.
+// The shape remembers it, and inline caches point at it. It holds for as long as
+// the name means the same in the class.
+type Access struct {
+	Object
+	// InlineShape is Shape if the attribute is simply in an inline slot, and
+	// otherwise nil, so the commonest case takes one comparison.
+	InlineShape *Shape
+	Binding     *Binding
+	Found       Value // what the class has under the name, or Null
+	Index       int   // the slot, or in a dict the position where the name was last seen
+	Shape       *Shape
+	Next        *Shape // the shape after adding the attribute
+	Kind        AccessKind
+}
+
+// An AccessKind says where an attribute is.
+type AccessKind uint8
+
+// The kinds of access. Where the shape uses a dict, an attribute in that dict
+// hides what the kinds from AccessValue on describe.
+const (
+	AccessGeneric    AccessKind = iota // only the type's slot knows
+	AccessSlot                         // in slot Index, unless that is Null
+	AccessAdd                          // goes in the inline slot Index, which makes the shape Next
+	AccessDescriptor                   // Found is a data descriptor
+	AccessValue                        // Found itself, or nothing if that is Null
+	AccessMethod                       // Found binds like a function
+	AccessBound                        // Found has some other __get__
+)
+
+// NoAccess matches no object.
+var NoAccess = &Access{}
+
+// IsCurrent reports whether the access still holds.
+func (a *Access) IsCurrent() bool { return a.Binding.Current == a.Found }
+
+// Getter returns how to get an interned name.
+func (s *Shape) Getter(name *Str) *Access {
+	if a := currentAccess(s.getters, name); a != nil {
+		return a
+	}
+	a := s.newAccess(name)
+	switch typ := s.Type; {
+	case typ.Flags&GenericGetAttr == 0 && typ != ModuleType:
+	case a.resolveSlot(name, (*Type).hidesOwnAttributes):
+	case a.Found.IsNull() || a.Found.Type().Slots.Get == nil:
+		a.Kind = AccessValue
+	case a.Found.Type().Flags&BindsLikeFunction != 0:
+		a.Kind = AccessMethod
+	default:
+		a.Kind = AccessBound
+	}
+	return remember(&s.getters, name, a)
+}
+
+func (typ *Type) hidesOwnAttributes() bool { return typ.Slots.Get != nil && typ.IsDataDescriptor() }
+
+// Setter returns how to set an interned name.
+func (s *Shape) Setter(name *Str) *Access {
+	if a := currentAccess(s.setters, name); a != nil {
+		return a
+	}
+	a := s.newAccess(name)
+	switch flags := s.Type.Flags; {
+	case flags&GenericSetAttr == 0 || a.resolveSlot(name, (*Type).IsDataDescriptor) || flags&HasDict == 0:
+	case s.UsesDict:
+		a.Kind = AccessValue
+	case s.SlotsInUse() < int(s.Inline):
+		if a.Next = s.With(name); a.Next != nil {
+			a.Kind, a.Index = AccessAdd, s.SlotsInUse()
+		}
+	}
+	return remember(&s.setters, name, a)
+}
+
+func currentAccess(table *Dict, name *Str) *Access {
+	if table != nil {
+		if e := table.table.findStr(name, name.Hash()); e != nil && Cast[Access](e.value).IsCurrent() {
+			return Cast[Access](e.value)
+		}
+	}
+	return nil
+}
+
+func (s *Shape) newAccess(name *Str) *Access {
+	for {
+		binding := s.Type.Binding(name)
+		if found := binding.Current; found != Retired {
+			return &Access{Object: Object{&ObjectType.root}, Shape: s, Binding: binding, Found: found}
+		}
+	}
+}
+
+// resolveSlot handles the cases that getting and setting share.
+func (a *Access) resolveSlot(name *Str, takesPrecedence func(*Type) bool) bool {
+	s := a.Shape
+	index := s.Index(name)
+	if found := a.Found; !found.IsNull() && takesPrecedence(found.Type()) {
+		member := Cast[GetSetDescriptor](found)
+		if !found.Is(MemberDescriptorType) || member.Index < 0 || !s.Type.IsSubtype(member.Owner) {
+			a.Kind = AccessDescriptor
+			return true
+		}
+		index = member.Index
+	}
+	if index < 0 {
+		return false
+	}
+	a.Kind, a.Index = AccessSlot, index
+	if index < int(s.Inline) {
+		a.InlineShape = s
+	}
+	return true
+}
+
+func remember(table **Dict, name *Str, a *Access) *Access {
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	if *table == nil {
+		*table = NewDict()
+	}
+	(*table).putStr(name, a.Value())
+	return a
+}
+
+// DictSlot returns where v, whose shape uses a dict, keeps the attribute, or nil.
+func (a *Access) DictSlot(v Value, name *Str) *Value {
+	dict := v.ExistingDict()
+	if dict == nil {
+		return nil
+	}
+	if slot := dict.SlotAt(a.Index, name); slot != nil {
+		return slot
+	}
+	position := dict.PositionOf(name)
+	if table := dict.table; uint(position) < uint(len(table.entries)) {
+		if a.Index == 0 {
+			a.Index = position // only once, or threads would fight over the hint
+		}
+		if e := table.entry(position); e.hasText(name) {
+			return &e.value
+		}
+	}
+	return nil
+}

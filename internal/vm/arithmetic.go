@@ -1,0 +1,201 @@
+package vm
+
+import (
+	"math/bits"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// No word has both tag bits set, so one AND tests two operands.
+
+func bothInts(a, b value) bool { return (a.Bits()&b.Bits())>>object.TagShift == object.TagInt }
+
+func bothFloats(a, b value) bool { return int64(a.Bits()&b.Bits()) < 0 }
+
+func isIntWord(word uint64) bool { return word>>object.TagShift == object.TagInt }
+
+// smallFloat returns x if it can be immediate, and otherwise Null.
+func smallFloat(x float64) value {
+	if word := object.FloatWord(x); word>>object.TagShift == object.TagFloat && (x <= 0 || x > 0) { // not a NaN
+		return object.Immediate(word)
+	}
+	return value{}
+}
+
+// smallProduct returns x * y if it is sure to be immediate, and otherwise Null.
+func smallProduct(x, y int) value {
+	if bits.Len(uint(x^x>>63))+bits.Len(uint(y^y>>63)) < 61 {
+		return object.SmallInt(x * y)
+	}
+	return value{}
+}
+
+func intOutcome(a, b value) int32 {
+	outcome := int32(regcode.OutcomeEqual)
+	if a.Bits() < b.Bits() {
+		outcome = regcode.OutcomeLess
+	}
+	if a.Bits() > b.Bits() {
+		outcome = regcode.OutcomeGreater
+	}
+	return outcome
+}
+
+// floatOutcome compares immediates, which are never NaNs.
+func floatOutcome(x, y float64) int32 {
+	outcome := int32(regcode.OutcomeEqual)
+	if x < y {
+		outcome = regcode.OutcomeLess
+	}
+	if x > y {
+		outcome = regcode.OutcomeGreater
+	}
+	return outcome
+}
+
+// exactFloat converts an immediate that a float can hold exactly.
+func exactFloat(v value) (float64, bool) {
+	if v.IsSmallFloat() {
+		return v.SmallFloat(), true
+	}
+	return float64(v.SmallInt()), uint(v.SmallInt()+1<<53) <= 1<<54
+}
+
+func binary(t *thread, f *frame, in *instruction) (value, error) {
+	return Binary(t, object.BinaryOp(in.Operation()-regcode.Add), in.Sub != 0, f.get(in.B), f.get(in.C))
+}
+
+// Binary returns a op b, or the result of a op= b.
+func Binary(t *thread, op object.BinaryOp, inPlace bool, a, b value) (value, error) {
+	if !a.IsPointer() && !b.IsPointer() {
+		if result := immediateBinary(op, a, b); !result.IsNull() {
+			return result, nil
+		}
+	} else if op == object.Add && a.Is(object.StrType) && b.Is(object.StrType) {
+		s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
+		return object.ValueOrNone(s), err
+	}
+	if inPlace {
+		return t.InPlace(op, a, b)
+	}
+	return t.Binary(op, a, b)
+}
+
+// immediateBinary takes the shortcuts that cannot fail, or returns Null.
+func immediateBinary(op object.BinaryOp, a, b value) value {
+	if bothInts(a, b) && op != object.TrueDivide {
+		return intBinary(op, a.SmallInt(), b.SmallInt())
+	}
+	x, exactX := exactFloat(a)
+	y, exactY := exactFloat(b)
+	switch {
+	case !exactX || !exactY:
+	case op == object.Add:
+		return object.Float(x + y)
+	case op == object.Subtract:
+		return object.Float(x - y)
+	case op == object.Multiply:
+		return object.Float(x * y)
+	case op == object.TrueDivide && y != 0:
+		return object.Float(x / y)
+	}
+	return null
+}
+
+func intBinary(op object.BinaryOp, x, y int) value {
+	switch op {
+	case object.Add:
+		return object.Int(x + y)
+	case object.Subtract:
+		return object.Int(x - y)
+	case object.Multiply:
+		high, low := bits.Mul64(uint64(max(x, -x)), uint64(max(y, -y)))
+		return object.Int128(x^y < 0, high, low)
+	case object.FloorDivide, object.Modulo:
+		if y == 0 {
+			return null
+		}
+		quotient, remainder := x/y, x%y
+		if remainder != 0 && remainder^y < 0 {
+			quotient, remainder = quotient-1, remainder+y
+		}
+		if op == object.Modulo {
+			return object.SmallInt(remainder)
+		}
+		return object.Int(quotient)
+	case object.And:
+		return object.SmallInt(x & y)
+	case object.Or:
+		return object.SmallInt(x | y)
+	case object.Xor:
+		return object.SmallInt(x ^ y)
+	case object.RightShift:
+		if y >= 0 {
+			return object.SmallInt(x >> y)
+		}
+	case object.LeftShift:
+		if uint(y) < 63 && x<<y>>y == x {
+			return object.Int(x << y)
+		}
+	}
+	return null
+}
+
+func negative(t *thread, f *frame, in *instruction) (value, error) {
+	switch v := f.get(in.B); {
+	case v.IsSmallInt():
+		return object.Int(-v.SmallInt()), nil
+	case v.IsSmallFloat():
+		return object.Float(-v.SmallFloat()), nil
+	default:
+		return t.Negative(v)
+	}
+}
+
+func positive(t *thread, f *frame, in *instruction) (value, error) { return t.Positive(f.get(in.B)) }
+
+func invert(t *thread, f *frame, in *instruction) (value, error) { return t.Invert(f.get(in.B)) }
+
+func not(t *thread, f *frame, in *instruction) (value, error) {
+	truth, err := t.Truth(f.get(in.B))
+	return object.Bool(!truth), err
+}
+
+func toBool(t *thread, f *frame, in *instruction) (value, error) {
+	truth, err := t.Truth(f.get(in.B))
+	return object.Bool(truth), err
+}
+
+func compare(t *thread, f *frame, in *instruction) (value, error) {
+	op, a, b := object.CompareOp(in.Sub&^regcode.AsBool), f.get(in.B), f.get(in.C)
+	if in.Sub&regcode.AsBool == 0 {
+		return t.Compare(op, a, b)
+	}
+	truth, err := t.CompareBool(op, a, b)
+	return object.Bool(truth), err
+}
+
+func comparisonJumps(t *thread, in *instruction, a, b value) (bool, error) {
+	op, negated := object.CompareOp(in.Sub&^regcode.Negated), in.Sub&regcode.Negated != 0
+	switch {
+	case op.IsEquality() && a.Is(object.StrType) && b.Is(object.StrType):
+		return object.Cast[object.Str](a).Equal(object.Cast[object.Str](b)) == (op == object.Equal) != negated, nil
+	case !a.IsPointer() && !b.IsPointer():
+		x, exactX := exactFloat(a)
+		if y, exactY := exactFloat(b); exactX && exactY {
+			return in.A&floatOutcome(x, y) != 0, nil
+		}
+	}
+	truth, err := t.CompareBool(op, a, b)
+	return truth != negated, err
+}
+
+func is(_ *thread, f *frame, in *instruction) (value, error) {
+	return object.Bool((f.get(in.B) == f.get(in.C)) == (in.Sub == 0)), nil
+}
+
+func contains(t *thread, f *frame, in *instruction) (value, error) {
+	found, err := t.Contains(f.get(in.C), f.get(in.B))
+	return object.Bool(found == (in.Sub == 0)), err
+}

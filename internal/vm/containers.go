@@ -1,0 +1,241 @@
+package vm
+
+import (
+	"errors"
+
+	"github.com/krait/krait/internal/object"
+)
+
+func getItem(t *thread, f *frame, in *instruction) (value, error) { return GetItem(t, f.get(in.B), f.get(in.C)) }
+
+// position turns an index that may count from the end into one that is out of range if it is negative.
+func position(key value, length int) uint {
+	i := key.SmallInt()
+	if i < 0 {
+		i += length
+	}
+	return uint(i)
+}
+
+// GetItem returns container[key].
+func GetItem(t *thread, container, key value) (value, error) {
+	switch shape := container.AnyShape(); {
+	case shape == object.DictType.Root():
+		v, err := object.Cast[object.Dict](container).Get(t, key)
+		if v.IsNull() && err == nil {
+			return null, object.MissingKey(key)
+		}
+		return v, err
+	case !key.IsSmallInt():
+	case shape == object.TupleType.Root():
+		if tuple := object.Cast[object.Tuple](container); position(key, tuple.Len()) < uint(tuple.Len()) {
+			return tuple.At(int(position(key, tuple.Len()))), nil
+		}
+	case shape == object.StrType.Root():
+		if s := object.Cast[object.Str](container); position(key, s.Len()) < uint(s.Len()) {
+			return s.At(int(position(key, s.Len()))).Value(), nil
+		}
+	case shape == object.ListType.Root():
+		list := object.Cast[object.List](container)
+		if v := list.Get(t, int(position(key, list.Len()))); !v.IsNull() {
+			return v, nil
+		}
+	}
+	return t.GetItem(container, key)
+}
+
+func setItem(t *thread, f *frame, in *instruction) (value, error) {
+	return null, SetItem(t, f.get(in.B), f.get(in.C), f.get(in.D))
+}
+
+// SetItem assigns container[key].
+func SetItem(t *thread, container, key, v value) error {
+	if container.Is(object.DictType) {
+		return object.Cast[object.Dict](container).Set(t, key, v)
+	}
+	if container.Is(object.ListType) && key.IsSmallInt() && object.Cast[object.List](container).Set(t, key.SmallInt(), v) {
+		return nil
+	}
+	return t.SetItem(container, key, v)
+}
+
+func deleteItem(t *thread, f *frame, in *instruction) (value, error) {
+	return null, t.DelItem(f.get(in.B), f.get(in.C))
+}
+
+// simpleBounds clips the bounds of a slice if both are immediate ints or None.
+func simpleBounds(start, stop value, length int) (low, high int, ok bool) {
+	low, high = 0, length
+	if start.IsSmallInt() {
+		low = object.ClipIndex(start.SmallInt(), length)
+	}
+	if stop.IsSmallInt() {
+		high = object.ClipIndex(stop.SmallInt(), length)
+	}
+	return low, max(low, high), (start.IsSmallInt() || start.IsNone()) && (stop.IsSmallInt() || stop.IsNone())
+}
+
+func getSlice(t *thread, f *frame, in *instruction) (value, error) {
+	return GetSlice(t, f.get(in.B), f.get(in.C), f.get(in.D))
+}
+
+// GetSlice returns container[start:stop].
+func GetSlice(t *thread, container, start, stop value) (value, error) {
+	if container.Is(object.StrType) {
+		s := object.Cast[object.Str](container)
+		if low, high, ok := simpleBounds(start, stop, s.Len()); ok {
+			return s.Slice(low, high).Value(), nil
+		}
+	} else if container.Is(object.ListType) {
+		items := object.Cast[object.List](container).Items()
+		if low, high, ok := simpleBounds(start, stop, len(items)); ok {
+			list, err := t.CopyList(items[low:high])
+			return object.ValueOrNone(list), err
+		}
+	}
+	return t.GetItem(container, object.NewSlice(start, stop, object.None).Value())
+}
+
+func setSlice(t *thread, f *frame, in *instruction) (value, error) {
+	operands := f.list(in)
+	return null, SetSlice(t, f.get(operands[0]), f.get(operands[1]), f.get(operands[2]), f.get(operands[3]))
+}
+
+// SetSlice assigns container[start:stop].
+func SetSlice(t *thread, container, start, stop, v value) error {
+	if items, ok := v.ExactItems(); ok && container.Is(object.ListType) {
+		list := object.Cast[object.List](container)
+		if low, high, ok := simpleBounds(start, stop, list.Len()); ok {
+			return list.Splice(t, low, high, items)
+		}
+	}
+	return t.SetItem(container, object.NewSlice(start, stop, object.None).Value(), v)
+}
+
+func buildSlice(_ *thread, f *frame, in *instruction) (value, error) {
+	return object.NewSlice(f.get(in.B), f.get(in.C), f.get(in.D)).Value(), nil
+}
+
+// gather appends the values of the instruction's list.
+func (f *frame) gather(in *instruction, values []value) []value {
+	for _, operand := range f.list(in) {
+		values = append(values, f.get(operand))
+	}
+	return values
+}
+
+func buildTuple(_ *thread, f *frame, in *instruction) (value, error) {
+	operands := f.list(in)
+	if len(operands) == 2 {
+		return object.NewPair(f.get(operands[0]), f.get(operands[1])).Value(), nil
+	}
+	tuple := object.AllocTuple(len(operands))
+	for i := range tuple.Items() {
+		tuple.Items()[i] = f.get(operands[i])
+	}
+	return tuple.Value(), nil
+}
+
+func buildList(_ *thread, f *frame, in *instruction) (value, error) {
+	var scratch [8]value
+	return object.NewList(f.gather(in, scratch[:0])...).Value(), nil
+}
+
+func buildSet(t *thread, f *frame, in *instruction) (value, error) {
+	set := object.NewSet()
+	for _, operand := range f.list(in) {
+		if err := set.Add(t, f.get(operand)); err != nil {
+			return null, err
+		}
+	}
+	return set.Value(), nil
+}
+
+func buildDict(t *thread, f *frame, in *instruction) (value, error) {
+	operands := f.list(in)
+	dict := object.NewDictWithRoom(len(operands) / 2)
+	for ; len(operands) > 0; operands = operands[2:] {
+		if err := dict.Set(t, f.get(operands[0]), f.get(operands[1])); err != nil {
+			return null, err
+		}
+	}
+	return dict.Value(), nil
+}
+
+func listAppend(t *thread, f *frame, in *instruction) (value, error) {
+	if list, ok := f.get(in.B).AsList(); ok {
+		return null, list.Append(t, f.get(in.C))
+	}
+	return null, wrongOperand(in)
+}
+
+func listExtend(t *thread, f *frame, in *instruction) (value, error) {
+	list, ok := f.get(in.B).AsList()
+	switch iterable := f.get(in.C); {
+	case !ok:
+		return null, wrongOperand(in)
+	case !iterable.IsIterable():
+		return null, object.TypeError.Errorf("Value after * must be an iterable, not %s", iterable.TypeName())
+	default:
+		return null, list.ExtendFrom(t, iterable)
+	}
+}
+
+func setAdd(t *thread, f *frame, in *instruction) (value, error) {
+	if set := f.get(in.B); set.Is(object.SetType) {
+		return null, object.Cast[object.Set](set).Add(t, f.get(in.C))
+	}
+	return null, wrongOperand(in)
+}
+
+func setUpdate(t *thread, f *frame, in *instruction) (value, error) {
+	if set := f.get(in.B); set.Is(object.SetType) {
+		return null, object.Cast[object.Set](set).Update(t, f.get(in.C))
+	}
+	return null, wrongOperand(in)
+}
+
+func dictAdd(t *thread, f *frame, in *instruction) (value, error) {
+	if dict, ok := f.get(in.B).AsDict(); ok {
+		return null, dict.Set(t, f.get(in.C), f.get(in.D))
+	}
+	return null, wrongOperand(in)
+}
+
+func dictUpdate(t *thread, f *frame, in *instruction) (value, error) {
+	dict, ok := f.get(in.B).AsDict()
+	if !ok {
+		return null, wrongOperand(in)
+	}
+	mapping := f.get(in.C)
+	isMapping, err := dict.Update(t, mapping, nil)
+	if !isMapping && err == nil {
+		err = object.TypeError.Errorf("'%s' object is not a mapping", mapping.TypeName())
+	}
+	return null, err
+}
+
+var errRepeatedKeyword = errors.New("repeated keyword")
+
+func dictMerge(t *thread, f *frame, in *instruction) (value, error) {
+	dict, ok := f.get(in.B).AsDict()
+	if !ok {
+		return null, wrongOperand(in)
+	}
+	mapping, repeated := f.get(in.C), null
+	isMapping, err := dict.Update(t, mapping, func(key value) error {
+		repeated = key
+		return errRepeatedKeyword
+	})
+	switch {
+	case !repeated.IsNull():
+		keyword, err := t.Str(repeated)
+		if err != nil {
+			return null, err
+		}
+		return null, object.TypeError.Errorf("%s got multiple values for keyword argument '%s'", describeCallable(t, f.get(in.D)), keyword)
+	case !isMapping && err == nil:
+		return null, object.TypeError.Errorf("%s argument after ** must be a mapping, not %s", describeCallable(t, f.get(in.D)), mapping.TypeName())
+	}
+	return null, err
+}

@@ -1,0 +1,172 @@
+package vm
+
+import (
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// These wrap an exception whose traceback already has the current frame.
+type (
+	reraised struct{ *object.Exception }
+	escaped  struct{ *object.Exception } // and which the frame's handlers have seen
+)
+
+// Unwrap returns the exception behind an error from Step, and whether its traceback already has the frame.
+func Unwrap(t *thread, err error) (exc *object.Exception, traced bool) {
+	switch err := err.(type) {
+	case reraised:
+		return err.Exception, true
+	case escaped:
+		return err.Exception, true
+	}
+	if exc = t.ToException(err); !exc.Chained {
+		exc.SetContext(t.Handled())
+	}
+	return exc, false
+}
+
+// unwind carries an error up from f. It returns the frame that handles it, with
+// its PC at the handler, or the exception once it leaves a frame that Go called.
+func unwind(t *thread, f *frame, err error) (*frame, error) {
+	exc, traced := Unwrap(t, err)
+	_, seen := err.(escaped)
+	for ; ; traced, seen = false, false {
+		if !traced {
+			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
+		}
+		r := f.routine()
+		if len(r.Handlers) > 0 && !seen {
+			if handler := r.HandlerAt(f.PC); handler != nil {
+				enterHandler(f, handler, exc)
+				return f, nil
+			}
+		}
+		f.PC = raisingPC(f)
+		exit, caller := f.Exit&^ofGenerator, f.back()
+		leave(t, f)
+		if exit == toGo {
+			return nil, exc
+		}
+		f = caller
+	}
+}
+
+func enterHandler(f *frame, handler *regcode.Handler, exc *object.Exception) {
+	register := handler.Register
+	if handler.WantsPC {
+		f.set(register, object.SmallInt(int(raisingPC(f))))
+		register++
+	}
+	f.set(register, exc.Value())
+	f.PC = handler.Target
+}
+
+// raisingPC looks through a Reraise to the instruction that first raised.
+func raisingPC(f *frame) int32 {
+	if in := f.at(f.PC); in.Operation() == regcode.Reraise {
+		if origin := f.get(in.C); origin.IsSmallInt() && uint(origin.SmallInt()) < uint(len(f.routine().Instructions)) {
+			return int32(origin.SmallInt())
+		}
+	}
+	return f.PC
+}
+
+// instantiate returns the exception that `raise v` means, or nil if v is not one.
+func instantiate(t *thread, v value) (*object.Exception, error) {
+	if !v.IsExceptionClass() {
+		exc, _ := v.AsException()
+		return exc, nil
+	}
+	instance, err := t.Call(v)
+	if err != nil {
+		return nil, err
+	}
+	if exc, ok := instance.AsException(); ok {
+		return exc, nil
+	}
+	return nil, t.Errorf(object.TypeError, "calling %s should have returned an instance of BaseException, not %s", v, instance.Type().Value())
+}
+
+func raise(t *thread, f *frame, in *instruction) (value, error) {
+	return null, Raise(t, f.get(in.B), f.get(in.C))
+}
+
+// Raise returns the error for `raise operand from cause`, where either may be Null.
+func Raise(t *thread, operand, cause value) error {
+	if operand.IsNull() {
+		if handled := t.Handled(); handled != nil {
+			return reraised{handled}
+		}
+		return object.RuntimeError.Errorf("No active exception to reraise")
+	}
+	exc, err := instantiate(t, operand)
+	if err != nil {
+		return err
+	} else if exc == nil {
+		return object.TypeError.Errorf("exceptions must derive from BaseException")
+	}
+	if !cause.IsNull() {
+		reason, err := instantiate(t, cause)
+		if err != nil {
+			return err
+		} else if reason == nil && !cause.IsNone() {
+			return object.TypeError.Errorf("exception causes must derive from BaseException")
+		}
+		exc.Cause, exc.SuppressContext = reason, true
+	}
+	exc.SetContext(t.Handled())
+	return exc
+}
+
+func reraise(_ *thread, f *frame, in *instruction) (value, error) {
+	if exc, ok := f.get(in.B).AsException(); ok {
+		return null, reraised{exc}
+	}
+	return null, wrongOperand(in)
+}
+
+func pushHandled(t *thread, f *frame, in *instruction) (value, error) {
+	previous := object.ValueOrNone(t.Handling.Exception)
+	t.Handling.Exception, _ = f.get(in.B).AsException()
+	return previous, nil
+}
+
+func popHandled(t *thread, f *frame, in *instruction) (value, error) {
+	t.Handling.Exception, _ = f.get(in.B).AsException()
+	return null, nil
+}
+
+// exceptionClasses returns the classes that an except clause names.
+func exceptionClasses(pattern value, scratch *[1]value) ([]value, error) {
+	scratch[0] = pattern
+	classes := scratch[:]
+	if tuple, ok := pattern.AsTuple(); ok {
+		classes = tuple.Items()
+	}
+	for _, class := range classes {
+		if !class.IsExceptionClass() {
+			return nil, object.TypeError.Errorf("catching classes that do not inherit from BaseException is not allowed")
+		}
+	}
+	return classes, nil
+}
+
+func matchException(_ *thread, f *frame, in *instruction) (value, error) {
+	classes, err := exceptionClasses(f.get(in.C), new([1]value))
+	for _, class := range classes {
+		if f.get(in.B).IsInstance(object.Cast[object.Type](class)) {
+			return object.True, nil
+		}
+	}
+	return object.False, err
+}
+
+func exitWith(t *thread, f *frame, in *instruction) (value, error) {
+	operands := f.list(in)
+	exc, ok := f.get(operands[2]).AsException()
+	if !ok {
+		return null, wrongOperand(in)
+	}
+	args := []value{exc.Type().Value(), exc.Value(), object.ValueOrNone(exc.Traceback)}
+	return t.CallWithSelf(f.get(operands[0]), f.get(operands[1]), args, nil)
+}

@@ -1,0 +1,134 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// A frame is an object.Frame with the VM's methods.
+type frame object.Frame
+
+// Where a frame's result goes, in Frame.Exit.
+const (
+	toGo       = iota | exitTag // out of the dispatch loop
+	toRegister                  // to the destination of the caller's instruction
+	fromInit                    // nowhere: the caller's call gets the new instance
+	toForIter
+	toSend
+
+	ofGenerator = 1 << 8
+	exitTag     = object.TagInt << (object.TagShift - 32)
+)
+
+const (
+	registersOffset = int(unsafe.Sizeof(frame{}))
+	instructionSize = int(unsafe.Sizeof(instruction{}))
+)
+
+func (f *frame) core() *object.Frame { return (*object.Frame)(f) }
+
+func (f *frame) back() *frame { return (*frame)(f.Back) }
+
+func (f *frame) routine() *regcode.Routine { return (*regcode.Routine)(unsafe.Pointer(f.Routine)) }
+
+// Verification has checked every index, so none is checked here.
+
+func (f *frame) register(i int32) *value {
+	return (*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(i)*object.WordSize))
+}
+
+func (f *frame) get(o regcode.Operand) value {
+	if o < 0 {
+		return f.constant(o)
+	}
+	return *(*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(o)*object.WordSize))
+}
+
+func (f *frame) constant(o regcode.Operand) value {
+	constants := (*regcode.Routine)(unsafe.Pointer(f.Routine)).Constants
+	return *(*value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(constants)), int(^o)*object.WordSize))
+}
+
+func (f *frame) set(i int32, v value) {
+	*(*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(i)*object.WordSize)) = v
+}
+
+func (f *frame) name(in *instruction) *object.Str { return object.Cast[object.Str](f.constant(in.D)) }
+
+func (f *frame) list(in *instruction) []regcode.Operand {
+	head := (*int32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.routine().Lists)), int(in.D)*4))
+	return unsafe.Slice(head, *head+1)[1:]
+}
+
+func (f *frame) at(pc int32) *instruction {
+	return advance(unsafe.SliceData(f.routine().Instructions), pc)
+}
+
+func advance(in *instruction, distance int32) *instruction {
+	return (*instruction)(unsafe.Add(unsafe.Pointer(in), int(distance)*instructionSize))
+}
+
+// registers returns n registers from first on.
+func (f *frame) registers(first int32, n int) []value { return unsafe.Slice(f.register(first), n) }
+
+// push makes a frame whose registers are all Null. It is not yet the running one.
+func push(t *thread, fn *object.Function, r *regcode.Routine) *frame {
+	f := (*frame)(t.Stack.Push(r.FrameWords))
+	f.Back, f.Function, f.Routine, f.Exit = t.Frame, fn, &r.Routine, toGo
+	return f
+}
+
+// leave ends the running frame.
+func leave(t *thread, f *frame) {
+	if f.Object != nil {
+		detach(t, f)
+	}
+	t.Frame = f.Back
+	t.Headroom++
+	if f.Exit&ofGenerator != 0 {
+		finishGenerator(t, f)
+	} else {
+		t.Stack.Pop(f.routine().FrameWords)
+	}
+}
+
+// detach gives the frame's object a copy of its variables, to outlive it.
+func detach(t *thread, f *frame) {
+	r, o := f.routine(), f.Object
+	kept := r.FirstTemp - 1
+	copied := (*frame)(object.AllocWords(object.FrameWords + kept))
+	copied.Function, copied.Routine, copied.PC, copied.Object = f.Function, f.Routine, f.PC, o
+	for i := range int32(kept) {
+		copied.set(i, *f.register(i))
+	}
+	if f.Back != nil {
+		o.Back = t.FrameObject(f.Back)
+	}
+	o.Frame, o.Finished, o.Owner, o.Thread = copied.core(), true, nil, nil
+}
+
+// ClearDeadRegisters empties the temporaries that a frame will not read again,
+// so that they keep nothing alive. The frame must be waiting at f.PC.
+func ClearDeadRegisters(f *object.Frame) {
+	waiting := (*frame)(f)
+	r, in := waiting.routine(), waiting.at(f.PC)
+	liveness := r.Liveness()
+	live, end := liveness.Before(int(f.PC)), int32(r.Registers)
+	switch in.Operation() {
+	case regcode.Call, regcode.CallKw:
+		window := in.C + 1 + int32(len(waiting.list(in)))
+		clear(waiting.registers(window, int(end-window)))
+		end = in.C
+	case regcode.Yield:
+		if in.B != in.C && int(in.B) >= r.FirstTemp && !liveness.Before(int(f.PC+1)).Has(in.B) || in.B == in.A && int(in.B) >= r.FirstTemp {
+			waiting.set(in.B, object.None)
+		}
+	}
+	for register := int32(r.FirstTemp - 1); register < end; register++ {
+		if !live.Has(register) {
+			waiting.set(register, null)
+		}
+	}
+}

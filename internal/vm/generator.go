@@ -1,0 +1,342 @@
+package vm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// A generator's frame follows it in one allocation. While it is suspended, its
+// PC is at the Yield, or the MakeGenerator, that will receive the next value.
+
+const generatorSize = int(unsafe.Sizeof(object.Generator{}))
+
+func (f *frame) generator() *object.Generator {
+	return (*object.Generator)(unsafe.Add(unsafe.Pointer(f), -generatorSize))
+}
+
+func makeGenerator(t *thread, f *frame) value {
+	r, fn := f.routine(), f.Function
+	typ := object.GeneratorType
+	if r.Code.Flags&bytecode.FlagCoroutine != 0 {
+		typ = object.CoroutineType
+	} else if r.Code.Flags&bytecode.FlagAsyncGenerator != 0 {
+		typ = object.AsyncGeneratorType
+	}
+	// One spare word keeps a call's empty list of arguments inside the allocation.
+	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + r.Registers + 1))
+	g.Value().SetShape(typ.Root())
+	moved := (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize))
+	moved.Function, moved.Routine, moved.PC, moved.Exit = fn, f.Routine, f.PC, toGo|ofGenerator
+	for i := range int32(r.FirstTemp) {
+		moved.set(i, *f.register(i))
+	}
+	g.Frame, g.Name, g.QualName = moved.core(), fn.Name(), fn.QualName()
+	if typ == object.CoroutineType {
+		trackOrigin(t, g, f.back())
+	}
+	return g.Value()
+}
+
+// GeneratorOf returns the generator that owns a frame, or nil.
+func GeneratorOf(f *object.Frame) *object.Generator {
+	if f.Exit&ofGenerator == 0 {
+		return nil
+	}
+	return (*frame)(f).generator()
+}
+
+// claim marks a generator that is in the given state as running.
+func claim(t *thread, g *object.Generator, state uint32) bool {
+	if t.Shared {
+		return atomic.CompareAndSwapUint32(&g.State, state, object.GeneratorRunning)
+	}
+	g.State = object.GeneratorRunning
+	return true
+}
+
+// enterGenerator makes a claimed generator's frame the running one.
+func enterGenerator(t *thread, g *object.Generator, exit uint32) *frame {
+	f := (*frame)(g.Frame)
+	f.Back, f.Exit = t.Frame, exit|ofGenerator
+	t.Frame = f.core()
+	t.Headroom--
+	if f.routine().Catches {
+		g.Handling.Outer, t.Handling = t.Handling, &g.Handling
+	}
+	return f
+}
+
+// tryResume enters a generator with the value sent, or returns nil if that needs Resume's care.
+func tryResume(t *thread, g *object.Generator, sent value, exit uint32) *frame {
+	state := g.State
+	if state != object.GeneratorSuspended && (state != object.GeneratorCreated || !sent.IsNone()) || t.Headroom <= 0 || !claim(t, g, state) {
+		return nil
+	}
+	f := enterGenerator(t, g, exit)
+	f.set(f.at(f.PC).A, sent)
+	f.PC++
+	return f
+}
+
+func suspend(t *thread, f *frame) {
+	g := f.generator()
+	t.Frame, f.Back = f.Back, nil
+	t.Headroom++
+	if f.routine().Catches {
+		t.Handling, g.Handling.Outer = g.Handling.Outer, nil
+	}
+	g.State = object.GeneratorSuspended
+}
+
+// finishGenerator is the end of leave for a generator's frame.
+func finishGenerator(t *thread, f *frame) {
+	g := f.generator()
+	if f.routine().Catches {
+		t.Handling = g.Handling.Outer
+	}
+	discard(g)
+}
+
+func discard(g *object.Generator) {
+	f := (*frame)(g.Frame)
+	f.Back, f.Object = nil, nil
+	clear(f.registers(0, f.routine().Registers))
+	g.Frame, g.Handling, g.State = nil, object.HandlerState{}, object.GeneratorFinished
+}
+
+// GeneratorCode returns the code that a generator runs or ran.
+func GeneratorCode(g *object.Generator) *object.Code {
+	return (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize)).Routine.Code
+}
+
+// GeneratorKind names a generator's type as messages do.
+func GeneratorKind(g *object.Generator) string {
+	if g.Type() == object.AsyncGeneratorType {
+		return "async generator"
+	}
+	return g.Type().ShortName()
+}
+
+// Resume sends a value to a generator. When done is true, the result is what it returned.
+func Resume(t *thread, g *object.Generator, sent value) (result value, done bool, err error) {
+	if f := tryResume(t, g, sent, toGo); f != nil {
+		result, yielded, err := reenter(t, f, nil)
+		return result, !yielded, err
+	}
+	switch {
+	case g.State == object.GeneratorFinished && g.Type() == object.CoroutineType:
+		return null, true, object.RuntimeError.Errorf("cannot reuse already awaited coroutine")
+	case g.State == object.GeneratorFinished:
+		return object.None, true, nil
+	case g.State == object.GeneratorCreated && !sent.IsNone():
+		return null, false, object.TypeError.Errorf("can't send non-None value to a just-started %s", GeneratorKind(g))
+	}
+	return null, false, cannotEnter(t, g)
+}
+
+func cannotEnter(t *thread, g *object.Generator) error {
+	if t.Headroom <= 0 {
+		return object.TooDeep("")
+	}
+	return object.ValueError.Errorf("%s already executing", GeneratorKind(g))
+}
+
+// Delegate returns what a suspended generator is awaiting or yielding from, or Null.
+func Delegate(g *object.Generator) value {
+	if f := (*frame)(g.Frame); f != nil && g.State == object.GeneratorSuspended {
+		return delegateOf(f)
+	}
+	return null
+}
+
+func delegateOf(f *frame) value {
+	if in := f.at(f.PC); in.Operation() == regcode.Yield {
+		return f.get(in.C)
+	}
+	return null
+}
+
+var (
+	nameSend  = object.Intern("send")
+	nameThrow = object.Intern("throw")
+	nameClose = object.Intern("close")
+)
+
+// Throw raises an exception where a generator is suspended, first offering it to
+// its delegate. A GeneratorExit closes the delegate instead, if closes is true.
+func Throw(t *thread, g *object.Generator, exc *object.Exception, closes bool) (result value, done bool, err error) {
+	state := g.State
+	switch {
+	case state == object.GeneratorFinished && g.Type() == object.CoroutineType:
+		return Resume(t, g, object.None)
+	case state == object.GeneratorFinished:
+		return null, true, exc
+	case state == object.GeneratorRunning || t.Headroom <= 0 || !claim(t, g, state):
+		return null, false, cannotEnter(t, g)
+	}
+	f := enterGenerator(t, g, toGo)
+	err = exc
+	if delegate := delegateOf(f); !delegate.IsNull() {
+		if closes && exc.Type().IsSubtype(object.GeneratorExit) {
+			if failure := closeDelegate(t, delegate); failure != nil {
+				err = failure
+			}
+		} else if result, err = throwToDelegate(t, delegate, exc, closes); err == nil {
+			suspend(t, f)
+			return result, false, nil
+		}
+	}
+	// Only what the generator itself is handling becomes the context.
+	exc = t.ToException(err)
+	exc.SetContext(g.Handling.Exception)
+	result, yielded, err := reenter(t, f, exc)
+	return result, !yielded, err
+}
+
+func asResumable(v value) (*object.Generator, bool) {
+	return object.Cast[object.Generator](v), v.Is(object.GeneratorType) || v.Is(object.CoroutineType)
+}
+
+// throwToDelegate returns what the delegate yields. Its return comes back as a StopIteration.
+func throwToDelegate(t *thread, delegate value, exc *object.Exception, closes bool) (value, error) {
+	if g, ok := asResumable(delegate); ok {
+		if err := t.Enter(""); err != nil {
+			return null, err
+		}
+		defer t.Leave()
+		result, done, err := Throw(t, g, exc, closes)
+		if done && err == nil {
+			return null, Stop(result)
+		}
+		return result, err
+	}
+	throw, err := t.LookupAttr(delegate, nameThrow)
+	switch {
+	case err != nil:
+		return null, err
+	case throw.IsNull():
+		return null, exc
+	}
+	return t.Call(throw, exc.Value())
+}
+
+func closeDelegate(t *thread, delegate value) error {
+	method, err := t.LookupAttr(delegate, nameClose)
+	if err != nil {
+		t.Unraisable(err, "Exception ignored while closing generator", delegate)
+	}
+	if method.IsNull() {
+		return nil
+	}
+	_, err = t.Call(method)
+	return err
+}
+
+// Stop returns the StopIteration that carries a generator's return value.
+func Stop(result value) *object.Exception {
+	if result.IsNone() {
+		return object.NewError(object.StopIteration)
+	}
+	return object.NewError(object.StopIteration, result)
+}
+
+// NeedsClosing reports whether closing a generator would run any of its code.
+func NeedsClosing(g *object.Generator) bool {
+	f := (*frame)(g.Frame)
+	if f == nil || g.State != object.GeneratorSuspended {
+		return false
+	}
+	// The outermost handler of every generator only checks for a stray StopIteration.
+	handler := f.routine().HandlerAt(f.PC)
+	if handler == nil {
+		return !delegateOf(f).IsNull()
+	}
+	first := f.at(handler.Target)
+	return first.Operation() != regcode.Intrinsic1 || first.Sub != bytecode.IntrinsicStopIterationError
+}
+
+// Close is generator.close.
+func Close(t *thread, g *object.Generator) (value, error) {
+	state := g.State
+	if state == object.GeneratorFinished {
+		return object.None, nil
+	}
+	if state != object.GeneratorRunning && !NeedsClosing(g) && claim(t, g, state) {
+		if f := (*frame)(g.Frame); f.Object != nil {
+			detach(t, f)
+		}
+		discard(g)
+		return object.None, nil
+	}
+	result, done, err := Throw(t, g, object.NewError(object.GeneratorExit), true)
+	switch {
+	case err != nil:
+		return object.None, object.Suppress(err, object.GeneratorExit)
+	case !done:
+		return null, object.RuntimeError.Errorf("%s ignored GeneratorExit", GeneratorKind(g))
+	}
+	return result, nil
+}
+
+// beginSend is Send, except that it may return a generator's frame to run.
+func beginSend(t *thread, receiver, sent value) (result value, callee *frame, done bool, err error) {
+	if g, ok := asResumable(receiver); ok {
+		if callee = tryResume(t, g, sent, toSend); callee != nil {
+			return null, callee, false, nil
+		}
+	}
+	result, done, err = Send(t, receiver, sent)
+	return result, nil, done, err
+}
+
+// Send implements object.Executor.
+func (*VM) Send(t *thread, receiver, sent value) (result value, done bool, err error) { return Send(t, receiver, sent) }
+
+// Send advances the delegate of a `yield from` or an await.
+func Send(t *thread, receiver, sent value) (result value, done bool, err error) {
+	if g, ok := asResumable(receiver); ok {
+		return Resume(t, g, sent)
+	}
+	if sent.IsNone() && receiver.IsIterator() {
+		result, err = t.NextOrStop(receiver)
+	} else {
+		result, err = t.CallMethod(receiver, nameSend, sent)
+	}
+	switch {
+	case object.Matches(err, object.StopIteration):
+		return stopValue(err.(*object.Exception)), true, nil
+	case result.IsNull() && err == nil:
+		return object.None, true, nil
+	}
+	return result, false, err
+}
+
+func stopValue(stop *object.Exception) value {
+	return object.Cast[object.StopException](stop.Value()).Result.OrNone()
+}
+
+func cleanupThrow(_ *thread, f *frame, in *instruction) (value, error) {
+	exc, ok := f.get(in.B).AsException()
+	switch {
+	case !ok:
+		return null, wrongOperand(in)
+	case exc.Type().IsSubtype(object.StopIteration):
+		return stopValue(exc), nil
+	}
+	return null, reraised{exc}
+}
+
+func getYieldFromIter(t *thread, f *frame, in *instruction) (value, error) {
+	iterable := f.get(in.B)
+	if !iterable.Is(object.CoroutineType) {
+		return t.Iter(iterable)
+	}
+	if f.Routine.Code.Flags&(bytecode.FlagCoroutine|bytecode.FlagIterableCoroutine) == 0 {
+		return null, object.TypeError.Errorf("cannot 'yield from' a coroutine object in a non-coroutine generator")
+	}
+	return iterable, nil
+}

@@ -1,0 +1,107 @@
+package vm
+
+import (
+	"github.com/krait/krait/internal/object"
+)
+
+func getIter(t *thread, f *frame, in *instruction) (value, error) {
+	switch iterable := f.get(in.B); iterable.AnyShape() {
+	case object.ListType.Root():
+		return object.Cast[object.List](iterable).Iter().Value(), nil
+	case object.TupleType.Root():
+		return object.Cast[object.Tuple](iterable).Iter().Value(), nil
+	default:
+		return t.Iter(iterable)
+	}
+}
+
+// unpacked is the result of beginNext when it has also done the Unpack that follows.
+var unpacked = object.NewCell(null).Value()
+
+// beginNext returns the next item, or the frame of a generator that will yield it, or neither at the end.
+func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *frame, error) {
+	shape := iterator.AnyShape()
+	switch shape {
+	case object.ListIteratorType.Root():
+		return object.Cast[object.ListIterator](iterator).Step(t), nil, nil
+	case object.TupleIteratorType.Root():
+		return object.Cast[object.TupleIterator](iterator).Step(), nil, nil
+	case object.StrIteratorType.Root():
+		return object.Cast[object.StrIterator](iterator).Step(), nil, nil
+	case object.GeneratorType.Root():
+		if callee := tryResume(t, object.Cast[object.Generator](iterator), object.None, toForIter); callee != nil {
+			return null, callee, nil
+		}
+	}
+	// A probed Unpack must run, for the JIT to see it.
+	if nextPair, unpack := shape.Type.Slots.NextPair, advance(in, 1); nextPair != nil && in.Sub != 0 && unpack.Op == unpack.Operation() {
+		first, second, err := nextPair(t, iterator)
+		if err != nil || second.IsNull() {
+			return first, nil, object.Suppress(err, object.StopIteration)
+		}
+		if unpack.B != in.A || int(in.A) < f.routine().FirstTemp {
+			return object.NewPair(first, second).Value(), nil, nil
+		}
+		dests := f.list(unpack)
+		f.set(dests[0], first)
+		f.set(dests[1], second)
+		return unpacked, nil, nil
+	}
+	item, err := t.Next(iterator)
+	return item, nil, err
+}
+
+func (f *frame) scatter(in *instruction, values []value) {
+	for i, dest := range f.list(in) {
+		f.set(dest, values[i])
+	}
+}
+
+func unpack(t *thread, f *frame, in *instruction) (value, error) {
+	source, count := f.get(in.B), len(f.list(in))
+	if items, ok := source.ExactItems(); ok && len(items) == count {
+		f.scatter(in, items)
+		return null, nil
+	}
+	items := t.PushValues(count)
+	err := t.Unpack(source, items)
+	if err == nil {
+		f.scatter(in, items)
+	}
+	t.PopValues(items)
+	return null, err
+}
+
+func unpackStar(t *thread, f *frame, in *instruction) (value, error) {
+	source, dests := f.get(in.B), f.list(in)
+	items, exact := source.ExactItems()
+	if !exact {
+		iterator, err := t.UnpackIter(source)
+		if err == nil {
+			items, err = t.Items(iterator)
+		}
+		if err != nil {
+			return null, err
+		}
+	}
+	before := int(in.C)
+	after := len(dests) - before - 1
+	if len(items) < before+after {
+		return null, object.ValueError.Errorf("not enough values to unpack (expected at least %d, got %d)", before+after, len(items))
+	}
+	rest, err := t.CopyList(items[before : len(items)-after])
+	if err != nil {
+		return null, err
+	}
+	for i, dest := range dests {
+		switch {
+		case i < before:
+			f.set(dest, items[i])
+		case i == before:
+			f.set(dest, rest.Value())
+		default:
+			f.set(dest, items[len(items)-len(dests)+i])
+		}
+	}
+	return null, nil
+}
