@@ -10,7 +10,10 @@ import (
 	_ "github.com/krait/krait/internal/modules/symtable"
 	_ "github.com/krait/krait/internal/modules/tokenize"
 	_ "github.com/krait/krait/internal/types/codetype"
+	_ "github.com/krait/krait/internal/types/frametype"
+	_ "github.com/krait/krait/internal/types/functype"
 	_ "github.com/krait/krait/internal/types/generics"
+	_ "github.com/krait/krait/internal/types/gentype"
 	_ "github.com/krait/krait/internal/types/namespacetype"
 	_ "github.com/krait/krait/internal/types/templatetype"
 )

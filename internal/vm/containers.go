@@ -6,7 +6,9 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-func getItem(t *thread, f *frame, in *instruction) (value, error) { return GetItem(t, f.get(in.B), f.get(in.C)) }
+func getItem(t *thread, f *frame, in *instruction) (value, error) {
+	return GetItem(t, f.get(in.B), f.get(in.C))
+}
 
 // position turns an index that may count from the end into one that is out of range if it is negative.
 func position(key value, length int) uint {

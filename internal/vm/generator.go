@@ -294,7 +294,9 @@ func beginSend(t *thread, receiver, sent value) (result value, callee *frame, do
 }
 
 // Send implements object.Executor.
-func (*VM) Send(t *thread, receiver, sent value) (result value, done bool, err error) { return Send(t, receiver, sent) }
+func (*VM) Send(t *thread, receiver, sent value) (result value, done bool, err error) {
+	return Send(t, receiver, sent)
+}
 
 // Send advances the delegate of a `yield from` or an await.
 func Send(t *thread, receiver, sent value) (result value, done bool, err error) {

@@ -35,10 +35,14 @@ func back(t *object.Thread, o *object.FrameObject) *object.FrameObject {
 }
 
 //py:getter frame.f_code
-func code(t *object.Thread, o *object.FrameObject) *object.Code { return inspect(t, o, (*object.Frame).Code) }
+func code(t *object.Thread, o *object.FrameObject) *object.Code {
+	return inspect(t, o, (*object.Frame).Code)
+}
 
 //py:getter frame.f_globals
-func globals(t *object.Thread, o *object.FrameObject) *object.Dict { return inspect(t, o, (*object.Frame).Globals) }
+func globals(t *object.Thread, o *object.FrameObject) *object.Dict {
+	return inspect(t, o, (*object.Frame).Globals)
+}
 
 //py:getter frame.f_builtins
 func builtins(t *object.Thread, o *object.FrameObject) object.Value {
@@ -46,10 +50,14 @@ func builtins(t *object.Thread, o *object.FrameObject) object.Value {
 }
 
 //py:getter frame.f_lasti
-func lastInstruction(t *object.Thread, o *object.FrameObject) int { return inspect(t, o, (*object.Frame).Offset) }
+func lastInstruction(t *object.Thread, o *object.FrameObject) int {
+	return inspect(t, o, (*object.Frame).Offset)
+}
 
 //py:getter frame.f_lineno
-func line(t *object.Thread, o *object.FrameObject) object.Value { return lineValue(inspect(t, o, (*object.Frame).Line)) }
+func line(t *object.Thread, o *object.FrameObject) object.Value {
+	return lineValue(inspect(t, o, (*object.Frame).Line))
+}
 
 func lineValue(line int) object.Value {
 	if line < 0 {
@@ -70,7 +78,9 @@ func setLine(_ *object.FrameObject, v object.Value) error {
 }
 
 //py:getter frame.f_generator
-func generator(t *object.Thread, o *object.FrameObject) *object.Generator { return inspect(t, o, vm.GeneratorOf) }
+func generator(t *object.Thread, o *object.FrameObject) *object.Generator {
+	return inspect(t, o, vm.GeneratorOf)
+}
 
 //py:getter frame.f_locals
 func locals(t *object.Thread, o *object.FrameObject) object.Value {

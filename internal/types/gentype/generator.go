@@ -89,7 +89,9 @@ func exceptionToThrow(t *object.Thread, typ, val, tb object.Value) (*object.Exce
 //
 //py:method generator.close()
 //py:method coroutine.close()
-func closeGenerator(t *object.Thread, g *object.Generator) (object.Value, error) { return vm.Close(t, g) }
+func closeGenerator(t *object.Thread, g *object.Generator) (object.Value, error) {
+	return vm.Close(t, g)
+}
 
 //py:slot generator.__del__
 //py:slot coroutine.__del__
@@ -122,7 +124,9 @@ func repr(g *object.Generator) string {
 //py:classmethod generator.__class_getitem__(item, /)
 //py:classmethod coroutine.__class_getitem__(item, /)
 //py:classmethod async_generator.__class_getitem__(item, /)
-func classGetItem(cls *object.Type, item object.Value) object.Value { return generics.NewAlias(cls.Value(), item) }
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
+}
 
 //py:getter generator.__name__
 //py:getter coroutine.__name__
@@ -142,7 +146,9 @@ func qualName(g *object.Generator) *object.Str { return g.QualName }
 //py:setter generator.__qualname__ deletable
 //py:setter coroutine.__qualname__ deletable
 //py:setter async_generator.__qualname__ deletable
-func setQualName(g *object.Generator, v object.Value) error { return setString(&g.QualName, v, "__qualname__") }
+func setQualName(g *object.Generator, v object.Value) error {
+	return setString(&g.QualName, v, "__qualname__")
+}
 
 func setString(field **object.Str, v object.Value, attribute string) error {
 	s, ok := v.OrNone().AsStr()
@@ -227,4 +233,6 @@ func (w *coroutineWrapper) throw(t *object.Thread, typ, val, tb object.Value) (o
 // close raises GeneratorExit in the coroutine.
 //
 //py:method coroutine_wrapper.close()
-func (w *coroutineWrapper) close(t *object.Thread) (object.Value, error) { return vm.Close(t, w.coroutine) }
+func (w *coroutineWrapper) close(t *object.Thread) (object.Value, error) {
+	return vm.Close(t, w.coroutine)
+}
