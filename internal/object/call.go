@@ -202,7 +202,7 @@ func (t *Thread) Construct(cls *Type, args []Value, kw *Tuple) (Value, error) {
 		return Null, err
 	}
 	// A built-in type that inherits object.__init__ has already checked the arguments.
-	typ := instance.Type()
+	typ := t.watchIfFinalized(instance).Type()
 	if !typ.IsSubtype(cls) || !typ.IsHeap() && SameSlot(&typ.Slots.Init, &ObjectType.Slots.Init) {
 		return instance, nil
 	}

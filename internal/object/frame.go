@@ -39,7 +39,6 @@ type FrameObject struct {
 	Frame  *Frame
 	Back   *FrameObject // the caller, once the call has ended
 	Locals Value        // the namespace of a module or class body, or a function's extra locals
-	Owner  *Generator   // the generator that is yet to finish the frame, if any
 	Trace  Value        // f_trace
 	Thread *Thread      // the thread whose stack holds the frame, if any
 
@@ -79,18 +78,26 @@ func (tb *Traceback) Line() int {
 // A Generator is a generator, a coroutine or an asynchronous generator.
 type Generator struct {
 	Object
-	Frame          *Frame // nil once it has finished
 	State          uint32
 	Handling       HandlerState
 	Name, QualName *Str
 	Async          *AsyncState // nil until it is needed
 }
 
+// Frame returns the frame that follows the generator in memory, or nil once it
+// has finished. A field would be a cycle, and Go finalises no object in one.
+func (g *Generator) Frame() *Frame {
+	if g.State == GeneratorFinished {
+		return nil
+	}
+	return (*Frame)(unsafe.Add(unsafe.Pointer(g), unsafe.Sizeof(*g)))
+}
+
 // AsyncState is what only asynchronous generators and coroutines need.
 type AsyncState struct {
 	Finalizer               Value // from sys.set_asyncgen_hooks
 	Origin                  Value // cr_origin
-	Hooked, Closed, Running bool
+	Closed, Running bool
 }
 
 // The states of a generator. A thread claims one by making it GeneratorRunning.

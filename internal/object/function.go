@@ -19,6 +19,8 @@ type Routine struct {
 	Code      *Code
 	Offsets   []int32 // for each register instruction, the offset of its bytecode
 	Registers int
+	// KeptRegisters are those that a finished frame keeps: the variables and the namespace.
+	KeptRegisters int
 }
 
 // A Function is a Python function.

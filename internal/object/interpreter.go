@@ -23,6 +23,9 @@ type Interpreter struct {
 	Builtins *Dict // the namespace of builtins
 	Sys      *Dict // the namespace of sys
 
+	// Undertaker takes over the objects that need finalising. Without one, none is finalised.
+	Undertaker Undertaker
+
 	// Unshared is True until a second thread runs. Machine code that skips locks watches it.
 	Unshared *Binding
 	// Audited is true once an audit hook exists.

@@ -227,9 +227,21 @@ func (l *List) moveTo(b *Block) *Block {
 func (l *List) replaceBlock(b *Block) {
 	old := l.block
 	l.block = b
-	if unsafe.Pointer(old) == unsafe.Add(unsafe.Pointer(l), unsafe.Sizeof(List{})) {
+	if l.isInline(old) {
 		old.truncate(0) // an inline block lives as long as the list, and must not keep items alive
 	}
+}
+
+func (l *List) isInline(b *Block) bool {
+	return uintptr(unsafe.Pointer(b)) == uintptr(unsafe.Pointer(l))+unsafe.Sizeof(List{})
+}
+
+// SelfReference returns the word with which the list points into its own allocation, or nil.
+func (l *List) SelfReference() *Value {
+	if !l.isInline(l.block) {
+		return nil
+	}
+	return (*Value)(unsafe.Pointer(&l.block))
 }
 
 func (b *Block) truncate(n int) {

@@ -14,6 +14,7 @@ type Referrer interface{ References(visit func(Value)) }
 
 type scanner struct {
 	visit func(Value)
+	place func(*Value) // if not nil, also told of each word that holds a reference and can be overwritten
 	bytes int
 	seen  map[unsafe.Pointer]bool // Go allocations that are not objects
 	todo  []reflect.Value
@@ -48,9 +49,23 @@ func (s *scanner) value(v Value) {
 }
 
 func (s *scanner) values(values []Value) {
-	for _, v := range values {
-		s.value(v)
+	for i := range values {
+		s.word(&values[i])
 	}
+}
+
+func (s *scanner) word(word *Value) {
+	if s.value(*word); s.place != nil && !word.IsNull() {
+		s.place(word)
+	}
+}
+
+// ReferenceWords calls visit with each word of v that refers to an object.
+// References that Go keeps in maps and interfaces have no such word.
+func ReferenceWords(v Value, visit func(*Value)) {
+	s := scanner{visit: func(Value) {}, place: visit}
+	s.object(v)
+	s.drain()
 }
 
 func (s *scanner) object(v Value) {
@@ -65,6 +80,11 @@ func (s *scanner) object(v Value) {
 	case KindList:
 		s.bytes += (headerWords + Cast[List](v).Cap()) * WordSize
 		s.values(Cast[List](v).Items())
+	case KindGenerator:
+		s.scan(reflect.ValueOf(Cast[Generator](v)).Elem())
+		if f := Cast[Generator](v).Frame(); f != nil {
+			s.frame(f)
+		}
 	case KindType:
 		cls := Cast[Type](v)
 		s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
@@ -87,13 +107,13 @@ func (s *scanner) attributes(v Value, shape *Shape) {
 	}
 	s.bytes += (1 + int(shape.Inline)) * WordSize
 	for i := range int(shape.Inline) {
-		s.value(*v.InlineSlot(i))
+		s.word(v.InlineSlot(i))
 	}
 	if overflow := v.overflow(); overflow != nil {
 		s.bytes += (headerWords + len(overflow)) * WordSize
 		s.values(overflow)
 	} else {
-		s.value(*v.prefix())
+		s.word(v.prefix())
 	}
 }
 
@@ -101,9 +121,9 @@ func (s *scanner) dict(d *Dict) {
 	if table := d.table; table != emptyTable {
 		s.bytes += int(unsafe.Sizeof(*table)) + len(table.entries)*int(unsafe.Sizeof(dictEntry{})) + int(table.mask)*4
 	}
-	for key, value := range d.All {
-		s.visit(key)
-		s.visit(value)
+	for i := range d.table.entries[:d.table.used] {
+		s.word(&d.table.entries[i].key)
+		s.word(&d.table.entries[i].value)
 	}
 }
 
@@ -112,13 +132,12 @@ func (s *scanner) frame(f *Frame) {
 		return
 	}
 	s.visit(f.Function.Value())
-	s.value(Value{unsafe.Pointer(f.Object)})
 	count := f.Routine.Registers
 	if f.Object != nil && f.Object.Finished {
-		count = f.Code().LocalNames.Len()
+		count = f.Routine.KeptRegisters
 	}
 	for i := range count {
-		s.value(*f.Register(i))
+		s.word(f.Register(i))
 	}
 }
 
@@ -185,9 +204,17 @@ func (s *scanner) scan(x reflect.Value) {
 	}
 }
 
+func (s *scanner) reference(holder reflect.Value, p unsafe.Pointer) {
+	if holder.CanAddr() {
+		s.word((*Value)(holder.Addr().UnsafePointer()))
+	} else {
+		s.value(Value{p})
+	}
+}
+
 func (s *scanner) structure(x reflect.Value, typ reflect.Type) {
 	if typ == valueGoType {
-		s.value(Value{x.Field(0).UnsafePointer()})
+		s.reference(x, x.Field(0).UnsafePointer())
 		return
 	}
 	if x.CanAddr() {
@@ -222,7 +249,7 @@ func (s *scanner) pointer(x reflect.Value, typ reflect.Type) {
 	case typ == reflect.TypeFor[*Frame]():
 		s.frame((*Frame)(p))
 	case isObjectStruct(typ.Elem()) && (*Object)(p).shape != nil:
-		s.visit(Value{p})
+		s.reference(x, p)
 	case s.firstSight(p):
 		s.bytes += int(typ.Elem().Size())
 		s.todo = append(s.todo, x.Elem())
@@ -235,6 +262,7 @@ func (in *Interpreter) Roots(visit func(Value)) {
 	s := scanner{visit: visit}
 	s.values([]Value{in.Modules.Value(), in.Builtins.Value(), in.Sys.Value()})
 	s.scan(reflect.ValueOf(in.states))
+	s.scan(reflect.ValueOf(in.Services))
 	for _, t := range in.Threads() {
 		for f := t.Frame; f != nil; f = f.Back {
 			s.frame(f)
@@ -247,31 +275,37 @@ func (in *Interpreter) Roots(visit func(Value)) {
 }
 
 // Walk pauses the other threads and calls visit once for each object that the
-// interpreter can reach, with the bytes it takes. Visit must not run Python code.
-func (t *Thread) Walk(visit func(v Value, bytes int)) {
-	t.Pause(func() {
-		seen := map[Value]struct{}{}
-		var pending []Value
-		found := func(v Value) {
-			if !v.IsPointer() || v.hasKind(KindType) && !Cast[Type](v).IsHeap() {
-				return
-			}
-			if _, known := seen[v]; !known {
-				seen[v] = struct{}{}
-				pending = append(pending, v)
-			}
+// interpreter can reach, nearest first, with the bytes it takes, until visit
+// returns false. Visit must not run Python code.
+func (t *Thread) Walk(visit func(v Value, bytes int) bool) {
+	t.Pause(func() { WalkFrom(t.Interp.Roots, nil, visit) })
+}
+
+// WalkFrom is Walk from the given roots, during a pause. It does not enter objects that skip accepts.
+func WalkFrom(roots func(visit func(Value)), skip func(Value) bool, visit func(v Value, bytes int) bool) {
+	seen := map[Value]struct{}{}
+	var pending []Value
+	found := func(v Value) {
+		if !v.IsPointer() || v.hasKind(KindType) && !Cast[Type](v).IsHeap() {
+			return
 		}
-		t.Interp.Roots(found)
-		for len(pending) > 0 {
-			v := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			visit(v, References(v, found))
+		if _, known := seen[v]; !known && (skip == nil || !skip(v)) {
+			seen[v] = struct{}{}
+			pending = append(pending, v)
 		}
-	})
+	}
+	for roots(found); len(pending) > 0; pending = pending[1:] {
+		if v := pending[0]; !visit(v, References(v, found)) {
+			return
+		}
+	}
 }
 
 // LiveBytes measures the data that the interpreter can reach.
 func (t *Thread) LiveBytes() (total int) {
-	t.Walk(func(_ Value, bytes int) { total += bytes })
+	t.Walk(func(_ Value, bytes int) bool {
+		total += bytes
+		return true
+	})
 	return total
 }

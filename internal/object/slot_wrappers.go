@@ -199,6 +199,10 @@ func wrapNew(owner *Type, _ *Str, f NewFunc) NativeFunc {
 		} else if !SameSlot(&base.Slots.New, &f) {
 			return Null, TypeError.Errorf("%s.__new__(%s) is not safe, use %s.__new__()", name, cls.MessageName(), base.MessageName())
 		}
-		return f(t, cls, args[1:], kw)
+		instance, err := f(t, cls, args[1:], kw)
+		if err != nil {
+			return Null, err
+		}
+		return t.watchIfFinalized(instance), nil
 	}
 }

@@ -39,6 +39,7 @@ type Thread struct {
 	handling      HandlerState
 	reprs         map[Value]struct{}
 	staleWatchers []Watcher
+	nursery []Value // see Watch
 	states        []any
 
 	pendingLock sync.Mutex
@@ -243,6 +244,7 @@ func (t *Thread) NewThread() *Thread {
 
 // Exit detaches the thread for good.
 func (t *Thread) Exit() {
+	t.FlushNursery()
 	in := t.Interp
 	in.mu.Lock()
 	in.threads = slices.DeleteFunc(in.threads, func(other *Thread) bool { return other == t })

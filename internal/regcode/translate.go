@@ -74,7 +74,7 @@ func (tr *translator) layOutRegisters() {
 		tr.Namespace = tr.scratch
 		tr.scratch++
 	}
-	tr.FirstTemp = int(tr.scratch) + 1
+	tr.KeptRegisters, tr.FirstTemp = int(tr.scratch), int(tr.scratch)+1
 	tr.Constants = append(tr.Constants, object.Null, object.None)
 }
 

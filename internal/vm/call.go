@@ -126,7 +126,7 @@ var nameInit = object.Intern("__init__")
 // PlainInit returns the __init__ of a class whose call does nothing but allocate
 // a plain instance and run that Python function, or nil.
 func PlainInit(cls *object.Type) *object.Function {
-	if cls.InstanceKind() != object.KindInstance || cls.Flags&object.Abstract != 0 ||
+	if cls.InstanceKind() != object.KindInstance || cls.Flags&object.Abstract != 0 || cls.Slots.Del != nil ||
 		!object.SameSlot(&cls.Slots.New, &object.ObjectType.Slots.New) ||
 		!object.SameSlot(&cls.Type().Slots.Call, &object.TypeType.Slots.Call) {
 		return nil

@@ -96,8 +96,7 @@ func leave(t *thread, f *frame) {
 
 // detach gives the frame's object a copy of its variables, to outlive it.
 func detach(t *thread, f *frame) {
-	r, o := f.routine(), f.Object
-	kept := r.FirstTemp - 1
+	o, kept := f.Object, f.Routine.KeptRegisters
 	copied := (*frame)(object.AllocWords(object.FrameWords + kept))
 	copied.Function, copied.Routine, copied.PC, copied.Object = f.Function, f.Routine, f.PC, o
 	for i := range int32(kept) {
@@ -106,7 +105,7 @@ func detach(t *thread, f *frame) {
 	if f.Back != nil {
 		o.Back = t.FrameObject(f.Back)
 	}
-	o.Frame, o.Finished, o.Owner, o.Thread = copied.core(), true, nil, nil
+	o.Frame, o.Finished, o.Thread = copied.core(), true, nil
 }
 
 // ClearDeadRegisters empties the temporaries that a frame will not read again,

@@ -18,6 +18,8 @@ func (f *frame) generator() *object.Generator {
 	return (*object.Generator)(unsafe.Add(unsafe.Pointer(f), -generatorSize))
 }
 
+func frameOf(g *object.Generator) *frame { return (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize)) }
+
 func makeGenerator(t *thread, f *frame) value {
 	r, fn := f.routine(), f.Function
 	typ := object.GeneratorType
@@ -29,14 +31,17 @@ func makeGenerator(t *thread, f *frame) value {
 	// One spare word keeps a call's empty list of arguments inside the allocation.
 	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + r.Registers + 1))
 	g.Value().SetShape(typ.Root())
-	moved := (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize))
+	moved := frameOf(g)
 	moved.Function, moved.Routine, moved.PC, moved.Exit = fn, f.Routine, f.PC, toGo|ofGenerator
 	for i := range int32(r.FirstTemp) {
 		moved.set(i, *f.register(i))
 	}
-	g.Frame, g.Name, g.QualName = moved.core(), fn.Name(), fn.QualName()
+	g.Name, g.QualName = fn.Name(), fn.QualName()
 	if typ == object.CoroutineType {
 		trackOrigin(t, g, f.back())
+	}
+	if r.Catches || typ != object.GeneratorType {
+		t.Watch(g.Value())
 	}
 	return g.Value()
 }
@@ -60,7 +65,7 @@ func claim(t *thread, g *object.Generator, state uint32) bool {
 
 // enterGenerator makes a claimed generator's frame the running one.
 func enterGenerator(t *thread, g *object.Generator, exit uint32) *frame {
-	f := (*frame)(g.Frame)
+	f := frameOf(g)
 	f.Back, f.Exit = t.Frame, exit|ofGenerator
 	t.Frame = f.core()
 	t.Headroom--
@@ -102,15 +107,15 @@ func finishGenerator(t *thread, f *frame) {
 }
 
 func discard(g *object.Generator) {
-	f := (*frame)(g.Frame)
+	f := frameOf(g)
 	f.Back, f.Object = nil, nil
 	clear(f.registers(0, f.routine().Registers))
-	g.Frame, g.Handling, g.State = nil, object.HandlerState{}, object.GeneratorFinished
+	g.Handling, g.State = object.HandlerState{}, object.GeneratorFinished
 }
 
 // GeneratorCode returns the code that a generator runs or ran.
 func GeneratorCode(g *object.Generator) *object.Code {
-	return (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize)).Routine.Code
+	return frameOf(g).Routine.Code
 }
 
 // GeneratorKind names a generator's type as messages do.
@@ -147,7 +152,7 @@ func cannotEnter(t *thread, g *object.Generator) error {
 
 // Delegate returns what a suspended generator is awaiting or yielding from, or Null.
 func Delegate(g *object.Generator) value {
-	if f := (*frame)(g.Frame); f != nil && g.State == object.GeneratorSuspended {
+	if f := frameOf(g); g.State == object.GeneratorSuspended {
 		return delegateOf(f)
 	}
 	return null
@@ -246,8 +251,8 @@ func Stop(result value) *object.Exception {
 
 // NeedsClosing reports whether closing a generator would run any of its code.
 func NeedsClosing(g *object.Generator) bool {
-	f := (*frame)(g.Frame)
-	if f == nil || g.State != object.GeneratorSuspended {
+	f := frameOf(g)
+	if g.State != object.GeneratorSuspended {
 		return false
 	}
 	// The outermost handler of every generator only checks for a stray StopIteration.
@@ -266,7 +271,7 @@ func Close(t *thread, g *object.Generator) (value, error) {
 		return object.None, nil
 	}
 	if state != object.GeneratorRunning && !NeedsClosing(g) && claim(t, g, state) {
-		if f := (*frame)(g.Frame); f.Object != nil {
+		if f := frameOf(g); f.Object != nil {
 			detach(t, f)
 		}
 		discard(g)

@@ -177,7 +177,7 @@ func code(g *object.Generator) *object.Code { return vm.GeneratorCode(g) }
 //py:getter coroutine.cr_frame
 //py:getter async_generator.ag_frame
 func frame(t *object.Thread, g *object.Generator) *object.FrameObject {
-	if f := g.Frame; f != nil {
+	if f := g.Frame(); f != nil {
 		return t.FrameObject(f)
 	}
 	return nil

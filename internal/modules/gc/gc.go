@@ -1,0 +1,230 @@
+// Package gc lets a program collect garbage and look at its heap.
+package gc
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/krait/krait/internal/lifetime"
+	"github.com/krait/krait/internal/object"
+)
+
+// Go's collector has no generations, so the three that Python shows differ only in their statistics.
+const generations = 3
+
+type settings struct {
+	sync.Mutex
+	callbacks       *object.List
+	debug           int
+	olderThresholds [generations - 1]int
+	statistics      [generations]struct{ collections, collected int }
+	frozen          int
+}
+
+var state = object.NewState[settings]()
+
+// Control of the garbage collector.
+//
+//py:module gc
+func setup(t *object.Thread, m *object.Module) error {
+	s := state.Of(t)
+	if s.callbacks == nil {
+		s.callbacks, s.olderThresholds = object.NewList(), [...]int{10, 10}
+		lifetime.Of(t).OnCollect = onCollect
+	}
+	m.Set(t, "callbacks", s.callbacks.Value())
+	m.Set(t, "garbage", object.NewList().Value())
+	m.SetInt(t, "DEBUG_STATS", 1)
+	m.SetInt(t, "DEBUG_COLLECTABLE", 2)
+	m.SetInt(t, "DEBUG_UNCOLLECTABLE", 4)
+	m.SetInt(t, "DEBUG_SAVEALL", 32)
+	m.SetInt(t, "DEBUG_LEAK", 2|4|32)
+	return nil
+}
+
+func record(t *object.Thread, firstKey string, first, collected int) object.Value {
+	dict := object.NewDict()
+	dict.SetText(t, firstKey, object.Int(first))
+	dict.SetText(t, "collected", object.Int(collected))
+	dict.SetText(t, "uncollectable", object.Int(0))
+	return dict.Value()
+}
+
+func onCollect(t *object.Thread, phase string, generation, collected int) {
+	s := state.Of(t)
+	if phase == "stop" {
+		s.Lock()
+		s.statistics[generation].collections++
+		s.statistics[generation].collected += collected
+		s.Unlock()
+	}
+	for _, callback := range s.callbacks.ToTuple().Items() {
+		if _, err := t.Call(callback, object.StrValue(phase), record(t, "generation", generation, collected)); err != nil {
+			t.Unraisable(err, "Exception ignored while calling GC callback", callback)
+		}
+	}
+}
+
+// collect frees what is unreachable, and returns the number of objects in cycles that had finalisers.
+//
+//py:function gc.collect(generation=2)
+func collect(t *object.Thread, generation int) (int, error) {
+	if generation < 0 || generation >= generations {
+		return 0, object.ValueError.Errorf("invalid generation")
+	}
+	return lifetime.Of(t).Collect(t, generation), nil
+}
+
+// enable lets cycles with finalisers be looked for automatically.
+//
+//py:function gc.enable()
+func enable(t *object.Thread) { lifetime.Of(t).Automatic.Store(true) }
+
+// disable leaves cycles with finalisers until collect is called. Other memory is still freed.
+//
+//py:function gc.disable()
+func disable(t *object.Thread) { lifetime.Of(t).Automatic.Store(false) }
+
+// isEnabled tells whether cycles are looked for automatically.
+//
+//py:function gc.isenabled()
+func isEnabled(t *object.Thread) bool { return lifetime.Of(t).Automatic.Load() }
+
+// threshold returns the thresholds.
+//
+//py:function gc.get_threshold()
+func threshold(t *object.Thread) *object.Tuple {
+	older := state.Of(t).olderThresholds
+	return object.NewTuple(object.Int64(lifetime.Of(t).Threshold.Load()), object.Int(older[0]), object.Int(older[1]))
+}
+
+// setThreshold sets how many objects with finalisers pile up before cycles are looked for. Zero means never.
+//
+//py:function gc.set_threshold(threshold0, threshold1=?, threshold2=?, /)
+func setThreshold(t *object.Thread, young int, middle, old object.Value) (err error) {
+	lifetime.Of(t).Threshold.Store(int64(young))
+	for i, given := range [...]object.Value{middle, old} {
+		if !given.IsNull() && err == nil {
+			state.Of(t).olderThresholds[i], err = t.ToInt(given)
+		}
+	}
+	return err
+}
+
+// counts returns how far each threshold has been approached.
+//
+//py:function gc.get_count()
+func counts(t *object.Thread) *object.Tuple {
+	return object.NewTuple(object.Int(lifetime.Of(t).Growth()), object.Int(0), object.Int(0))
+}
+
+// statistics returns the counts of collections for each generation.
+//
+//py:function gc.get_stats()
+func statistics(t *object.Thread) *object.List {
+	var records []object.Value
+	for _, s := range state.Of(t).statistics {
+		records = append(records, record(t, "collections", s.collections, s.collected))
+	}
+	return object.NewList(records...)
+}
+
+// debug returns the debugging flags.
+//
+//py:function gc.get_debug()
+func debug(t *object.Thread) int { return state.Of(t).debug }
+
+// setDebug stores debugging flags. Krait's collector has no reports for them to select.
+//
+//py:function gc.set_debug(flags, /)
+func setDebug(t *object.Thread, flags int) { state.Of(t).debug = flags }
+
+// isTracked tells whether an object can refer to others, and so be part of a cycle.
+//
+//py:function gc.is_tracked(obj, /)
+func isTracked(v object.Value) bool {
+	typ := v.Type()
+	if typ.IsHeap() {
+		return true
+	}
+	switch v.Kind() {
+	case object.KindInt, object.KindFloat, object.KindComplex, object.KindStr, object.KindBytes, object.KindByteArray:
+		return false
+	case object.KindType:
+		return object.Cast[object.Type](v).IsHeap()
+	case object.KindTuple:
+		return slices.ContainsFunc(object.Cast[object.Tuple](v).Items(), func(item object.Value) bool {
+			return item.Is(object.TupleType) && item != object.EmptyTuple.Value() || !item.Is(object.TupleType) && isTracked(item)
+		})
+	}
+	return typ.BasicSize() > object.WordSize && typ != object.CodeType && typ != object.RangeType || typ.Flags&object.HasDict != 0
+}
+
+// isFinalized tells whether the __del__ of an object has been called by the collector.
+//
+//py:function gc.is_finalized(obj, /)
+func isFinalized(t *object.Thread, v object.Value) bool {
+	return v.Type().IsHeap() && v.Type().Slots.Del != nil && !lifetime.Of(t).IsWatched(t, v)
+}
+
+func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {
+	var found []object.Value
+	t.Walk(func(v object.Value, _ int) bool {
+		if isTracked(v) && accept(v) {
+			found = append(found, v)
+		}
+		return true
+	})
+	return object.NewList(found...)
+}
+
+// objects lists the tracked objects that the program can reach.
+//
+//py:function gc.get_objects(generation=None)
+func objects(t *object.Thread, generation int) (*object.List, error) {
+	switch {
+	case generation >= generations:
+		return nil, object.ValueError.Errorf("generation parameter must be less than the number of available generations (%d)", generations)
+	case generation < 0:
+		return nil, object.ValueError.Errorf("generation parameter cannot be negative")
+	}
+	return tracked(t, func(object.Value) bool { return true }), t.Audit("gc.get_objects", object.Int(generation))
+}
+
+// referrers lists the objects that refer directly to any of the given ones.
+//
+//py:function gc.get_referrers(*objs)
+func referrers(t *object.Thread, targets []object.Value) (*object.List, error) {
+	return tracked(t, func(v object.Value) (refers bool) {
+		object.References(v, func(target object.Value) { refers = refers || slices.Contains(targets, target) })
+		return refers
+	}), t.Audit("gc.get_referrers", object.NewTuple(targets...).Value())
+}
+
+// referents lists what the given objects refer to directly.
+//
+//py:function gc.get_referents(*objs)
+func referents(t *object.Thread, sources []object.Value) (*object.List, error) {
+	var found []object.Value
+	t.Pause(func() {
+		for _, source := range sources {
+			object.References(source, func(target object.Value) { found = append(found, target) })
+		}
+	})
+	return object.NewList(found...), t.Audit("gc.get_referents", object.NewTuple(sources...).Value())
+}
+
+// freeze counts the objects that exist now. It is a hint for a fork, which Krait cannot do.
+//
+//py:function gc.freeze()
+func freeze(t *object.Thread) { state.Of(t).frozen = tracked(t, func(object.Value) bool { return true }).Len() }
+
+// unfreeze undoes freeze.
+//
+//py:function gc.unfreeze()
+func unfreeze(t *object.Thread) { state.Of(t).frozen = 0 }
+
+// frozen returns the count from the last freeze.
+//
+//py:function gc.get_freeze_count()
+func frozen(t *object.Thread) int { return state.Of(t).frozen }
