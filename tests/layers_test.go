@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"object"},
 	{"regcode"},
 	{"vm"},
+	{"lifetime"},
 	{"jit"},
 	{"types"},
 	{"modules", "importer", "report", "pycompile"},

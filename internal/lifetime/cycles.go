@@ -33,7 +33,9 @@ type suspect struct {
 
 type cut struct{ word, target uintptr }
 
-func objectAt(address uintptr) object.Value { return (*object.Object)(unsafe.Add(nil, address)).Value() }
+func objectAt(address uintptr) object.Value {
+	return (*object.Object)(unsafe.Add(nil, address)).Value()
+}
 
 // findCycles returns the watched objects that only garbage refers to, and the size of that garbage. It needs a pause.
 func (m *Manager) findCycles() (corpses []corpse, garbage int) {

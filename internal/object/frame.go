@@ -95,8 +95,8 @@ func (g *Generator) Frame() *Frame {
 
 // AsyncState is what only asynchronous generators and coroutines need.
 type AsyncState struct {
-	Finalizer               Value // from sys.set_asyncgen_hooks
-	Origin                  Value // cr_origin
+	Finalizer       Value // from sys.set_asyncgen_hooks
+	Origin          Value // cr_origin
 	Closed, Running bool
 }
 

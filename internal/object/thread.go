@@ -39,7 +39,7 @@ type Thread struct {
 	handling      HandlerState
 	reprs         map[Value]struct{}
 	staleWatchers []Watcher
-	nursery []Value // see Watch
+	nursery       []Value // see Watch
 	states        []any
 
 	pendingLock sync.Mutex

@@ -5,10 +5,12 @@ package registry
 import (
 	_ "github.com/krait/krait/internal/modules/ast"
 	_ "github.com/krait/krait/internal/modules/codecs"
+	_ "github.com/krait/krait/internal/modules/gc"
 	_ "github.com/krait/krait/internal/modules/marshal"
 	_ "github.com/krait/krait/internal/modules/opcode"
 	_ "github.com/krait/krait/internal/modules/symtable"
 	_ "github.com/krait/krait/internal/modules/tokenize"
+	_ "github.com/krait/krait/internal/modules/weakref"
 	_ "github.com/krait/krait/internal/types/codetype"
 	_ "github.com/krait/krait/internal/types/frametype"
 	_ "github.com/krait/krait/internal/types/functype"

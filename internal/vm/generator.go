@@ -18,7 +18,9 @@ func (f *frame) generator() *object.Generator {
 	return (*object.Generator)(unsafe.Add(unsafe.Pointer(f), -generatorSize))
 }
 
-func frameOf(g *object.Generator) *frame { return (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize)) }
+func frameOf(g *object.Generator) *frame {
+	return (*frame)(unsafe.Add(unsafe.Pointer(g), generatorSize))
+}
 
 func makeGenerator(t *thread, f *frame) value {
 	r, fn := f.routine(), f.Function

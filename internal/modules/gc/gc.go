@@ -217,7 +217,9 @@ func referents(t *object.Thread, sources []object.Value) (*object.List, error) {
 // freeze counts the objects that exist now. It is a hint for a fork, which Krait cannot do.
 //
 //py:function gc.freeze()
-func freeze(t *object.Thread) { state.Of(t).frozen = tracked(t, func(object.Value) bool { return true }).Len() }
+func freeze(t *object.Thread) {
+	state.Of(t).frozen = tracked(t, func(object.Value) bool { return true }).Len()
+}
 
 // unfreeze undoes freeze.
 //

@@ -95,7 +95,9 @@ func describe(kind string, r *lifetime.WeakRef, suffix string) string {
 // classGetItem returns a generic alias of the class.
 //
 //py:classmethod ReferenceType.__class_getitem__(item, /)
-func classGetItem(cls *object.Type, item object.Value) object.Value { return generics.NewAlias(cls.Value(), item) }
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
+}
 
 // count returns the number of weak references and proxies to an object.
 //
@@ -105,7 +107,9 @@ func count(t *object.Thread, v object.Value) int { return len(lifetime.Of(t).Wea
 // list returns the weak references and proxies to an object.
 //
 //py:function _weakref.getweakrefs(object, /)
-func list(t *object.Thread, v object.Value) *object.List { return object.NewList(lifetime.Of(t).WeakRefsTo(v)...) }
+func list(t *object.Thread, v object.Value) *object.List {
+	return object.NewList(lifetime.Of(t).WeakRefsTo(v)...)
+}
 
 // removeDead deletes a key from a dict if its value is a dead weak reference.
 //
