@@ -1,0 +1,24 @@
+"""Bytecode that no compiler would emit is refused, or raises."""
+import opcode
+
+from support import raises
+
+
+def forge(*instructions):
+    code = bytes(byte for name, arg in instructions for byte in (opcode.opmap[name], arg))
+    return compile("0", "<forged>", "eval").replace(co_code=code, co_consts=(7,), co_linetable=b"")
+
+
+assert eval(forge(("LOAD_CONST", 0), ("RETURN_VALUE", 0))) == 7
+for instructions in [
+    [("RETURN_VALUE", 0)],
+    [("LOAD_CONST", 9), ("RETURN_VALUE", 0)],
+    [("LOAD_FAST", 0), ("RETURN_VALUE", 0)],
+    [("LOAD_CONST", 0)],
+    [("JUMP_FORWARD", 99)],
+    [("LOAD_CONST", 0), ("YIELD_VALUE", 0), ("RETURN_VALUE", 0)],
+    [("LOAD_CONST", 0), ("LOAD_CONST", 0), ("LIST_APPEND", 1), ("RETURN_VALUE", 0)],
+    [("LOAD_CONST", 0), ("MAKE_FUNCTION", 0), ("RETURN_VALUE", 0)],
+]:
+    with raises(SystemError):
+        eval(forge(*instructions))
