@@ -69,6 +69,10 @@ func (p *Parameters) Mismatch(given int, kw *Tuple) error {
 	return CountError(p.Function, given, least, most)
 }
 
+// LeavesKeywordsTo reports whether one half of typ's constructor, which takes no
+// keywords, ignores them because a subclass overrides the other half.
+func (typ *Type) LeavesKeywordsTo(cls *Type, half string) bool { return !cls.InheritsSlot(typ, half) }
+
 // Bind puts each argument in its place in bound, leaving Null for those absent.
 // It returns what *args and **kwargs receive.
 func (p *Parameters) Bind(args []Value, kw *Tuple, bound []Value) (rest []Value, extra *Dict, err error) {

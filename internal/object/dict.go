@@ -254,7 +254,7 @@ func (d *Dict) DeleteHashed(t *Thread, key Value, hash int) (Value, error) {
 // PopLast removes and returns the newest item, or Nulls if there is none.
 func (d *Dict) PopLast(t *Thread) (key, value Value) {
 	t.Lock(&d.lock)
-	for table := d.table; key.IsNull() && table.used > 0; {
+	for table := d.table; key.IsNull() && d.size > 0; {
 		table.used--
 		if e := table.entry(int(table.used)); !e.key.IsNull() {
 			key = e.key

@@ -152,7 +152,12 @@ func (table *dictTable) isFull() bool {
 
 // add appends an entry for a key that is absent from a table that is not full.
 func (table *dictTable) add(hash int, key, value Value) {
-	i := table.used
+	table.put(table.used, hash, key, value)
+	table.used++
+}
+
+// put is add for an entry that is empty or deleted.
+func (table *dictTable) put(i uint32, hash int, key, value Value) {
 	e := table.entry(int(i))
 	e.hash, e.value, e.key = hash, value, key
 	if table.index == nil {
@@ -165,7 +170,6 @@ func (table *dictTable) add(hash int, key, value Value) {
 		*table.slot(p.position) = table.filter(hash) | (i + 1)
 		table.tags++
 	}
-	table.used = i + 1
 }
 
 // resized returns a table of the given capacity with the live entries of this one.
@@ -185,4 +189,13 @@ func grownCapacity(size int) int {
 		return size + 1
 	}
 	return 1 << bits.Len(uint(size*3-1)) * 2 / 3
+}
+
+// TableBytes returns the size of the storage.
+func (d *Dict) TableBytes() int {
+	table := d.table
+	if table == emptyTable {
+		return 0
+	}
+	return int(unsafe.Sizeof(*table)) + len(table.entries)*int(unsafe.Sizeof(dictEntry{})) + int(table.mask)*4
 }

@@ -180,8 +180,7 @@ func (t *Thread) ToList(iterable Value) (*List, error) {
 // CopyList is NewList for items whose number a program controls, or that another thread may be changing.
 func (t *Thread) CopyList(items []Value) (*List, error) {
 	if t.Shared && len(items) >= minScalarItems {
-		list := NewList()
-		return list, list.Extend(t, items)
+		return t.JoinItems(items, nil, 1)
 	}
 	if err := t.ReserveValues(len(items)); err != nil {
 		return nil, err

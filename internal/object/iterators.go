@@ -70,12 +70,12 @@ func (tuple *Tuple) Iter() *TupleIterator {
 
 // Step returns the next item, or Null.
 func (it *TupleIterator) Step() Value {
-	i := it.Index
-	if uint(i) >= uint(it.Tuple.length.n) {
+	tuple, i := it.Tuple, it.Index
+	if uint(i) >= uint(tuple.length.n) {
 		return Value{}
 	}
 	it.Index = i + 1
-	return it.Tuple.At(i)
+	return tuple.At(i)
 }
 
 // NewRangeIterator returns an iterator over count immediate ints.

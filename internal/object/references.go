@@ -118,9 +118,7 @@ func (s *scanner) attributes(v Value, shape *Shape) {
 }
 
 func (s *scanner) dict(d *Dict) {
-	if table := d.table; table != emptyTable {
-		s.bytes += int(unsafe.Sizeof(*table)) + len(table.entries)*int(unsafe.Sizeof(dictEntry{})) + int(table.mask)*4
-	}
+	s.bytes += d.TableBytes()
 	for i := range d.table.entries[:d.table.used] {
 		s.word(&d.table.entries[i].key)
 		s.word(&d.table.entries[i].value)

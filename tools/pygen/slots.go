@@ -117,6 +117,11 @@ func (o *output) fillSlot(d *directive, class, field string, form slotForm, oper
 		b.receiver("self")
 	}
 	if form.params == variadic {
+		if !d.signature.takesKeywords() && field != "Call" {
+			cls := map[string]string{"New": "cls", "Init": "self.Type()"}[field]
+			o.printf("if kw != nil && %s.LeavesKeywordsTo(%s, %q) {\nargs, kw = args[:len(args)-kw.Len()], nil\n}",
+				class, cls, map[string]string{"New": "__init__", "Init": "__new__"}[field])
+		}
 		b.arguments(wrapper)
 	} else {
 		for _, param := range splitOutsideQuotes(form.params) {

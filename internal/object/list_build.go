@@ -1,0 +1,53 @@
+package object
+
+// These make a list in one allocation of the right size and kind.
+
+// JoinItems returns a list of the items of a and then b, all repeated some number of times.
+func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
+	period := len(a) + len(b)
+	if period == 0 || times <= 0 {
+		return NewList(), nil
+	}
+	total := period * min(times, MaxItems+1)
+	if err := t.ReserveValues(total); err != nil {
+		return nil, err
+	}
+	// Another thread could put a pointer in the source after its kind is checked.
+	stable := !t.Shared
+	if period == 1 && len(a) == 1 {
+		a, stable = []Value{a[0]}, true
+	}
+	l := allocList(total, total >= minScalarItems && stable && allScalar(a) && allScalar(b))
+	block := l.block
+	block.store(0, a)
+	block.store(len(a), b)
+	block.length.n = uint32(total)
+	for done := period; done < total; done *= 2 {
+		block.store(done, block.items()[:min(done, total-done)])
+	}
+	return l, nil
+}
+
+// Slice returns a plain list of the items that span selects.
+func (l *List) Slice(t *Thread, span Span) (*List, error) {
+	source := l.block
+	items := source.items()
+	n := span.Clip(len(items))
+	if n == 0 {
+		return NewList(), nil
+	}
+	if err := t.ReserveValues(n); err != nil {
+		return nil, err
+	}
+	result := allocList(n, source.isScalar())
+	block := result.block
+	if span.Step == 1 && n > maxInlineItems {
+		block.store(0, items[span.Start:span.Stop])
+	} else {
+		for i := range n {
+			*block.slot(i) = items[span.Start+i*span.Step]
+		}
+	}
+	block.length.n = uint32(n)
+	return result, nil
+}

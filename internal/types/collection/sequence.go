@@ -1,0 +1,89 @@
+package collection
+
+import "github.com/krait/krait/internal/object"
+
+// Position converts the integer subscript of a sequence whose messages call it name. The result may be negative.
+func Position(t *object.Thread, key object.Value, name string) (int, error) {
+	if key.IsSmallInt() {
+		return key.SmallInt(), nil
+	}
+	if !key.HasIndex() {
+		return 0, object.TypeError.Errorf("%s indices must be integers or slices, not %s", name, key.TypeName())
+	}
+	return t.IndexOr(key, object.IndexError)
+}
+
+// FromEnd turns a negative position into one that counts from the start. It may still be negative.
+func FromEnd(position, length int) int {
+	if position < 0 {
+		return position + length
+	}
+	return position
+}
+
+// A Bound is the start or stop argument of an index method.
+type Bound int
+
+// FromPython accepts any integer, clamping one that is too large.
+func (b *Bound) FromPython(t *object.Thread, v object.Value) error {
+	if !v.HasIndex() {
+		return object.TypeError.Errorf("slice indices must be integers or have an __index__ method")
+	}
+	n, err := t.ClampedInt(v)
+	*b = Bound(n)
+	return err
+}
+
+// In returns the bound as a position that is not negative.
+func (b Bound) In(length int) int { return max(0, FromEnd(int(b), length)) }
+
+// candidate returns the first position in [start, stop) of an item that may equal
+// value, or -1. It runs no Python code, and passes over only what is surely different.
+func candidate(items []object.Value, value object.Value, start, stop int) int {
+	shape, byText := value.AnyShape(), value.Is(object.StrType)
+	byIdentity := value.IsSmallInt() ||
+		object.SameSlot(&shape.Type.Slots.Compare[object.Equal], &object.ObjectType.Slots.Compare[object.Equal])
+	for i := start; i < min(stop, len(items)); i++ {
+		switch item := items[i]; {
+		case item == value || item.AnyShape() != shape:
+			return i
+		case byIdentity:
+		case !byText || object.Cast[object.Str](item).Text() == object.Cast[object.Str](value).Text():
+			return i
+		}
+	}
+	return -1
+}
+
+// Find returns the first position in [start, stop) of an item equal to value, or -1. The
+// sequence is a list, which comparisons may change, or a tuple.
+func Find(t *object.Thread, sequence, value object.Value, start, stop int) (int, error) {
+	for ; ; start++ {
+		var items []object.Value
+		if list, ok := sequence.AsList(); ok {
+			items = list.Items()
+		} else {
+			items = object.Cast[object.Tuple](sequence).Items()
+		}
+		if start = candidate(items, value, start, stop); start < 0 {
+			return -1, nil
+		}
+		if equal, err := t.Equal(items[start], value); equal || err != nil {
+			return start, err
+		}
+		if err := t.Poll(); err != nil {
+			return -1, err
+		}
+	}
+}
+
+// Count returns how many items of a list or a tuple equal value.
+func Count(t *object.Thread, sequence, value object.Value) (int, error) {
+	for count, start := 0, 0; ; count++ {
+		at, err := Find(t, sequence, value, start, object.MaxItems)
+		if at < 0 || err != nil {
+			return count, err
+		}
+		start = at + 1
+	}
+}
