@@ -4,10 +4,15 @@ package registry
 
 import (
 	_ "github.com/krait/krait/internal/modules/ast"
+	_ "github.com/krait/krait/internal/modules/bisect"
 	_ "github.com/krait/krait/internal/modules/codecs"
+	_ "github.com/krait/krait/internal/modules/collections"
 	_ "github.com/krait/krait/internal/modules/gc"
+	_ "github.com/krait/krait/internal/modules/heapq"
+	_ "github.com/krait/krait/internal/modules/itertools"
 	_ "github.com/krait/krait/internal/modules/marshal"
 	_ "github.com/krait/krait/internal/modules/opcode"
+	_ "github.com/krait/krait/internal/modules/sre"
 	_ "github.com/krait/krait/internal/modules/symtable"
 	_ "github.com/krait/krait/internal/modules/tokenize"
 	_ "github.com/krait/krait/internal/modules/weakref"

@@ -1,0 +1,64 @@
+package collection
+
+import "github.com/krait/krait/internal/object"
+
+// Less returns bool(a < b).
+func Less(t *object.Thread, a, b object.Value) (bool, error) {
+	if order := QuickOrder(a, b); order != Unknown {
+		return order == Before, nil
+	}
+	return t.CompareBool(object.Less, a, b)
+}
+
+// An Order is the outcome of [QuickOrder].
+type Order uint8
+
+// The outcomes.
+const (
+	Unknown Order = iota
+	Before
+	Same
+	After
+)
+
+// QuickOrder compares the keys that sorts and heaps most often hold: immediates of one type,
+// strings, and tuples of those. It runs no Python code (container_shortest_paths).
+func QuickOrder(a, b object.Value) Order { return quickOrder(a, b, 2) }
+
+func quickOrder(a, b object.Value, nesting int) Order {
+	switch {
+	case a.IsSmallInt() && b.IsSmallInt():
+		return orderOf(a.Bits(), b.Bits())
+	case a.Is(object.TupleType) && b.Is(object.TupleType) && nesting > 0:
+		x, y := object.Cast[object.Tuple](a), object.Cast[object.Tuple](b)
+		for i := range min(x.Len(), y.Len()) {
+			first, second := x.At(i), y.At(i)
+			if first == second {
+				continue
+			}
+			if first.IsSmallInt() && second.IsSmallInt() {
+				return orderOf(first.Bits(), second.Bits())
+			}
+			if order := quickOrder(first, second, nesting-1); order != Same {
+				return order
+			}
+		}
+		return orderOf(x.Len(), y.Len())
+	case a.IsSmallFloat() && b.IsSmallFloat():
+		return orderOf(a.SmallFloat(), b.SmallFloat())
+	case a.Is(object.StrType) && b.Is(object.StrType):
+		return orderOf(object.Cast[object.Str](a).Text(), object.Cast[object.Str](b).Text())
+	}
+	return Unknown
+}
+
+func orderOf[T uint64 | int | float64 | string](a, b T) Order {
+	order := After
+	if a == b {
+		order = Same
+	}
+	if a < b {
+		order = Before
+	}
+	return order
+}
