@@ -1,0 +1,302 @@
+package json
+
+import (
+	"strings"
+
+	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/floatfmt"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/text/jsontext"
+)
+
+// A scanner holds a JSONDecoder's options, which never change.
+type scanner struct {
+	object.Object
+	objectHook, pairsHook               object.Value
+	parseFloat, parseInt, parseConstant object.Value
+	strict                              bool
+}
+
+// Reads one JSON value from a string, with the options of a JSONDecoder.
+var scannerType = object.Define[scanner]("_json.Scanner", nil, 0)
+
+//py:field Scanner.strict strict
+//py:field Scanner.object_hook objectHook
+//py:field Scanner.object_pairs_hook pairsHook
+//py:field Scanner.parse_float parseFloat
+//py:field Scanner.parse_int parseInt
+//py:field Scanner.parse_constant parseConstant
+
+//py:slot Scanner.__new__(context)
+func newScanner(t *object.Thread, cls *object.Type, decoder object.Value) (*scanner, error) {
+	s := object.New[scanner](cls)
+	strict, err := t.GetAttr(decoder, object.Intern("strict"))
+	if err == nil {
+		s.strict, err = t.Truth(strict)
+	}
+	fields := [...]*object.Value{&s.objectHook, &s.pairsHook, &s.parseFloat, &s.parseInt, &s.parseConstant}
+	for i, name := range [...]string{"object_hook", "object_pairs_hook", "parse_float", "parse_int", "parse_constant"} {
+		if err == nil {
+			*fields[i], err = t.GetAttr(decoder, object.Intern(name))
+		}
+	}
+	return s, err
+}
+
+//py:slot Scanner.__call__(string, idx)
+func (s *scanner) scan(t *object.Thread, v object.Value, start int) (*object.Tuple, error) {
+	doc, err := firstArgument(v)
+	switch {
+	case err != nil:
+		return nil, err
+	case start < 0:
+		return nil, object.ValueError.Errorf("idx cannot be negative")
+	case start >= doc.Len():
+		return nil, object.NewError(object.StopIteration, object.Int(start))
+	}
+	w := workspaces.OfThread(t)
+	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), keys: &w.keys}
+	r.scratch, r.pending = w.take()
+	value, end, err := r.value(doc.Offset(start))
+	w.putBack(r.scratch, r.pending)
+	if err != nil {
+		return nil, err
+	}
+	return object.NewPair(value, object.Int(doc.IndexAt(end))), nil
+}
+
+// A keyCache keeps the last two keys with each hash, so that the keys which
+// documents repeat are neither allocated nor stored again.
+type keyCache [256][2]*object.Str
+
+const maxCachedKey = 64
+
+func (cache *keyCache) get(key string) *object.Str {
+	pair := &cache[uint8(object.HashText(key))]
+	for _, known := range pair {
+		if known != nil && known.Text() == key {
+			return known
+		}
+	}
+	pair[0], pair[1] = object.NewStr(key), pair[0]
+	return pair[0]
+}
+
+// A reader parses one document. Each method takes the offset of what it reads,
+// and returns the offset after it.
+type reader struct {
+	*scanner
+	t       *object.Thread
+	source  *object.Str
+	doc     string
+	keys    *keyCache
+	scratch []byte
+	pending []object.Value // the items of the open arrays and objects, which are made at their final size
+}
+
+func (r *reader) syntaxError(message string, offset int) error {
+	class, err := r.t.ImportAttr("json.decoder", "JSONDecodeError")
+	if err != nil {
+		return err
+	}
+	position := offset
+	if offset > 0 {
+		position = r.source.IndexAt(offset)
+	}
+	return r.t.Raise(class, object.StrValue(message), r.source.Value(), object.Int(position))
+}
+
+// at returns the byte at an offset, or zero at the end.
+func (r *reader) at(i int) byte {
+	if i < len(r.doc) {
+		return r.doc[i]
+	}
+	return 0
+}
+
+func (r *reader) value(i int) (object.Value, int, error) {
+	switch c := r.at(i); c {
+	case '"':
+		s, end, err := r.str(i + 1)
+		return object.ValueOrNone(s), end, err
+	case '{', '[':
+		return r.container(i+1, c == '{')
+	case 'n':
+		return r.word(i, "null", object.None)
+	case 't':
+		return r.word(i, "true", object.True)
+	case 'f':
+		return r.word(i, "false", object.False)
+	case 'N':
+		return r.constant(i, "NaN")
+	case 'I':
+		return r.constant(i, "Infinity")
+	case 0:
+		return r.noValue(i)
+	}
+	return r.number(i)
+}
+
+// noValue tells the library that no value starts here, in the way it expects.
+func (r *reader) noValue(i int) (object.Value, int, error) {
+	return object.Null, 0, object.NewError(object.StopIteration, object.Int(r.source.IndexAt(i)))
+}
+
+func (r *reader) word(i int, word string, value object.Value) (object.Value, int, error) {
+	if !strings.HasPrefix(r.doc[i:], word) {
+		return r.noValue(i)
+	}
+	return value, i + len(word), nil
+}
+
+func (r *reader) constant(i int, name string) (object.Value, int, error) {
+	if !strings.HasPrefix(r.doc[i:], name) {
+		return r.noValue(i)
+	}
+	value, err := r.t.Call(r.parseConstant, object.StrValue(name))
+	return value, i + len(name), err
+}
+
+func (r *reader) number(i int) (object.Value, int, error) {
+	end, isFloat := jsontext.ScanNumber(r.doc, i)
+	if end == i {
+		return r.constant(i, "-Infinity")
+	}
+	digits, parse := r.doc[i:end], r.parseInt
+	if isFloat {
+		if parse = r.parseFloat; parse == object.FloatType.Value() {
+			x, _ := floatfmt.Parse(digits)
+			return object.Float(x), end, nil
+		}
+	} else if parse == object.IntType.Value() {
+		if n, ok := bigint.ParseShort(digits); ok {
+			return object.Int64(n), end, nil
+		}
+	}
+	value, err := r.t.Call(parse, object.StrValue(digits))
+	return value, end, err
+}
+
+// str reads a string from just after its opening quote.
+func (r *reader) str(i int) (*object.Str, int, error) {
+	end, ascii := jsontext.ScanPlain(r.doc, i)
+	if r.at(end) == '"' {
+		length := end - i
+		if !ascii {
+			length = text.RuneCount(r.doc[i:end])
+		}
+		s, data := object.AllocStr(end-i, length)
+		copy(data, r.doc[i:end])
+		return s, end + 1, nil
+	}
+	var err *jsontext.Error
+	if r.scratch, end, err = jsontext.AppendUnquoted(r.scratch[:0], r.doc, i, r.strict); err != nil {
+		return nil, 0, r.syntaxError(err.Message, err.Offset)
+	}
+	return object.CopyStr(r.scratch), end, nil
+}
+
+// key reads a key and the colon after it, up to the value.
+func (r *reader) key(i int) (key *object.Str, end int, err error) {
+	if r.at(i) != '"' {
+		return nil, 0, r.syntaxError("Expecting property name enclosed in double quotes", i)
+	}
+	if end, _ = jsontext.ScanPlain(r.doc, i+1); r.at(end) == '"' && end-i <= maxCachedKey {
+		key, end = r.keys.get(r.doc[i+1:end]), end+1
+	} else if key, end, err = r.str(i + 1); err != nil {
+		return nil, 0, err
+	}
+	if end = jsontext.SkipSpace(r.doc, end); r.at(end) != ':' {
+		return nil, 0, r.syntaxError("Expecting ':' delimiter", end)
+	}
+	return key, jsontext.SkipSpace(r.doc, end+1), nil
+}
+
+// container reads an array or an object from just after its opening bracket.
+func (r *reader) container(i int, isObject bool) (result object.Value, end int, err error) {
+	activity := " while decoding a JSON array from a unicode string"
+	if isObject {
+		activity = " while decoding a JSON object from a unicode string"
+	}
+	if err := r.t.Enter(activity); err != nil {
+		return object.Null, 0, err
+	}
+	first := len(r.pending)
+	end, err = r.members(i, isObject)
+	r.t.Leave()
+	if err != nil {
+		return object.Null, 0, err
+	}
+	items := r.pending[first:]
+	if err = r.t.ReserveEntries(len(items), bytesPerItem); err == nil {
+		if isObject {
+			result, err = r.makeObject(items)
+		} else {
+			result = object.NewList(items...).Value()
+		}
+	}
+	if err == nil {
+		err = r.t.Poll()
+	}
+	clear(items)
+	r.pending = r.pending[:first]
+	return result, end, err
+}
+
+// bytesPerItem estimates the memory of a small item and of its place in a container.
+const bytesPerItem = 48
+
+// members adds the items, or the keys and values, of a container to those pending.
+func (r *reader) members(i int, isObject bool) (int, error) {
+	closer, noun := byte(']'), "array"
+	if isObject {
+		closer, noun = '}', "object"
+	}
+	if i = jsontext.SkipSpace(r.doc, i); r.at(i) == closer {
+		return i + 1, nil
+	}
+	for {
+		if isObject {
+			key, end, err := r.key(i)
+			if err != nil {
+				return 0, err
+			}
+			r.pending, i = append(r.pending, key.Value()), end
+		}
+		value, end, err := r.value(i)
+		if err != nil {
+			return 0, err
+		}
+		r.pending = append(r.pending, value)
+		switch end = jsontext.SkipSpace(r.doc, end); r.at(end) {
+		case closer:
+			return end + 1, nil
+		case ',':
+			if i = jsontext.SkipSpace(r.doc, end+1); r.at(i) == closer {
+				return 0, r.syntaxError("Illegal trailing comma before end of "+noun, end)
+			}
+		default:
+			return 0, r.syntaxError("Expecting ',' delimiter", end)
+		}
+	}
+}
+
+// makeObject builds what a JSON object becomes, from its keys and values in turn.
+func (r *reader) makeObject(items []object.Value) (object.Value, error) {
+	if !r.pairsHook.IsNone() {
+		pairs := make([]object.Value, len(items)/2)
+		for i := range pairs {
+			pairs[i] = object.NewPair(items[2*i], items[2*i+1]).Value()
+		}
+		return r.t.Call(r.pairsHook, object.NewList(pairs...).Value())
+	}
+	dict := object.NewDictWithRoom(len(items) / 2)
+	for i := 0; i < len(items); i += 2 {
+		dict.SetStr(r.t, object.Cast[object.Str](items[i]), items[i+1])
+	}
+	if r.objectHook.IsNone() {
+		return dict.Value(), nil
+	}
+	return r.t.Call(r.objectHook, dict.Value())
+}

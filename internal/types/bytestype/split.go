@@ -1,0 +1,212 @@
+package bytestype
+
+import (
+	"strings"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
+)
+
+// usualParts is how many parts a split can collect on Go's stack.
+const usualParts = 16
+
+func listOfParts(t *object.Thread, self object.Value, parts []string) (*object.List, error) {
+	if err := t.ReserveEntries(len(parts), self.Type().BasicSize()+object.WordSize); err != nil {
+		return nil, err
+	}
+	list := object.NewListWithRoom(len(parts))
+	for _, part := range parts {
+		item, err := partOf(t, self, part)
+		if err == nil {
+			err = list.Append(t, item)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
+
+// split returns the parts between occurrences of sep, or between runs of white
+// space if sep is None. It makes at most maxsplit cuts, unless that is -1.
+//
+//py:method bytes.split(sep=None, maxsplit=-1)
+//py:method bytearray.split(sep=None, maxsplit=-1)
+func split(t *object.Thread, self, sep object.Value, limit int) (*object.List, error) {
+	return splitFrom(t, self, sep, limit, text.Left)
+}
+
+// rsplit splits as split does, but makes its cuts from the end.
+//
+//py:method bytes.rsplit(sep=None, maxsplit=-1)
+//py:method bytearray.rsplit(sep=None, maxsplit=-1)
+func rsplit(t *object.Thread, self, sep object.Value, limit int) (*object.List, error) {
+	return splitFrom(t, self, sep, limit, text.Right)
+}
+
+func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Sides) (*object.List, error) {
+	data, own := borrow(t, self)
+	defer own.Release(t)
+	var scratch [usualParts]string
+	if sep.IsNone() && from == text.Left {
+		return listOfParts(t, self, text.Bytes.AppendFields(scratch[:0], data, limit))
+	} else if sep.IsNone() {
+		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(scratch[:0], data, limit))
+	}
+	by, err := t.GetBuffer(sep, object.BufferSimple)
+	defer by.Release(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(by.Data) == 0:
+		return nil, emptySeparator()
+	case from == text.Left:
+		return listOfParts(t, self, text.AppendSplit(scratch[:0], data, text.View(by.Data), limit))
+	}
+	return listOfParts(t, self, text.AppendSplitFromRight(scratch[:0], data, text.View(by.Data), limit))
+}
+
+// splitLines returns the lines, with their line breaks if keepends is true.
+//
+//py:method bytes.splitlines(keepends=False)
+//py:method bytearray.splitlines(keepends=False)
+func splitLines(t *object.Thread, self object.Value, keepEnds bool) (*object.List, error) {
+	var scratch [usualParts]string
+	return listOfParts(t, self, text.Bytes.AppendLines(scratch[:0], contents(t, self), keepEnds))
+}
+
+// partition returns what comes before the first sep, sep itself, and what comes
+// after. If sep is absent, the last two are empty.
+//
+//py:method bytes.partition(sep, /)
+//py:method bytearray.partition(sep, /)
+func partition(t *object.Thread, self object.Value, sep []byte) (*object.Tuple, error) {
+	data := contents(t, self)
+	if at := text.Index(data, text.View(sep)); at >= 0 {
+		return cut(t, self, data, at, at+len(sep), sep)
+	}
+	return cut(t, self, data, len(data), len(data), sep)
+}
+
+// rpartition returns what comes before the last sep, sep itself, and what comes
+// after. If sep is absent, the first two are empty.
+//
+//py:method bytes.rpartition(sep, /)
+//py:method bytearray.rpartition(sep, /)
+func rpartition(t *object.Thread, self object.Value, sep []byte) (*object.Tuple, error) {
+	data := contents(t, self)
+	if at := strings.LastIndex(data, text.View(sep)); at >= 0 {
+		return cut(t, self, data, at, at+len(sep), sep)
+	}
+	return cut(t, self, data, 0, 0, sep)
+}
+
+func cut(t *object.Thread, self object.Value, data string, start, end int, sep []byte) (_ *object.Tuple, err error) {
+	if len(sep) == 0 {
+		return nil, emptySeparator()
+	}
+	var items [3]object.Value
+	for i, part := range [...]string{data[:start], data[start:end], data[end:]} {
+		if items[i], err = partOf(t, self, part); err != nil {
+			return nil, err
+		}
+	}
+	return object.NewTuple(items[:]...), nil
+}
+
+// join returns the bytes-like objects of an iterable, with these bytes between each two.
+//
+//py:method bytes.join(iterable_of_bytes, /)
+//py:method bytearray.join(iterable_of_bytes, /)
+func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
+	if !iterable.IsIterable() {
+		return object.Null, object.TypeError.Errorf("can only join an iterable")
+	}
+	sep, own := borrow(t, self)
+	defer own.Release(t)
+	items, err := t.Items(iterable)
+	if err != nil {
+		return object.Null, err
+	}
+	if len(items) == 1 && items[0].Is(object.BytesType) && !isArray(self) {
+		return items[0], nil
+	}
+	parts, size := make([]string, 0, max(len(items), usualParts)), len(sep)*max(len(items)-1, 0)
+	for i, item := range items {
+		part, ok := item.ByteView(t)
+		if !ok {
+			buffer, err := t.GetBuffer(item, object.BufferSimple)
+			if err != nil {
+				return object.Null, object.TypeError.Errorf("sequence item %d: expected a bytes-like object, %s found", i, item.TypeName())
+			}
+			defer buffer.Release(t)
+			part = text.View(buffer.Data)
+			if now, isList := iterable.ExactItems(); isList && len(now) != len(items) {
+				return object.Null, object.RuntimeError.Errorf("sequence changed size during iteration")
+			}
+		}
+		parts, size = append(parts, part), size+len(part)
+	}
+	result, data, err := allocLike(t, self, size)
+	for i, part := range parts {
+		if i > 0 {
+			data = data[copy(data, sep):]
+		}
+		data = data[copy(data, part):]
+	}
+	return result, err
+}
+
+// strip removes white space, or the given bytes, from both ends.
+//
+//py:method bytes.strip(bytes=None, /)
+//py:method bytearray.strip(bytes=None, /)
+func strip(t *object.Thread, self, set object.Value) (object.Value, error) {
+	return trim(t, self, set, text.Both)
+}
+
+// lstrip removes white space, or the given bytes, from the start.
+//
+//py:method bytes.lstrip(bytes=None, /)
+//py:method bytearray.lstrip(bytes=None, /)
+func lstrip(t *object.Thread, self, set object.Value) (object.Value, error) {
+	return trim(t, self, set, text.Left)
+}
+
+// rstrip removes white space, or the given bytes, from the end.
+//
+//py:method bytes.rstrip(bytes=None, /)
+//py:method bytearray.rstrip(bytes=None, /)
+func rstrip(t *object.Thread, self, set object.Value) (object.Value, error) {
+	return trim(t, self, set, text.Right)
+}
+
+func trim(t *object.Thread, self, set object.Value, sides text.Sides) (object.Value, error) {
+	if set.IsNone() {
+		return partOf(t, self, text.Bytes.TrimSpace(contents(t, self), sides))
+	}
+	buffer, err := t.GetBuffer(set, object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer buffer.Release(t)
+	return partOf(t, self, text.Bytes.Trim(contents(t, self), text.View(buffer.Data), sides))
+}
+
+// removePrefix returns the bytes without prefix, if they start with that.
+//
+//py:method bytes.removeprefix(prefix, /)
+//py:method bytearray.removeprefix(prefix, /)
+func removePrefix(t *object.Thread, self object.Value, prefix []byte) (object.Value, error) {
+	return partOf(t, self, strings.TrimPrefix(contents(t, self), text.View(prefix)))
+}
+
+// removeSuffix returns the bytes without suffix, if they end with that.
+//
+//py:method bytes.removesuffix(suffix, /)
+//py:method bytearray.removesuffix(suffix, /)
+func removeSuffix(t *object.Thread, self object.Value, suffix []byte) (object.Value, error) {
+	return partOf(t, self, strings.TrimSuffix(contents(t, self), text.View(suffix)))
+}

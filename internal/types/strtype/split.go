@@ -1,0 +1,212 @@
+package strtype
+
+import (
+	"strings"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
+)
+
+// usualParts is how many parts a split can collect on Go's stack.
+const usualParts = 16
+
+func listOfParts(t *object.Thread, s *object.Str, parts []string) (*object.List, error) {
+	if err := t.ReserveEntries(len(parts), object.StrType.BasicSize()+object.WordSize); err != nil {
+		return nil, err
+	}
+	var scratch [usualParts]object.Value
+	items := scratch[:0]
+	if len(parts) > usualParts {
+		items = make([]object.Value, 0, len(parts))
+	}
+	for _, part := range parts {
+		items = append(items, s.Substring(part).Value())
+	}
+	return object.NewList(items...), nil
+}
+
+// separator returns the text of a split's sep argument, which is empty for None.
+func separator(sep object.Value) (string, error) {
+	s, ok := sep.AsStr()
+	switch {
+	case sep.IsNone():
+		return "", nil
+	case !ok:
+		return "", object.TypeError.Errorf("must be str or None, not %s", sep.TypeName())
+	case s.Len() == 0:
+		return "", emptySeparator()
+	}
+	return s.Text(), nil
+}
+
+func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
+
+// split returns the parts between occurrences of sep, or between runs of white
+// space if sep is None. It makes at most maxsplit cuts, unless that is -1.
+//
+//py:method str.split(sep=None, maxsplit=-1)
+func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
+	by, err := separator(sep)
+	if err != nil {
+		return nil, err
+	}
+	var scratch [usualParts]string
+	if by == "" {
+		return listOfParts(t, s, alphabet(s).AppendFields(scratch[:0], s.Text(), limit))
+	}
+	return listOfParts(t, s, text.AppendSplit(scratch[:0], s.Text(), by, limit))
+}
+
+// rsplit splits as split does, but makes its cuts from the end.
+//
+//py:method str.rsplit(sep=None, maxsplit=-1)
+func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
+	by, err := separator(sep)
+	if err != nil {
+		return nil, err
+	}
+	var scratch [usualParts]string
+	if by == "" {
+		return listOfParts(t, s, alphabet(s).AppendFieldsFromRight(scratch[:0], s.Text(), limit))
+	}
+	return listOfParts(t, s, text.AppendSplitFromRight(scratch[:0], s.Text(), by, limit))
+}
+
+// splitLines returns the lines, with their line breaks if keepends is true.
+//
+//py:method str.splitlines(keepends=False)
+func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, error) {
+	var scratch [usualParts]string
+	return listOfParts(t, s, alphabet(s).AppendLines(scratch[:0], s.Text(), keepEnds))
+}
+
+// partition returns what comes before the first sep, sep itself, and what comes
+// after. If sep is absent, the last two are empty.
+//
+//py:method str.partition(sep, /)
+func partition(s *object.Str, sep object.Value) (*object.Tuple, error) {
+	return cut(s, sep, text.Left)
+}
+
+// rpartition returns what comes before the last sep, sep itself, and what comes
+// after. If sep is absent, the first two are empty.
+//
+//py:method str.rpartition(sep, /)
+func rpartition(s *object.Str, sep object.Value) (*object.Tuple, error) {
+	return cut(s, sep, text.Right)
+}
+
+func cut(s *object.Str, sep object.Value, from text.Sides) (*object.Tuple, error) {
+	by, ok := sep.AsStr()
+	if !ok {
+		return nil, object.TypeError.Errorf("must be str, not %s", sep.TypeName())
+	}
+	if by.Len() == 0 {
+		return nil, emptySeparator()
+	}
+	whole, empty := s.Text(), object.EmptyStr.Value()
+	var at int
+	if from == text.Left {
+		if at = text.Index(whole, by.Text()); at < 0 {
+			return object.NewTuple(s.Value(), empty, empty), nil
+		}
+	} else if at = strings.LastIndex(whole, by.Text()); at < 0 {
+		return object.NewTuple(empty, empty, s.Value()), nil
+	}
+	return object.NewTuple(s.Substring(whole[:at]).Value(), sep, s.Substring(whole[at+len(by.Text()):]).Value()), nil
+}
+
+// join returns the strings of an iterable, with this one between each two.
+//
+//py:method str.join(iterable, /)
+func join(t *object.Thread, s *object.Str, iterable object.Value) (*object.Str, error) {
+	if !iterable.IsIterable() {
+		return nil, object.TypeError.Errorf("can only join an iterable")
+	}
+	items, err := t.Items(iterable)
+	if err != nil || len(items) == 0 {
+		return object.EmptyStr, err
+	}
+	if t.Shared {
+		items = object.NewTuple(items...).Items() // both passes must see the same strings
+	}
+	sep := s.Text()
+	size, length := len(sep)*(len(items)-1), s.Len()*(len(items)-1)
+	for i, item := range items {
+		part, ok := item.AsStr()
+		if !ok {
+			return nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
+		}
+		size, length = size+len(part.Text()), length+part.Len()
+	}
+	if len(items) == 1 {
+		return object.Cast[object.Str](items[0]).Exact(), nil
+	}
+	if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	result, data := object.AllocStr(size, length)
+	for i, item := range items {
+		if i > 0 {
+			data = put(data, sep)
+		}
+		data = put(data, object.Cast[object.Str](item).Text())
+	}
+	return result, nil
+}
+
+// put copies s to the start of data, and returns the room that is left.
+func put(data []byte, s string) []byte {
+	if len(s) == 1 {
+		data[0] = s[0]
+	} else if s != "" {
+		copy(data, s)
+	}
+	return data[len(s):]
+}
+
+// strip removes white space, or the characters in chars, from both ends.
+//
+//py:method str.strip(chars=None, /)
+func strip(s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(s, chars, text.Both, "strip")
+}
+
+// lstrip removes white space, or the characters in chars, from the start.
+//
+//py:method str.lstrip(chars=None, /)
+func lstrip(s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(s, chars, text.Left, "lstrip")
+}
+
+// rstrip removes white space, or the characters in chars, from the end.
+//
+//py:method str.rstrip(chars=None, /)
+func rstrip(s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(s, chars, text.Right, "rstrip")
+}
+
+func trim(s *object.Str, chars object.Value, sides text.Sides, method string) (*object.Str, error) {
+	if chars.IsNone() {
+		return s.Substring(alphabet(s).TrimSpace(s.Text(), sides)), nil
+	}
+	set, ok := chars.AsStr()
+	if !ok {
+		return nil, object.TypeError.Errorf("%s arg must be None or str", method)
+	}
+	return s.Substring(alphabet(s).Trim(s.Text(), set.Text(), sides)), nil
+}
+
+// removePrefix returns the string without prefix, if it starts with that.
+//
+//py:method str.removeprefix(prefix, /)
+func removePrefix(s *object.Str, prefix string) *object.Str {
+	return s.Substring(strings.TrimPrefix(s.Text(), prefix))
+}
+
+// removeSuffix returns the string without suffix, if it ends with that.
+//
+//py:method str.removesuffix(suffix, /)
+func removeSuffix(s *object.Str, suffix string) *object.Str {
+	return s.Substring(strings.TrimSuffix(s.Text(), suffix))
+}
