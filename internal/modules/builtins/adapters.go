@@ -1,0 +1,237 @@
+package builtins
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/inttype"
+)
+
+// The iterators that wrap others. They pass on a StopIteration as it was raised.
+
+//py:iterator enumerate
+//py:slot enumerate.__new__(iterable, start=0)
+func newEnumerate(t *object.Thread, cls *object.Type, iterable, start object.Value) (e *object.Enumerate, err error) {
+	e = object.New[object.Enumerate](cls)
+	if e.Count, err = t.Index(start); err == nil {
+		e.Source, err = t.Iter(iterable)
+	}
+	return e, err
+}
+
+//py:slot enumerate.NextPair
+func nextCounted(t *object.Thread, e *object.Enumerate) (count, item object.Value, err error) {
+	if item, err = step(t, e.Source); item.IsNull() {
+		return object.Null, object.Null, err
+	}
+	if count = e.Count; count.IsSmallInt() {
+		e.Count = object.Int(count.SmallInt() + 1)
+		return count, item, nil
+	}
+	following, err := inttype.Add(t, count, object.Int(1))
+	if err == nil {
+		e.Count = following
+	}
+	return count, item, err
+}
+
+//py:slot enumerate.__next__
+func nextEnumerated(t *object.Thread, e *object.Enumerate) (object.Value, error) {
+	count, item, err := nextCounted(t, e)
+	if item.IsNull() {
+		return object.Null, err
+	}
+	return object.NewPair(count, item).Value(), err
+}
+
+//py:method enumerate.__reduce__()
+func reduceEnumerate(e *object.Enumerate) *object.Tuple {
+	return reduction(e.Type().Value(), []object.Value{e.Source, e.Count})
+}
+
+//py:classmethod enumerate.__class_getitem__(item, /)
+func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
+	return collection.GenericAlias(t, cls, item)
+}
+
+func iterators(t *object.Thread, iterables []object.Value) (*object.Tuple, error) {
+	sources := object.NewTuple(iterables...)
+	for i, iterable := range iterables {
+		iterator, err := t.Iter(iterable)
+		if err != nil {
+			return nil, err
+		}
+		sources.Items()[i] = iterator
+	}
+	return sources, nil
+}
+
+// stepAll fills items with the next of each source, and reports whether it could.
+func stepAll(t *object.Thread, function string, sources *object.Tuple, strict bool, items []object.Value) (bool, error) {
+	for i, source := range sources.Items() {
+		item, err := step(t, source)
+		if item.IsNull() {
+			if strict && object.Suppress(err, object.StopIteration) == nil {
+				err = checkEqualLengths(t, function, sources, i)
+			}
+			return false, err
+		}
+		items[i] = item
+	}
+	return len(items) > 0, nil
+}
+
+// checkEqualLengths is called when the source at index ended has run out.
+func checkEqualLengths(t *object.Thread, function string, sources *object.Tuple, ended int) error {
+	mismatch := func(i int, how string) error {
+		earlier := " 1"
+		if i > 1 {
+			earlier = fmt.Sprint("s 1-", i)
+		}
+		return object.ValueError.Errorf("%s() argument %d is %s than argument%s", function, i+1, how, earlier)
+	}
+	if ended > 0 {
+		return mismatch(ended, "shorter")
+	}
+	for i := 1; i < sources.Len(); i++ {
+		if item, err := t.Next(sources.At(i)); err != nil {
+			return err
+		} else if !item.IsNull() {
+			return mismatch(i, "longer")
+		}
+	}
+	return nil
+}
+
+func strictState(strict bool) []object.Value {
+	if strict {
+		return []object.Value{object.True}
+	}
+	return nil
+}
+
+//py:iterator zip
+//py:slot zip.__new__(*iterables, strict=False)
+func newZip(t *object.Thread, cls *object.Type, iterables []object.Value, strict bool) (z *object.Zip, err error) {
+	z = object.New[object.Zip](cls)
+	z.Strict = strict
+	z.Sources, err = iterators(t, iterables)
+	return z, err
+}
+
+//py:slot zip.__next__
+func nextZipped(t *object.Thread, z *object.Zip) (object.Value, error) {
+	var few [4]object.Value
+	items := slices.Grow(few[:0], z.Sources.Len())[:z.Sources.Len()]
+	if ok, err := stepAll(t, "zip", z.Sources, z.Strict, items); !ok {
+		return object.Null, err
+	}
+	return object.NewTuple(items...).Value(), nil
+}
+
+//py:slot zip.NextPair
+func nextZippedPair(t *object.Thread, z *object.Zip) (first, second object.Value, err error) {
+	if z.Sources.Len() != 2 || z.Strict {
+		first, err = nextZipped(t, z)
+		return first, object.Null, err
+	}
+	if first, err = step(t, z.Sources.At(0)); !first.IsNull() {
+		if second, err = step(t, z.Sources.At(1)); !second.IsNull() {
+			return first, second, nil
+		}
+	}
+	return object.Null, object.Null, err
+}
+
+//py:method zip.__reduce__()
+func reduceZip(z *object.Zip) *object.Tuple {
+	return reduction(z.Type().Value(), z.Sources.Items(), strictState(z.Strict)...)
+}
+
+//py:method zip.__setstate__(strict, /)
+func setZipState(z *object.Zip, strict bool) { z.Strict = strict }
+
+// Yields the results of a function called with one item from each iterable, until the shortest ends.
+// If strict is true, it raises ValueError unless they all end together.
+var mapType = object.Define[mapper]("map", nil, object.Subclassable)
+
+//py:iterator map
+type mapper struct {
+	object.Object
+	function object.Value
+	sources  *object.Tuple
+	strict   bool
+}
+
+//py:slot map.__new__(*args, strict=False)
+func newMap(t *object.Thread, cls *object.Type, args []object.Value, strict bool) (m *mapper, err error) {
+	if len(args) < 2 {
+		return nil, object.TypeError.Errorf("map() must have at least two arguments.")
+	}
+	m = object.New[mapper](cls)
+	m.function, m.strict = args[0], strict
+	m.sources, err = iterators(t, args[1:])
+	return m, err
+}
+
+//py:slot map.__next__
+func (m *mapper) next(t *object.Thread) (result object.Value, err error) {
+	args := t.PushValues(m.sources.Len())
+	ok, err := stepAll(t, "map", m.sources, m.strict, args)
+	if ok {
+		result, err = t.CallStacked(m.function, args, nil)
+	}
+	t.PopValues(args)
+	return result, err
+}
+
+//py:method map.__reduce__()
+func (m *mapper) reduce() *object.Tuple {
+	return reduction(m.Type().Value(), append([]object.Value{m.function}, m.sources.Items()...), strictState(m.strict)...)
+}
+
+//py:method map.__setstate__(strict, /)
+func (m *mapper) setState(strict bool) { m.strict = strict }
+
+// Yields the items for which a function is true, or if that is None, the items that are true.
+var filterType = object.Define[filter]("filter", nil, object.Subclassable)
+
+//py:iterator filter
+type filter struct {
+	object.Object
+	function, source object.Value
+}
+
+//py:slot filter.__new__(function, iterable, /)
+func newFilter(t *object.Thread, cls *object.Type, function, iterable object.Value) (f *filter, err error) {
+	f = object.New[filter](cls)
+	f.function = function
+	f.source, err = t.Iter(iterable)
+	return f, err
+}
+
+//py:slot filter.__next__
+func (f *filter) next(t *object.Thread) (object.Value, error) {
+	for {
+		item, err := t.NextOrStop(f.source)
+		if item.IsNull() {
+			return object.Null, err
+		}
+		verdict := item
+		if !f.function.IsNone() {
+			if verdict, err = t.Call(f.function, item); err != nil {
+				return object.Null, err
+			}
+		}
+		if keep, err := t.Truth(verdict); keep || err != nil {
+			return item, err
+		}
+	}
+}
+
+//py:method filter.__reduce__()
+func (f *filter) reduce() *object.Tuple {
+	return reduction(f.Type().Value(), []object.Value{f.function, f.source})
+}

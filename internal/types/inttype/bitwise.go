@@ -1,0 +1,134 @@
+package inttype
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/object"
+)
+
+// And returns a & b.
+//
+//py:operator int.__and__
+func And(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := widenBoth(a, b); ok {
+		if z, ok := x.And(y); ok {
+			return fromWide(z), nil
+		}
+	}
+	return linear(t, a, b, (*big.Int).And)
+}
+
+// Or returns a | b.
+//
+//py:operator int.__or__
+func Or(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := widenBoth(a, b); ok {
+		if z, ok := x.Or(y); ok {
+			return fromWide(z), nil
+		}
+	}
+	return linear(t, a, b, (*big.Int).Or)
+}
+
+// Xor returns a ^ b.
+//
+//py:operator int.__xor__
+func Xor(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := widenBoth(a, b); ok {
+		if z, ok := x.Xor(y); ok {
+			return fromWide(z), nil
+		}
+	}
+	return linear(t, a, b, (*big.Int).Xor)
+}
+
+//py:slot int.__invert__
+func invert(t *object.Thread, v object.Value) (object.Value, error) {
+	return Subtract(t, object.SmallInt(-1), v)
+}
+
+// shiftCount returns the right operand of a shift, or the largest Go int if it is larger still.
+func shiftCount(t *object.Thread, v object.Value) (int, error) {
+	if Sign(v) < 0 {
+		return 0, object.ValueError.Errorf("negative shift count")
+	}
+	return t.ClampedInt(v)
+}
+
+// LeftShift returns a << b.
+//
+//py:operator int.__lshift__
+func LeftShift(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, ok := widen(a); ok && b.IsSmallInt() {
+		if z, ok := x.Lsh(uint(b.SmallInt())); ok {
+			return fromWide(z), nil
+		}
+	}
+	if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	}
+	count, err := shiftCount(t, b)
+	if err != nil || Sign(a) == 0 {
+		return object.SmallInt(0), err
+	}
+	x := a.Big()
+	if count >= math.MaxInt-x.BitLen() {
+		return object.Null, tooManyDigits()
+	}
+	if err := t.Reserve((x.BitLen() + count) / 8); err != nil {
+		return object.Null, err
+	}
+	return object.IntFromBig(new(big.Int).Lsh(x, uint(count))), nil
+}
+
+func tooManyDigits() error { return object.OverflowError.Errorf("too many digits in integer") }
+
+// RightShift returns a >> b.
+//
+//py:operator int.__rshift__
+func RightShift(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if b.IsSmallInt() && b.SmallInt() >= 0 {
+		if a.IsSmallInt() {
+			return object.SmallInt(a.SmallInt() >> b.SmallInt()), nil
+		}
+		if x, ok := widen(a); ok {
+			if z, ok := x.Rsh(uint(b.SmallInt())); ok {
+				return fromWide(z), nil
+			}
+		}
+	}
+	if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	}
+	count, err := shiftCount(t, b)
+	if err == nil {
+		err = t.Reserve(max(bitLength(a)-count, 0) / 8)
+	}
+	if err != nil {
+		return object.Null, err
+	}
+	return object.IntFromBig(new(big.Int).Rsh(a.Big(), uint(count))), nil
+}
+
+// bitLength returns the number of binary digits in the absolute value.
+//
+//py:method int.bit_length()
+func bitLength(v object.Value) int {
+	if v.IsSmallInt() {
+		return bits.Len(uint(max(v.SmallInt(), -v.SmallInt())))
+	}
+	return v.Big().BitLen()
+}
+
+// bitCount returns the number of ones among the binary digits of the absolute value.
+//
+//py:method int.bit_count()
+func bitCount(v object.Value) int {
+	if v.IsSmallInt() {
+		return bits.OnesCount(uint(max(v.SmallInt(), -v.SmallInt())))
+	}
+	return bigint.OnesCount(v.Big())
+}

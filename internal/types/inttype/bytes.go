@@ -1,0 +1,109 @@
+package inttype
+
+import (
+	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/bytestype"
+)
+
+func isLittleEndian(byteOrder string) (bool, error) {
+	if byteOrder != "little" && byteOrder != "big" {
+		return false, object.ValueError.Errorf("byteorder must be either 'little' or 'big'")
+	}
+	return byteOrder == "little", nil
+}
+
+// significant returns the position of the byte that is i places from the least significant.
+func significant(data []byte, i int, littleEndian bool) *byte {
+	if littleEndian {
+		return &data[i]
+	}
+	return &data[len(data)-1-i]
+}
+
+// toBytes returns the number as length bytes, in the order 'big' or 'little'.
+// If signed, it uses two's complement. A number that does not fit raises OverflowError.
+//
+//py:method int.to_bytes(length=1, byteorder='big', *, signed=False)
+func toBytes(t *object.Thread, v object.Value, length int, byteOrder string, signed bool) (*object.Bytes, error) {
+	littleEndian, err := isLittleEndian(byteOrder)
+	switch {
+	case err != nil:
+		return nil, err
+	case length < 0:
+		return nil, object.ValueError.Errorf("length argument must be non-negative")
+	case !signed && Sign(v) < 0:
+		return nil, object.OverflowError.Errorf("can't convert negative int to unsigned")
+	}
+	if err := t.Reserve(length); err != nil {
+		return nil, err
+	}
+	result, data := object.AllocBytes(length)
+	if w, ok := widen(v); ok && !signed && w.High == 0 && w.BitLen() <= 8*length {
+		for i := range min(length, 8) {
+			*significant(data, i, littleEndian) = byte(w.Low >> (8 * i))
+		}
+	} else if !bigint.FillBytes(data, v.Big(), littleEndian, signed) {
+		return nil, object.OverflowError.Errorf("int too big to convert")
+	}
+	return result, nil
+}
+
+var nameBytes = object.Intern("__bytes__")
+
+// fromBytes returns the number that some bytes hold, in the order 'big' or 'little'.
+// If signed, they are read as two's complement.
+//
+//py:classmethod int.from_bytes(bytes, byteorder='big', *, signed=False)
+func fromBytes(t *object.Thread, cls *object.Type, source object.Value, byteOrder string, signed bool) (object.Value, error) {
+	littleEndian, err := isLittleEndian(byteOrder)
+	if err != nil {
+		return object.Null, err
+	}
+	data, err := bytesOf(t, source)
+	if err != nil {
+		return object.Null, err
+	}
+	var n object.Value
+	if len(data) <= 8 {
+		var word uint64
+		for i := range data {
+			word |= uint64(*significant(data, i, littleEndian)) << (8 * i)
+		}
+		if unused := 64 - 8*len(data); signed {
+			n = object.Int64(int64(word<<unused) >> unused)
+		} else {
+			n = object.Uint64(word)
+		}
+	} else if err := t.Reserve(len(data)); err != nil {
+		return object.Null, err
+	} else {
+		n = object.IntFromBig(bigint.FromBytes(data, littleEndian, signed))
+	}
+	if cls != object.IntType {
+		return t.Call(cls.Value(), n)
+	}
+	return n, nil
+}
+
+// bytesOf is bytes(v), except that an int is not a length.
+func bytesOf(t *object.Thread, v object.Value) ([]byte, error) {
+	if v.Is(object.BytesType) {
+		return object.Cast[object.Bytes](v).Data(), nil
+	}
+	converted, err := t.CallSpecial(v, nameBytes)
+	if err != nil {
+		return nil, err
+	}
+	if !converted.IsNull() {
+		if b, ok := converted.AsBytes(); ok {
+			return b.Data(), nil
+		}
+		return nil, object.TypeError.Errorf("__bytes__ returned non-bytes (type %s)", converted.TypeName())
+	}
+	b, err := bytestype.FromObject(t, v)
+	if err != nil {
+		return nil, err
+	}
+	return b.Data(), nil
+}

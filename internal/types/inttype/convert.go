@@ -1,0 +1,148 @@
+package inttype
+
+import (
+	"math"
+
+	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/numeral"
+)
+
+//py:slot int.__new__(x=?, /, base=?)
+func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (n object.Value, err error) {
+	switch {
+	case x.IsNull() && base.IsNull():
+		n = object.SmallInt(0)
+	case x.IsNull():
+		err = object.TypeError.Errorf("int() missing string argument")
+	case base.IsNull():
+		n, err = FromObject(t, x)
+	default:
+		n, err = parseInBase(t, x, base)
+	}
+	if err != nil || cls == object.IntType {
+		return n, err
+	}
+	instance := object.New[object.BigInt](cls)
+	instance.Int = *n.Big()
+	return instance.Value(), nil
+}
+
+// FromObject returns int(v).
+func FromObject(t *object.Thread, v object.Value) (object.Value, error) {
+	switch slots := &v.Type().Slots; {
+	case v.IsExactInt():
+		return v, nil
+	case v.IsSmallFloat():
+		return FromFloat(v.SmallFloat())
+	case slots.Int != nil:
+		result, err := slots.Int(t, v)
+		if err != nil {
+			return object.Null, err
+		}
+		return t.CheckIntResult("__int__", result)
+	case slots.Index != nil:
+		return t.Index(v)
+	}
+	text, ok := numeral.Text(t, v)
+	if !ok {
+		return object.Null, object.TypeError.Errorf(
+			"int() argument must be a string, a bytes-like object or a real number, not '%s'", v.TypeName())
+	}
+	return parse(t, v, text, 10)
+}
+
+func parseInBase(t *object.Thread, v, baseValue object.Value) (object.Value, error) {
+	base, err := t.ClampedInt(baseValue)
+	switch kind := v.Kind(); {
+	case err != nil:
+		return object.Null, err
+	case base != 0 && (base < 2 || base > 36):
+		return object.Null, object.ValueError.Errorf("int() base must be >= 2 and <= 36, or 0")
+	case kind != object.KindStr && kind != object.KindBytes && kind != object.KindByteArray:
+		return object.Null, object.TypeError.Errorf("int() can't convert non-string with explicit base")
+	}
+	text, _ := numeral.Text(t, v)
+	return parse(t, v, text, base)
+}
+
+func parse(t *object.Thread, source object.Value, text string, base int) (object.Value, error) {
+	if n, ok := bigint.ParseShort(text); ok && base == 10 {
+		return object.Int64(n), nil
+	}
+	n, err := bigint.Parse(text, base, t.Interp.MaxStrDigits, t.Poll)
+	if err != bigint.ErrSyntax {
+		return fromBig(n, numeral.LimitError(err))
+	}
+	const longestShown = 200
+	if source.Kind() != object.KindStr {
+		source = object.BytesFromString(text[:min(len(text), longestShown)]).Value()
+	}
+	shown, err := t.Repr(source)
+	if err != nil {
+		return object.Null, err
+	}
+	shown = shown.Slice(0, min(shown.Len(), longestShown))
+	return object.Null, object.ValueError.Errorf("invalid literal for int() with base %d: %s", base, shown)
+}
+
+// FromFloat returns the whole part of x.
+func FromFloat(x float64) (object.Value, error) {
+	switch {
+	case math.Abs(x) < 1<<63:
+		return object.Int(int(x)), nil
+	case math.IsNaN(x):
+		return object.Null, object.ValueError.Errorf("cannot convert float NaN to integer")
+	case math.IsInf(x, 0):
+		return object.Null, object.OverflowError.Errorf("cannot convert float infinity to integer")
+	}
+	return object.IntFromBig(bigint.FromFloat(x)), nil
+}
+
+// Repr returns the decimal digits of an int of any class.
+//
+//py:slot int.__repr__
+func Repr(t *object.Thread, v object.Value) (*object.Str, error) {
+	var buffer [24]byte
+	digits, err := numeral.AppendInt(t, buffer[:0], v, 10)
+	return object.CopyStr(digits), err
+}
+
+// plain returns the number itself, as a plain int.
+//
+//py:slot int.__int__
+//py:slot int.__index__
+//py:slot int.__pos__
+//py:method int.__trunc__()
+//py:method int.__floor__()
+//py:method int.__ceil__()
+//py:method int.conjugate()
+//py:getter int.real
+//py:getter int.numerator
+func plain(v object.Value) object.Value { return v.ExactInt() }
+
+// imaginaryPart is zero.
+//
+//py:getter int.imag
+func imaginaryPart(object.Value) int { return 0 }
+
+// denominator is one.
+//
+//py:getter int.denominator
+func denominator(object.Value) int { return 1 }
+
+// isInteger returns True, as float's method of this name does for whole numbers.
+//
+//py:method int.is_integer()
+func isInteger(object.Value) bool { return true }
+
+// asIntegerRatio returns the number and 1.
+//
+//py:method int.as_integer_ratio()
+func asIntegerRatio(v object.Value) *object.Tuple { return object.NewPair(v.ExactInt(), object.SmallInt(1)) }
+
+//py:slot int.__float__
+func toFloat(v object.Value) (float64, error) { return object.IntToFloat(v) }
+
+//py:method int.__getnewargs__()
+func newArguments(v object.Value) *object.Tuple { return object.NewTuple(v.ExactInt()) }

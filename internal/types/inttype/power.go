@@ -1,0 +1,100 @@
+package inttype
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/object"
+)
+
+//py:operator int.__pow__
+func power(t *object.Thread, base, exponent object.Value) (object.Value, error) {
+	if !bothInts(base, exponent) {
+		return object.NotImplemented, nil
+	}
+	if Sign(exponent) < 0 {
+		x, err := object.IntToFloat(base)
+		if err != nil {
+			return object.Null, err
+		}
+		return object.FloatType.Slots.Binary[object.Power](t, object.Float(x), exponent)
+	}
+	size := bitLength(base)
+	n, fits := exponent.AsInt()
+	if size <= 1 && (!fits || n > 2) {
+		// Only the parity of the exponent matters to 0, 1 and -1.
+		n, fits = 2-int(exponent.Big().Bit(0)), true
+	}
+	if !fits || n > math.MaxInt/max(size, 1) {
+		return object.Null, object.NewError(object.MemoryError)
+	}
+	if base.IsSmallInt() && size*n < 64 {
+		return object.Int(smallPower(base.SmallInt(), n)), nil
+	}
+	if err := t.Reserve(size * n / 8); err != nil {
+		return object.Null, err
+	}
+	return fromBig(bigint.Pow(base.Big(), uint64(n), t.Poll))
+}
+
+func smallPower(base, exponent int) int {
+	result := 1
+	for ; exponent != 0; exponent, base = exponent>>1, base*base {
+		if exponent&1 == 1 {
+			result *= base
+		}
+	}
+	return result
+}
+
+//py:slot int.PowerMod
+func powerMod(t *object.Thread, base, exponent, modulus object.Value) (object.Value, error) {
+	switch {
+	case !bothInts(base, exponent) || !modulus.IsInt():
+		return object.NotImplemented, nil
+	case Sign(modulus) == 0:
+		return object.Null, object.ValueError.Errorf("pow() 3rd argument cannot be 0")
+	case bothSmall(base, exponent) && modulus.IsSmallInt() && exponent.SmallInt() >= 0 && modulus.SmallInt() > 0:
+		_, reduced := floorDivMod(base.SmallInt(), modulus.SmallInt())
+		return object.Uint64(bigint.ModPow64(uint64(reduced), uint64(exponent.SmallInt()), uint64(modulus.SmallInt()))), nil
+	case bitLength(modulus) == 1:
+		return object.SmallInt(0), nil
+	}
+	x, n, m := base.Big(), exponent.Big(), new(big.Int).Abs(modulus.Big())
+	if n.Sign() < 0 {
+		if x, n = new(big.Int).ModInverse(x, m), new(big.Int).Neg(n); x == nil {
+			return object.Null, object.ValueError.Errorf("base is not invertible for the given modulus")
+		}
+	}
+	result, err := bigint.ModPow(x, n, m, t.Poll)
+	if err == nil && Sign(modulus) < 0 && result.Sign() != 0 {
+		result.Sub(result, m)
+	}
+	return fromBig(result, err)
+}
+
+// round returns the nearest multiple of 10**-ndigits; a tie goes to the even one.
+//
+//py:method int.__round__(ndigits=None, /)
+func round(t *object.Thread, v, ndigits object.Value) (object.Value, error) {
+	if ndigits.IsNone() {
+		return v.ExactInt(), nil
+	}
+	places, err := t.ClampedInt(ndigits)
+	switch {
+	case err != nil || places >= 0:
+		return v.ExactInt(), err
+	case places < -bitLength(v):
+		return object.SmallInt(0), nil
+	}
+	unit, err := bigint.Pow(big.NewInt(10), uint64(-places), t.Poll)
+	if err != nil {
+		return object.Null, err
+	}
+	units, err := bigint.DivideToNearest(v.Big(), unit, t.Poll)
+	if err != nil {
+		return object.Null, err
+	}
+	return fromBig(bigint.Mul(units, unit, t.Poll))
+}
