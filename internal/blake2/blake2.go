@@ -4,6 +4,7 @@ package blake2
 
 import (
 	"encoding/binary"
+	"hash"
 	"unsafe"
 )
 
@@ -22,8 +23,13 @@ type Parameters struct {
 	LastNode                                        bool
 }
 
-// A Hash is the state of a digest. Copying it copies the state.
+// A Hash is a hash.Cloner.
 type Hash[W Word] struct {
+	state[W]
+	start state[W]
+}
+
+type state[W Word] struct {
 	chain    [8]W
 	block    [128]byte
 	filled   int
@@ -69,15 +75,22 @@ func New[W Word](p Parameters) *Hash[W] {
 	copy(block[12+word/2:], []byte{p.NodeDepth, p.InnerSize}) // the offset has eight bytes or six
 	copy(block[4*word:], p.Salt)
 	copy(block[6*word:], p.Person)
-	h := &Hash[W]{size: int(p.DigestSize), lastNode: p.LastNode}
+	h := &Hash[W]{state: state[W]{size: int(p.DigestSize), lastNode: p.LastNode}}
 	for i := range h.chain {
 		h.chain[i] = initialWord[W](i) ^ load[W](block[:], i)
 	}
 	if copy(h.block[:], p.Key) > 0 {
 		h.filled = h.BlockSize()
 	}
+	h.start = h.state
 	return h
 }
+
+// Reset forgets the message.
+func (h *Hash[W]) Reset() { h.state = h.start }
+
+// Clone returns an independent copy. It never fails.
+func (h *Hash[W]) Clone() (hash.Cloner, error) { return &Hash[W]{h.state, h.start}, nil }
 
 // Size returns the length of the digest.
 func (h *Hash[W]) Size() int { return h.size }

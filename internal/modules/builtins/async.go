@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
 )
 
 // asyncIter returns an asynchronous iterator over an object.

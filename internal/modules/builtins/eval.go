@@ -3,6 +3,7 @@ package builtins
 import (
 	"slices"
 
+	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/pycompile"
 )
@@ -118,7 +119,7 @@ func namespaces(t *object.Thread, global, local object.Value) (*object.Dict, obj
 }
 
 func closureFor(function string, code *object.Code, closure object.Value) (*object.Tuple, error) {
-	free := code.FreeCount()
+	free := code.CountLocals(bytecode.LocalFree)
 	switch {
 	case free == 0 && closure.IsNone():
 		return nil, nil

@@ -4,10 +4,12 @@ package element
 
 import (
 	"errors"
+	"math"
 
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/complextype"
+	"github.com/krait/krait/internal/types/inttype"
 )
 
 // ErrRange reports a number that does not fit its element.
@@ -82,4 +84,17 @@ func storeInt(t *object.Thread, e layout.Element, memory []byte, v object.Value)
 		return ErrRange
 	}
 	return nil
+}
+
+// LowBits is an argument that takes any integer modulo 2**32, such as the start of a checksum.
+type LowBits uint32
+
+// FromPython converts the argument.
+func (n *LowBits) FromPython(t *object.Thread, v object.Value) error {
+	v, err := t.Index(v)
+	if err == nil {
+		v, err = inttype.And(t, v, object.Int(math.MaxUint32))
+	}
+	*n = LowBits(v.SmallInt())
+	return err
 }

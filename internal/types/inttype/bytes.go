@@ -3,7 +3,6 @@ package inttype
 import (
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/bytestype"
 )
 
 func isLittleEndian(byteOrder string) (bool, error) {
@@ -91,19 +90,12 @@ func bytesOf(t *object.Thread, v object.Value) ([]byte, error) {
 	if v.Is(object.BytesType) {
 		return object.Cast[object.Bytes](v).Data(), nil
 	}
-	converted, err := t.CallSpecial(v, nameBytes)
+	if (v.HasIndex() || v.Kind() == object.KindStr) && v.Type().Lookup(nameBytes).IsNull() {
+		return nil, object.TypeError.Errorf("cannot convert '%s' object to bytes", v.TypeName())
+	}
+	converted, err := t.Call(object.BytesType.Value(), v)
 	if err != nil {
 		return nil, err
 	}
-	if !converted.IsNull() {
-		if b, ok := converted.AsBytes(); ok {
-			return b.Data(), nil
-		}
-		return nil, object.TypeError.Errorf("__bytes__ returned non-bytes (type %s)", converted.TypeName())
-	}
-	b, err := bytestype.FromObject(t, v)
-	if err != nil {
-		return nil, err
-	}
-	return b.Data(), nil
+	return object.Cast[object.Bytes](converted).Data(), nil
 }
