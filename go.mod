@@ -9,3 +9,5 @@ require github.com/klauspost/compress v1.21.0
 require golang.org/x/net v0.65.0
 
 require golang.org/x/arch v0.34.0
+
+require golang.org/x/crypto v0.62.0

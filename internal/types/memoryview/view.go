@@ -177,7 +177,6 @@ func (v *View) cannotExport(flags object.BufferFlags) string {
 // ReleaseExport ends a view that the exporter's __buffer__ returned.
 //
 //py:method memoryview.__release_buffer__(buffer, /)
-//py:method bytearray.__release_buffer__(buffer, /)
 func ReleaseExport(t *object.Thread, exporter, v object.Value) error {
 	view, ok := object.As[View](v, Type)
 	switch {
