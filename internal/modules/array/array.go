@@ -247,7 +247,9 @@ func (a *array) export(flags object.BufferFlags) object.Buffer {
 // releaseExport ends a view that __buffer__ returned.
 //
 //py:method array.__release_buffer__(buffer, /)
-func releaseExport(t *object.Thread, a, view object.Value) error { return memoryview.ReleaseExport(t, a, view) }
+func releaseExport(t *object.Thread, a, view object.Value) error {
+	return memoryview.ReleaseExport(t, a, view)
+}
 
 // code is the character that names the type of the items.
 //

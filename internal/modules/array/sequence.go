@@ -86,7 +86,9 @@ func (a *array) setItem(t *object.Thread, key, value object.Value) error {
 	return err
 }
 
-func mismatchedKinds() error { return object.TypeError.Errorf("bad argument type for built-in operation") }
+func mismatchedKinds() error {
+	return object.TypeError.Errorf("bad argument type for built-in operation")
+}
 
 func (a *array) setSlice(t *object.Thread, slice *object.Slice, value object.Value) error {
 	span, err := slice.Span(t)

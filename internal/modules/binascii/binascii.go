@@ -76,7 +76,9 @@ func fromHex(digits encoded) ([]byte, error) {
 // checksum32 continues a CRC-32 from the given value.
 //
 //py:function binascii.crc32(data, crc=0, /)
-func checksum32(data []byte, crc element.LowBits) uint32 { return crc32.Update(uint32(crc), crc32.IEEETable, data) }
+func checksum32(data []byte, crc element.LowBits) uint32 {
+	return crc32.Update(uint32(crc), crc32.IEEETable, data)
+}
 
 // checksum16 continues a 16-bit CRC-CCITT from the given value.
 //

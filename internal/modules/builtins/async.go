@@ -74,7 +74,9 @@ func (n *nextOrDefault) next(t *object.Thread) (object.Value, error) { return n.
 // send resumes the wrapped awaitable with a value.
 //
 //py:method anext_awaitable.send(arg, /)
-func (n *nextOrDefault) send(t *object.Thread, v object.Value) (object.Value, error) { return n.forward(t, "send", v) }
+func (n *nextOrDefault) send(t *object.Thread, v object.Value) (object.Value, error) {
+	return n.forward(t, "send", v)
+}
 
 // throw raises an exception in the wrapped awaitable.
 //

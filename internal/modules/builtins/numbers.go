@@ -21,7 +21,9 @@ func abs(t *object.Thread, v object.Value) (object.Value, error) {
 // divMod returns the pair (x // y, x % y).
 //
 //py:function builtins.divmod(x, y, /)
-func divMod(t *object.Thread, x, y object.Value) (object.Value, error) { return t.Binary(object.DivMod, x, y) }
+func divMod(t *object.Thread, x, y object.Value) (object.Value, error) {
+	return t.Binary(object.DivMod, x, y)
+}
 
 // pow returns base ** exp, or with mod its remainder, which is found without computing the whole power.
 //

@@ -37,12 +37,16 @@ func callable(v object.Value) bool { return v.IsCallable() }
 // isInstance reports whether the object belongs to a class, or to any in a tuple or union.
 //
 //py:function builtins.isinstance(obj, class_or_tuple, /)
-func isInstance(t *object.Thread, v, classInfo object.Value) (bool, error) { return t.IsInstance(v, classInfo) }
+func isInstance(t *object.Thread, v, classInfo object.Value) (bool, error) {
+	return t.IsInstance(v, classInfo)
+}
 
 // isSubclass reports whether cls is or inherits from a class, or any in a tuple or union.
 //
 //py:function builtins.issubclass(cls, class_or_tuple, /)
-func isSubclass(t *object.Thread, cls, classInfo object.Value) (bool, error) { return t.IsSubclass(cls, classInfo) }
+func isSubclass(t *object.Thread, cls, classInfo object.Value) (bool, error) {
+	return t.IsSubclass(cls, classInfo)
+}
 
 // An attributeName is an argument that names an attribute.
 type attributeName struct{ *object.Str }
@@ -84,7 +88,9 @@ func setAttr(t *object.Thread, v object.Value, name attributeName, value object.
 // delAttr deletes the named attribute.
 //
 //py:function builtins.delattr(obj, name, /)
-func delAttr(t *object.Thread, v object.Value, name attributeName) error { return t.DelAttr(v, name.Str) }
+func delAttr(t *object.Thread, v object.Value, name attributeName) error {
+	return t.DelAttr(v, name.Str)
+}
 
 // vars returns the object's __dict__, or without an argument locals().
 //

@@ -30,7 +30,9 @@ func ascii(t *object.Thread, v object.Value) (*object.Str, error) {
 // format returns the value laid out by its __format__ method.
 //
 //py:function builtins.format(value, format_spec='', /)
-func format(t *object.Thread, v object.Value, spec *object.Str) (*object.Str, error) { return t.Format(v, spec) }
+func format(t *object.Thread, v object.Value, spec *object.Str) (*object.Str, error) {
+	return t.Format(v, spec)
+}
 
 // chr returns the character with the given code point.
 //

@@ -59,7 +59,9 @@ func ceil(t *object.Thread, v object.Value) (object.Value, error) {
 // trunc returns the nearest int from x towards zero.
 //
 //py:function math.trunc(x, /)
-func trunc(t *object.Thread, v object.Value) (object.Value, error) { return roundByMethod(t, v, nameTrunc, math.Trunc) }
+func trunc(t *object.Thread, v object.Value) (object.Value, error) {
+	return roundByMethod(t, v, nameTrunc, math.Trunc)
+}
 
 // fabs returns the absolute value of x, as a float.
 //

@@ -211,12 +211,16 @@ func asinh(x float64) float64 { return math.Asinh(x) }
 // acosh returns the inverse hyperbolic cosine of x.
 //
 //py:function math.acosh(x, /)
-func acosh(x float64) (float64, error) { return inDomain(math.Acosh(x), x, "argument value not less than 1") }
+func acosh(x float64) (float64, error) {
+	return inDomain(math.Acosh(x), x, "argument value not less than 1")
+}
 
 // atanh returns the inverse hyperbolic tangent of x.
 //
 //py:function math.atanh(x, /)
-func atanh(x float64) (float64, error) { return inDomain(math.Atanh(x), x, "a number between -1 and 1") }
+func atanh(x float64) (float64, error) {
+	return inDomain(math.Atanh(x), x, "a number between -1 and 1")
+}
 
 // erf returns the error function of x.
 //

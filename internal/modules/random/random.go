@@ -29,23 +29,13 @@ type generator struct {
 }
 
 //py:slot Random.__new__(*args, **kwargs)
-func newGenerator(cls *object.Type, _ []object.Value, _ *object.Tuple) *generator { return object.New[generator](cls) }
-
-//py:slot Random.__init__(*args, **kwargs)
-func (g *generator) init(t *object.Thread, args []object.Value, kw *object.Tuple) error {
-	switch given := len(args) - kw.Len(); {
-	case kw != nil && g.Type().InheritsSlot(generatorType, "__init__"):
-		return object.TypeError.Errorf("Random() takes no keyword arguments")
-	case given > 1:
-		return object.TypeError.Errorf("Random() requires 0 or 1 argument")
-	case given == 1:
-		return g.seed(t, args[0])
-	}
-	return g.seed(t, object.None)
+func newGenerator(cls *object.Type, _ []object.Value, _ *object.Tuple) *generator {
+	return object.New[generator](cls)
 }
 
 // seed restarts the sequence from an int, from the hash of another object, or for None from the system's entropy.
 //
+//py:slot Random.__init__(seed=None, /)
 //py:method Random.seed(n=None, /)
 func (g *generator) seed(t *object.Thread, v object.Value) error {
 	var n *big.Int

@@ -100,7 +100,9 @@ type compiled struct {
 }
 
 //py:slot Struct.__new__(*args, **kwargs)
-func newCompiled(cls *object.Type, _ []object.Value, _ *object.Tuple) *compiled { return object.New[compiled](cls) }
+func newCompiled(cls *object.Type, _ []object.Value, _ *object.Tuple) *compiled {
+	return object.New[compiled](cls)
+}
 
 //py:slot Struct.__init__(format)
 func (s *compiled) init(f format) { s.format = &f }

@@ -40,10 +40,14 @@ func start(cls *object.Type, wbits int32, dictionary []byte) (*decompressor, err
 // newDecompressor returns an object that decompresses a stream. Zdict must be the one that compressed it.
 //
 //py:function zlib.decompressobj(wbits=15, zdict=?)
-func newDecompressor(wbits int32, dictionary []byte) (*decompressor, error) { return start(decompressorType, wbits, dictionary) }
+func newDecompressor(wbits int32, dictionary []byte) (*decompressor, error) {
+	return start(decompressorType, wbits, dictionary)
+}
 
 //py:slot _ZlibDecompressor.__new__(wbits=15, zdict=?)
-func newReader(cls *object.Type, wbits int32, dictionary []byte) (*decompressor, error) { return start(cls, wbits, dictionary) }
+func newReader(cls *object.Type, wbits int32, dictionary []byte) (*decompressor, error) {
+	return start(cls, wbits, dictionary)
+}
 
 // decompress returns the data of a whole stream. Bufsize is a guess at its length.
 //

@@ -75,9 +75,13 @@ func invalidOption() error { return object.ValueError.Errorf("Invalid initializa
 // checksumCRC continues a CRC-32 from the given value.
 //
 //py:function zlib.crc32(data, value=0, /)
-func checksumCRC(data []byte, value element.LowBits) uint32 { return crc32.Update(uint32(value), crc32.IEEETable, data) }
+func checksumCRC(data []byte, value element.LowBits) uint32 {
+	return crc32.Update(uint32(value), crc32.IEEETable, data)
+}
 
 // checksumAdler continues an Adler-32 checksum from the given value.
 //
 //py:function zlib.adler32(data, value=1, /)
-func checksumAdler(data []byte, value element.LowBits) uint32 { return deflate.Adler32(uint32(value), data) }
+func checksumAdler(data []byte, value element.LowBits) uint32 {
+	return deflate.Adler32(uint32(value), data)
+}

@@ -11,31 +11,16 @@ import (
 	"github.com/krait/krait/internal/types/numeral"
 )
 
-//py:slot float.__new__(*args, **kwargs)
-func newFloat(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	// Keywords are for the __init__ of a subclass that has one.
-	if kw != nil && cls.InheritsSlot(object.FloatType, "__init__") {
-		return object.Null, object.TypeError.Errorf("float() takes no keyword arguments")
-	}
-	x := object.Float(0)
-	switch given := len(args) - kw.Len(); {
-	case given > 1:
-		return object.Null, object.CountError("float", given, 0, 1)
-	case given == 1:
-		var err error
-		if x, err = FromObject(t, args[0]); err != nil {
-			return object.Null, err
-		}
-	}
-	if cls == object.FloatType {
-		return x, nil
+//py:slot float.__new__(x=0, /)
+func newFloat(t *object.Thread, cls *object.Type, v object.Value) (object.Value, error) {
+	x, err := FromObject(t, v)
+	if err != nil || cls == object.FloatType {
+		return x, err
 	}
 	instance := object.New[object.BoxedFloat](cls)
 	instance.Float = x.Float()
 	return instance.Value(), nil
 }
-
-func init() { object.FloatType.Signature = "(x=0, /)" }
 
 // FromObject returns float(v).
 func FromObject(t *object.Thread, v object.Value) (object.Value, error) {

@@ -139,7 +139,9 @@ func isInteger(object.Value) bool { return true }
 // asIntegerRatio returns the number and 1.
 //
 //py:method int.as_integer_ratio()
-func asIntegerRatio(v object.Value) *object.Tuple { return object.NewPair(v.ExactInt(), object.SmallInt(1)) }
+func asIntegerRatio(v object.Value) *object.Tuple {
+	return object.NewPair(v.ExactInt(), object.SmallInt(1))
+}
 
 //py:slot int.__float__
 func toFloat(v object.Value) (float64, error) { return object.IntToFloat(v) }

@@ -269,4 +269,6 @@ func (v *View) inFortranOrder() (bool, error) { return v.Transposed().IsContiguo
 // inEitherOrder tells whether the items lie without gaps.
 //
 //py:getter memoryview.contiguous
-func (v *View) inEitherOrder() (bool, error) { return v.IsContiguous() || v.Transposed().IsContiguous(), v.check() }
+func (v *View) inEitherOrder() (bool, error) {
+	return v.IsContiguous() || v.Transposed().IsContiguous(), v.check()
+}
