@@ -11,6 +11,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/cmath"
 	_ "github.com/krait/krait/internal/modules/codecs"
 	_ "github.com/krait/krait/internal/modules/collections"
+	_ "github.com/krait/krait/internal/modules/csv"
 	_ "github.com/krait/krait/internal/modules/functools"
 	_ "github.com/krait/krait/internal/modules/gc"
 	_ "github.com/krait/krait/internal/modules/hashlib"
