@@ -14,10 +14,10 @@ var typeLock sync.Mutex
 type ClassSpec struct {
 	Name, QualName *Str
 	Bases          *Tuple
-	Base           *Type // the one of Bases that gives the layout
-	Dict           *Dict // becomes the class's own
-	NewSlots       int   // the number of __slots__ that this class adds
-	Flags          Flags // HasDict and Weakrefs, if this class adds them
+	Base           *Type  // the one of Bases that gives the layout
+	Dict           *Dict  // becomes the class's own
+	SlotNames      []*Str // the __slots__ that this class adds
+	Flags          Flags  // HasDict and Weakrefs, if this class adds them
 }
 
 // NewClass makes an instance of a metaclass. Until SetMRO is called, the class
@@ -27,7 +27,7 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 	cls := Cast[Type](meta.Alloc())
 	cls.Name, cls.QualName, cls.Bases, cls.Base, cls.Layout = spec.Name, spec.QualName, spec.Bases, base, base.Layout
 	cls.Flags = spec.Flags | base.Flags&inheritedFlags | HeapType | Subclassable | hasPrefix
-	cls.SlotCount = base.SlotCount + spec.NewSlots
+	cls.SlotNames, cls.SlotCount = spec.SlotNames, base.SlotCount+len(spec.SlotNames)
 	cls.root = Shape{Type: cls, Kind: base.root.Kind, reserved: int32(cls.SlotCount), UsesDict: base.root.UsesDict}
 	cls.root.family = &cls.root
 	if cls.Layout == ObjectType {
@@ -72,6 +72,25 @@ func (typ *Type) SetMRO(t *Thread, mro *Tuple) {
 	t.notifyWatchers()
 }
 
+// SetBases moves a class under other bases with the same layout. SetMRO must follow.
+func (typ *Type) SetBases(t *Thread, bases *Tuple, base *Type) {
+	typ.unlink(t)
+	typ.Bases, typ.Base = bases, base
+	typ.Link(t)
+}
+
+// ChangeFlags replaces those of a class's flags that are in mask, and retires whatever relied on them.
+func (typ *Type) ChangeFlags(t *Thread, mask, flags Flags) {
+	if typ.Flags&mask == flags {
+		return
+	}
+	typeLock.Lock()
+	typ.Flags = typ.Flags&^mask | flags
+	typ.retireBindings(t)
+	typeLock.Unlock()
+	t.notifyWatchers()
+}
+
 // subclassList belongs to the interpreter if the base is shared.
 func (t *Thread) subclassList(base *Type) *[]weak.Pointer[Type] {
 	if base.IsHeap() {
@@ -100,8 +119,7 @@ func (typ *Type) Link(t *Thread) {
 	}
 }
 
-// Unlink undoes Link, before the bases change.
-func (typ *Type) Unlink(t *Thread) {
+func (typ *Type) unlink(t *Thread) {
 	typeLock.Lock()
 	defer typeLock.Unlock()
 	for _, base := range typ.Bases.Items() {

@@ -34,6 +34,9 @@ type Interpreter struct {
 	Finalizing atomic.Bool
 	// MaxStrDigits is the limit of sys.set_int_max_str_digits.
 	MaxStrDigits int
+	// ScriptFolder is what the command put first in sys.path, if HasScriptFolder.
+	ScriptFolder    string
+	HasScriptFolder bool
 	// MemoryLimit bounds the interpreter's live data in bytes, if it is not zero.
 	MemoryLimit int
 

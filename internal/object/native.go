@@ -12,6 +12,9 @@ type Method struct {
 	slotOwner *Type
 }
 
+// SlotOwner returns the type whose slot the method wraps, or nil.
+func (def *Method) SlotOwner() *Type { return def.slotOwner }
+
 // A MethodKind says what a method receives first.
 type MethodKind uint8
 
@@ -29,6 +32,39 @@ type GetSet struct {
 	Set    func(t *Thread, self, value Value) error // nil if read-only; value is Null to delete
 	Doc    string
 	Member bool // shown as a member_descriptor
+}
+
+// DictAttribute is the __dict__ of instances that have one.
+var DictAttribute = GetSet{Name: "__dict__", Doc: "The attributes of the instance.", Get: getDict, Set: setDict}
+
+// nativeDict returns the __dict__ descriptor of a class or a module. It wins even if a mixin comes first in the MRO.
+func nativeDict(v Value) Value {
+	if kind := v.Kind(); kind == KindType || kind == KindModule {
+		return v.Type().Layout.Lookup(Intern("__dict__"))
+	}
+	return Null
+}
+
+func getDict(t *Thread, self Value) (Value, error) {
+	if descriptor := nativeDict(self); !descriptor.IsNull() {
+		return t.Bind(descriptor, self, self.Type())
+	}
+	return t.InstanceDict(self).Value(), nil
+}
+
+func setDict(t *Thread, self, value Value) error {
+	if descriptor := nativeDict(self); !descriptor.IsNull() {
+		return t.SetThroughDescriptor(descriptor, self, value)
+	}
+	dict, isDict := value.OrNone().AsDict()
+	switch {
+	case value.IsNull() && self.Type().Layout.Flags&HasDict != 0:
+		return TypeError.Errorf("cannot delete __dict__")
+	case !value.IsNull() && !isDict:
+		return TypeError.Errorf("__dict__ must be set to a dictionary, not a '%s'", value.TypeName())
+	}
+	t.SetInstanceDict(self, dict)
+	return nil
 }
 
 // A Builtin is a Go function, or a Go method bound to its receiver.

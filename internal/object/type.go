@@ -25,6 +25,8 @@ type Type struct {
 	Layout *Type
 	// SlotCount is the number of __slots__ in an instance, its bases' included.
 	SlotCount int
+	// SlotNames are the last of those: the ones that this class adds, in order.
+	SlotNames []*Str
 
 	// Doc and Signature describe a built-in type.
 	Doc, Signature string

@@ -3,6 +3,7 @@
 package registry
 
 import (
+	_ "github.com/krait/krait/internal/modules/abc"
 	_ "github.com/krait/krait/internal/modules/array"
 	_ "github.com/krait/krait/internal/modules/ast"
 	_ "github.com/krait/krait/internal/modules/binascii"
@@ -34,7 +35,9 @@ import (
 	_ "github.com/krait/krait/internal/types/bytestype"
 	_ "github.com/krait/krait/internal/types/codetype"
 	_ "github.com/krait/krait/internal/types/complextype"
+	_ "github.com/krait/krait/internal/types/descriptor"
 	_ "github.com/krait/krait/internal/types/dicttype"
+	_ "github.com/krait/krait/internal/types/exctype"
 	_ "github.com/krait/krait/internal/types/floattype"
 	_ "github.com/krait/krait/internal/types/frametype"
 	_ "github.com/krait/krait/internal/types/functype"
@@ -42,13 +45,17 @@ import (
 	_ "github.com/krait/krait/internal/types/gentype"
 	_ "github.com/krait/krait/internal/types/inttype"
 	_ "github.com/krait/krait/internal/types/listtype"
+	_ "github.com/krait/krait/internal/types/mappingproxy"
 	_ "github.com/krait/krait/internal/types/memoryview"
+	_ "github.com/krait/krait/internal/types/moduletype"
 	_ "github.com/krait/krait/internal/types/namespacetype"
 	_ "github.com/krait/krait/internal/types/numeral"
+	_ "github.com/krait/krait/internal/types/objecttype"
 	_ "github.com/krait/krait/internal/types/rangetype"
 	_ "github.com/krait/krait/internal/types/settype"
 	_ "github.com/krait/krait/internal/types/slicetype"
 	_ "github.com/krait/krait/internal/types/strtype"
 	_ "github.com/krait/krait/internal/types/templatetype"
 	_ "github.com/krait/krait/internal/types/tupletype"
+	_ "github.com/krait/krait/internal/types/typetype"
 )
