@@ -102,14 +102,19 @@ func (s *Stream) Peek() ([]byte, error) {
 	return s.block, err
 }
 
+// ReadDirectly makes one raw read into p. Nothing may have been read ahead.
+func (s *Stream) ReadDirectly(p []byte) (int, error) {
+	if err := s.Flush(); err != nil {
+		return 0, err
+	}
+	s.dropBlock()
+	return s.readRaw(p)
+}
+
 // ReadOnce copies what was read ahead into p, or else makes one raw read.
 func (s *Stream) ReadOnce(p []byte) (int, error) {
 	if s.next == len(s.block) && len(p) > s.readSize {
-		if err := s.Flush(); err != nil {
-			return 0, err
-		}
-		s.dropBlock()
-		return s.readRaw(p)
+		return s.ReadDirectly(p)
 	}
 	ahead, err := s.Peek()
 	n := copy(p, ahead)

@@ -3,6 +3,7 @@ package host
 import (
 	"io"
 	"strconv"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -42,7 +43,7 @@ func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
 		return 0, err
 	}
 	if w != nil && len(p) > 0 {
-		if err := w.untilReady(fd, unix.POLLIN); err != nil {
+		if err := w.UntilReady(fd, unix.POLLIN); err != nil {
 			return 0, err
 		}
 	}
@@ -65,7 +66,7 @@ func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
 		return w.writeInPieces(fd, p)
 	}
 	if w != nil && len(p) > 0 {
-		if err := w.untilReady(fd, unix.POLLOUT); err != nil {
+		if err := w.UntilReady(fd, unix.POLLOUT); err != nil {
 			return 0, err
 		}
 	}
@@ -73,9 +74,9 @@ func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
 	return max(n, 0), err
 }
 
-// untilReady waits as a read or write of fd would. It returns at once when
+// UntilReady waits as a read or write of fd would. It returns at once when
 // that call would not wait either, and leaves it to report why.
-func (w *Waker) untilReady(fd int, event int16) error {
+func (w *Waker) UntilReady(fd int, event int16) error {
 	if ready, err := w.WaitFor(fd, event, 0); ready || err != nil {
 		return err
 	}
@@ -124,7 +125,7 @@ func (w *Waker) writeInPieces(fd int, p []byte) (int, error) {
 	for written < len(p) {
 		n, err := unix.Pwritev2(fd, [][]byte{p[written:]}, -1, unix.RWF_NOWAIT)
 		if err == unix.EAGAIN || err == unix.EOPNOTSUPP || err == unix.ENOSYS {
-			if err = w.untilReady(fd, unix.POLLOUT); err == nil {
+			if err = w.UntilReady(fd, unix.POLLOUT); err == nil {
 				n, err = unix.Write(fd, p[written:min(written+pipeAtomicSize, len(p))])
 			}
 		}
@@ -221,7 +222,7 @@ func (h *Host) Close(fd int) error {
 
 // CloseRange closes the open descriptors from low up to, but not including, high.
 func (h *Host) CloseRange(low, high int) error {
-	if err := h.RequireDescriptors(); err != nil {
+	if err := h.ObserveFiles(); err != nil {
 		return err
 	}
 	for _, fd := range openDescriptors() {
@@ -280,4 +281,21 @@ func Random(p []byte) error {
 		p = p[max(n, 0):]
 	}
 	return nil
+}
+
+// SetFileTimes is futimens(3), which x/sys lacks.
+func SetFileTimes(fd int, times *[2]unix.Timespec) error {
+	_, _, errno := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd), 0, uintptr(unsafe.Pointer(times)), 0, 0, 0)
+	return errorOf(errno)
+}
+
+// Lock calls attempt, which takes a lock on a file without waiting. If wait is true, it repeats that until the lock is free.
+func (w *Waker) Lock(wait bool, attempt func() error) error {
+	return w.Retry(Forever, func() (bool, error) {
+		err := attempt()
+		if wait && (err == unix.EAGAIN || err == unix.EACCES) {
+			return false, nil
+		}
+		return true, err
+	})
 }

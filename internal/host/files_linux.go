@@ -183,3 +183,12 @@ func readEntries(fd int) ([]DirEntry, error) {
 
 // closeQuietly closes a descriptor that was only read, where failure loses nothing.
 func closeQuietly(fd int) { _ = unix.Close(fd) }
+
+// ReadAccounts returns a file about users or groups. These come with the Environment grant and not with Files.
+func (h *Host) ReadAccounts(path string) (string, error) {
+	if err := h.Require(Environment); err != nil {
+		return "", err
+	}
+	data, err := readFile(path)
+	return string(data), err
+}

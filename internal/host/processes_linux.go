@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strconv"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,6 +28,7 @@ type Command struct {
 	SetUmask     bool
 	Umask        int
 	Blocked      SignalSet
+	Defaults     SignalSet // signals that the child must not go on ignoring
 }
 
 // A DirError says that a child could not start because of Command.Dir.
@@ -108,10 +110,15 @@ func (h *Host) attributes(c *Command) *syscall.ProcAttr {
 }
 
 func start(c *Command, path string, attr *syscall.ProcAttr) (int, error) {
-	if c.SetUmask {
-		return syscall.ForkExec(ownExecutable, append([]string{relayName, strconv.Itoa(c.Umask), path}, c.Args...), attr)
+	if !c.SetUmask && c.Defaults == 0 {
+		return syscall.ForkExec(path, c.Args, attr)
 	}
-	return syscall.ForkExec(path, c.Args, attr)
+	umask := ""
+	if c.SetUmask {
+		umask = strconv.Itoa(c.Umask)
+	}
+	relayed := []string{relayName, umask, strconv.FormatUint(uint64(c.Defaults), 10), path}
+	return syscall.ForkExec(ownExecutable, append(relayed, c.Args...), attr)
 }
 
 // blockOnThisThread sets the kernel's mask, which a child inherits, until the result is called.
@@ -127,7 +134,7 @@ func blockOnThisThread(set SignalSet) (restore func()) {
 }
 
 // The relay is this executable, run again to do what ForkExec cannot.
-// Its arguments are a umask, then the path and arguments of the real program.
+// Its arguments are a umask, the signals to reset, and then the path and arguments of the real program.
 const (
 	ownExecutable = "/proc/self/exe"
 	relayName     = "krait: spawn relay"
@@ -138,10 +145,15 @@ func init() {
 	if len(os.Args) == 0 || os.Args[0] != relayName {
 		return
 	}
-	if len(os.Args) > 2 {
-		umask, _ := strconv.Atoi(os.Args[1])
-		unix.Umask(umask)
-		_ = syscall.Exec(os.Args[2], os.Args[3:], os.Environ()) // returns only on failure
+	if len(os.Args) > 3 {
+		if umask, err := strconv.Atoi(os.Args[1]); err == nil {
+			unix.Umask(umask)
+		}
+		defaults, _ := strconv.ParseUint(os.Args[2], 10, 64)
+		for sig := range (SignalSet(defaults) &^ neededByGo).All {
+			swapKernelAction(sig, &sigaction{})
+		}
+		_ = syscall.Exec(os.Args[3], os.Args[4:], os.Environ()) // returns only on failure
 	}
 	unix.Exit(execFailed)
 }
@@ -157,16 +169,16 @@ func (h *Host) SpawnFailure() (int, error) {
 
 // Wait waits for a child like wait4(2), or fails with ErrWoken.
 func (h *Host) Wait(w *Waker, pid, options int, usage *unix.Rusage) (child int, status unix.WaitStatus, err error) {
-	err = h.WaitUntil(w, pid, options, func() (bool, error) {
+	err = h.waitUntil(w, pid, options, func() (bool, error) {
 		child, err = unix.Wait4(pid, &status, options|unix.WNOHANG, usage)
 		return child != 0, err
 	})
 	return child, status, err
 }
 
-// WaitUntil repeats attempt, a wait for a child that does not block, until it
+// waitUntil repeats attempt, a wait for a child that does not block, until it
 // succeeds. A positive pid says which child's exit it is waiting for.
-func (h *Host) WaitUntil(w *Waker, pid, options int, attempt func() (done bool, err error)) error {
+func (h *Host) waitUntil(w *Waker, pid, options int, attempt func() (done bool, err error)) error {
 	if err := h.Require(Processes); err != nil {
 		return err
 	}
@@ -196,4 +208,41 @@ func (h *Host) Kill(pid, sig int) error {
 		return nil
 	}
 	return unix.Kill(pid, unix.Signal(sig))
+}
+
+// A ChildChange is the start of the siginfo_t that waitid(2) fills. PID is zero if no child changed.
+type ChildChange struct {
+	Signal, _, Code, _ int32
+	PID, UID, Status   int32
+}
+
+// WaitID waits for a child like waitid(2), or fails with ErrWoken.
+func (h *Host) WaitID(w *Waker, kind, id, options int) (change ChildChange, err error) {
+	pid := 0
+	if kind == unix.P_PID {
+		pid = id
+	}
+	err = h.waitUntil(w, pid, options, func() (bool, error) {
+		var info unix.Siginfo
+		err := unix.Waitid(kind, id, &info, options|unix.WNOHANG, nil)
+		change = *(*ChildChange)(unsafe.Pointer(&info))
+		return change.PID != 0, err
+	})
+	return change, err
+}
+
+// ForEachThread makes a call, which Linux applies to one kernel thread, for all of this process's
+// if pid is zero or its own. Goroutines run on any of them. Another pid is passed on as it is.
+func ForEachThread(pid int, call func(thread int) error) error {
+	if pid != 0 && pid != unix.Getpid() {
+		return call(pid)
+	}
+	threads, err := os.ReadDir("/proc/self/task")
+	for _, entry := range threads {
+		thread, _ := strconv.Atoi(entry.Name())
+		if err := call(thread); err != nil && err != unix.ESRCH {
+			return err
+		}
+	}
+	return err
 }

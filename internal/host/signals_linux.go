@@ -32,7 +32,8 @@ func (s SignalSet) All(yield func(sig int) bool) {
 }
 
 const (
-	unblockable SignalSet = 1<<(unix.SIGKILL-1) | 1<<(unix.SIGSTOP-1)
+	// Unblockable are the signals that can be neither caught nor blocked.
+	Unblockable SignalSet = 1<<(unix.SIGKILL-1) | 1<<(unix.SIGSTOP-1)
 
 	// neededByGo are the signals whose handlers Go's runtime cannot do without:
 	// faults, preemption, profiling, and three that threads use among themselves.
@@ -98,7 +99,7 @@ func (r *SignalRouter) TakeOver() {
 	// Setting up os/signal starts a thread, so start-up does not wait for it; users of the router do.
 	go func() {
 		defer r.mu.Unlock()
-		for sig := range (^(unblockable | neededByGo)).All {
+		for sig := range (^(Unblockable | neededByGo)).All {
 			switch {
 			case ignoredAtStart.Has(sig) || kernelAction(sig).handler == uintptr(Ignore):
 				r.dispositions[sig] = Ignore
@@ -137,7 +138,7 @@ func (r *SignalRouter) Disposition(sig int) Disposition {
 
 // SetDisposition says what to do with sig.
 func (r *SignalRouter) SetDisposition(sig int, d Disposition) error {
-	if unblockable.Has(sig) {
+	if Unblockable.Has(sig) {
 		return unix.EINVAL
 	}
 	r.mu.Lock()
@@ -177,7 +178,7 @@ func (r *SignalRouter) Mask() (blocked, held SignalSet) {
 func (r *SignalRouter) SetMask(blocked SignalSet) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	blocked &^= unblockable
+	blocked &^= Unblockable
 	changed, released := r.blocked^blocked, r.held&^blocked
 	r.blocked, r.held = blocked, r.held&blocked
 	for sig := range changed.All {
@@ -212,7 +213,7 @@ func (r *SignalRouter) Await(w *Waker, wanted SignalSet, timeout time.Duration) 
 		r.held &^= SignalSetOf(sig)
 		return sig, nil
 	}
-	waiter := &signalWaiter{wanted: wanted &^ unblockable, done: make(chan struct{})}
+	waiter := &signalWaiter{wanted: wanted &^ Unblockable, done: make(chan struct{})}
 	r.waiters = append(r.waiters, waiter)
 	for sig := range waiter.wanted.All {
 		r.listen(sig)

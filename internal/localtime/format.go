@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// widthLimit bounds a field's width, and with it the ratio of a result's size to its format's.
-const widthLimit = 1024
+// WidthLimit bounds a field's width, and with it the ratio of a result's size to its format's.
+const WidthLimit = 1024
 
 // Format expands a strftime(3) format, with the GNU flags and widths.
 // A conversion that it does not know is copied. The zone serves %s.
@@ -51,7 +51,7 @@ func parseConversion(s string) (c conversion, length int) {
 		}
 	}
 	for ; i < len(s) && '0' <= s[i] && s[i] <= '9'; i++ {
-		c.width = min(c.width*10+int(s[i]-'0'), widthLimit)
+		c.width = min(c.width*10+int(s[i]-'0'), WidthLimit)
 	}
 	if i < len(s) && (s[i] == 'E' || s[i] == 'O') { // the C locale has no alternative forms
 		i++

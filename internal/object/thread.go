@@ -172,11 +172,20 @@ func (t *Thread) Pause(alone func()) {
 	}
 	mark := t.SuspendLocks()
 	t.detach()
-	t.Interp.pause(t, func() {
-		t.attach()
-		alone()
-	})
+	t.Interp.beginPause(t)
+	t.attach()
+	alone()
+	t.Interp.endPause()
 	t.ResumeLocks(mark)
+}
+
+// StopOthers begins a pause that never ends, so that no daemon thread runs while the interpreter is torn down.
+func (t *Thread) StopOthers() {
+	if in := t.Interp; !in.isPausedBy(t) {
+		t.detach()
+		in.beginPause(t)
+		t.attach()
+	}
 }
 
 func (in *Interpreter) isPausedBy(t *Thread) bool {
@@ -185,8 +194,8 @@ func (in *Interpreter) isPausedBy(t *Thread) bool {
 	return in.pauser == t
 }
 
-// pause is Pause for a detached thread.
-func (in *Interpreter) pause(t *Thread, alone func()) {
+// beginPause is for a detached thread.
+func (in *Interpreter) beginPause(t *Thread) {
 	in.mu.Lock()
 	for in.pauser != nil {
 		in.changed.Wait()
@@ -201,9 +210,9 @@ func (in *Interpreter) pause(t *Thread, alone func()) {
 		in.changed.Wait()
 	}
 	in.mu.Unlock()
+}
 
-	alone()
-
+func (in *Interpreter) endPause() {
 	in.mu.Lock()
 	in.pauser = nil
 	in.changed.Broadcast()

@@ -62,6 +62,7 @@ const (
 	Abstract                // has abstract methods
 	GenericGetAttr          // __getattribute__ is object's
 	GenericSetAttr          // __setattr__ and __delattr__ are object's
+	HoldsOnlyMemory         // its own instances need not be finalised, whatever __del__ it inherits
 
 	hasPrefix
 

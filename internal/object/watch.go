@@ -6,6 +6,8 @@ type Undertaker interface {
 	Adopt(objects []Value)
 	// ExpectMore asks it to call FlushNursery after the next collection.
 	ExpectMore()
+	// Collect finalises all that is unreachable now, as gc.collect does.
+	Collect(t *Thread, generation int) (collected int)
 }
 
 // Asking Go to finalise an object is slow, and most generators finish soon after
@@ -25,7 +27,7 @@ func (t *Thread) Watch(v Value) {
 }
 
 func (t *Thread) watchIfFinalized(v Value) Value {
-	if v.Type().Slots.Del != nil {
+	if typ := v.Type(); typ.Slots.Del != nil && typ.Flags&HoldsOnlyMemory == 0 {
 		t.Watch(v)
 	}
 	return v

@@ -8,3 +8,6 @@ func Freeze(buf []byte) string { return unsafe.String(unsafe.SliceData(buf), len
 // View lets the string algorithms read bytes in place. Neither the result nor a
 // substring of it may be kept while the bytes can change.
 func View(data []byte) string { return Freeze(data) }
+
+// BytesOf returns the bytes of s without copying them. The caller must not change them.
+func BytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

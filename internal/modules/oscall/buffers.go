@@ -1,0 +1,58 @@
+package oscall
+
+import (
+	"sync"
+
+	"github.com/krait/krait/internal/object"
+)
+
+// WritableBuffer returns the memory that the named function is to fill. The caller releases it.
+func WritableBuffer(t *object.Thread, v object.Value, function string) (object.Buffer, error) {
+	buffer, err := t.GetBuffer(v, object.BufferWritable)
+	if object.Matches(err, object.TypeError) || object.Matches(err, object.BufferError) {
+		err = object.TypeError.Errorf("%s() argument must be read-write bytes-like object, not %s", function, v.TypeName())
+	}
+	return buffer, err
+}
+
+// WithBuffers calls use with the memory of each item of a sequence.
+func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFlags, use func([][]byte) error) error {
+	items, err := t.ToTuple(sequence)
+	if err != nil {
+		return err
+	}
+	data := make([][]byte, items.Len())
+	for i, item := range items.Items() {
+		buffer, err := t.GetBuffer(item, flags)
+		if err != nil {
+			return err
+		}
+		defer buffer.Release(t)
+		data[i] = buffer.Data
+	}
+	return use(data)
+}
+
+// Fill returns the bytes that fill stores in a buffer of the given size, which it must not keep.
+func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) ([]byte, error) {
+	if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	if size < minPooledSize || size > pooledSize {
+		p := make([]byte, size)
+		n, err := fill(p)
+		if n = min(max(n, 0), size); n < size/2 {
+			return append([]byte(nil), p[:n]...), err
+		}
+		return p[:n], err
+	}
+	// Programs ask for far more than usually comes, as asyncio does from every socket.
+	scratch := scratchPool.Get().(*[pooledSize]byte)
+	defer scratchPool.Put(scratch)
+	n, err := fill(scratch[:size])
+	return append([]byte(nil), scratch[:min(max(n, 0), size)]...), err
+}
+
+const minPooledSize, pooledSize = 2 << 10, 256 << 10
+
+var scratchPool = sync.Pool{New: func() any { return new([pooledSize]byte) }}

@@ -1,0 +1,55 @@
+package signal
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/krait/krait/internal/modules/oscall"
+)
+
+var constants = [...]oscall.Constant{
+	{Name: "ITIMER_PROF", Value: unix.ITIMER_PROF},
+	{Name: "ITIMER_REAL", Value: unix.ITIMER_REAL},
+	{Name: "ITIMER_VIRTUAL", Value: unix.ITIMER_VIRTUAL},
+	{Name: "NSIG", Value: 65},
+	{Name: "SIGABRT", Value: int(unix.SIGABRT)},
+	{Name: "SIGALRM", Value: int(unix.SIGALRM)},
+	{Name: "SIGBUS", Value: int(unix.SIGBUS)},
+	{Name: "SIGCHLD", Value: int(unix.SIGCHLD)},
+	{Name: "SIGCLD", Value: int(unix.SIGCLD)},
+	{Name: "SIGCONT", Value: int(unix.SIGCONT)},
+	{Name: "SIGFPE", Value: int(unix.SIGFPE)},
+	{Name: "SIGHUP", Value: int(unix.SIGHUP)},
+	{Name: "SIGILL", Value: int(unix.SIGILL)},
+	{Name: "SIGINT", Value: int(unix.SIGINT)},
+	{Name: "SIGIO", Value: int(unix.SIGIO)},
+	{Name: "SIGIOT", Value: int(unix.SIGIOT)},
+	{Name: "SIGKILL", Value: int(unix.SIGKILL)},
+	{Name: "SIGPIPE", Value: int(unix.SIGPIPE)},
+	{Name: "SIGPOLL", Value: int(unix.SIGPOLL)},
+	{Name: "SIGPROF", Value: int(unix.SIGPROF)},
+	{Name: "SIGPWR", Value: int(unix.SIGPWR)},
+	{Name: "SIGQUIT", Value: int(unix.SIGQUIT)},
+	{Name: "SIGRTMAX", Value: 64},
+	{Name: "SIGRTMIN", Value: 34},
+	{Name: "SIGSEGV", Value: int(unix.SIGSEGV)},
+	{Name: "SIGSTKFLT", Value: int(unix.SIGSTKFLT)},
+	{Name: "SIGSTOP", Value: int(unix.SIGSTOP)},
+	{Name: "SIGSYS", Value: int(unix.SIGSYS)},
+	{Name: "SIGTERM", Value: int(unix.SIGTERM)},
+	{Name: "SIGTRAP", Value: int(unix.SIGTRAP)},
+	{Name: "SIGTSTP", Value: int(unix.SIGTSTP)},
+	{Name: "SIGTTIN", Value: int(unix.SIGTTIN)},
+	{Name: "SIGTTOU", Value: int(unix.SIGTTOU)},
+	{Name: "SIGURG", Value: int(unix.SIGURG)},
+	{Name: "SIGUSR1", Value: int(unix.SIGUSR1)},
+	{Name: "SIGUSR2", Value: int(unix.SIGUSR2)},
+	{Name: "SIGVTALRM", Value: int(unix.SIGVTALRM)},
+	{Name: "SIGWINCH", Value: int(unix.SIGWINCH)},
+	{Name: "SIGXCPU", Value: int(unix.SIGXCPU)},
+	{Name: "SIGXFSZ", Value: int(unix.SIGXFSZ)},
+	{Name: "SIG_BLOCK", Value: unix.SIG_BLOCK},
+	{Name: "SIG_DFL", Value: 0},
+	{Name: "SIG_IGN", Value: 1},
+	{Name: "SIG_SETMASK", Value: unix.SIG_SETMASK},
+	{Name: "SIG_UNBLOCK", Value: unix.SIG_UNBLOCK},
+}
