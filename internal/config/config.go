@@ -89,6 +89,7 @@ type Paths struct {
 	PlatLibDir     string
 	Library        library.Library
 	SearchPath     []string // sys.path, before site-packages and the script's folder are added
+	ProgramFolder  string   // what goes before SearchPath unless SafePath is set; "" is the working folder
 	Venv           *Venv    // nil outside a virtual environment
 	UserBase       string
 }

@@ -25,8 +25,8 @@ func TestSettings(t *testing.T) {
 	for line, want := range map[string]fields{
 		"krait":                 {"Action": RunStdin, "Argv": []string{""}},
 		"krait - a":             {"Action": RunStdin, "Argv": []string{"-", "a"}},
-		"krait -u f.py -O":      {"Action": RunFile, "Target": "f.py", "Argv": []string{"f.py", "-O"}, "Optimize": 0, "Unbuffered": true},
-		"krait -- -f.py":        {"Action": RunFile, "Target": "-f.py"},
+		"krait -u f.py -O":      {"Action": RunFile, "Argv": []string{"f.py", "-O"}, "Optimize": 0, "Unbuffered": true},
+		"krait -- -f.py":        {"Action": RunFile, "Argv": []string{"-f.py"}},
 		"krait -OOcpass -V":     {"Action": RunCommand, "Target": "pass", "Argv": []string{"-c", "-V"}, "Optimize": 2},
 		"krait -Im json.tool x": {"Action": RunModule, "Target": "json.tool", "Argv": []string{"-m", "x"}, "SafePath": true},
 		"krait --version":       {"Action": PrintVersion, "Target": "Python 3.14.6"},

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/krait/krait/internal/library"
 )
@@ -27,6 +28,7 @@ func (c *Config) findPaths(program string, env environment) {
 	}
 	c.Prefix = c.Library.Prefix
 	c.findVenv()
+	c.findProgramFolder()
 
 	for _, entry := range filepath.SplitList(env.python("PYTHONPATH")) {
 		if entry = absolute(entry); !slices.Contains(c.SearchPath, entry) {
@@ -35,6 +37,20 @@ func (c *Config) findPaths(program string, env environment) {
 	}
 	if c.Library.Dir != "" {
 		c.SearchPath = append(c.SearchPath, c.Library.Dir)
+	}
+}
+
+func (c *Config) findProgramFolder() {
+	switch c.Action {
+	case RunModule:
+		c.ProgramFolder, _ = syscall.Getwd()
+	case RunFile:
+		c.Target = absolute(c.Target)
+		script, err := filepath.EvalSymlinks(c.Target)
+		if err != nil {
+			script = c.Target
+		}
+		c.ProgramFolder = filepath.Dir(script)
 	}
 }
 
@@ -50,8 +66,12 @@ func findExecutable(program string) string {
 
 // absolute returns path itself when there is no working folder to resolve it in.
 func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	// Unlike filepath.Abs, this ignores $PWD, as os.getcwd does.
+	if folder, err := syscall.Getwd(); err == nil {
+		return filepath.Join(folder, path)
 	}
 	return path
 }

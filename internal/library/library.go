@@ -27,7 +27,7 @@ const landmark = "importlib/_bootstrap.py"
 type Library struct {
 	Prefix string // sys.base_prefix
 	Dir    string // the folder that holds os.py
-	cached bool   // Prefix is in the user's cache, so Ensure may fill it
+	Cached bool   // Prefix is in the user's cache, so Ensure may fill it
 }
 
 // At returns the library of the installation at prefix, whose platform library
@@ -47,7 +47,7 @@ func InCache(root string) Library {
 		root = filepath.Join(userCache, "krait")
 	}
 	lib := At(filepath.Join(root, "python-"+release), "lib")
-	lib.cached = true
+	lib.Cached = true
 	return lib
 }
 
@@ -59,7 +59,7 @@ func (l Library) Ensure(progress io.Writer) error {
 		return errors.New("there is no cache folder for Python's standard library: set HOME, KRAIT_CACHE or PYTHONHOME")
 	case l.present():
 		return nil
-	case !l.cached:
+	case !l.Cached:
 		return fmt.Errorf("there is no Python 3.14 standard library in %s: check PYTHONHOME", l.Dir)
 	}
 	_, _ = fmt.Fprintf(progress, "krait: fetching Python's standard library into %s (once)\n", l.Prefix)

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// leastGrowth is how much the heap may grow between collections however little is live.
+	// Go's own pacing would collect a small heap every 4 MB.
+	leastGrowth = 32 << 20
+
+	goHeapMinimum = 4 << 20 // at 100 percent
+	leastPercent  = 100
+	mostPercent   = 100 * leastGrowth / goHeapMinimum
+)
+
+// paceCollector gives the heap a floor, unless the user has tuned the collector.
+func paceCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		setGrowth(mostPercent)
+	}
+}
+
+// setGrowth sets the collector's target, and has it set again after the next collection.
+func setGrowth(percent int) {
+	debug.SetGCPercent(percent)
+	runtime.AddCleanup(new(*int), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		setGrowth(min(max(100*leastGrowth/int(live[0].Value.Uint64()+1), leastPercent), mostPercent))
+	}, struct{}{})
+}
