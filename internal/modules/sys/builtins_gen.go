@@ -8,11 +8,13 @@ import (
 
 func init() {
 	flagsType.Doc = "Describes how the interpreter was started."
+	object.DefineModule("sys._jit").Doc = "The state of the compiler to machine code."
 	object.DefineModule("sys").Doc = "The interpreter's own state: the program's arguments, the standard streams, the\nimport path, hooks and limits."
 	object.DefineModule("sys").Setup = setup
 	object.DefineModule("sys.monitoring").Doc = "The names and tool identifiers of PEP 669."
 	object.DefineModule("sys.monitoring").Setup = setupMonitoring
 	object.DefineModule("sys").AddFunctions(pyObjectDefineModuleSysAddFunctions[:])
+	object.DefineModule("sys._jit").AddFunctions(pyObjectDefineModuleSysJitAddFunctions[:])
 	object.DefineModule("sys.monitoring").AddFunctions(pyObjectDefineModuleSysMonitoringAddFunctions[:])
 }
 
@@ -57,6 +59,11 @@ var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
 	{Name: "_settraceallthreads", Func: pySysSettraceallthreads, Signature: "($module, function, /)", Doc: "Accepts only None."},
 	{Name: "_setprofileallthreads", Func: pySysSetprofileallthreads, Signature: "($module, function, /)", Doc: "Accepts only None."},
 	{Name: "call_tracing", Func: pySysCallTracing, Signature: "($module, func, args, /)", Doc: "Returns func(*args)."},
+}
+
+var pyObjectDefineModuleSysJitAddFunctions = [...]object.Method{
+	{Name: "is_available", Func: pySysJitIsAvailable, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
+	{Name: "is_enabled", Func: pySysJitIsEnabled, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
 }
 
 var pyObjectDefineModuleSysMonitoringAddFunctions = [...]object.Method{
@@ -370,6 +377,26 @@ func pySysIsGilEnabled(t *object.Thread, args []object.Value, kw *object.Tuple) 
 }
 
 var pySysIsGilEnabledParameters = object.Parameters{Function: "_is_gil_enabled", Qualified: "sys._is_gil_enabled", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysJitIsAvailable(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysJitIsAvailableParameters.Mismatch(len(args), kw)
+	}
+	result0 := hasJIT(t)
+	return object.Bool(result0), nil
+}
+
+var pySysJitIsAvailableParameters = object.Parameters{Function: "is_available", Qualified: "_jit.is_available", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysJitIsEnabled(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysJitIsEnabledParameters.Mismatch(len(args), kw)
+	}
+	result0 := hasJIT(t)
+	return object.Bool(result0), nil
+}
+
+var pySysJitIsEnabledParameters = object.Parameters{Function: "is_enabled", Qualified: "_jit.is_enabled", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySysGetCpuCountConfig(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {

@@ -2,6 +2,7 @@ package sys
 
 import (
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
 )
 
 // isFinalizing tells whether the interpreter is shutting down.
@@ -13,6 +14,16 @@ func isFinalizing(t *object.Thread) bool { return t.Interp.Finalizing.Load() }
 //
 //py:function sys._is_gil_enabled()
 func isGILEnabled() bool { return false }
+
+// The state of the compiler to machine code.
+//
+//py:module sys._jit
+
+// hasJIT tells whether this interpreter compiles hot code to machine code.
+//
+//py:function sys._jit.is_available()
+//py:function sys._jit.is_enabled()
+func hasJIT(t *object.Thread) bool { return vm.Of(t).Tier != nil }
 
 // cpuCountSetting returns the number given to -X cpu_count, or -1.
 //

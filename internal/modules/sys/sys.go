@@ -2,6 +2,7 @@
 package sys
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"slices"
@@ -39,10 +40,7 @@ func setup(t *object.Thread, m *object.Module) error {
 	for _, hook := range [...]string{"breakpointhook", "displayhook", "excepthook", "unraisablehook"} {
 		m.Set(t, "__"+hook+"__", m.Dict(t).GetText(hook))
 	}
-	if err := addSubmodule(t, m, "monitoring"); err != nil {
-		return err
-	}
-	return addModuleNames(t, m)
+	return cmp.Or(addSubmodule(t, m, "monitoring"), addSubmodule(t, m, "_jit"), addModuleNames(t, m))
 }
 
 func addSubmodule(t *object.Thread, m *object.Module, name string) error {
