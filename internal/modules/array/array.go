@@ -265,3 +265,8 @@ func (a *array) itemSize() int { return a.element.Size }
 func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
 	return collection.GenericAlias(t, cls, item)
 }
+
+// size returns the bytes that the array takes, with its spare room.
+//
+//py:method array.__sizeof__()
+func (a *array) size() int { return a.Type().BasicSize() + cap(a.data) }

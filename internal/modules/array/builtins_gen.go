@@ -41,6 +41,7 @@ func init() {
 var pyArrayTypeAddMethods = [...]object.Method{
 	{Name: "__release_buffer__", Func: pyArrayReleaseBuffer, Signature: "($self, buffer, /)", Doc: "Ends a view that __buffer__ returned."},
 	{Name: "__class_getitem__", Func: pyArrayClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
+	{Name: "__sizeof__", Func: pyArraySizeof, Signature: "($self, /)", Doc: "Returns the bytes that the array takes, with its spare room."},
 	{Name: "frombytes", Func: pyArrayFrombytes, Signature: "($self, buffer, /)", Doc: "Adds the items whose machine representation is in a buffer of bytes."},
 	{Name: "tobytes", Func: pyArrayTobytes, Signature: "($self, /)", Doc: "Returns the machine representation of the items."},
 	{Name: "fromfile", Func: pyArrayFromfile, Signature: "($self, f, n, /)", Doc: "Adds n items read from a binary file. If there are fewer, it adds them and raises EOFError."},
@@ -148,6 +149,20 @@ func pyArrayClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple
 }
 
 var pyArrayClassGetitemParameters = object.Parameters{Function: "__class_getitem__", Qualified: "array.__class_getitem__", Names: []string{"item"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyArraySizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[array](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyArraySizeofParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	result0 := receiver.size()
+	t.Unlock()
+	return object.Int(result0), nil
+}
+
+var pyArraySizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "array.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyArrayFrombytes(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[array](args[0])

@@ -108,6 +108,7 @@ var pyObjectIntTypeAddMethods = [...]object.Method{
 	{Name: "is_integer", Func: pyIntIsInteger, Signature: "($self, /)", Doc: "Returns True, as float's method of this name does for whole numbers."},
 	{Name: "as_integer_ratio", Func: pyIntAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the number and 1."},
 	{Name: "__getnewargs__", Func: pyIntGetnewargs, Signature: "($self, /)", Doc: ""},
+	{Name: "__sizeof__", Func: pyIntSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the number takes when it is not immediate."},
 	{Name: "__round__", Func: pyIntRound, Signature: "($self, ndigits=None, /)", Doc: "Returns the nearest multiple of 10**-ndigits; a tie goes to the even one."},
 }
 
@@ -640,6 +641,18 @@ func pyIntGetnewargs(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyIntGetnewargsParameters = object.Parameters{Function: "__getnewargs__", Qualified: "int.__getnewargs__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyIntSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := args[0]
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyIntSizeofParameters.Mismatch(len(args), kw)
+	}
+	result0 := size(receiver)
+	return object.Int(result0), nil
+}
+
+var pyIntSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "int.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyIntPow(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self

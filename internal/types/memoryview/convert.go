@@ -33,7 +33,7 @@ func (v *View) toBytes(t *object.Thread, order object.Value) (*object.Bytes, err
 		return nil, err
 	}
 	result, data := object.AllocBytes(grid.Bytes())
-	grid.Gather(data[:0], v.hold.Data)
+	grid.Gather(data[:0], v.memory)
 	return result, nil
 }
 
@@ -46,7 +46,7 @@ func (v *View) hex(t *object.Thread, sep object.Value, bytesPerSep int32) (*obje
 		return nil, err
 	}
 	defer v.exports.Add().ReleaseBuffer(t)
-	return bytestype.Hex(t, contents(v.Grid, v.hold.Data), sep, int(bytesPerSep))
+	return bytestype.Hex(t, contents(v.Grid, v.memory), sep, int(bytesPerSep))
 }
 
 // toList returns the items as a list, nested as deep as there are dimensions.
@@ -61,7 +61,7 @@ func (v *View) toList(t *object.Thread) (object.Value, error) {
 
 func (v *View) listOf(t *object.Thread, grid layout.Grid) (object.Value, error) {
 	if len(grid.Shape) == 0 {
-		return element.Load(v.element, v.hold.Data[grid.Offset:]), nil
+		return element.Load(v.element, v.memory[grid.Offset:]), nil
 	}
 	list := object.NewList()
 	for i := range grid.Shape[0] {
@@ -177,7 +177,7 @@ func (v *View) compare(t *object.Thread, other object.Value, op object.CompareOp
 	if !op.IsEquality() {
 		return object.NotImplemented, nil
 	}
-	if v.released.Load() || other.Is(Type) && object.Cast[View](other).released.Load() {
+	if v.isReleased() || other.Is(Type) && object.Cast[View](other).isReleased() {
 		return object.Bool((v.Value() == other) == (op == object.Equal)), nil
 	}
 	buffer, err := t.GetBuffer(other, object.BufferFullReadOnly)
@@ -203,7 +203,7 @@ func (v *View) equals(t *object.Thread, other object.Geometry, memory []byte) (b
 	if !slices.Equal(v.Shape, other.Shape) {
 		return false, nil
 	}
-	a, b := contents(v.Grid, v.hold.Data), contents(other.Grid, memory)
+	a, b := contents(v.Grid, v.memory), contents(other.Grid, memory)
 	if kind := v.element.Kind; v.Format == other.Format && kind != 0 && kind != layout.Float && kind != layout.Bool {
 		return bytes.Equal(a, b), nil
 	}
@@ -235,9 +235,9 @@ func (v *View) hashContents(t *object.Thread) (int, error) {
 	}
 	// An owner that cannot be hashed may change under the view.
 	defer v.exports.Add().ReleaseBuffer(t)
-	if _, err := t.Hash(v.hold.Owner.OrNone()); err != nil {
+	if _, err := t.Hash(v.exporter.OrNone()); err != nil {
 		return 0, err
 	}
-	v.hash = object.NewBytes(contents(v.Grid, v.hold.Data)).Hash()
+	v.hash = object.NewBytes(contents(v.Grid, v.memory)).Hash()
 	return v.hash, nil
 }

@@ -35,7 +35,7 @@ func (v *View) load(offset int) (object.Value, error) {
 	if err := v.checkItems(); err != nil {
 		return object.Null, err
 	}
-	return element.Load(v.element, v.hold.Data[offset:]), nil
+	return element.Load(v.element, v.memory[offset:]), nil
 }
 
 // offsetOf returns the position of the item that has an index in every dimension.
@@ -178,7 +178,7 @@ func (v *View) store(t *object.Thread, offset int, value object.Value) error {
 		return err
 	}
 	if err = v.check(); err == nil {
-		copy(v.hold.Data[offset:], item[:v.element.Size])
+		copy(v.memory[offset:], item[:v.element.Size])
 	}
 	return err
 }
@@ -200,7 +200,7 @@ func (v *View) setSlice(t *object.Thread, slice *object.Slice, value object.Valu
 	if strings.TrimPrefix(source.Format, "@") != strings.TrimPrefix(v.Format, "@") || !slices.Equal(source.Shape, target.Shape) {
 		return object.ValueError.Errorf("memoryview assignment: lvalue and rvalue have different structures")
 	}
-	target.Scatter(v.hold.Data, contents(source.Grid, buffer.Data))
+	target.Scatter(v.memory, contents(source.Grid, buffer.Data))
 	return nil
 }
 

@@ -2,7 +2,7 @@
 //
 // A view is a format and a grid over memory that it never owns. Views made from
 // one another share one hold on the exporter, which ends when the last of them is
-// released. Only a view's released flag ever changes, so views need no lock.
+// released or collected. Only a view's share in that ever changes, so views need no lock.
 package memoryview
 
 import (
@@ -23,9 +23,10 @@ type View struct {
 	object.Object
 	object.Geometry
 	element  layout.Element // zero unless Format is one native code
-	hold     *hold
+	memory   []byte
+	exporter object.Value
+	hold     atomic.Pointer[hold] // nil once released
 	readOnly bool
-	released atomic.Bool
 	hash     int // zero until known
 	exports  object.Exports
 }
@@ -65,11 +66,18 @@ func fromFlags(t *object.Thread, _ *object.Type, v object.Value, flags int32) (*
 func FromBuffer(buffer object.Buffer) *View {
 	buffer.Keep()
 	view := object.New[View](Type)
-	view.hold, view.readOnly, view.Geometry = &hold{Buffer: buffer}, buffer.ReadOnly, geometryOf(buffer)
+	view.memory, view.exporter, view.readOnly, view.Geometry = buffer.Data, buffer.Owner, buffer.ReadOnly, geometryOf(buffer)
 	view.element = elementOf(view.Format)
-	view.hold.views.Add(1)
+	view.share(&hold{Buffer: buffer})
 	return view
 }
+
+func (v *View) share(h *hold) {
+	h.views.Add(1)
+	v.hold.Store(h)
+}
+
+func (v *View) isReleased() bool { return v.hold.Load() == nil }
 
 func geometryOf(buffer object.Buffer) object.Geometry {
 	if buffer.Geometry == nil {
@@ -97,7 +105,7 @@ func contents(grid layout.Grid, memory []byte) []byte {
 }
 
 func (v *View) check() error {
-	if v.released.Load() {
+	if v.isReleased() {
 		return object.ValueError.Errorf("operation forbidden on released memoryview object")
 	}
 	return nil
@@ -105,12 +113,14 @@ func (v *View) check() error {
 
 // derive returns another view of the same memory.
 func (v *View) derive(grid layout.Grid) (*View, error) {
-	if err := v.check(); err != nil {
-		return nil, err
+	h := v.hold.Load()
+	if h == nil {
+		return nil, v.check()
 	}
 	view := object.New[View](Type)
-	view.Format, view.Grid, view.element, view.hold, view.readOnly = v.Format, grid, v.element, v.hold, v.readOnly
-	v.hold.views.Add(1)
+	view.Format, view.Grid, view.element = v.Format, grid, v.element
+	view.memory, view.exporter, view.readOnly = v.memory, v.exporter, v.readOnly
+	view.share(h)
 	return view, nil
 }
 
@@ -125,8 +135,8 @@ func (v *View) Release(t *object.Thread) error {
 		}
 		return object.BufferError.Errorf("memoryview has %d exported buffer%s", count, plural)
 	}
-	if !v.released.Swap(true) && v.hold.views.Add(-1) == 0 {
-		v.hold.Release(t)
+	if h := v.hold.Swap(nil); h != nil && h.views.Add(-1) == 0 {
+		h.Release(t)
 	}
 	return nil
 }
@@ -147,9 +157,9 @@ func (v *View) export(flags object.BufferFlags) (object.Buffer, error) {
 	if problem := v.cannotExport(flags); problem != "" {
 		return object.Buffer{}, object.BufferError.Errorf("memoryview: %s", problem)
 	}
-	buffer := object.Buffer{Data: v.hold.Data, ReadOnly: v.readOnly, Owner: v.Value(), Geometry: &v.Geometry, Exporter: v.exports.Add()}
+	buffer := object.Buffer{Data: v.memory, ReadOnly: v.readOnly, Owner: v.Value(), Geometry: &v.Geometry, Exporter: v.exports.Add()}
 	if flags&object.BufferStrides != object.BufferStrides {
-		buffer.Data, buffer.Geometry = contents(v.Grid, v.hold.Data), nil
+		buffer.Data, buffer.Geometry = contents(v.Grid, v.memory), nil
 		if flags&object.BufferND != 0 {
 			buffer.Geometry = &object.Geometry{Format: v.Format, Grid: layout.NewGrid(v.ItemSize, v.Shape...)}
 		}
@@ -182,9 +192,9 @@ func ReleaseExport(t *object.Thread, exporter, v object.Value) error {
 	switch {
 	case !ok:
 		return object.TypeError.Errorf("expected a memoryview object")
-	case view.released.Load():
+	case view.isReleased():
 		return object.ValueError.Errorf("memoryview's buffer has already been released")
-	case view.hold.Owner != exporter:
+	case view.exporter != exporter:
 		return object.ValueError.Errorf("memoryview's buffer does not point to this object")
 	}
 	return view.Release(t)
@@ -192,7 +202,7 @@ func ReleaseExport(t *object.Thread, exporter, v object.Value) error {
 
 //py:slot memoryview.__repr__
 func (v *View) repr() string {
-	if v.released.Load() {
+	if v.isReleased() {
 		return fmt.Sprintf("<released memory at %#x>", v.Value().Bits())
 	}
 	return fmt.Sprintf("<memory at %#x>", v.Value().Bits())
@@ -214,7 +224,7 @@ func intTuple(numbers []int) *object.Tuple {
 // owner is the object whose memory this is.
 //
 //py:getter memoryview.obj
-func (v *View) owner() (object.Value, error) { return v.hold.Owner.OrNone(), v.check() }
+func (v *View) owner() (object.Value, error) { return v.exporter.OrNone(), v.check() }
 
 // size is the total size of the items in bytes.
 //
