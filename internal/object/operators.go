@@ -77,7 +77,7 @@ func (t *Thread) tryBinary(op BinaryOp, a, b Value) (Value, error) {
 		reflected = right.Slots.Reflected[op]
 	}
 	if forward != nil {
-		if reflected != nil && right.IsHeap() && right.inherits(left) && overrides(right, left, "__r"+op.Method()+"__") {
+		if reflected != nil && right.inherits(left) && overridesReflected(right, left, op) {
 			if result, err := reflected(t, b, a); result != NotImplemented {
 				return result, err
 			}
@@ -91,6 +91,13 @@ func (t *Thread) tryBinary(op BinaryOp, a, b Value) (Value, error) {
 		return NotImplemented, nil
 	}
 	return reflected(t, b, a)
+}
+
+func overridesReflected(sub, base *Type, op BinaryOp) bool {
+	if !sub.IsHeap() {
+		return !SameSlot(&sub.Slots.Reflected[op], &base.Slots.Reflected[op])
+	}
+	return overrides(sub, base, "__r"+op.Method()+"__")
 }
 
 func overrides(sub, base *Type, method string) bool {
