@@ -11,6 +11,9 @@ type CompensatedSum struct{ total, lost float64 }
 // NewCompensatedSum returns a sum that starts at x.
 func NewCompensatedSum(x float64) CompensatedSum { return CompensatedSum{total: x} }
 
+// ResumeCompensatedSum returns a sum that has got as far as total, with the rounding errors in lost.
+func ResumeCompensatedSum(total, lost float64) CompensatedSum { return CompensatedSum{total, lost} }
+
 // Add adds x.
 func (s *CompensatedSum) Add(x float64) {
 	sum := exactSum(s.total, x)

@@ -238,8 +238,11 @@ func (m *Manager) collectAcyclic(t *object.Thread) {
 func (m *Manager) dropHiddenReferences() {
 	for _, thread := range m.interp.Threads() {
 		thread.FlushNursery()
-		for f := thread.Frame; f != nil; f = f.Back {
+		for f := thread.CurrentFrame(); f != nil; f = f.Back {
 			vm.ClearDeadRegisters(f)
+		}
+		if thread.Machine != nil {
+			thread.Machine.Sweep()
 		}
 	}
 }

@@ -92,6 +92,15 @@ func (t *Thread) compareBySlots(op CompareOp, a, b Value) (Value, error) {
 			return result, err
 		}
 	}
+	return t.compareLast(op, a, b, reflected)
+}
+
+// CompareReflected finishes a comparison after the left operand's method has declined.
+func (t *Thread) CompareReflected(op CompareOp, a, b Value) (Value, error) {
+	return t.compareLast(op, a, b, b.Type().Slots.Compare[op.Swapped()])
+}
+
+func (t *Thread) compareLast(op CompareOp, a, b Value, reflected BinaryFunc) (Value, error) {
 	if reflected != nil {
 		if result, err := reflected(t, b, a); result != NotImplemented {
 			return result, err

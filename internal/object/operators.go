@@ -39,8 +39,30 @@ func (t *Thread) Binary(op BinaryOp, a, b Value) (Value, error) {
 	if result != NotImplemented {
 		return result, err
 	}
+	return t.BinaryDeclined(op, a, b, false)
+}
+
+// BinaryReflected finishes an operation after the left operand's method has declined.
+func (t *Thread) BinaryReflected(op BinaryOp, a, b Value, inPlace bool) (Value, error) {
+	if reflected := b.Type().Slots.Reflected[op]; reflected != nil && a.Type() != b.Type() {
+		if result, err := reflected(t, b, a); result != NotImplemented {
+			return result, err
+		}
+	}
+	return t.BinaryDeclined(op, a, b, inPlace)
+}
+
+// BinaryDeclined finishes an operation after the methods of both operands have declined.
+func (t *Thread) BinaryDeclined(op BinaryOp, a, b Value, inPlace bool) (Value, error) {
 	slots := &a.Type().Slots
-	return t.sequenceOperator(op, a, b, slots.Concat, slots.Repeat, false)
+	concat, repeat := slots.Concat, slots.Repeat
+	if inPlace && slots.InPlaceConcat != nil {
+		concat = slots.InPlaceConcat
+	}
+	if inPlace && slots.InPlaceRepeat != nil {
+		repeat = slots.InPlaceRepeat
+	}
+	return t.sequenceOperator(op, a, b, concat, repeat, inPlace)
 }
 
 // InPlace returns the result of a op= b.
@@ -57,14 +79,7 @@ func (t *Thread) InPlace(op BinaryOp, a, b Value) (Value, error) {
 			return result, err
 		}
 	}
-	concat, repeat := slots.InPlaceConcat, slots.InPlaceRepeat
-	if concat == nil {
-		concat = slots.Concat
-	}
-	if repeat == nil {
-		repeat = slots.Repeat
-	}
-	return t.sequenceOperator(op, a, b, concat, repeat, true)
+	return t.BinaryDeclined(op, a, b, true)
 }
 
 // tryBinary asks the left operand and then the right, unless the right is a

@@ -18,8 +18,9 @@ type Thread struct {
 	// Shared is true once a second thread has run, and turns locking on.
 	Shared bool
 
-	Frame    *Frame // the innermost running Python call
-	Headroom int    // how many more Python calls the recursion limit allows
+	Frame    *Frame  // the innermost interpreted call; outside the VM, use CurrentFrame or CurrentScope
+	Machine  Machine // nil until the thread runs machine code
+	Headroom int     // how many more Python calls the recursion limit allows
 	Stack    Stack
 	Interp   *Interpreter
 	Handling *HandlerState

@@ -216,10 +216,10 @@ func describeCallable(t *thread, callable value) string {
 func NewFunction(t *thread, code *object.Code, globals *object.Dict) *object.Function {
 	builtins := globals.GetStr(nameBuiltins)
 	switch {
-	case builtins.IsNull() && t.Frame != nil:
-		builtins = t.Frame.Function.Builtins
 	case builtins.IsNull():
-		builtins = t.Interp.Builtins.Value()
+		if _, builtins = t.CurrentScope(); builtins.IsNull() {
+			builtins = t.Interp.Builtins.Value()
+		}
 	case builtins.Kind() == object.KindModule:
 		builtins = t.InstanceDict(builtins).Value()
 	}

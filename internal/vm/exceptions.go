@@ -5,19 +5,13 @@ import (
 	"github.com/krait/krait/internal/regcode"
 )
 
-// These wrap an exception whose traceback already has the current frame.
-type (
-	reraised struct{ *object.Exception }
-	escaped  struct{ *object.Exception } // and which the frame's handlers have seen
-)
+// A reraised exception already has the current frame in its traceback.
+type reraised struct{ *object.Exception }
 
-// Unwrap returns the exception behind an error from Step, and whether its traceback already has the frame.
-func Unwrap(t *thread, err error) (exc *object.Exception, traced bool) {
-	switch err := err.(type) {
-	case reraised:
-		return err.Exception, true
-	case escaped:
-		return err.Exception, true
+// unwrap returns the exception behind an operation's error, and whether its traceback already has the frame.
+func unwrap(t *thread, err error) (exc *object.Exception, traced bool) {
+	if again, ok := err.(reraised); ok {
+		return again.Exception, true
 	}
 	if exc = t.ToException(err); !exc.Chained {
 		exc.SetContext(t.Handled())
@@ -28,14 +22,13 @@ func Unwrap(t *thread, err error) (exc *object.Exception, traced bool) {
 // unwind carries an error up from f. It returns the frame that handles it, with
 // its PC at the handler, or the exception once it leaves a frame that Go called.
 func unwind(t *thread, f *frame, err error) (*frame, error) {
-	exc, traced := Unwrap(t, err)
-	_, seen := err.(escaped)
-	for ; ; traced, seen = false, false {
+	exc, traced := unwrap(t, err)
+	for ; ; traced = false {
 		if !traced {
 			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
 		}
 		r := f.routine()
-		if len(r.Handlers) > 0 && !seen {
+		if len(r.Handlers) > 0 {
 			if handler := r.HandlerAt(f.PC); handler != nil {
 				enterHandler(f, handler, exc)
 				return f, nil

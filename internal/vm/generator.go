@@ -23,22 +23,14 @@ func frameOf(g *object.Generator) *frame {
 }
 
 func makeGenerator(t *thread, f *frame) value {
-	r, fn := f.routine(), f.Function
+	r := f.routine()
 	typ := object.GeneratorType
 	if r.Code.Flags&bytecode.FlagCoroutine != 0 {
 		typ = object.CoroutineType
 	} else if r.Code.Flags&bytecode.FlagAsyncGenerator != 0 {
 		typ = object.AsyncGeneratorType
 	}
-	// One spare word keeps a call's empty list of arguments inside the allocation.
-	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + r.Registers + 1))
-	g.Value().SetShape(typ.Root())
-	moved := frameOf(g)
-	moved.Function, moved.Routine, moved.PC, moved.Exit = fn, f.Routine, f.PC, toGo|ofGenerator
-	for i := range int32(r.FirstTemp) {
-		moved.set(i, *f.register(i))
-	}
-	g.Name, g.QualName = fn.Name(), fn.QualName()
+	g := NewGenerator(typ, f.Function, r, f.PC, f.registers(0, r.FirstTemp))
 	if typ == object.CoroutineType {
 		trackOrigin(t, g, f.back())
 	}
@@ -130,6 +122,9 @@ func GeneratorKind(g *object.Generator) string {
 
 // Resume sends a value to a generator. When done is true, the result is what it returned.
 func Resume(t *thread, g *object.Generator, sent value) (result value, done bool, err error) {
+	if hasMachineCode(t, g, sent) {
+		return Of(t).Tier.Resume(t, frameOf(g).core(), sent)
+	}
 	if f := tryResume(t, g, sent, toGo); f != nil {
 		result, yielded, err := reenter(t, f, nil)
 		return result, !yielded, err

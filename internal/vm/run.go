@@ -39,7 +39,7 @@ dispatch:
 			goto next
 		}
 		f.PC = in.PC
-		if v, err = warm(t, f, in.PC+in.D); err != nil {
+		if v, err = warm(t, f, in); err != nil {
 			goto raise
 		} else if !v.IsNull() {
 			goto finish

@@ -32,18 +32,6 @@ type VM struct {
 	constructors Constructors
 }
 
-// A Tier takes over code that runs hot.
-type Tier interface {
-	// Budget returns how many calls and loop iterations a new routine runs before Warm.
-	Budget() int32
-	// Warm is called when a routine's Budget runs out, with f.PC at its start or
-	// at the top of a loop. It returns Null and no error to have the frame
-	// interpreted from f.PC, or else what the frame returns or raises.
-	Warm(t *object.Thread, f *object.Frame) (object.Value, error)
-	// Probe is shown each instruction that has the Probed bit, before it runs.
-	Probe(t *object.Thread, f *object.Frame, in *regcode.Instruction)
-}
-
 // Install makes a new VM the interpreter's executor.
 func Install(in *object.Interpreter, constructors Constructors) *VM {
 	vm := &VM{constructors: constructors}
@@ -90,7 +78,12 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 }
 
 // CallFunction implements object.Executor.
-func (*VM) CallFunction(t *thread, fn *object.Function, self value, args []value, kw *object.Tuple) (value, error) {
+func (vm *VM) CallFunction(t *thread, fn *object.Function, self value, args []value, kw *object.Tuple) (value, error) {
+	if r := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine)); r != nil && r.Compiled != nil {
+		if result, err := vm.Tier.Call(t, fn, r, self, args, kw); !result.IsNull() || err != nil {
+			return result, err
+		}
+	}
 	f, err := pushCall(t, fn, self, args, kw)
 	if err != nil {
 		return null, err
@@ -133,44 +126,4 @@ func reenter(t *thread, f *frame, raised error) (result value, yielded bool, err
 	result, yielded, err = run(t, f, raised)
 	t.Leave()
 	return result, yielded, err
-}
-
-// Continue interprets a frame that is t.Frame from f.PC, first raising the given
-// error there if it is not nil, until the frame returns or yields.
-func Continue(t *thread, f *object.Frame, raised error) (result value, yielded bool, err error) {
-	f.Exit = f.Exit&ofGenerator | toGo
-	return reenter(t, (*frame)(f), raised)
-}
-
-// Step runs the instruction at f.PC, which must not jump, return or yield, and stores its result.
-func Step(t *thread, f *object.Frame) error {
-	running := (*frame)(f)
-	in := running.at(f.PC)
-	result, err := operations[in.Operation()](t, running, in)
-	if err == nil {
-		running.set(in.A, result)
-	}
-	return err
-}
-
-// warm polls, and consults the tier if the budget has run out. It returns as Tier.Warm does.
-func warm(t *thread, f *frame, resume int32) (value, error) {
-	if err := t.Poll(); err != nil {
-		return null, err
-	}
-	f.PC = resume
-	r := f.routine()
-	if r.Budget >= 0 {
-		return null, nil
-	}
-	tier := Of(t).Tier
-	if tier == nil {
-		r.Budget = math.MaxInt32
-		return null, nil
-	}
-	result, err := tier.Warm(t, f.core())
-	if err != nil {
-		return null, escaped{t.ToException(err)}
-	}
-	return result, nil
 }

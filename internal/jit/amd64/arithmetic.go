@@ -194,7 +194,7 @@ func (g *generator) positiveCondition(c ssa.Cond, args []*ssa.Value) asm.Cond {
 		x := g.use(args[0])
 		g.Test(x, asm.R(x))
 		return asm.Sign
-	case ssa.IsObject:
+	case ssa.IsObject, ssa.IsPointer:
 		g.Move(scratch, g.use(args[0]))
 		g.ShiftImm(asm.Shr, scratch, intTagBit)
 		return asm.Equal

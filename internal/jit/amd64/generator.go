@@ -59,13 +59,17 @@ type constant struct {
 func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
 	g := &generator{rt: f.Runtime, stubs: stubs, code: &native.Code{Keep: f.Keep}}
 	machine := regalloc.Machine{Ints: intRegisters, Floats: floatRegisters, Spare: uint8(floatScratch), Move: g.move}
-	g.registers = regalloc.New(f, machine, largestSlice(f))
+	ownSlot := largestSlice(f)
+	g.registers = regalloc.New(f, machine, ownSlot+1)
 	for range f.Blocks {
 		g.labels = append(g.labels, g.NewLabel())
 	}
 
 	g.start = g.Here()
 	g.adjustStack(asm.Sub)
+	// A frame keeps its code alive.
+	g.MoveImm(scratch, addressOf(unsafe.Pointer(g.code)))
+	g.Store(8, asm.At(asm.SP, native.PointerHalf+8*int32(ownSlot)), scratch)
 	for g.following = g.registers.Order(); len(g.following) > 0; {
 		b := g.following[0]
 		g.following = g.following[1:]
@@ -124,6 +128,9 @@ func (g *generator) instruction(v *ssa.Value) {
 		g.LoadUnsigned(1, g.define(v), asm.R(scratch))
 	case op == ssa.Select:
 		g.choose(v)
+	case op == ssa.Inside:
+		address := asm.At(g.use(v.Args[0]), int32(v.Args[1].Aux))
+		g.Lea(g.define(v), address)
 	case op == ssa.Load:
 		address := g.address(v, v.Args)
 		g.LoadUnsigned(asm.Width(v.Width), g.define(v), address)

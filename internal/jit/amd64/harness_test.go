@@ -169,7 +169,6 @@ func newThread() *thread {
 }
 
 func (th *thread) run(code *native.Code, args ...word) word {
-	defer runtime.KeepAlive(code)
 	th.exited, args = nil, append(args, nil)
-	return th.context.Run(code.Address, args[0], &args[1], len(args)-2)
+	return th.context.Run(code, args[0], &args[1], len(args)-2)
 }

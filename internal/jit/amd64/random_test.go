@@ -148,8 +148,8 @@ func mix(a int64, x float64, items []word, b int64) int64 {
 }
 
 var (
-	mixCallee     = ssa.Callee{Name: "mix", Func: native.FuncValue(mix), TakesSlice: true, SliceAt: 2, SliceTail: 1}
-	observeCallee = ssa.Callee{Name: "observe", Func: native.FuncValue(func(int64) {})}
+	mixCallee     = ssa.Callee{Func: native.FuncValue(mix), TakesSlice: true, SliceAt: 2, SliceTail: 1}
+	observeCallee = ssa.Callee{Func: native.FuncValue(func(int64) {})}
 )
 
 func (m programMaker) call(int) statement {

@@ -74,7 +74,7 @@ func growStack(depth int) word {
 
 func TestObjectsSurviveConstantCollection(t *testing.T) {
 	var leaves atomic.Int64
-	leaf := &ssa.Callee{Name: "leaf", Fallible: true, Func: native.FuncValue(func() (word, error) {
+	leaf := &ssa.Callee{Fallible: true, Func: native.FuncValue(func() (word, error) {
 		return growStack(int(leaves.Add(1)%1000/999) * 300), nil
 	})}
 	tree, mirror := compile(t, treeFunction(leaf)), compile(t, mirrorFunction())
@@ -109,7 +109,7 @@ func TestFramesCanBeListedAndDiverted(t *testing.T) {
 		result, _, _ := CallResults(site.Info.(*regalloc.Snapshot).Call, frame)
 		return result
 	}
-	leaf := &ssa.Callee{Name: "leaf", Fallible: true, Func: native.FuncValue(func() (word, error) {
+	leaf := &ssa.Callee{Fallible: true, Func: native.FuncValue(func() (word, error) {
 		for range 2 {
 			for site, frame := range th.context.Frames() {
 				if site != nil {
@@ -133,7 +133,7 @@ func TestAnErrorReachesTheExit(t *testing.T) {
 		got = errors.Join(got, err)
 		return nil
 	}
-	leaf := &ssa.Callee{Name: "leaf", Fallible: true, Func: native.FuncValue(func() (word, error) { return nil, failure })}
+	leaf := &ssa.Callee{Fallible: true, Func: native.FuncValue(func() (word, error) { return nil, failure })}
 	if result := th.run(compile(t, treeFunction(leaf)), boxInt(3)); result != nil || !errors.Is(got, failure) {
 		t.Errorf("got %v and %v", result, got)
 	}

@@ -18,14 +18,15 @@ const (
 // ErrFull says that there is no room for more machine code.
 var ErrFull = errors.New("no room for more machine code")
 
-// Code is one generated function. Its memory is freed when it becomes unreachable, so whoever runs
-// it must keep it reachable, and with it everything whose address is in its instructions.
+// Code is one generated function. Its memory is freed when it becomes unreachable. Its frames point
+// at it, and it points at everything whose address is in its instructions.
 type Code struct {
 	Address    uintptr
 	Size       int
 	FrameWords int
 	Calls      []*Site // in order of Return
 	Keep       []any
+	Owner      any // the compiler's
 }
 
 // A span is a run of pages in the arena. It is written once, before it becomes executable.

@@ -20,6 +20,7 @@
 package native
 
 import (
+	"runtime"
 	"sync/atomic"
 	"unsafe"
 )
@@ -42,7 +43,7 @@ const (
 	MaxArgs = 8
 
 	// PoolCount is the number of allocation pools in a Context.
-	PoolCount = 32
+	PoolCount = 48
 )
 
 type segment struct {
@@ -82,6 +83,9 @@ type Context struct {
 	// from without calling Go.
 	pools [PoolCount]unsafe.Pointer
 
+	// Results is where a Go function leaves what it returns beyond one value.
+	Results [8]unsafe.Pointer
+
 	level  *level
 	onExit func(*Context, *Site, Frame) unsafe.Pointer
 }
@@ -92,6 +96,7 @@ const (
 	GOffset       = int32(unsafe.Offsetof(Context{}.g))
 	MarkingOffset = int32(unsafe.Offsetof(Context{}.marking))
 	OperandOffset = int32(unsafe.Offsetof(Context{}.operand))
+	ResultsOffset = int32(unsafe.Offsetof(Context{}.Results))
 	PoolsOffset   = int32(unsafe.Offsetof(Context{}.pools))
 )
 
@@ -114,19 +119,25 @@ func (c *Context) moveTo(l *level, sp uintptr) {
 	c.level, c.sp, c.limit = l, sp, l.address(reserveWords)
 }
 
-// Run calls the generated function at entry. Its arguments are first and then count words at rest,
+// Run calls a generated function. Its arguments are first and then count words at rest,
 // which is in the heap. Go code called by that function may call Run again.
-func (c *Context) Run(entry uintptr, first unsafe.Pointer, rest *unsafe.Pointer, count int) unsafe.Pointer {
-	if c.sp > c.limit+8*entryRoomWords {
-		return enter(c, entry, first, rest, count)
+func (c *Context) Run(code *Code, first unsafe.Pointer, rest *unsafe.Pointer, count int) unsafe.Pointer {
+	if c.sp < c.limit+8*entryRoomWords {
+		return c.runDeeper(code, first, rest, count)
 	}
+	result := enter(c, code.Address, first, rest, count)
+	runtime.KeepAlive(code)
+	return result
+}
+
+func (c *Context) runDeeper(code *Code, first unsafe.Pointer, rest *unsafe.Pointer, count int) unsafe.Pointer {
 	l := c.level
 	if l.deeper == nil {
 		l.deeper = &level{segment: new(segment), older: l}
 	}
 	l.sp = c.sp
 	c.moveTo(l.deeper, 0)
-	result := enter(c, entry, first, rest, count)
+	result := c.Run(code, first, rest, count)
 	c.moveTo(l, l.sp)
 	l.deeper.deeper = nil
 	return result
@@ -149,6 +160,7 @@ func (c *Context) Stock(pool int, object unsafe.Pointer) {
 func (c *Context) Sweep() {
 	clear(c.level.pointers[:c.level.index(c.sp)])
 	clear(c.sinks[:])
+	clear(c.Results[:])
 	c.level.deeper = nil
 }
 

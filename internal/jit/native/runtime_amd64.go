@@ -116,7 +116,7 @@ func selfTest() error {
 		return err
 	}
 	host := unsafe.Pointer(code)
-	if NewContext(host, nil).Run(code.Address, nil, nil, 0) != host || !passed {
+	if NewContext(host, nil).Run(code, nil, nil, 0) != host || !passed {
 		return errors.New("generated code cannot call Go as it expects to")
 	}
 	return nil

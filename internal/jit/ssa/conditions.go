@@ -95,6 +95,12 @@ func differ(x, y *Value) bool {
 }
 
 func decideTag(c Cond, x *Value) (holds, known bool) {
+	if c == IsPointer {
+		if x.Op == BoxFloat || x.Op == BoxUint || x.Op == BoxInt && !x.Args[0].Within(MinSmallInt, MaxSmallInt) {
+			return false, false
+		}
+		c = IsObject
+	}
 	switch x.Op {
 	case Const:
 		return [...]Cond{IsObject, IsInt, IsFloat, IsFloat}[uint64(x.Aux)>>62] == c, true

@@ -2,6 +2,8 @@ package ssa
 
 import (
 	"fmt"
+	"path"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -73,7 +75,7 @@ func (v *Value) line() string {
 	case Load, Store, Param:
 		words = append(words, fmt.Sprintf("[%d]", v.Aux))
 	case CallGo:
-		words = append(words, v.Ref.(*Callee).Name)
+		words = append(words, path.Base(runtime.FuncForPC(*(*uintptr)(v.Ref.(*Callee).Func)).Name()))
 	}
 	for _, arg := range v.Args {
 		words = append(words, arg.String())

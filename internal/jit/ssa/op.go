@@ -58,9 +58,10 @@ const (
 	UnboxFloat  // of a float other than NaN, which has an identity to keep
 	UnboxNumber // of a float or a small int, giving a float
 
-	Load  // (base) or (base, index), at offset Aux; narrow loads are unsigned
-	Store // the same, with the value last
-	Alloc // an object with the Layout in Ref
+	Inside // the address that is a constant distance into an object
+	Load   // (base) or (base, index), at offset Aux; narrow loads are unsigned
+	Store  // the same, with the value last
+	Alloc  // an object with the Layout in Ref
 
 	// These occur only in States. Virtual is an Alloc that has not been done: Aux identifies it, Ref is
 	// its Layout, and the arguments are the fields. Either is its first argument, unless that is the
@@ -83,8 +84,9 @@ const (
 	Exit
 )
 
-// Unboxed is the word by which an Either selects its second argument. It is no valid Python value.
-const Unboxed = 8
+// Unboxed is the word by which an Either selects its second argument. It is the address of no object,
+// but high enough that Go does not mind finding it in a pointer.
+const Unboxed = 1 << 16
 
 type property uint8
 
@@ -124,7 +126,7 @@ var operations = [...]struct {
 	UnboxInt: {"unboxint?", numbered | exits | required}, UnboxUint: {"unboxuint?", numbered | exits | required},
 	UnboxFloat: {"unboxfloat?", numbered | exits | required}, UnboxNumber: {"unboxnumber?", numbered | exits | required},
 
-	Load: {"load", numbered}, Store: {"store", required}, Alloc: {"alloc", 0},
+	Inside: {"inside", 0}, Load: {"load", numbered}, Store: {"store", required}, Alloc: {"alloc", 0},
 	Virtual: {"virtual", described}, Either: {"either", described},
 
 	Guard: {"guard", numbered | exits | required}, Anchor: {"anchor", required},
@@ -177,11 +179,15 @@ const (
 	NotFloat
 	IsObject // is a pointer
 	NotObject
+
+	// Unlike IsObject, this holds of a box that has had to allocate.
+	IsPointer
+	NotPointer
 )
 
 var condNames = [...]string{
 	"==", "!=", "<", ">=", "<=", ">", "u<", "u>=", "u<=", "u>", "f==", "!f==", "f<", "!f<", "f<=", "!f<=",
-	"int", "!int", "float", "!float", "object", "!object",
+	"int", "!int", "float", "!float", "object", "!object", "pointer", "!pointer",
 }
 
 func (c Cond) String() string { return condNames[c] }

@@ -175,3 +175,11 @@ func countsUp(v, from *Value, reach int) bool {
 	}
 	return true
 }
+
+// UnsignedBits bounds the number of bits in an integer that is taken as unsigned.
+func (v *Value) UnsignedBits() int {
+	if r := rangeOf(v); r.low >= 0 {
+		return bits.Len64(uint64(r.high))
+	}
+	return 64
+}

@@ -84,7 +84,6 @@ type State struct {
 
 // Callee is the target of a CallGo.
 type Callee struct {
-	Name     string
 	Func     unsafe.Pointer // a Go func value
 	Writes   AliasSet
 	Fallible bool // the last result is an error, on which the call leaves through its State
@@ -243,6 +242,9 @@ func (f *Func) Pointer(p unsafe.Pointer) *Value {
 
 // Null is the tagged constant that is no value.
 func (f *Func) Null() *Value { return f.constant(Tagged, 0) }
+
+// Marker is the tagged constant Unboxed.
+func (f *Func) Marker() *Value { return f.constant(Tagged, Unboxed) }
 
 // Current follows replacements.
 func (v *Value) Current() *Value {

@@ -180,7 +180,7 @@ func splitPhis(f *Func) {
 			case either != nil:
 				tagged.Args[i], number.Args[i] = either.Args[0], either.Args[1].Args[0]
 			case arg.Op == boxes[phi]:
-				tagged.Args[i], number.Args[i] = f.constant(Tagged, Unboxed), arg.Args[0]
+				tagged.Args[i], number.Args[i] = f.Marker(), arg.Args[0]
 			default:
 				number.Args[i] = f.constant(number.Type, 0)
 			}

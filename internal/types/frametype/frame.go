@@ -12,10 +12,18 @@ import (
 // inspect reads or changes a frame. One that another thread may be running, or
 // popping off its stack, holds still only during a pause.
 func inspect[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) (result T) {
+	if !o.Finished {
+		t.CurrentFrame()
+	}
 	if o.Finished || !t.Shared || o.Thread == t && vm.GeneratorOf(o.Frame) == nil {
 		return look(o.Frame)
 	}
-	t.Pause(func() { result = look(o.Frame) })
+	t.Pause(func() {
+		for _, thread := range t.Interp.Threads() {
+			thread.CurrentFrame()
+		}
+		result = look(o.Frame)
+	})
 	return result
 }
 

@@ -1,0 +1,262 @@
+// Package jit compiles the routines that run hot to machine code, and moves calls between that and the
+// interpreter. docs/jit.md describes the whole.
+//
+// A routine is warm after a number of calls and loop iterations. It is then profiled for a while, and
+// each way into it that is still in use is translated on the running thread and compiled on another
+// goroutine. Machine code has no frames: they are rebuilt when it exits, or when someone asks for one.
+package jit
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/krait/krait/internal/config"
+	"github.com/krait/krait/internal/jit/lower"
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
+)
+
+// Thresholds count calls and loop iterations.
+type thresholds struct {
+	warm     int32 // until a routine is profiled
+	profiled int32 // from then until any of it is compiled
+	entries  int   // by one way in, until that is compiled
+	exits    int   // from one piece of code, until it is looked at again
+}
+
+var (
+	usual = thresholds{warm: 500, profiled: 1000, entries: 16, exits: 12}
+	eager = thresholds{entries: 1, exits: 1}
+)
+
+// Engine is an interpreter's JIT.
+type Engine struct {
+	thresholds
+	interp  *object.Interpreter
+	eager   bool
+	without []string  // passes
+	log     io.Writer // nil unless asked for
+	dump    string    // the name of the functions whose SSA is logged
+	fuse    *int      // under stress, the instructions left until a forced exit
+
+	// feedback guards profiles and units. Nobody waits for it, since its holder may be waiting in a pause.
+	feedback sync.Mutex
+	// installing guards what code is in use.
+	installing sync.Mutex
+	// compiling keeps background work to one processor.
+	compiling sync.Mutex
+}
+
+// Install gives an interpreter a JIT, unless its configuration says otherwise. It comes before any code runs.
+func Install(in *object.Interpreter, log io.Writer) {
+	settings := in.Config
+	if settings.JIT == config.JITOff {
+		return
+	}
+	e := &Engine{thresholds: usual, interp: in, eager: settings.JIT == config.JITEager}
+	if e.eager {
+		e.thresholds = eager
+	}
+	if names, ok := settings.XOption("jit_without"); ok {
+		e.without = strings.Split(names, ",")
+	}
+	if name, ok := settings.XOption("jit_log"); ok {
+		e.log, e.dump = log, name
+	}
+	if _, ok := settings.XOption("jit_stress"); ok {
+		e.fuse = new(int)
+	}
+	vm.Of(in.Main).Tier = e
+}
+
+func (e *Engine) logf(format string, args ...any) {
+	if e.log != nil {
+		_, _ = fmt.Fprintf(e.log, "jit: "+format+"\n", args...) // a log that is lost does no harm
+	}
+}
+
+// A unit is all that the JIT has for one routine, whose Compiled points at it.
+type unit struct {
+	profile.Routine
+	call    way
+	others  []*way // by instruction: the tops of loops, and where a generator is suspended
+	hasCode bool
+}
+
+// A way is a way into a routine.
+type way struct {
+	unit *unit
+	mode lower.Mode
+	pc   int
+
+	code       atomic.Pointer[compiled]
+	isPending  atomic.Bool
+	isGivenUp  bool
+	entries    int
+	recompiles int
+}
+
+func unitOf(r *regcode.Routine) *unit { return (*unit)(r.Compiled) }
+
+// unitFor makes the unit if there is none. The caller holds the feedback lock.
+func (e *Engine) unitFor(r *regcode.Routine) *unit {
+	if r.Compiled == nil {
+		u := &unit{}
+		u.Routine.Routine, u.call.unit = r, u
+		u.call.isGivenUp = !lower.IsCallable(r) || r.Code.ParamCount() > lower.MaxParameters
+		u.Entry = u.interpretedEntry()
+		r.Compiled = unsafe.Pointer(u)
+	}
+	return unitOf(r)
+}
+
+func (u *unit) wayAt(mode lower.Mode, pc int) *way {
+	i := 2*pc + int(mode-lower.Loop)
+	if u.others[i] == nil {
+		u.others[i] = &way{unit: u, mode: mode, pc: pc}
+	}
+	return u.others[i]
+}
+
+// Budget implements vm.Tier.
+func (e *Engine) Budget() int32 { return e.warm }
+
+// Probe implements vm.Tier.
+func (e *Engine) Probe(_ *object.Thread, f *object.Frame, in *regcode.Instruction) {
+	if e.feedback.TryLock() {
+		unitOf(vm.RoutineOf(f)).Record(f, int(in.PC))
+		e.feedback.Unlock()
+	}
+}
+
+// Warm implements vm.Tier.
+func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Value, error) {
+	r := vm.RoutineOf(f)
+	r.Budget = 0
+	code := unitOf(r).codeFor(f, inLoop)
+	if code == nil {
+		if e.feedback.TryLock() {
+			e.heat(t, f, inLoop)
+			e.feedback.Unlock()
+		}
+		if code = unitOf(r).codeFor(f, inLoop); code == nil {
+			return object.Null, nil
+		}
+	}
+	return e.machineOf(t).takeOver(code, f)
+}
+
+// codeFor returns the code that can take over a running frame, or nil.
+func (u *unit) codeFor(f *object.Frame, inLoop bool) *compiled {
+	switch {
+	case u == nil || !u.hasCode:
+	case inLoop:
+		if w := u.others[2*f.PC]; w != nil {
+			return w.code.Load()
+		}
+	case !u.Resumable && f.Object == nil:
+		return u.call.code.Load()
+	}
+	return nil
+}
+
+// heat counts an entry that found no machine code.
+func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
+	r := vm.RoutineOf(f)
+	if _, err := native.Available(); err != nil {
+		r.Budget = math.MaxInt32
+		return
+	}
+	u := e.unitFor(r)
+	if u.Sites == nil {
+		u.others, r.Budget = make([]*way, 2*len(r.Instructions)), e.profiled
+		u.Arm()
+		return
+	}
+	if !u.hasCode {
+		r.Budget = int32(e.entries - 1) // nothing is lost by asking less often
+	}
+	count := int(r.Budget) + 1
+	if inLoop {
+		if w := u.wayAt(lower.Loop, int(f.PC)); e.isDue(w, count) && e.isWorthEntering(w) {
+			e.compile(t, w, f.Function, r.Namespace >= 0 && *f.Register(int(r.Namespace)) == f.Globals().Value())
+		}
+	} else if e.isDue(&u.call, count) {
+		e.compile(t, &u.call, f.Function, false)
+	}
+	if !r.Resumable || r.Catches || t.Shared {
+		return
+	}
+	for pc := range r.Instructions {
+		if op := r.Instructions[pc].Operation(); op == regcode.MakeGenerator && !inLoop || op == regcode.Yield && u.Sites[pc].Samples > 0 {
+			if w := u.wayAt(lower.Resume, pc); e.isDue(w, count) {
+				e.compile(t, w, f.Function, false)
+			}
+		}
+	}
+}
+
+func (e *Engine) isDue(w *way, count int) bool {
+	if w.isGivenUp || w.isPending.Load() || w.code.Load() != nil {
+		return false
+	}
+	w.entries += count
+	return w.entries >= e.entries<<w.recompiles
+}
+
+// isWorthEntering rules out the loops that would mostly be left again at once, by a yield.
+func (e *Engine) isWorthEntering(w *way) bool {
+	const patience = 200
+	u := w.unit
+	for pc := w.pc; u.Resumable && !e.eager && pc < lower.LoopEnd(u.Routine.Routine, w.pc); pc++ {
+		if u.Instructions[pc].Operation() == regcode.Yield && u.Sites[pc].Samples == profile.FullSample {
+			w.isGivenUp = u.Catches
+			return !u.Catches && w.entries > patience*e.entries
+		}
+	}
+	return true
+}
+
+// Call implements vm.Tier.
+func (e *Engine) Call(t *object.Thread, fn *object.Function, r *regcode.Routine, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	code := unitOf(r).call.code.Load()
+	if code == nil {
+		return object.Null, nil
+	}
+	m, given := e.machineOf(t), 0
+	if !self.IsNull() {
+		m.args[0], given = self, 1
+	}
+	if kw == nil && given+len(args) == r.ExactArgs {
+		for i, arg := range args {
+			m.args[given+i] = arg
+		}
+		return m.callFromGo(code, fn.Value(), r.ExactArgs)
+	}
+	params := m.args[:r.Code.ParamCount()]
+	clear(params)
+	if err := vm.BindArguments(fn, r.Code, params, self, args, kw); err != nil {
+		return object.Null, err
+	}
+	return m.callFromGo(code, fn.Value(), len(params))
+}
+
+// Resume implements vm.Tier.
+func (e *Engine) Resume(t *object.Thread, f *object.Frame, sent object.Value) (object.Value, bool, error) {
+	m := e.machineOf(t)
+	m.args[0] = sent
+	code := unitOf(vm.RoutineOf(f)).others[2*f.PC+1].code.Load()
+	result, err := m.callFromGo(code, lower.ValueOf(unsafe.Pointer(f)), 1)
+	if result == lower.Finished {
+		return lower.ValueOf(m.context.Results[0]), true, nil
+	}
+	return result, err != nil, err
+}

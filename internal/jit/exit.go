@@ -1,0 +1,243 @@
+package jit
+
+import (
+	"math/rand/v2"
+	"time"
+	"unsafe"
+
+	"github.com/krait/krait/internal/jit/amd64"
+	"github.com/krait/krait/internal/jit/lower"
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
+)
+
+// exit has the interpreter finish what a frame of machine code was doing, and gives what that returns.
+func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame) unsafe.Pointer {
+	var result object.Value
+	var err error
+	waiting := snapshotOf(site).Call
+	if waiting != nil {
+		result, err = m.outcomeOf(waiting, frame)
+	}
+	if code, ok := site.Code.Owner.(*compiled); ok {
+		var few [4]call
+		calls := m.takeCalls(site, frame, few[:0])
+		if waiting == nil {
+			m.t.Headroom -= len(calls)
+		}
+		m.t.Frame = calls[len(calls)-1].frame
+		code.noteExit(m, calls)
+		result, err = m.finish(calls, result, err)
+	}
+	if m.context.TakeInterrupt() {
+		m.divertInvalid()
+	}
+	if m.failure = err; err != nil && result != lower.Interpret {
+		return nil
+	}
+	return lower.Word(result)
+}
+
+func (m *machine) outcomeOf(waiting *ssa.Value, frame native.Frame) (object.Value, error) {
+	word, raw, err := amd64.CallResults(waiting, frame)
+	switch {
+	case waiting.Op == ssa.Call:
+		err, m.failure = m.failure, nil
+	case waiting.Type == ssa.Void:
+		return object.None, err
+	case waiting.Ref.(*ssa.Callee).Bool:
+		return object.Bool(raw != 0), err
+	case waiting.Type == ssa.Int:
+		return object.Int(int(raw)), err
+	}
+	return lower.ValueOf(word), err
+}
+
+func (m *machine) takeCalls(site *native.Site, frame native.Frame, calls []call) []call {
+	if last := len(m.settled) - 1; last >= 0 && m.settled[last].frame == frame {
+		calls, m.settled[last], m.settled = m.settled[last].calls, settledFrame{}, m.settled[:last]
+		m.moveToStack(calls)
+		return calls
+	}
+	a := &m.activations[len(m.activations)-1]
+	if calls = m.rebuild(site, frame, a, true, calls); calls[0].frame != a.base {
+		calls[0].frame.Back = a.base
+	}
+	return calls
+}
+
+// finish runs the calls to their ends, innermost first, starting with the outcome of whatever the
+// innermost was waiting for. A frame that the interpreter was running all along is handed back to it.
+func (m *machine) finish(calls []call, result object.Value, err error) (object.Value, error) {
+	t, a := m.t, m.activations[len(m.activations)-1]
+	for i := len(calls) - 1; i >= 0; i-- {
+		c := calls[i]
+		switch c.point.Reason {
+		case lower.Calling, lower.Stepping:
+			if err == nil {
+				err = m.deliver(c, result)
+			} else {
+				m.adoptTraceback(c.frame, err)
+			}
+		case lower.Polled:
+			err = t.Poll()
+		case lower.Declined:
+			if t.Headroom < 0 && vm.GeneratorOf(c.frame) == nil {
+				vm.Cancel(t, c.frame)
+				return object.Null, object.TooDeep("")
+			} else if t.Headroom < 0 {
+				err = object.TooDeep("")
+			}
+		}
+		if a.hasFrame && c.frame == a.base {
+			t.Headroom++
+			return lower.Interpret, err
+		}
+		generator, yielded := vm.GeneratorOf(c.frame), false
+		result, yielded, err = vm.Continue(t, c.frame, err)
+		switch consumer := c.point.Consumer; {
+		case err != nil || generator == nil:
+		case consumer != nil:
+			if !yielded {
+				result = object.Null
+			}
+			result, err = consumer.Rest(t, generator.Value(), result, c.extras)
+		case !yielded:
+			m.context.Results[0], result = lower.Word(result), lower.Finished
+		}
+	}
+	return result, err
+}
+
+// adoptTraceback makes f the caller of the frame that an error has just left, which ended while f did not exist.
+func (m *machine) adoptTraceback(f *object.Frame, err error) {
+	exc, ok := err.(*object.Exception)
+	if !ok || exc.Traceback == nil || !exc.Traceback.Frame.Finished {
+		return
+	}
+	base := m.activations[len(m.activations)-1].base
+	if callee := exc.Traceback.Frame; callee.Back == nil && base == nil || callee.Back != nil && callee.Back.Frame == base {
+		callee.Back = m.t.FrameObject(f)
+	}
+}
+
+// deliver completes the instruction at which a call is waiting.
+func (m *machine) deliver(c call, result object.Value) (err error) {
+	t, f, routine := m.t, c.frame, c.point.Routine.Routine
+	in := &routine.Instructions[f.PC]
+	if finish, extras := c.point.Finish, c.extras; finish != nil {
+		if c.point.Consumer != nil {
+			extras = extras[c.point.Consumer.Totals:]
+		}
+		if result, err = finish(t, result, extras); err != nil {
+			return err
+		}
+	}
+	op, jumps := in.Operation(), false
+	if c.point.Reason == lower.Stepping {
+		for i, register := range lower.ExtraDestinations(routine, in) {
+			*f.Register(int(register)) = lower.ValueOf(m.context.Results[i])
+		}
+	} else if op.Roles()[2] == regcode.Dest {
+		*f.Register(int(in.C)) = object.Null // a descriptor's result is not a method to be bound
+	}
+	if wanted, ok := wantedTruth(in); ok {
+		truth, err := t.Truth(result)
+		if err != nil {
+			return err
+		}
+		result, jumps = object.Bool(truth == wanted), truth == wanted && op.Jumps()
+	} else if op == regcode.ForIter {
+		jumps = result.IsNull() || result == lower.Finished
+	} else if jumps = op == regcode.Send && result == lower.Finished; jumps {
+		result = lower.ValueOf(m.context.Results[0])
+	}
+	if op.Roles()[0] == regcode.Dest && (op != regcode.ForIter || !jumps) {
+		*f.Register(int(in.A)) = result
+	}
+	if f.PC++; jumps {
+		f.PC = int32(in.Target())
+	}
+	return nil
+}
+
+// wantedTruth is for the instructions that test their call's result: it says which truth makes them jump or give True.
+func wantedTruth(in *regcode.Instruction) (wanted, ok bool) {
+	switch op := in.Operation(); op {
+	case regcode.JumpIf:
+		return in.Sub != 0, true
+	case regcode.JumpCompare:
+		return in.Sub&regcode.Negated == 0, true
+	case regcode.Compare:
+		return true, in.Sub&regcode.AsBool != 0
+	case regcode.Contains:
+		return in.Sub == 0, true
+	case regcode.Not, regcode.ToBool:
+		return op == regcode.ToBool, true
+	}
+	return false, false
+}
+
+// An exit costs about this much. Code that exits more often than this allows is slower than the interpreter.
+const (
+	exitsPerReview   = 2000
+	leastTimePerExit = 300 * time.Nanosecond
+)
+
+// noteExit learns from an exit, and now and then decides whether the code should be replaced or dropped.
+func (code *compiled) noteExit(m *machine, calls []call) {
+	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
+	point := innermost.point
+	if e.fuse != nil {
+		m.stress(e.fuse)
+	}
+	if point.Reason == lower.Polled || point.Reason == lower.Left && w.mode == lower.Loop && len(calls) == 1 ||
+		w.code.Load() != code || !e.feedback.TryLock() {
+		return
+	}
+	defer e.feedback.Unlock()
+	if e.log != nil && code.exits < 3 {
+		e.logf("exit from %v in %s, line %d: %v", w, point.Routine.Code.QualName, innermost.frame.Line(), point)
+	}
+	switch site := &point.Routine.Sites[point.PC]; point.Reason {
+	case lower.Refuted:
+		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {
+			site.Failures++
+			site.Version++
+		}
+	case lower.Hoisted:
+		if site.Version == point.Version {
+			site.HoistFailures++
+			site.Version++
+			for _, r := range code.routines {
+				r.Arm() // one of them has met something new, and the loop's next turns will show which
+			}
+		}
+	}
+
+	code.exits++
+	switch due := e.exits << w.recompiles; {
+	case w.isPending.Load():
+	case code.exits%due == 0 && w.recompiles < maxRecompiles && versionOf(code.routines) != code.version:
+		w.recompiles++
+		e.compile(m.t, w, calls[0].frame.Function, code.inGlobals)
+	case code.exits%exitsPerReview == 0:
+		if time.Since(code.exitsSince) < exitsPerReview*leastTimePerExit && code.exits > due {
+			e.logf("gave up on %v", w)
+			w.isGivenUp = true
+			code.withdraw()
+		}
+		code.exitsSince = time.Now()
+	}
+}
+
+// stress sets the next forced exit, and sometimes forces the other ways out of machine code too.
+func (m *machine) stress(fuse *int) {
+	*fuse = 1 + rand.IntN(1<<rand.IntN(12))
+	if *fuse%8 == 0 {
+		m.Settle()
+	}
+}

@@ -1,0 +1,279 @@
+package lower
+
+import (
+	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+var unknown = &profile.Operand{}
+
+func (tr *translator) attribute(in *regcode.Instruction) bool {
+	var value, self *ssa.Value
+	switch op := in.Operation(); op {
+	case regcode.LoadAttr:
+		value, _ = tr.getAttribute(tr.object(0, in.B), tr.name(in.D), false, single(tr.stepValue))
+		tr.write(in.A, value)
+		return true
+	case regcode.StoreAttr:
+		tr.setAttribute(tr.object(0, in.B), tr.name(in.D), tr.object(1, in.C), tr.stepValue)
+		return true
+	case regcode.LoadMethod:
+		value, self = tr.getAttribute(tr.object(0, in.B), tr.name(in.D), true, tr.stepMethod)
+	case regcode.LoadSuper:
+		value, self = tr.superAttribute(in)
+	case regcode.LoadSpecial:
+		value, self = tr.contextMethod(tr.object(0, in.B), in.Sub)
+	default:
+		return false
+	}
+	tr.write(in.C, self)
+	tr.write(in.A, value)
+	return true
+}
+
+// getAttribute gives owner.name. For a call, it may give a function and its self instead.
+func (tr *translator) getAttribute(owner input, name *object.Str, forCall bool, general path) (value, self *ssa.Value) {
+	byShape := func() (_, _ *ssa.Value) {
+		return tr.byShape(owner.Value, owner.seen, general, func(shape *object.Shape) shapePath {
+			return tr.getterPath(owner, shape, name, forCall)
+		})
+	}
+	// Modules and classes are told apart by identity, for their shapes say nothing of their contents.
+	targets, complete := owner.seen.Targets, !owner.seen.ManyTargets
+	if value, ok := known(owner.Value); ok {
+		targets, complete = []profile.Target{{Value: value}}, true
+	}
+	var cases []path
+	for _, target := range targets {
+		fast := tr.namespacePath(target.Value, name, forCall)
+		if fast == nil {
+			complete = false
+			continue
+		}
+		cases = append(cases, func() (_, _ *ssa.Value) {
+			tr.require(ssa.Eq, owner.Value, tr.constant(target.Value))
+			return fast()
+		})
+	}
+	return tr.dispatch(complete, byShape, cases...)
+}
+
+// namespacePath is for an attribute of one module or class.
+func (tr *translator) namespacePath(owner object.Value, name *object.Str, forCall bool) path {
+	if owner.IsNull() {
+		return nil
+	}
+	if owner.Is(object.ModuleType) && object.ModuleType.Lookup(name).IsNull() {
+		b := object.Cast[object.Module](owner).Dict(tr.t).Binding(tr.t, name)
+		if b.Current.IsNull() {
+			return nil
+		}
+		return func() (_, _ *ssa.Value) {
+			tr.requireShape(tr.constant(owner), object.ModuleType.Root())
+			return tr.boundValue(b), nil
+		}
+	}
+	cls, isClass := owner.AsType()
+	if !isClass || !tr.watchClass(owner.Type(), owner.Type().Binding(name)).IsNull() ||
+		!object.SameSlot(&owner.Type().Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
+		return nil
+	}
+	b := cls.Binding(name)
+	if b.Current.IsNull() || b.Changes > 3 {
+		return nil
+	}
+	found := tr.watchClass(cls, b)
+	if found.IsNull() || found.Type().Flags&object.BindsLikeFunction == 0 && !tr.isPlainValue(found) {
+		return tr.wrappedPath(found, cls, forCall)
+	}
+	return single(just(tr.constant(found)))
+}
+
+func (tr *translator) isPlainValue(found object.Value) bool {
+	return tr.lookUp(found.Type(), "__get__").IsNull()
+}
+
+// wrappedPath is for a classmethod or a staticmethod of cls.
+func (tr *translator) wrappedPath(found object.Value, cls *object.Type, forCall bool) path {
+	if found.IsNull() || !found.Is(object.StaticMethodType) && !found.Is(object.ClassMethodType) {
+		return nil
+	}
+	function := object.Cast[object.WrappedMethod](found).Func
+	if function.IsNull() {
+		return nil
+	}
+	return func() (_, _ *ssa.Value) {
+		tr.require(ssa.Eq, tr.load(wrappedFunction, tr.constant(found)), tr.constant(function))
+		if found.Is(object.StaticMethodType) {
+			return tr.constant(function), nil
+		}
+		return tr.bind(tr.constant(function), tr.constant(cls.Value()), forCall)
+	}
+}
+
+func (tr *translator) bind(function, self *ssa.Value, forCall bool) (_, _ *ssa.Value) {
+	if forCall {
+		return function, self
+	}
+	return tr.allocate(object.MethodType, 3, part{methodFunction, function}, part{methodSelf, self}), nil
+}
+
+// steadyAccess watches what an access relies on. It reports false if that keeps changing.
+func (tr *translator) steadyAccess(access *object.Access) bool {
+	if access.Binding.Changes > 3 || tr.watchClass(access.Shape.Type, access.Binding) != access.Found {
+		return false
+	}
+	if found := access.Found; !found.IsNull() && found.Type().IsHeap() {
+		for _, name := range [...]string{"__get__", "__set__", "__delete__"} {
+			tr.lookUp(found.Type(), name)
+		}
+	}
+	return true
+}
+
+func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.Str, forCall bool) shapePath {
+	access := shape.Getter(name)
+	if access.Kind == object.AccessGeneric || access.Kind >= object.AccessValue && shape.UsesDict || !tr.steadyAccess(access) {
+		return nil
+	}
+	found := access.Found
+	var fast path
+	switch access.Kind {
+	case object.AccessSlot:
+		return func(needs *ssa.Value) (_, _ *ssa.Value) { return tr.loadSlot(owner.Value, access, needs), nil }
+	case object.AccessValue:
+		if !found.IsNull() {
+			fast = single(just(tr.constant(found)))
+		}
+	case object.AccessMethod:
+		if forCall || found.Is(object.FunctionType) {
+			fast = func() (_, _ *ssa.Value) { return tr.bind(tr.constant(found), owner.Value, forCall) }
+		}
+	case object.AccessBound:
+		fast = tr.wrappedPath(found, shape.Type, forCall)
+	case object.AccessDescriptor:
+		// With a __getattr__, an AttributeError from a descriptor is not the end.
+		if tr.lookUp(shape.Type, "__getattr__").IsNull() {
+			fast = tr.descriptorPath(found, owner, shape.Type)
+		}
+	}
+	if fast == nil {
+		return nil
+	}
+	return func(*ssa.Value) (_, _ *ssa.Value) { return fast() }
+}
+
+func (tr *translator) loadSlot(owner *ssa.Value, access *object.Access, needs *ssa.Value) *ssa.Value {
+	var v *ssa.Value
+	if access.InlineShape != nil {
+		v = tr.Load(instanceSlot(access.Index), owner, needs)
+		// Only __slots__, or a race, leaves a slot empty.
+		if access.Index >= access.Shape.Type.SlotCount && tr.unshared() {
+			return v
+		}
+	} else {
+		v = tr.compute(object.Value.Slot, owner, tr.Int(int64(access.Index)))
+	}
+	tr.require(ssa.Ne, v, tr.Null())
+	return v
+}
+
+// accessorPath calls a part of a property, which must still be the function that it now is.
+func (tr *translator) accessorPath(property object.Value, field ssa.Field, accessor object.Value, args ...input) func() *ssa.Value {
+	if asFunction(accessor) == nil {
+		return nil
+	}
+	return func() *ssa.Value {
+		tr.require(ssa.Eq, tr.load(field, tr.constant(property)), tr.constant(accessor))
+		return tr.callKnown(accessor, args, nil)
+	}
+}
+
+func (tr *translator) descriptorPath(found object.Value, owner input, typ *object.Type) path {
+	var get func() *ssa.Value
+	class := tr.constant(typ.Value())
+	if found.Is(object.PropertyType) {
+		get = tr.accessorPath(found, propertyGetter, object.Cast[object.Property](found).Getter, owner)
+	} else if method := tr.pythonMethod(found.Type(), "__get__"); method != nil {
+		get = func() *ssa.Value {
+			return tr.callKnown(method.Value(), []input{{tr.constant(found), unknown}, owner, {class, unknown}}, nil)
+		}
+	} else if !found.Type().IsHeap() {
+		get = func() *ssa.Value {
+			return tr.call(found.Type().Slots.Get, tr.thread, tr.constant(found), owner.Value, class)
+		}
+	}
+	if get == nil {
+		return nil
+	}
+	return single(get)
+}
+
+func (tr *translator) setAttribute(owner input, name *object.Str, value input, general func() *ssa.Value) {
+	tr.valueByShape(owner.Value, owner.seen, general, func(shape *object.Shape) valuePath {
+		access := shape.Setter(name)
+		if access.Kind == object.AccessGeneric || !tr.steadyAccess(access) {
+			return nil
+		}
+		switch {
+		case access.InlineShape != nil:
+			return func(*ssa.Value) *ssa.Value { return tr.Store(instanceSlot(access.Index), owner.Value, value.Value) }
+		case access.Kind == object.AccessAdd && tr.unshared():
+			return func(*ssa.Value) *ssa.Value {
+				// The slot is empty, and this code keeps the old shape alive.
+				tr.Store(instanceSlot(access.Index), owner.Value, value.Value).Fresh = true
+				tr.Store(shapeField, owner.Value, pointerTo(tr, access.Next)).Fresh = true
+				tr.addHint(owner.Value, access.Next)
+				return nil
+			}
+		case access.Kind == object.AccessDescriptor && access.Found.Is(object.PropertyType):
+			if set := tr.accessorPath(access.Found, propertySetter, object.Cast[object.Property](access.Found).Setter, owner, value); set != nil {
+				return func(*ssa.Value) *ssa.Value { return set() }
+			}
+		}
+		return nil
+	})
+}
+
+func (tr *translator) superAttribute(in *regcode.Instruction) (value, self *ssa.Value) {
+	list := tr.frame.List(in.D)
+	super, class, instance, name := tr.read(list[0]), tr.object(1, list[1]), tr.object(2, list[2]), tr.name(list[3])
+	if super != tr.constant(object.SuperType.Value()) || in.Sub&regcode.SuperMethod == 0 || len(class.seen.Targets) != 1 {
+		return tr.stepMethod()
+	}
+	start, isClass := class.seen.Targets[0].Value.OrNone().AsType()
+	return tr.byShape(instance.Value, instance.seen, tr.stepMethod, func(shape *object.Shape) shapePath {
+		if !isClass || shape.Kind == object.KindType {
+			return nil
+		}
+		// Any change to what a class in the MRO holds under the name shows in that class's own binding.
+		for _, ancestor := range shape.Type.MRO.Items() {
+			tr.watchClass(object.Cast[object.Type](ancestor), object.Cast[object.Type](ancestor).Binding(name))
+		}
+		found := shape.Type.LookupAfter(start, name)
+		if found.IsNull() || found.Type().Flags&object.BindsLikeFunction == 0 {
+			return nil
+		}
+		return func(*ssa.Value) (_, _ *ssa.Value) {
+			tr.require(ssa.Eq, class.Value, tr.constant(start.Value()))
+			return tr.constant(found), instance.Value
+		}
+	})
+}
+
+func (tr *translator) contextMethod(manager input, which uint8) (method, self *ssa.Value) {
+	name := [...]string{
+		bytecode.SpecialEnter: "__enter__", bytecode.SpecialExit: "__exit__",
+		bytecode.SpecialAEnter: "__aenter__", bytecode.SpecialAExit: "__aexit__",
+	}[which]
+	return tr.byShape(manager.Value, manager.seen, tr.stepMethod, func(shape *object.Shape) shapePath {
+		found := tr.lookUp(shape.Type, name)
+		if found.IsNull() || found.Type().Flags&object.BindsLikeFunction == 0 {
+			return nil
+		}
+		return func(*ssa.Value) (_, _ *ssa.Value) { return tr.constant(found), manager.Value }
+	})
+}

@@ -1,0 +1,329 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text/ucd"
+)
+
+// nameOfBuiltin names a function of a native module, as in "math.sqrt", or else is empty.
+func nameOfBuiltin(b *object.Builtin) string {
+	for _, module := range [...]string{"builtins", "math", "_operator"} {
+		def := object.FindModule(module)
+		if def == nil || b.TakesSelf {
+			continue
+		}
+		for _, functions := range def.Functions {
+			for i := range functions {
+				if &functions[i] == b.Def {
+					return strings.TrimPrefix(module+"."+b.Def.Name, "builtins.")
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// intrinsic translates a call of the builtin with the given name, which general can always make. The
+// receiver of a method is known to be exactly of its class.
+func (tr *translator) intrinsic(name string, args []input, general func() *ssa.Value) *ssa.Value {
+	var result *ssa.Value
+	var fast func() *ssa.Value
+	switch len(args) {
+	case 1:
+		result, fast = tr.unaryIntrinsic(name, args[0], general)
+	case 2:
+		result, fast = tr.binaryIntrinsic(name, args[0], args[1], general)
+	}
+	switch {
+	case result != nil:
+		return result
+	case name == "range":
+		fast = tr.rangePath(args)
+	case name == "enumerate", name == "zip":
+		fast = tr.adapterPath(name, args)
+	case name == "dict.get" && len(args) == 2:
+		return tr.call(dictGet, tr.thread, args[0].Value, args[1].Value, tr.none)
+	case name == "dict.get" && len(args) == 3:
+		return tr.call(dictGet, tr.thread, args[0].Value, args[1].Value, args[2].Value)
+	}
+	if fast == nil {
+		return general()
+	}
+	return tr.firstOf(true, general, fast)
+}
+
+func dictGet(t *object.Thread, d *object.Dict, key, otherwise object.Value) (object.Value, error) {
+	v, err := d.Get(t, key)
+	if v.IsNull() {
+		return otherwise, err
+	}
+	return v, nil
+}
+
+// unaryIntrinsic gives the result, or a fast path for it, or neither.
+func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.Value) (*ssa.Value, func() *ssa.Value) {
+	kinds := tr.kinds(x)
+	switch name {
+	case "len":
+		return tr.length(x), nil
+	case "abs":
+		return tr.absolute(x), nil
+	case "type":
+		return tr.valueByShape(x.Value, x.seen, func() *ssa.Value { return tr.load(shapeType, tr.shapeOf(x.Value, nil)) },
+			func(shape *object.Shape) valuePath {
+				if shapes, _ := tr.likelyShapes(x.Value, x.seen); len(shapes) > 1 {
+					return nil
+				}
+				return func(*ssa.Value) *ssa.Value { return tr.constant(shape.Type.Value()) }
+			}), nil
+	case "bool":
+		return tr.Op(ssa.BoxBool, tr.finishing(asBool, nil, func() *ssa.Value { return tr.truth(x) })), nil
+	case "list.pop":
+		if tr.unshared() {
+			return nil, func() *ssa.Value { return tr.popFrom(x.Value) }
+		}
+	case "ord":
+		if kinds == profile.Char {
+			return nil, func() *ssa.Value { return tr.Op(ssa.BoxInt, tr.asChar(x.Value)) }
+		}
+	case "chr":
+		if kinds == profile.Natural && tr.confident() {
+			return nil, func() *ssa.Value {
+				code := tr.asInt(x)
+				ascii := func() *ssa.Value { return tr.char(tr.Op(ssa.And, code, tr.Int(asciiCount-1))) }
+				return tr.either(ascii, general, ssa.Below, code, tr.Int(asciiCount))
+			}
+		}
+	}
+	if holds := charPredicate(name); holds != nil && kinds == profile.Char {
+		return nil, func() *ssa.Value {
+			return tr.Op(ssa.BoxBool, tr.charTest(tr.asChar(x.Value), func(c byte) bool { return holds(rune(c)) }))
+		}
+	}
+	if !kinds.Only(profile.Number) {
+		return nil, nil
+	}
+	return nil, tr.numberPath(name, x)
+}
+
+func asBool(t *object.Thread, result object.Value, _ []object.Value) (object.Value, error) {
+	truth, err := t.Truth(result)
+	return object.Bool(truth), err
+}
+
+func charPredicate(name string) func(rune) bool {
+	switch name {
+	case "str.isalpha":
+		return ucd.IsAlpha
+	case "str.isalnum":
+		return ucd.IsAlnum
+	case "str.isdigit", "str.isdecimal", "str.isnumeric":
+		return ucd.IsDecimal
+	case "str.isspace":
+		return ucd.IsSpace
+	case "str.islower":
+		return ucd.IsLower
+	case "str.isupper":
+		return ucd.IsUpper
+	}
+	return nil
+}
+
+// numberPath is for the functions of one int or float.
+func (tr *translator) numberPath(name string, x input) func() *ssa.Value {
+	switch name {
+	case "float":
+		return func() *ssa.Value { return tr.Op(ssa.BoxFloat, tr.asFloat(x)) }
+	case "math.fabs":
+		return func() *ssa.Value { return tr.Op(ssa.BoxFloat, tr.Op(ssa.FAbs, tr.asFloat(x))) }
+	case "math.sqrt":
+		return func() *ssa.Value {
+			f := tr.asFloat(x)
+			tr.require(ssa.FLe, tr.Float(0), f)
+			return tr.Op(ssa.BoxFloat, tr.Op(ssa.FSqrt, f))
+		}
+	case "int", "math.trunc", "math.floor", "math.ceil":
+		if tr.kinds(x).Only(profile.SmallInt) {
+			return func() *ssa.Value { return tr.Op(ssa.BoxInt, tr.asInt(x)) }
+		} else if tr.kinds(x) != profile.Float || !tr.confident() {
+			return nil
+		}
+		return func() *ssa.Value {
+			f := tr.asFloat(x)
+			n := tr.Op(ssa.FloatToInt, f)
+			switch name {
+			case "math.floor":
+				n = tr.Op(ssa.Sub, n, tr.Compare(ssa.FLt, f, tr.Op(ssa.IntToFloat, n)))
+			case "math.ceil":
+				n = tr.Op(ssa.Add, n, tr.Compare(ssa.FLt, tr.Op(ssa.IntToFloat, n), f))
+			}
+			return tr.Op(ssa.BoxInt, n)
+		}
+	}
+	return nil
+}
+
+func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *ssa.Value) (*ssa.Value, func() *ssa.Value) {
+	switch name {
+	case "isinstance":
+		return tr.isInstance(a, b.Value), nil
+	case "list.append":
+		tr.appendTo(a.Value, b.Value)
+		return tr.none, nil
+	case "min", "max":
+		return nil, tr.extremePath(name == "max", a, b)
+	case "getattr":
+		return tr.getattr(a, b, general), nil
+	}
+	if operator, ok := strings.CutPrefix(name, "_operator."); ok && tr.isPlainNumber(a) && tr.isPlainNumber(b) {
+		for op := range object.DivMod {
+			if op.Method() == strings.TrimSuffix(operator, "_") {
+				return tr.binary(op, false, a, b), nil
+			}
+		}
+		for op := range object.GreaterEqual + 1 {
+			if op.Method() == operator {
+				return tr.compare(op, a, b, false), nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (tr *translator) getattr(owner, name input, general func() *ssa.Value) *ssa.Value {
+	if constant, ok := known(name.Value); ok && constant.Is(object.StrType) {
+		value, _ := tr.getAttribute(owner, object.Cast[object.Str](constant).Interned(), false, single(general))
+		return value
+	}
+	return general()
+}
+
+func (tr *translator) extremePath(greatest bool, a, b input) func() *ssa.Value {
+	// The second is chosen only if it beats the first.
+	beats := func(cond ssa.Cond, x, y *ssa.Value) *ssa.Value {
+		if greatest {
+			return tr.Op(ssa.Select, tr.Compare(cond, x, y), y, x)
+		}
+		return tr.Op(ssa.Select, tr.Compare(cond, y, x), y, x)
+	}
+	switch x, y := tr.kinds(a), tr.kinds(b); {
+	case x.Only(profile.SmallInt) && y.Only(profile.SmallInt):
+		return func() *ssa.Value { return tr.Op(ssa.BoxInt, beats(ssa.Lt, tr.asInt(a), tr.asInt(b))) }
+	case x == profile.Float && y == profile.Float:
+		return func() *ssa.Value { return tr.Op(ssa.BoxFloat, beats(ssa.FLt, tr.asFloat(a), tr.asFloat(b))) }
+	}
+	return nil
+}
+
+// plainClasses lists the classes in the second argument of isinstance, if none has a hook for it.
+func (tr *translator) plainClasses(classInfo object.Value) []object.Value {
+	classes := []object.Value{classInfo}
+	if classInfo.Is(object.TupleType) {
+		classes = object.Cast[object.Tuple](classInfo).Items()
+	}
+	const hook = "__instancecheck__"
+	for _, class := range classes {
+		if class.Kind() != object.KindType || tr.lookUp(class.Type(), hook) != tr.lookUp(object.TypeType, hook) {
+			return nil
+		}
+	}
+	return classes
+}
+
+// knownTuple is known, which also sees through a tuple of constants that was made here.
+func (tr *translator) knownTuple(v *ssa.Value) (object.Value, bool) {
+	if v.Op != ssa.Alloc || tr.fixedShape(v) != object.TupleType.Root() {
+		return known(v)
+	}
+	var items []object.Value
+	for _, part := range tupleParts(v) {
+		item, ok := known(part)
+		if !ok {
+			return object.Null, false
+		}
+		items = append(items, item)
+	}
+	return object.NewTuple(items...).Value(), true
+}
+
+func (tr *translator) isInstance(x input, classInfo *ssa.Value) *ssa.Value {
+	constant, isKnown := tr.knownTuple(classInfo)
+	var classes []object.Value
+	if isKnown {
+		classInfo, classes = tr.constant(constant), tr.plainClasses(constant)
+	}
+	general := func() *ssa.Value { return tr.call((*object.Thread).IsInstance, tr.thread, x.Value, classInfo) }
+	if len(classes) == 1 && x.seen.ManyShapes {
+		slow := general
+		general = func() *ssa.Value {
+			return tr.either(just(tr.Int(1)), slow, ssa.Eq, tr.load(shapeType, tr.shapeOf(x.Value, nil)), tr.constant(classes[0]))
+		}
+	}
+	return tr.Op(ssa.BoxBool, tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+		// The binding is retired, too, if the class's ancestry changes.
+		typ := shape.Type
+		honest := tr.lookUp(typ, "__class__") == tr.lookUp(object.ObjectType, "__class__") &&
+			(typ.Flags&object.GenericGetAttr != 0 || typ == object.TypeType || typ == object.ModuleType)
+		holds := slices.ContainsFunc(classes, func(class object.Value) bool { return typ.IsSubtype(object.Cast[object.Type](class)) })
+		if classes == nil || !holds && !honest {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value { return tr.truthConstant(holds) }
+	}))
+}
+
+func (tr *translator) rangePath(args []input) func() *ssa.Value {
+	if len(args) < 1 || len(args) > 3 || slices.ContainsFunc(args, func(x input) bool { return !tr.kinds(x).Only(profile.SmallInt) }) {
+		return nil
+	}
+	return func() *ssa.Value {
+		parts := []*ssa.Value{tr.Int(0), nil, tr.Int(1)}
+		for i, x := range args {
+			parts[max(i, 2-len(args))] = tr.requireSmall(x.Value)
+		}
+		start, stop, step := parts[0], parts[1], parts[2]
+		distance, stride := tr.Op(ssa.Sub, stop, start), step
+		if step.IsConst() && step.Aux < 0 || len(args) == 3 && args[2].seen.Kinds == profile.Negative && !step.IsConst() {
+			distance, stride = tr.Op(ssa.Sub, start, stop), tr.Op(ssa.Sub, tr.Int(0), step)
+		}
+		length := tr.Op(ssa.Add, distance, tr.Op(ssa.Sub, stride, tr.Int(1)))
+		length = tr.Divide(ssa.FloorDiv, length, stride, tr.require(ssa.Gt, stride, tr.Int(0)))
+		length = tr.Op(ssa.Select, tr.Compare(ssa.Gt, length, tr.Int(0)), length, tr.Int(0))
+		box := func(field ssa.Field, n *ssa.Value) part { return part{field, tr.Op(ssa.BoxInt, n)} }
+		return tr.allocate(object.RangeType, 5, box(rangeStart, start), box(rangeStop, stop), box(rangeStep, step), box(rangeLength, length))
+	}
+}
+
+// adapterPath makes an enumerate or a zip of iterables that need no call to be iterated.
+func (tr *translator) adapterPath(name string, args []input) func() *ssa.Value {
+	iterables, start := args, input{tr.constant(object.SmallInt(0)), unknown}
+	if name == "enumerate" && len(args) == 2 {
+		iterables, start = args[:1], args[1]
+	}
+	if len(args) == 0 || name == "enumerate" && len(args) > 2 || len(args) > 4 || !tr.kinds(start).Only(profile.SmallInt) {
+		return nil
+	}
+	shapes := make([]*object.Shape, len(iterables))
+	for i, x := range iterables {
+		likely, _ := tr.likelyShapes(x.Value, x.seen)
+		if len(likely) != 1 || tr.iteratorPath(x.Value, likely[0]) == nil {
+			return nil
+		}
+		shapes[i] = likely[0]
+	}
+	return func() *ssa.Value {
+		count, sources := tr.Op(ssa.BoxInt, tr.asInt(start)), make([]*ssa.Value, len(iterables))
+		for i, x := range iterables {
+			sources[i] = tr.iteratorPath(x.Value, shapes[i])(tr.requireShape(x.Value, shapes[i]))
+		}
+		if name == "zip" {
+			return tr.allocate(object.ZipType, zipPool, part{zipSources, tr.newTuple(sources...)}, part{zipStrict, tr.Int(0)})
+		}
+		return tr.allocate(object.EnumerateType, 3, part{enumerateSource, sources[0]}, part{enumerateCount, count})
+	}
+}

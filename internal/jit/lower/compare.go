@@ -1,0 +1,135 @@
+package lower
+
+import (
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+)
+
+func (tr *translator) truthConstant(holds bool) *ssa.Value {
+	if holds {
+		return tr.Int(1)
+	}
+	return tr.Int(0)
+}
+
+// isTrue turns a value that is sure to be a bool into 1 or 0.
+func (tr *translator) isTrue(v *ssa.Value) *ssa.Value {
+	return tr.Compare(ssa.Eq, v, tr.constant(object.True))
+}
+
+// truth is bool(x), as 1 or 0.
+func (tr *translator) truth(x input) *ssa.Value {
+	nonzero := func(n *ssa.Value) *ssa.Value { return tr.Compare(ssa.Ne, n, tr.Int(0)) }
+	general := func() *ssa.Value { return tr.call((*object.Thread).Truth, tr.thread, x.Value) }
+	return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+		switch typ := shape.Type; {
+		case typ == object.BoolType:
+			return func(*ssa.Value) *ssa.Value { return tr.isTrue(x.Value) }
+		case typ == object.IntType:
+			// Zero is never boxed.
+			return func(*ssa.Value) *ssa.Value { return tr.Compare(ssa.Ne, x.Value, tr.constant(object.SmallInt(0))) }
+		case typ == object.FloatType:
+			return func(*ssa.Value) *ssa.Value {
+				return tr.Compare(ssa.NotFEq, tr.Op(ssa.UnboxFloat, x.Value), tr.Float(0))
+			}
+		case typ == object.NoneType:
+			return func(*ssa.Value) *ssa.Value { return tr.Int(0) }
+		case typ == object.StrType:
+			return func(needs *ssa.Value) *ssa.Value { return nonzero(tr.Load(textSize, x.Value, needs)) }
+		case tr.lookUp(typ, "__bool__").IsNull() && tr.lookUp(typ, "__len__").IsNull():
+			return func(*ssa.Value) *ssa.Value { return tr.Int(1) }
+		}
+		if length := tr.lengthPath(x, shape); length != nil && shape.Type.Slots.Bool == nil {
+			return func(needs *ssa.Value) *ssa.Value { return nonzero(length(needs)) }
+		}
+		return nil
+	})
+}
+
+var intConditions = [...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}
+
+// compare is a op b, or its truth as a bool if asBool.
+func (tr *translator) compare(op object.CompareOp, a, b input, asBool bool) *ssa.Value {
+	if truth := tr.wideCompare(op, a, b); truth != nil {
+		return tr.Op(ssa.BoxBool, truth)
+	}
+	a.Value, b.Value = tr.made(a.Value), tr.made(b.Value)
+	x, y := tr.kinds(a), tr.kinds(b)
+	var cases []func() *ssa.Value
+	add := func(truth func() *ssa.Value) {
+		cases = append(cases, func() *ssa.Value { return tr.Op(ssa.BoxBool, truth()) })
+	}
+	if tr.mayBeInt(a) && tr.mayBeInt(b) {
+		add(func() *ssa.Value { return tr.Compare(intConditions[op], tr.asInt(a), tr.asInt(b)) })
+	}
+	if tr.mayBeFloats(a, b) {
+		add(func() *ssa.Value { return tr.compareFloats(op, tr.asExactFloat(a), tr.asExactFloat(b)) })
+	}
+	complete := tr.isPlainNumber(a) && tr.isPlainNumber(b)
+	if x&profile.Text != 0 && y&profile.Text != 0 {
+		add(func() *ssa.Value { return tr.compareText(op, a, b) })
+		complete = x.Only(profile.Text) && y.Only(profile.Text)
+	}
+	return tr.firstOf(complete, func() *ssa.Value { return tr.objectCompare(op, a, b, asBool) }, cases...)
+}
+
+// asExactFloat is asFloat for a comparison, which must not round an int.
+func (tr *translator) asExactFloat(x input) *ssa.Value {
+	kinds := tr.kinds(x)
+	if kinds&profile.Float == 0 {
+		n := tr.asInt(x)
+		tr.requireWithin(n, -maxExact, maxExact)
+		return tr.Op(ssa.IntToFloat, n)
+	}
+	f := tr.asFloat(x)
+	if kinds&profile.SmallInt != 0 {
+		large := tr.Compare(ssa.FLe, tr.Float(maxExact), tr.Op(ssa.FAbs, f))
+		tr.require(ssa.Eq, tr.Op(ssa.And, large, tr.Compare(ssa.IsInt, x.Value)), tr.Int(0))
+	}
+	return f
+}
+
+func (tr *translator) compareFloats(op object.CompareOp, x, y *ssa.Value) *ssa.Value {
+	if op == object.Greater || op == object.GreaterEqual {
+		op, x, y = op.Swapped(), y, x
+	}
+	return tr.Compare([...]ssa.Cond{ssa.FLt, ssa.FLe, ssa.FEq, ssa.NotFEq}[op], x, y)
+}
+
+func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool) *ssa.Value {
+	general := func() *ssa.Value {
+		if asBool {
+			return tr.Op(ssa.BoxBool, tr.call((*object.Thread).CompareBool, tr.thread, tr.Int(int64(op)), a.Value, b.Value))
+		}
+		return tr.call((*object.Thread).Compare, tr.thread, tr.Int(int64(op)), a.Value, b.Value)
+	}
+	name := "__" + op.Method() + "__"
+	return tr.byShapes(a, b, general, func(left, right *object.Type) func() *ssa.Value {
+		if op.IsEquality() && tr.comparesByIdentity(left) && tr.comparesByIdentity(right) {
+			return func() *ssa.Value { return tr.Op(ssa.BoxBool, tr.Compare(intConditions[op], a.Value, b.Value)) }
+		}
+		method := tr.pythonMethod(left, name)
+		if method == nil || left != right || !tr.canFinish() {
+			return nil
+		}
+		return func() *ssa.Value {
+			result := tr.callDeclinable(method, a, b, func(t *object.Thread, x, y object.Value) (object.Value, error) {
+				return t.CompareReflected(op, x, y)
+			})
+			if !asBool || tr.fixedShape(result) == object.BoolType.Root() {
+				return result
+			}
+			// No guard may follow the call.
+			isBool := tr.Op(ssa.Or, tr.isTrue(result), tr.Compare(ssa.Eq, result, tr.constant(object.False)))
+			return tr.either(just(result), tr.rarely(func() *ssa.Value {
+				return tr.Op(ssa.BoxBool, tr.call((*object.Thread).Truth, tr.thread, result))
+			}), ssa.Ne, isBool, tr.Int(0))
+		}
+	})
+}
+
+func (tr *translator) comparesByIdentity(typ *object.Type) bool {
+	inherits := func(name string) bool { return tr.lookUp(typ, name) == tr.lookUp(object.ObjectType, name) }
+	return typ == object.NoneType || inherits("__eq__") && inherits("__ne__")
+}

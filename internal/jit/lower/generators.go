@@ -1,0 +1,124 @@
+package lower
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
+)
+
+// A generator has a function of machine code for each place that it goes on from, whose address is in the
+// Cache of the instruction there. Its frame is not linked to its caller's unless it exits.
+
+// stateByFrame is the generator's state, reached from the frame that follows it in memory.
+var stateByFrame = func() ssa.Field {
+	field := generatorState
+	field.Offset -= int32(unsafe.Sizeof(object.Generator{}))
+	return field
+}()
+
+// IsCallable reports whether a routine can be translated to be called. Making some generators
+// involves the caller's frame or the collector.
+func IsCallable(r *regcode.Routine) bool {
+	const asynchronous = bytecode.FlagCoroutine | bytecode.FlagAsyncGenerator
+	return r.Namespace < 0 && (!r.Resumable || !r.Catches && r.Code.Flags&asynchronous == 0)
+}
+
+func (tr *translator) takeGenerator(fr *frame, memory, sent *ssa.Value) {
+	tr.Store(stateByFrame, memory, tr.Int(int64(object.GeneratorRunning)))
+	tr.takeFrame(fr, memory, tr.PC+1)
+	fr.registers[fr.Instructions[tr.PC].A] = sent
+}
+
+func (tr *translator) makeGenerator() *ssa.Value {
+	fr := tr.frame
+	args := []*ssa.Value{pointerTo(tr, object.GeneratorType), fr.function, pointerTo(tr, fr.Routine.Routine), tr.Int(int64(fr.in.PC))}
+	for o := range int32(fr.FirstTemp) {
+		args = append(args, tr.read(o))
+	}
+	return tr.certainly(object.GeneratorType, tr.compute(vm.NewGenerator, args...))
+}
+
+// yield puts back in the frame what has changed there and is still wanted.
+func (tr *translator) yield(in *regcode.Instruction) {
+	fr := tr.frame
+	live := fr.Liveness().Before(int(in.PC) + 1)
+	handler := fr.HandlerAt(in.PC)
+	for i, v := range fr.registers {
+		o := int32(i)
+		wanted := !fr.isTemporary(i) || live.Has(o) && o != in.A || o == in.C || o == in.B && tr.Mode == Loop || handler != nil && o < handler.Register
+		if wanted && v != fr.stored[i] {
+			tr.Store(frameRegister(i), fr.memory, tr.read(o))
+		}
+	}
+	tr.Store(framePC, fr.memory, tr.Int(int64(in.PC)))
+	if tr.Mode == Loop {
+		tr.Op(ssa.Return, tr.constant(Interpret))
+		return
+	}
+	tr.Store(stateByFrame, fr.memory, tr.Int(int64(object.GeneratorSuspended)))
+	tr.Op(ssa.Return, tr.read(in.B))
+}
+
+func finishGenerator(c *native.Context, f *object.Frame, result object.Value) {
+	vm.Discard(vm.GeneratorOf(f))
+	c.Results[0] = Word(result)
+}
+
+func (tr *translator) finishGenerator(in *regcode.Instruction) {
+	fr := tr.frame
+	fr.retry = tr.stateAt(Left, int(in.PC))
+	tr.Guard(ssa.Eq, tr.load(frameObject, fr.memory), tr.Null())
+	tr.callWriting(ssa.Everything, finishGenerator, tr.context, fr.memory, tr.read(in.B))
+	tr.Op(ssa.Return, tr.constant(Finished))
+}
+
+// sendTo returns what the receiver yields, or Finished.
+func sendTo(c *native.Context, receiver, sent object.Value) (object.Value, error) {
+	result, done, err := vm.Send((*object.Thread)(c.Host()), receiver, sent)
+	if done && err == nil {
+		c.Results[0] = Word(result)
+		return Finished, nil
+	}
+	return result, err
+}
+
+// resume is sendTo for what is known to be a generator or a coroutine.
+func (tr *translator) resume(g, sent, needs *ssa.Value) *ssa.Value {
+	var refused, done join
+	if sent == tr.none {
+		needs = tr.leaveUnless(&refused, ssa.BelowOrEq, tr.Load(generatorState, g, needs), tr.Int(int64(object.GeneratorSuspended)))
+	} else {
+		needs = tr.leaveUnless(&refused, ssa.Eq, tr.Load(generatorState, g, needs), tr.Int(int64(object.GeneratorSuspended)))
+	}
+	f := tr.Append(tr.NewValue(ssa.Inside, ssa.Tagged, g, tr.Int(int64(unsafe.Sizeof(object.Generator{})))))
+	const wordsEach = int64(unsafe.Sizeof(regcode.Instruction{}) / object.WordSize)
+	instructions := tr.load(routineInstructions, tr.Load(frameRoutine, f, needs))
+	entry := tr.LoadIndexed(instructionEntry, instructions, tr.Op(ssa.Mul, tr.Load(framePC, f, needs), tr.Int(wordsEach)), needs)
+	tr.leaveUnless(&refused, ssa.Ne, entry, tr.Int(0))
+	tr.arrive(&done, tr.callMachine(entry, f, sent))
+	tr.merge(refused)
+	tr.arrive(&done, tr.call(sendTo, tr.context, g, sent))
+	return tr.mergeOne(done, ssa.Tagged)
+}
+
+func (tr *translator) send(in *regcode.Instruction) {
+	receiver, sent := tr.object(0, in.B), tr.read(in.C)
+	general := func() *ssa.Value { return tr.call(sendTo, tr.context, receiver.Value, sent) }
+	result := tr.valueByShape(receiver.Value, receiver.seen, general, func(shape *object.Shape) valuePath {
+		if shape.Type != object.GeneratorType && shape.Type != object.CoroutineType || !tr.unshared() {
+			return nil
+		}
+		return func(needs *ssa.Value) *ssa.Value { return tr.resume(receiver.Value, sent, needs) }
+	})
+	finished, yielded := tr.Branch(ssa.Eq, result, tr.constant(Finished))
+	tr.Block = finished
+	tr.write(in.A, tr.extraResult(0))
+	tr.goTo(in.Target())
+	tr.Block = yielded
+	tr.write(in.A, result)
+}

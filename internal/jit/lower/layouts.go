@@ -1,0 +1,242 @@
+package lower
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+const (
+	maxInt         = math.MaxInt64
+	bindingClasses = 13
+)
+
+// The classes of memory. The slots of instances take the rest, one for each position.
+const (
+	immutable ssa.Alias = iota
+	shapes
+	listBlocks
+	listLengths
+	listItems
+	cells
+	bindings
+	iteratorSources
+	iteratorPositions
+	iteratorCounts
+	functionParts
+	dictParts
+	byteArrayParts
+	byteArrayItems
+	threadParts
+	frameParts
+	generatorParts
+	foreign // what machine code does not both read and write
+	bindingValues
+	firstSlot = bindingValues + bindingClasses
+)
+
+func pointerField(offset uintptr, alias ssa.Alias) ssa.Field {
+	return ssa.Field{Offset: int32(offset), Width: 8, Type: ssa.Tagged, Alias: alias}
+}
+
+func intField(offset uintptr, width uint8, alias ssa.Alias) ssa.Field {
+	return ssa.Field{Offset: int32(offset), Width: width, Type: ssa.Int, Alias: alias}
+}
+
+func nth(first ssa.Field, i int) ssa.Field {
+	first.Offset += int32(i) * int32(first.Width)
+	return first
+}
+
+var (
+	shapeField      = pointerField(0, shapes)
+	fixedShapeField = pointerField(0, immutable) // to compare with shapes that objects never gain or lose
+	shapeType       = pointerField(unsafe.Offsetof(object.Shape{}.Type), immutable)
+
+	tupleLength    = intField(object.LengthOffset, 4, immutable)
+	tupleLengthTag = nth(tupleLength, 1)
+	tupleItems     = pointerField(object.ItemsOffset, immutable)
+
+	listBlock     = pointerField(object.ListBlockOffset, listBlocks)
+	blockCapacity = intField(0, 4, immutable)
+	blockTag      = nth(blockCapacity, 1)
+	blockLength   = intField(object.LengthOffset, 4, listLengths)
+	blockItems    = pointerField(object.ItemsOffset, listItems)
+
+	dictTable = pointerField(object.DictTableOffset, dictParts)
+	dictSize  = intField(object.DictSizeOffset, 4, dictParts)
+
+	// Bytes are laid out like a str, as far as these go.
+	textData  = pointerField(object.TextOffset, immutable)
+	textSize  = intField(object.TextOffset+8, 8, immutable)
+	textFlags = intField(object.StrFlagsOffset, 1, immutable) // of which StrWide never changes
+	textBytes = intField(0, 1, immutable)
+
+	byteArrayData  = pointerField(unsafe.Offsetof(object.ByteArray{}.Data), byteArrayParts)
+	byteArraySize  = intField(unsafe.Offsetof(object.ByteArray{}.Data)+8, 8, byteArrayParts)
+	byteArrayBytes = intField(0, 1, byteArrayItems)
+
+	cellContents   = pointerField(unsafe.Offsetof(object.Cell{}.Contents), cells)
+	bindingCurrent = pointerField(unsafe.Offsetof(object.Binding{}.Current), bindingValues)
+	bindingSlot    = pointerField(unsafe.Offsetof(object.Binding{}.Slot), bindings)
+	bindingWatched = intField(unsafe.Offsetof(object.Binding{}.Watched), 1, bindings)
+
+	functionCode       = pointerField(unsafe.Offsetof(object.Function{}.Code), functionParts)
+	functionGlobals    = pointerField(unsafe.Offsetof(object.Function{}.Globals), immutable)
+	functionBuiltins   = pointerField(unsafe.Offsetof(object.Function{}.Builtins), immutable)
+	functionClosure    = pointerField(unsafe.Offsetof(object.Function{}.Closure), immutable)
+	functionDefaults   = pointerField(unsafe.Offsetof(object.Function{}.Defaults), functionParts)
+	functionKwDefaults = pointerField(unsafe.Offsetof(object.Function{}.KwDefaults), functionParts)
+	functionModule     = pointerField(unsafe.Offsetof(object.Function{}.Module), functionParts)
+	wrappedFunction    = pointerField(unsafe.Offsetof(object.WrappedMethod{}.Func), functionParts)
+	propertyGetter     = pointerField(unsafe.Offsetof(object.Property{}.Getter), functionParts)
+	propertySetter     = pointerField(unsafe.Offsetof(object.Property{}.Setter), functionParts)
+	methodFunction     = pointerField(unsafe.Offsetof(object.BoundMethod{}.Func), immutable)
+	methodSelf         = pointerField(unsafe.Offsetof(object.BoundMethod{}.Self), immutable)
+
+	codeRoutine         = pointerField(unsafe.Offsetof(object.Code{}.Routine), foreign)
+	routineInstructions = pointerField(unsafe.Offsetof(regcode.Routine{}.Instructions), immutable)
+	instructionEntry    = intField(unsafe.Offsetof(regcode.Instruction{}.Cache), 8, foreign)
+	routineExactArgs    = intField(unsafe.Offsetof(regcode.Routine{}.ExactArgs), 8, immutable)
+	routineCompiled     = pointerField(unsafe.Offsetof(regcode.Routine{}.Compiled), foreign)
+	profileEntry        = intField(unsafe.Offsetof(profile.Routine{}.Entry), 8, foreign)
+
+	frameFunction  = pointerField(unsafe.Offsetof(object.Frame{}.Function), immutable)
+	framePC        = intField(unsafe.Offsetof(object.Frame{}.PC), 4, frameParts)
+	frameRoutine   = pointerField(unsafe.Offsetof(object.Frame{}.Routine), immutable)
+	frameObject    = pointerField(unsafe.Offsetof(object.Frame{}.Object), frameParts)
+	generatorState = intField(unsafe.Offsetof(object.Generator{}.State), 4, generatorParts)
+	threadHeadroom = intField(unsafe.Offsetof(object.Thread{}.Headroom), 8, threadParts)
+	extraResults   = pointerField(uintptr(native.ResultsOffset), foreign)
+
+	// Those of slices too.
+	rangeStart  = pointerField(unsafe.Offsetof(object.Range{}.Start), immutable)
+	rangeStop   = pointerField(unsafe.Offsetof(object.Range{}.Stop), immutable)
+	rangeStep   = pointerField(unsafe.Offsetof(object.Range{}.Step), immutable)
+	rangeLength = pointerField(unsafe.Offsetof(object.Range{}.Length), immutable)
+
+	iteratorList      = pointerField(unsafe.Offsetof(object.ListIterator{}.List), iteratorSources)
+	iteratorSequence  = pointerField(unsafe.Offsetof(object.TupleIterator{}.Tuple), immutable) // or a str
+	iteratorIndex     = intField(unsafe.Offsetof(object.ListIterator{}.Index), 8, iteratorPositions)
+	iteratorCurrent   = intField(unsafe.Offsetof(object.RangeIterator{}.Current), 8, iteratorPositions)
+	iteratorStride    = intField(unsafe.Offsetof(object.RangeIterator{}.Stride), 8, immutable)
+	iteratorRemaining = intField(unsafe.Offsetof(object.RangeIterator{}.Remaining), 8, iteratorCounts)
+	enumerateSource   = pointerField(unsafe.Offsetof(object.Enumerate{}.Source), immutable)
+	enumerateCount    = pointerField(unsafe.Offsetof(object.Enumerate{}.Count), iteratorCounts)
+	zipSources        = pointerField(unsafe.Offsetof(object.Zip{}.Sources), immutable)
+	zipStrict         = intField(unsafe.Offsetof(object.Zip{}.Strict), 1, immutable)
+)
+
+func instanceSlot(i int) ssa.Field {
+	return pointerField(uintptr(1+i)*object.WordSize, firstSlot+ssa.Alias(i))
+}
+
+func frameRegister(i int) ssa.Field {
+	return pointerField(uintptr(object.FrameWords+i)*object.WordSize, frameParts)
+}
+
+// load reads a field that base is sure to have.
+func (tr *translator) load(field ssa.Field, base *ssa.Value) *ssa.Value {
+	return tr.Load(field, base, nil)
+}
+
+// The pools that machine code allocates from.
+const (
+	maxPooledWords = 16 // for objects made of nothing but values
+	instancePools  = maxPooledWords + 1
+	maxInlineSlots = 30
+
+	sequenceIteratorPool = instancePools + maxInlineSlots/2 + iota - 2
+	rangeIteratorPool
+	zipPool
+	dictPool
+	listPool
+	functionPool
+)
+
+// Blank allocates an object for a pool.
+func Blank(pool int) unsafe.Pointer {
+	switch pool {
+	case sequenceIteratorPool:
+		return unsafe.Pointer(new(object.ListIterator))
+	case rangeIteratorPool:
+		return unsafe.Pointer(new(object.RangeIterator))
+	case zipPool:
+		return unsafe.Pointer(new(object.Zip))
+	case dictPool:
+		return unsafe.Pointer(new(object.Dict))
+	case listPool:
+		return unsafe.Pointer(new(object.List))
+	case functionPool:
+		return Word(object.New[object.Function](object.FunctionType).Value())
+	}
+	if pool >= instancePools {
+		return unsafe.Add(object.AllocWords(2+2*(pool-instancePools)), object.WordSize) // past the prefix
+	}
+	return object.AllocWords(pool)
+}
+
+func refill(c *native.Context, pool uint64) unsafe.Pointer {
+	const batch = 32
+	for range batch {
+		c.Stock(int(pool), Blank(int(pool)))
+	}
+	return nil
+}
+
+// A part is a field of a new object, with its value.
+type part struct {
+	field ssa.Field
+	value *ssa.Value
+}
+
+// allocate makes an object of a built-in type.
+func (tr *translator) allocate(typ *object.Type, pool int, parts ...part) *ssa.Value {
+	return tr.allocateWith(part{fixedShapeField, pointerTo(tr, typ.Root())}, pool, parts...)
+}
+
+func (tr *translator) allocateWith(shape part, pool int, parts ...part) *ssa.Value {
+	layout := &ssa.Layout{Pool: pool, Refill: native.FuncValue(refill), Fields: []ssa.Field{shape.field}}
+	values := []*ssa.Value{shape.value}
+	for _, p := range parts {
+		layout.Fields, values = append(layout.Fields, p.field), append(values, p.value)
+	}
+	return tr.Alloc(layout, values...)
+}
+
+// Runtime describes Krait's objects to the optimiser.
+var Runtime = sync.OnceValue(func() *ssa.Runtime {
+	service := func(s native.Service) unsafe.Pointer { return native.FuncValue(s) }
+	return &ssa.Runtime{
+		True: Word(object.True), False: Word(object.False),
+		BoxInt:  service(func(_ *native.Context, n uint64) unsafe.Pointer { return Word(object.Int(int(n))) }),
+		BoxUint: service(func(_ *native.Context, n uint64) unsafe.Pointer { return Word(object.Uint64(n)) }),
+		BoxFloat: service(func(_ *native.Context, bits uint64) unsafe.Pointer {
+			return Word(object.Float(math.Float64frombits(bits)))
+		}),
+		Yield:      service(yield),
+		FloatShape: unsafe.Pointer(object.FloatType.Root()), IntShape: unsafe.Pointer(object.IntType.Root()),
+		FloatOffset: int32(unsafe.Offsetof(object.BoxedFloat{}.Float)), BigIntOffset: int32(unsafe.Offsetof(object.BigInt{}.Int)),
+		PollOffset: int32(unsafe.Offsetof(object.Thread{}.Poke)), DepthOffset: threadHeadroom.Offset,
+	}
+})
+
+// yield lets Go preempt. With other threads about it also has the code exit, so that a loop which waits
+// for one of them does not keep a hoisted load for ever.
+func yield(c *native.Context, _ uint64) unsafe.Pointer {
+	t := (*object.Thread)(c.Host())
+	if !t.IsPoked() {
+		runtime.Gosched()
+	}
+	if t.IsPoked() || t.Shared {
+		return Word(object.True)
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+)
+
+// Scanners take text apart a character at a time, so a str of one ASCII character is kept as its code.
+
+const asciiCount = 128
+
+var charTable = sync.OnceValue(func() *[256]*object.Str {
+	table := new([256]*object.Str)
+	for c := range table {
+		table[c] = &object.ASCIIChars[c%asciiCount]
+	}
+	return table
+})
+
+// char is the str for the code of an ASCII character.
+func (tr *translator) char(code *ssa.Value) *ssa.Value {
+	v := tr.LoadIndexed(pointerField(0, immutable), pointerTo(tr, charTable()), code, nil)
+	tr.chars[v] = code
+	return v
+}
+
+func (tr *translator) requireASCII(s, needs *ssa.Value) {
+	if tr.chars[s] == nil {
+		tr.require(ssa.Eq, tr.Op(ssa.And, tr.Load(textFlags, s, needs), tr.Int(object.StrWide)), tr.Int(0))
+	}
+}
+
+// asChar requires a str of one ASCII character, and gives its code.
+func (tr *translator) asChar(v *ssa.Value) *ssa.Value {
+	if code := tr.chars[v]; code != nil {
+		return code
+	}
+	if s, ok := known(v); ok && profile.KindOf(s) == profile.Char {
+		return tr.Int(int64(object.Cast[object.Str](s).Text()[0]))
+	}
+	isStr := tr.requireShape(v, object.StrType.Root())
+	return tr.Load(textBytes, tr.Load(textData, v, isStr), tr.require(ssa.Eq, tr.Load(textSize, v, isStr), tr.Int(1)))
+}
+
+func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }
+
+func (tr *translator) compareText(op object.CompareOp, a, b input) *ssa.Value {
+	if tr.kinds(a) == profile.Char && tr.kinds(b) == profile.Char {
+		return tr.Compare(intConditions[op], tr.asChar(a.Value), tr.asChar(b.Value))
+	}
+	needs := [...]*ssa.Value{tr.requireShape(a.Value, object.StrType.Root()), tr.requireShape(b.Value, object.StrType.Root())}
+	if !op.IsEquality() {
+		return tr.Compare(intConditions[op], tr.compute(compareStrs, a.Value, b.Value), tr.Int(0))
+	}
+	return tr.Compare(intConditions[op], tr.equalText(a.Value, b.Value, needs), tr.Int(1))
+}
+
+// equalText compares two strs, and calls Go only for different ones that are alike in size and first byte.
+func (tr *translator) equalText(a, b *ssa.Value, needs [2]*ssa.Value) *ssa.Value {
+	var sizes [2]*ssa.Value
+	for i, v := range [...]*ssa.Value{a, b} {
+		if s, ok := known(v); ok && s.Is(object.StrType) {
+			sizes[i] = tr.Int(int64(len(object.Cast[object.Str](s).Text())))
+		} else {
+			sizes[i] = tr.Load(textSize, v, needs[i])
+		}
+	}
+	firstByte := func(v *ssa.Value) *ssa.Value {
+		if s, ok := known(v); ok && s.Is(object.StrType) && object.Cast[object.Str](s).Len() > 0 {
+			return tr.Int(int64(object.Cast[object.Str](s).Text()[0]))
+		}
+		return tr.Load(textBytes, tr.Load(textData, v, tr.Anchor()), tr.Anchor())
+	}
+	var same, different, done join
+	tr.leaveUnless(&same, ssa.Ne, a, b)
+	tr.leaveUnless(&different, ssa.Eq, sizes[0], sizes[1])
+	size := sizes[0]
+	if sizes[1].IsConst() {
+		size = sizes[1]
+	}
+	tr.leaveUnless(&same, ssa.Ne, size, tr.Int(0))
+	tr.leaveUnless(&different, ssa.Eq, firstByte(a), firstByte(b))
+	tr.leaveUnless(&same, ssa.Ne, size, tr.Int(1))
+	tr.arrive(&done, tr.compute((*object.Str).Equal, a, b))
+	for truth, j := range [...]join{different, same} {
+		for _, path := range j {
+			path.values = []*ssa.Value{tr.Int(int64(truth))}
+			done = append(done, path)
+		}
+	}
+	return tr.mergeOne(done, ssa.Int)
+}
+
+// charTest gives 1 or 0 for a character's code, from a table made with holds.
+func (tr *translator) charTest(code *ssa.Value, holds func(c byte) bool) *ssa.Value {
+	table := new([256]bool)
+	for c := range byte(asciiCount) {
+		table[c] = holds(c)
+	}
+	return tr.Compare(ssa.Ne, tr.LoadIndexed(textBytes, pointerTo(tr, table), code, nil), tr.Int(0))
+}
+
+// constantMembership returns how to test for an item in a constant str or short tuple, or nil.
+func (tr *translator) constantMembership(container *ssa.Value, item input) func() *ssa.Value {
+	const maxOptions = 6
+	constant, ok := known(container)
+	if !ok {
+		return nil
+	}
+	kinds := tr.kinds(item)
+	if constant.Is(object.StrType) && kinds == profile.Char {
+		return func() *ssa.Value {
+			return tr.charTest(tr.asChar(item.Value), func(c byte) bool {
+				return strings.IndexByte(object.Cast[object.Str](constant).Text(), c) >= 0
+			})
+		}
+	}
+	if !constant.Is(object.TupleType) || object.Cast[object.Tuple](constant).Len() > maxOptions {
+		return nil
+	}
+	options := object.Cast[object.Tuple](constant).Items()
+	allAre := func(allowed profile.Kinds) bool {
+		return kinds.Only(allowed) && !slices.ContainsFunc(options, func(v object.Value) bool { return !profile.KindOf(v).Only(allowed) })
+	}
+	if !allAre(profile.SmallInt) && !allAre(profile.Text) {
+		return nil
+	}
+	return func() *ssa.Value {
+		var done join
+		for _, option := range options {
+			other := input{tr.constant(option), unknown}
+			var equal *ssa.Value
+			if option.IsSmallInt() {
+				equal = tr.Compare(ssa.Eq, tr.asInt(item), tr.asInt(other))
+			} else {
+				equal = tr.compareText(object.Equal, item, other)
+			}
+			found, missing := tr.Branch(ssa.Ne, equal, tr.Int(0))
+			tr.Block = found
+			tr.arrive(&done, tr.Int(1))
+			tr.Block = missing
+		}
+		tr.arrive(&done, tr.Int(0))
+		return tr.mergeOne(done, ssa.Int)
+	}
+}

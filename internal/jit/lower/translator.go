@@ -1,0 +1,317 @@
+// Package lower translates register code to SSA, speculating on what the profile has seen.
+//
+// Only fast paths are written here. Everything else is a call to the same Go functions that the
+// interpreter uses. An instruction's guards all come before its first effect, so a failed guard can have
+// the interpreter run the instruction from its start. Instructions that have never run become exits, and
+// exception handlers are not translated at all: a call that fails exits too.
+//
+// Translation reads the program's objects, so it runs on an attached thread.
+package lower
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/profile"
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// MaxParameters is the most that a function can have and be called directly.
+const MaxParameters = native.MaxArgs - 1
+
+// Mode is a way into a routine.
+type Mode uint8
+
+// The modes.
+const (
+	// Call takes the function and its parameters, and returns its result.
+	Call Mode = iota
+	// Loop takes a running frame at the top of a loop. Unless it exits, it stores the frame at a Yield
+	// and returns Interpret.
+	Loop
+	// Resume takes the frame of a generator that no other thread can see and the value sent to it. It
+	// returns what is yielded, or Finished.
+	Resume
+)
+
+// Markers that code returns in place of a value.
+var (
+	Interpret = object.NewCell(object.Null).Value() // the interpreter should go on with the frame
+	Finished  = object.NewCell(object.Null).Value() // a generator has returned the context's first extra result
+)
+
+// Request says what to translate.
+type Request struct {
+	Routine *profile.Routine
+	// Function is one that has the routine. The code will serve all that have the same globals.
+	Function *object.Function
+
+	Mode Mode
+	// PC is the top of a Loop, or the instruction at which a generator to Resume is suspended.
+	PC int
+	// InGlobals says that the namespace of code that is not a function is its globals.
+	InGlobals bool
+
+	// Profile returns the feedback for a code object, or nil if that has never been called.
+	Profile func(*object.Code) *profile.Routine
+	// Watcher is told when something that the code takes for constant changes.
+	Watcher object.Watcher
+	// NoInlining keeps every call a call.
+	NoInlining bool
+	// Eager says that the feedback is from too few runs to tell what is rare.
+	Eager bool
+	// Fuse, if not nil, is counted down before each instruction, and the code exits when it reaches zero.
+	Fuse *int
+}
+
+// Result is a translation.
+type Result struct {
+	*ssa.Func
+	Routines []*profile.Routine // those whose instructions it holds
+}
+
+type translator struct {
+	*ssa.Builder
+	Request
+	t        *object.Thread
+	routines []*profile.Routine
+
+	thread, context *ssa.Value
+	none            *ssa.Value
+
+	frame *frame
+	miss  *join // where a requirement that is not met leads; nil for an exit
+	hints *hint
+
+	wides         map[*ssa.Value]*wideInt
+	chars         map[*ssa.Value]*ssa.Value    // the code of each str known to be one ASCII character
+	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
+	madeFunctions map[*ssa.Value]profile.Target
+	watched       map[*object.Binding]bool
+
+	inlined int // instructions so far
+	deepest int // frames
+	calls   bool
+}
+
+// A frame is a Python call under translation.
+type frame struct {
+	*profile.Routine
+	caller      *frame
+	callerState *ssa.State
+	depth       int
+
+	function *ssa.Value
+	target   profile.Target
+	memory   *ssa.Value   // the object.Frame that already exists for it, or null
+	stored   []*ssa.Value // what that frame's registers hold
+
+	registers []*ssa.Value
+	in        *regcode.Instruction
+	site      *profile.Site
+	retry     *ssa.State // for the current instruction, once it is needed
+	finish    finisher
+
+	flow     *flow
+	returns  join
+	consumer *Consumer            // takes what an inlined generator yields; its totals follow the registers
+	fused    *regcode.Instruction // has been translated along with the one before
+}
+
+// Translate makes the SSA for a request.
+func Translate(t *object.Thread, request Request) Result {
+	f := ssa.NewFunc(request.Routine.Code.QualName.Text(), Runtime())
+	tr := &translator{
+		Builder: ssa.NewBuilder(f), Request: request, t: t, deepest: 1,
+		thread: f.NewValue(ssa.Host, ssa.Int), context: f.NewValue(ssa.Context, ssa.Int),
+		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, watched: map[*object.Binding]bool{},
+		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
+	}
+	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState
+	target, _ := profile.TargetOf(request.Function.Value())
+	target.Value = object.Null
+	fr := tr.pushFrame(request.Routine, target)
+	start, end := request.PC, 0
+	switch request.Mode {
+	case Call:
+		tr.takeParameters(fr)
+		start = tr.translatePrelude(nil)
+	case Loop:
+		tr.takeFrame(fr, tr.Param(0), start)
+		end = LoopEnd(fr.Routine.Routine, start)
+	case Resume:
+		start++
+		tr.takeGenerator(fr, tr.Param(0), tr.Param(1))
+	}
+
+	fr.moveTo(start)
+	fr.retry = tr.stateAt(Declined, start)
+	tr.Op(ssa.CheckStack)
+	globals := tr.constant(target.Globals.Value())
+	tr.Guard(ssa.Eq, tr.load(functionGlobals, fr.function), globals)
+	tr.Guard(ssa.Eq, tr.load(functionBuiltins, fr.function), tr.constant(target.Builtins))
+	if request.InGlobals {
+		tr.Guard(ssa.Eq, fr.registers[fr.Namespace], globals)
+		fr.registers[fr.Namespace] = globals
+	}
+	depthCheck := tr.Guard(ssa.Ge, tr.load(threadHeadroom, tr.thread), tr.Int(1))
+	fr.retry = tr.stateAt(Polled, start)
+	poll := tr.Op(ssa.Poll)
+
+	tr.translateFrame(start, end)
+	depthCheck.Args[1] = tr.Int(int64(tr.deepest))
+	if entry := f.Blocks[0]; !tr.calls || request.Mode != Call {
+		// Only recursion can run long without passing the poll of a loop.
+		entry.Values = slices.DeleteFunc(entry.Values, func(v *ssa.Value) bool { return v == poll })
+	}
+	return Result{f, tr.routines}
+}
+
+// LoopEnd is the index after the last instruction that jumps back to a loop's top.
+func LoopEnd(r *regcode.Routine, top int) (end int) {
+	for pc := top; pc < len(r.Instructions); pc++ {
+		// An except clause lies at the end of the routine, and jumps back with a Loop too.
+		if end != 0 && r.Instructions[pc].Operation() == regcode.PushHandled {
+			break
+		}
+		if in := &r.Instructions[pc]; in.Operation() == regcode.Loop && in.Target() == top {
+			end = pc + 1
+		}
+	}
+	return end
+}
+
+func (tr *translator) pushFrame(routine *profile.Routine, target profile.Target) *frame {
+	fr := &frame{Routine: routine, caller: tr.frame, depth: 1, target: target, memory: tr.Null()}
+	if fr.caller != nil {
+		fr.depth += fr.caller.depth
+	}
+	fr.registers = slices.Repeat([]*ssa.Value{tr.Null()}, routine.Registers)
+	tr.frame, tr.deepest = fr, max(tr.deepest, fr.depth)
+	if !slices.Contains(tr.routines, routine) {
+		tr.routines = append(tr.routines, routine)
+	}
+	return fr
+}
+
+func (tr *translator) takeParameters(fr *frame) {
+	fr.function = tr.Param(0)
+	for i := range fr.Code.ParamCount() {
+		fr.registers[i] = tr.Param(1 + i)
+	}
+}
+
+// translatePrelude translates the instructions that set up cells, and returns the index of the next.
+// Their guards exit with retry, if that is not nil.
+func (tr *translator) translatePrelude(retry *ssa.State) (pc int) {
+	for ; ; pc++ {
+		switch tr.frame.Instructions[pc].Operation() {
+		case regcode.Enter:
+			return pc + 1
+		case regcode.MakeCell, regcode.CopyFree:
+			tr.frame.moveTo(pc)
+			tr.frame.retry = retry
+			tr.variable(tr.frame.in)
+		default:
+			return pc
+		}
+	}
+}
+
+func (tr *translator) takeFrame(fr *frame, memory *ssa.Value, pc int) {
+	fr.memory, fr.function = memory, tr.load(frameFunction, memory)
+	live := fr.Liveness().Before(pc)
+	fr.stored = make([]*ssa.Value, len(fr.registers))
+	for i := range fr.registers {
+		if !fr.isTemporary(i) || live.Has(int32(i)) {
+			fr.stored[i] = tr.load(frameRegister(i), memory)
+			fr.registers[i] = fr.stored[i]
+		}
+	}
+}
+
+func (fr *frame) isTemporary(register int) bool {
+	return fr.Locals <= register && register < fr.Registers && register != int(fr.Namespace)
+}
+
+func (fr *frame) moveTo(pc int) { fr.in, fr.site, fr.retry = &fr.Instructions[pc], &fr.Sites[pc], nil }
+
+// liveRegisters is a copy of the registers without the temporaries that are dead at an instruction.
+// Local variables stay, because a program can see them through the frame.
+func (tr *translator) liveRegisters(into []*ssa.Value, pc int) []*ssa.Value {
+	fr := tr.frame
+	live := fr.Liveness().Before(pc)
+	for i, v := range fr.registers {
+		if fr.isTemporary(i) && !live.Has(int32(i)) {
+			v = tr.Null()
+		}
+		into = append(into, v)
+	}
+	return into
+}
+
+// operand is a register or constant as it stands, which may be an int that has not been made yet.
+func (tr *translator) operand(o regcode.Operand) *ssa.Value {
+	if o < 0 {
+		return tr.constant(tr.frame.Constants[^o])
+	}
+	return tr.frame.registers[o]
+}
+
+func (tr *translator) read(o regcode.Operand) *ssa.Value { return tr.made(tr.operand(o)) }
+
+func (tr *translator) readList(index int32) []*ssa.Value {
+	operands := tr.frame.List(index)
+	values := make([]*ssa.Value, len(operands))
+	for i, o := range operands {
+		values[i] = tr.read(o)
+	}
+	return values
+}
+
+func (tr *translator) write(o regcode.Operand, v *ssa.Value) { tr.frame.registers[o] = v }
+
+func (tr *translator) name(o regcode.Operand) *object.Str {
+	return object.Cast[object.Str](tr.frame.Constants[^o])
+}
+
+// seen is the feedback for the current instruction's operand i.
+func (tr *translator) seen(i int) *profile.Operand {
+	if operands := tr.frame.site.Operands; i < len(operands) {
+		return &operands[i]
+	}
+	return &profile.Operand{}
+}
+
+func (tr *translator) constant(v object.Value) *ssa.Value { return tr.Pointer(Word(v)) }
+
+func pointerTo[T any](tr *translator, p *T) *ssa.Value { return tr.Pointer(unsafe.Pointer(p)) }
+
+// known returns the Python value that v always is, if there is one.
+func known(v *ssa.Value) (object.Value, bool) {
+	return ValueOf(v.Word()), v.IsConst() && v.Type == ssa.Tagged && v.Aux != 0
+}
+
+// Word is a Python value as machine code holds it.
+func Word(v object.Value) unsafe.Pointer { return unsafe.Pointer(object.Cast[byte](v)) }
+
+// ValueOf undoes Word.
+func ValueOf(p unsafe.Pointer) object.Value { return *(*object.Value)(unsafe.Pointer(&p)) }
+
+// watch returns a binding's value, which the code may take for constant.
+func (tr *translator) watch(b *object.Binding) object.Value {
+	value := b.Current
+	if !tr.watched[b] {
+		tr.watched[b] = true
+		if !b.Watch(tr.Watcher, value) {
+			tr.Watcher.Invalidate(tr.t)
+		}
+	}
+	return value
+}
+
+// unshared reports whether the code may rely on there being only one thread.
+func (tr *translator) unshared() bool { return !tr.t.Shared && tr.watch(tr.t.Interp.Unshared).IsTrue() }

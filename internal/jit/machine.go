@@ -1,0 +1,163 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/jit/lower"
+	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/regalloc"
+	"github.com/krait/krait/internal/object"
+)
+
+// A machine is the state of a thread that runs machine code.
+type machine struct {
+	t       *object.Thread
+	context *native.Context
+	args    [lower.MaxParameters]object.Value
+
+	// failure is the error of the machine code that has just returned null, or handed its frame back.
+	failure error
+
+	activations []activation
+	settled     []settledFrame // outermost first
+}
+
+// An activation is one entry from Go into machine code.
+type activation struct {
+	base      *object.Frame // the innermost interpreted frame
+	hasFrame  bool          // base is that of the outermost call in machine code
+	isSettled bool
+}
+
+// A settledFrame is a frame of machine code whose calls have been given interpreter frames before it exits.
+type settledFrame struct {
+	frame native.Frame
+	calls []call
+}
+
+func (e *Engine) machineOf(t *object.Thread) *machine {
+	if m, ok := t.Machine.(*machine); ok {
+		return m
+	}
+	m := &machine{t: t}
+	m.context = native.NewContext(unsafe.Pointer(t), m.exit)
+	t.Machine = m
+	return m
+}
+
+func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bool) (object.Value, error) {
+	m.activations = append(m.activations, activation{base: m.t.Frame, hasFrame: hasFrame})
+	result := lower.ValueOf(m.context.Run(code.Code, lower.Word(first), (*unsafe.Pointer)(unsafe.Pointer(&m.args)), count))
+	m.activations = m.activations[:len(m.activations)-1]
+	err := m.failure
+	if err != nil {
+		m.failure = nil
+	}
+	return result, err
+}
+
+func (m *machine) callFromGo(code *compiled, first object.Value, count int) (object.Value, error) {
+	t := m.t
+	if err := t.Enter(""); err != nil {
+		return object.Null, err
+	}
+	if t.HoldsLocks() {
+		defer t.ResumeLocks(t.SuspendLocks())
+	}
+	result, err := m.run(code, first, count, false)
+	t.Leave()
+	return result, err
+}
+
+// takeOver runs code in place of the interpreter's running frame. It returns as vm.Tier.Warm does.
+func (m *machine) takeOver(code *compiled, f *object.Frame) (object.Value, error) {
+	first, count := lower.ValueOf(unsafe.Pointer(f)), 0
+	if code.way.mode == lower.Call {
+		// The code starts from the top, and makes its own cells.
+		first, count = f.Function.Value(), f.Code().ParamCount()
+		for i, kind := range f.Code().LocalKinds[:count] {
+			if m.args[i] = *f.Register(i); kind&bytecode.LocalCell != 0 && m.args[i].Is(object.CellType) {
+				m.args[i] = object.Cast[object.Cell](m.args[i]).Contents
+			}
+		}
+	}
+	m.t.Headroom++ // machine code counts its outermost call for itself
+	result, err := m.run(code, first, count, true)
+	m.t.Headroom--
+	if result == lower.Interpret {
+		return object.Null, err
+	}
+	return result, err
+}
+
+func snapshotOf(site *native.Site) *regalloc.Snapshot { return site.Info.(*regalloc.Snapshot) }
+
+// Settle implements object.Machine.
+func (m *machine) Settle() {
+	level := len(m.activations) - 1
+	if level < 0 || m.activations[level].isSettled {
+		return // and so are all beneath it
+	}
+	var fresh []settledFrame
+	link := &m.t.Frame // where the next frame that is rebuilt belongs
+	for site, frame := range m.context.Frames() {
+		a := &m.activations[level]
+		for *link != a.base {
+			link = &(*link).Back
+		}
+		if site == nil {
+			a.isSettled = true
+			if level--; level < 0 || m.activations[level].isSettled {
+				break
+			}
+		} else if site.Code.Owner != nil {
+			calls := m.rebuild(site, frame, a, false, nil)
+			if outermost := calls[0].frame; outermost != a.base {
+				outermost.Back, *link = a.base, calls[len(calls)-1].frame
+				link = &outermost.Back
+			} else {
+				*link = calls[len(calls)-1].frame
+			}
+			frame.Divert(site)
+			fresh = append(fresh, settledFrame{frame, calls})
+		}
+	}
+	for i := len(fresh) - 1; i >= 0; i-- {
+		m.settled = append(m.settled, fresh[i])
+	}
+}
+
+// Sweep implements object.Machine.
+func (m *machine) Sweep() {
+	clear(m.args[:])
+	clear(m.activations[len(m.activations):cap(m.activations)])
+	m.context.Sweep()
+}
+
+// Scope implements object.Machine.
+func (m *machine) Scope() (*object.Dict, object.Value, bool) {
+	level := len(m.activations) - 1
+	if level < 0 || m.activations[level].isSettled || m.activations[level].base != m.t.Frame {
+		return nil, object.Null, false
+	}
+	for site := range m.context.Frames() {
+		if site == nil {
+			if level--; level < 0 || m.activations[level].base != m.t.Frame {
+				break
+			}
+		} else if point, ok := snapshotOf(site).State.Point.(*lower.Point); ok {
+			return point.Target.Globals, point.Target.Builtins, true
+		}
+	}
+	return nil, object.Null, false
+}
+
+// divertInvalid has every frame of code that is no longer valid exit when its call returns.
+func (m *machine) divertInvalid() {
+	for site, frame := range m.context.Frames() {
+		if site != nil && site.Code.Owner != nil && site.Code.Owner.(*compiled).isInvalid.Load() {
+			frame.Divert(site)
+		}
+	}
+}

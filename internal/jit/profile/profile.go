@@ -1,0 +1,297 @@
+// Package profile records what the operands of each instruction have been.
+//
+// The interpreter gathers nothing until a routine is warm. Then every instruction is given a probe,
+// which removes itself after a few samples, so the cost is bounded and an instruction that still has no
+// sample has not run since. Feedback only grows, and it never keeps a program's data alive: it remembers
+// shapes, code, classes, modules and functions without closures.
+package profile
+
+import (
+	"slices"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+const (
+	// FullSample is how many times a probe fires.
+	FullSample = 40
+
+	maxOperands = 6
+	maxShapes   = 8
+	maxTargets  = 4
+)
+
+// Routine is the feedback for one routine, and the way into it from other machine code.
+type Routine struct {
+	// Entry is the address that direct calls go to, or zero if there can be none.
+	Entry uintptr
+
+	*regcode.Routine
+	Sites    []Site // nil until Arm
+	liveness *regcode.Liveness
+}
+
+// Site is the feedback for one instruction.
+type Site struct {
+	Operands []Operand // its sources in order; then, for a loop, the iterators inside its iterator
+	Samples  uint8
+	left     uint8 // samples until the probe is removed
+
+	// Overflowed says that an operation on ints has given one that is not small.
+	Overflowed bool
+	// Failures counts the guards that failed here for a reason that the operands did not show.
+	Failures uint8
+	// HoistFailures counts the failures of guards moved out of the loop that begins here.
+	HoistFailures uint8
+	// Version changes whenever any of the above would change the code.
+	Version uint32
+}
+
+// Kinds is a set of the sorts of value that machine code tells apart.
+type Kinds uint16
+
+// The kinds. Numbers and text are of the exact built-in types.
+const (
+	Natural  Kinds = 1 << iota // a small int that is not negative
+	Negative                   // a negative small int
+	Word                       // a larger int below 2**64
+	Big                        // any other int
+	Float                      // but not NaN
+	NaN
+	Bool
+	Char  // a str of one ASCII character
+	ASCII // any other ASCII str
+	Wide  // any other str
+	Other
+	Null
+
+	SmallInt = Natural | Negative
+	Int      = SmallInt | Word | Big
+	Number   = SmallInt | Float
+	Text     = Char | ASCII | Wide
+)
+
+// Only reports whether there are kinds, and all are among those allowed.
+func (k Kinds) Only(allowed Kinds) bool { return k != 0 && k&^allowed == 0 }
+
+// Operand is the feedback for one operand.
+type Operand struct {
+	Kinds       Kinds
+	ManyShapes  bool // there were more than Shapes has room for
+	ManyTargets bool // there were values that Targets does not cover
+	Shapes      []*object.Shape
+	Targets     []Target
+}
+
+// Target is something that was called, or whose attribute was taken.
+type Target struct {
+	// Value is the very object, or Null if it is one of many that the rest describes.
+	Value object.Value
+
+	// For a Python function, or a method that binds one.
+	Code     *object.Code
+	Globals  *object.Dict
+	Builtins object.Value
+	Bound    bool
+}
+
+// Liveness is that of the routine, worked out once.
+func (r *Routine) Liveness() regcode.Liveness {
+	if r.liveness == nil {
+		liveness := r.Routine.Liveness()
+		r.liveness = &liveness
+	}
+	return *r.liveness
+}
+
+// Arm gives every instruction a probe.
+func (r *Routine) Arm() {
+	if r.Sites == nil {
+		r.Sites = make([]Site, len(r.Instructions))
+	}
+	for pc := range r.Instructions {
+		r.Instructions[pc].Op |= regcode.Probed
+		r.Sites[pc].left = FullSample
+	}
+}
+
+// Disarm removes every probe.
+func (r *Routine) Disarm() {
+	for pc := range r.Instructions {
+		r.Instructions[pc].Op &^= regcode.Probed
+	}
+}
+
+// Record samples the operands of an instruction that the frame is about to run.
+func (r *Routine) Record(f *object.Frame, pc int) {
+	in, site := &r.Instructions[pc], &r.Sites[pc]
+	if site.left > 0 {
+		site.left--
+	} else {
+		in.Op &^= regcode.Probed
+	}
+	if site.Samples == 0 {
+		site.Version++
+	}
+	site.Samples = min(site.Samples+1, FullSample)
+
+	op := in.Operation()
+	if !hasFeedback(op) {
+		return
+	}
+	values := make([]object.Value, 0, maxOperands)
+	r.Operands(in, func(o regcode.Operand) {
+		if len(values) == maxOperands {
+			return
+		} else if o < 0 {
+			values = append(values, r.Constants[^o])
+		} else {
+			values = append(values, *f.Register(int(o)))
+		}
+	}, func(regcode.Operand) {})
+	if op == regcode.ForIter {
+		values = appendSources(values, values[0])
+	}
+	site.record(op, values)
+}
+
+func hasFeedback(op regcode.Op) bool {
+	return regcode.LoadAttr <= op && op <= regcode.UnpackStar && op != regcode.Jump && op != regcode.Loop ||
+		regcode.Call <= op && op <= regcode.CallSpread || op == regcode.Send || op == regcode.Yield || op == regcode.Format ||
+		op == regcode.GetYieldFromIter || op == regcode.Length
+}
+
+func appendSources(values []object.Value, iterator object.Value) []object.Value {
+	switch {
+	case iterator.Is(object.EnumerateType):
+		return append(values, object.Cast[object.Enumerate](iterator).Source)
+	case iterator.Is(object.ZipType) && object.Cast[object.Zip](iterator).Sources.Len() < maxOperands:
+		return append(values, object.Cast[object.Zip](iterator).Sources.Items()...)
+	}
+	return values
+}
+
+func (s *Site) record(op regcode.Op, values []object.Value) {
+	if extra := len(values) - len(s.Operands); extra > 0 {
+		s.Operands = append(s.Operands, make([]Operand, extra)...)
+	}
+	changed := false
+	for i, v := range values {
+		changed = s.Operands[i].record(v) || changed
+	}
+	if len(values) > 0 && (regcode.Call <= op && op <= regcode.CallSpread || op == regcode.LoadAttr || op == regcode.LoadMethod) {
+		changed = s.Operands[0].recordTarget(values[0]) || changed
+	}
+	if op == regcode.LoadSuper {
+		changed = s.Operands[1].recordTarget(values[1]) || changed
+	}
+	if !s.Overflowed && len(values) == 2 && values[0].IsSmallInt() && values[1].IsSmallInt() &&
+		overflows(op, values[0].SmallInt(), values[1].SmallInt()) {
+		s.Overflowed, changed = true, true
+	}
+	if changed {
+		s.Version++
+	}
+}
+
+func overflows(op regcode.Op, a, b int) bool {
+	const limit = float64(object.MaxSmallInt)
+	switch op {
+	case regcode.Multiply:
+		product := float64(a) * float64(b)
+		return product > limit || product < -limit
+	case regcode.LeftShift:
+		return b >= 0 && a != 0 && (b > 61 || a<<b>>b != a || !object.FitsSmallInt(a<<b))
+	}
+	return false
+}
+
+// KindOf classifies a value.
+func KindOf(v object.Value) Kinds {
+	switch {
+	case v.IsSmallInt() && v.SmallInt() >= 0:
+		return Natural
+	case v.IsSmallInt():
+		return Negative
+	case v.IsNull():
+		return Null
+	case v.IsBool():
+		return Bool
+	case v.IsExactFloat():
+		if x := v.Float(); x != x {
+			return NaN
+		}
+		return Float
+	case v.Is(object.IntType) && v.Big().IsUint64():
+		return Word
+	case v.Is(object.IntType):
+		return Big
+	case !v.Is(object.StrType):
+		return Other
+	}
+	if s := object.Cast[object.Str](v); !s.IsASCII() {
+		return Wide
+	} else if s.Len() != 1 {
+		return ASCII
+	}
+	return Char
+}
+
+func (o *Operand) record(v object.Value) (changed bool) {
+	kind := KindOf(v)
+	changed = o.Kinds&kind == 0
+	o.Kinds |= kind
+	switch {
+	case kind == Null || o.ManyShapes || slices.Contains(o.Shapes, v.AnyShape()):
+		return changed
+	case len(o.Shapes) == maxShapes:
+		o.ManyShapes = true
+	default:
+		o.Shapes = append(o.Shapes, v.AnyShape())
+	}
+	return true
+}
+
+// TargetOf describes a value, if it is of a sort that is worth telling apart from others of its shape.
+func TargetOf(v object.Value) (target Target, ok bool) {
+	if v.Is(object.MethodType) {
+		target, ok = TargetOf(object.Cast[object.BoundMethod](v).Func)
+		ok = ok && target.Code != nil && !target.Bound
+		target.Value, target.Bound = object.Null, true
+		return target, ok
+	}
+	switch v.Kind() {
+	case object.KindFunction:
+		fn := object.Cast[object.Function](v)
+		if target = (Target{Code: fn.Code, Globals: fn.Globals, Builtins: fn.Builtins}); fn.Closure == nil {
+			target.Value = v
+		}
+		return target, true
+	case object.KindBuiltin:
+		return Target{Value: v}, !object.Cast[object.Builtin](v).TakesSelf
+	case object.KindType, object.KindModule, object.KindMethodDescriptor:
+		return Target{Value: v}, true
+	}
+	return target, false
+}
+
+func (o *Operand) recordTarget(v object.Value) (changed bool) {
+	target, ok := TargetOf(v)
+	for i := range o.Targets {
+		switch known := &o.Targets[i]; {
+		case !ok:
+		case *known == target:
+			return false
+		case target.Code != nil && known.Code == target.Code && known.Globals == target.Globals && known.Bound == target.Bound:
+			changed, known.Value = !known.Value.IsNull(), object.Null
+			return changed
+		}
+	}
+	if ok && len(o.Targets) < maxTargets {
+		o.Targets = append(o.Targets, target)
+		return true
+	}
+	changed, o.ManyTargets = !o.ManyTargets, true
+	return changed
+}

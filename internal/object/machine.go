@@ -1,0 +1,59 @@
+package object
+
+import "unsafe"
+
+// A Machine is the JIT's state for one thread. The calls that machine code is running have no Frame,
+// so Thread.Frame and Frame.Back pass over them until they are settled.
+//
+// Its methods are for the thread itself, or for another during a pause.
+type Machine interface {
+	// Settle gives each of those calls a frame, and has the interpreter finish it.
+	Settle()
+	// Sweep forgets the objects that finished calls have left behind.
+	Sweep()
+	// Scope returns the namespaces of the innermost call, if machine code is running it.
+	Scope() (globals *Dict, builtins Value, ok bool)
+}
+
+// CurrentFrame returns the innermost running Python call, or nil. It and all its callers are complete
+// and up to date, which may take time.
+func (t *Thread) CurrentFrame() *Frame {
+	if t.Machine != nil {
+		t.Machine.Settle()
+	}
+	return t.Frame
+}
+
+// CurrentScope returns the namespaces of the innermost running Python call, or nil and Null. It is
+// cheaper than CurrentFrame.
+func (t *Thread) CurrentScope() (globals *Dict, builtins Value) {
+	if t.Machine != nil {
+		if globals, builtins, ok := t.Machine.Scope(); ok {
+			return globals, builtins
+		}
+	}
+	if f := t.Frame; f != nil {
+		return f.Function.Globals, f.Function.Builtins
+	}
+	return nil, Null
+}
+
+// What machine code needs to know of the layouts that this package keeps to itself.
+const (
+	LengthOffset = unsafe.Offsetof(Tuple{}.length) // in a Block too
+	ItemsOffset  = headerWords * WordSize
+	CountTag     = countTag
+	ScalarBlock  = scalarBlock
+
+	ListBlockOffset = unsafe.Offsetof(List{}.block)
+	DictTableOffset = unsafe.Offsetof(Dict{}.table)
+	DictSizeOffset  = unsafe.Offsetof(Dict{}.size)
+	TextOffset      = unsafe.Offsetof(Str{}.text) // of the data of Bytes too
+	StrFlagsOffset  = unsafe.Offsetof(Str{}.meta)
+)
+
+// These fail to compile unless the offsets that are shared above are equal.
+var (
+	_ [0]struct{} = [unsafe.Offsetof(Block{}.length) - LengthOffset]struct{}{}
+	_ [0]struct{} = [unsafe.Offsetof(Bytes{}.data) - TextOffset]struct{}{}
+)

@@ -1,0 +1,95 @@
+package vm
+
+import (
+	"math"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// A Tier takes over code that runs hot.
+type Tier interface {
+	// Budget returns how many calls and loop iterations a new routine runs before Warm.
+	Budget() int32
+	// Warm is called when a routine's Budget runs out, with f.PC just past its Enter or at the top of a
+	// loop. It returns what the frame returns, or an error to raise at f.PC, or neither to have the
+	// frame interpreted from f.PC.
+	Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Value, error)
+	// Probe is shown each instruction that has the Probed bit, before it runs.
+	Probe(t *object.Thread, f *object.Frame, in *regcode.Instruction)
+	// Call is offered the calls from Go of a routine whose Compiled is set. It declines with neither a
+	// result nor an error.
+	Call(t *object.Thread, fn *object.Function, r *regcode.Routine, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error)
+	// Resume runs a generator that is ready for the value, and whose instruction has its Cache set.
+	Resume(t *object.Thread, f *object.Frame, sent object.Value) (result object.Value, done bool, err error)
+}
+
+// warm polls, and consults the tier if the budget has run out. It returns as Tier.Warm does.
+func warm(t *thread, f *frame, in *instruction) (value, error) {
+	if err := t.Poll(); err != nil {
+		return null, err
+	}
+	f.PC = in.PC + in.D
+	r := f.routine()
+	if r.Budget >= 0 {
+		return null, nil
+	}
+	tier := Of(t).Tier
+	if tier == nil {
+		r.Budget = math.MaxInt32
+		return null, nil
+	}
+	return tier.Warm(t, f.core(), in.Operation() == regcode.Loop)
+}
+
+// Continue interprets a frame that is t.Frame from f.PC, first raising the given
+// error there if it is not nil, until the frame returns or yields.
+func Continue(t *thread, f *object.Frame, raised error) (result value, yielded bool, err error) {
+	f.Exit = f.Exit&ofGenerator | toGo
+	return reenter(t, (*frame)(f), raised)
+}
+
+// Cancel ends a frame that is t.Frame and has not begun.
+func Cancel(t *thread, f *object.Frame) { leave(t, (*frame)(f)) }
+
+// Evaluate runs an instruction that does not jump, call, return or yield. It returns what goes in
+// register A. The frame need not be running, nor have registers that the instruction does not name.
+func Evaluate(t *thread, f *object.Frame, in *instruction) (value, error) {
+	return operations[in.Op](t, (*frame)(f), in)
+}
+
+// PushFrame makes a frame on the thread's stack, whose registers are all Null. It is not yet the running one.
+func PushFrame(t *thread, fn *object.Function, r *regcode.Routine) *object.Frame {
+	return push(t, fn, r).core()
+}
+
+// HeapFrame makes a frame that is on no stack, and so must be copied to one before it runs.
+func HeapFrame(fn *object.Function, r *regcode.Routine) *object.Frame {
+	f := (*object.Frame)(object.AllocWords(r.FrameWords + 1))
+	f.Function, f.Routine, f.Exit = fn, &r.Routine, toGo
+	return f
+}
+
+// NewGenerator returns a generator of the given type that goes on from an instruction, with its first registers.
+func NewGenerator(typ *object.Type, fn *object.Function, r *regcode.Routine, pc int32, registers []value) *object.Generator {
+	// One spare word keeps a call's empty list of arguments inside the allocation.
+	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + r.Registers + 1))
+	g.Value().SetShape(typ.Root())
+	f := frameOf(g)
+	f.Function, f.Routine, f.PC, f.Exit = fn, &r.Routine, pc, toGo|ofGenerator
+	for i, v := range registers {
+		f.set(int32(i), v)
+	}
+	g.Name, g.QualName = fn.Name(), fn.QualName()
+	return g
+}
+
+// Discard finishes a generator whose frame has no object and is not running.
+func Discard(g *object.Generator) { discard(g) }
+
+// hasMachineCode reports whether the tier can take a generator on from where it is.
+func hasMachineCode(t *thread, g *object.Generator, sent value) bool {
+	f := frameOf(g)
+	return !t.Shared && f.at(f.PC).Cache != nil &&
+		(g.State == object.GeneratorSuspended || g.State == object.GeneratorCreated && sent.IsNone())
+}
