@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -34,6 +35,7 @@ type activation struct {
 type settledFrame struct {
 	frame native.Frame
 	calls []call
+	level int // of its activation
 }
 
 func (e *Engine) machineOf(t *object.Thread) *machine {
@@ -120,7 +122,7 @@ func (m *machine) Settle() {
 				*link = calls[len(calls)-1].frame
 			}
 			frame.Divert(site)
-			fresh = append(fresh, settledFrame{frame, calls})
+			fresh = append(fresh, settledFrame{frame, calls, level})
 		}
 	}
 	for i := len(fresh) - 1; i >= 0; i-- {
@@ -133,6 +135,16 @@ func (m *machine) Sweep() {
 	clear(m.args[:])
 	clear(m.activations[len(m.activations):cap(m.activations)])
 	m.context.Sweep()
+}
+
+// Checkpoint implements object.Machine.
+func (m *machine) Checkpoint() (restore func()) {
+	depth, restoreStack := len(m.activations), m.context.Checkpoint()
+	return func() {
+		restoreStack()
+		m.activations, m.failure = m.activations[:depth], nil
+		m.settled = slices.DeleteFunc(m.settled, func(s settledFrame) bool { return s.level >= depth })
+	}
 }
 
 // Scope implements object.Machine.

@@ -11,6 +11,8 @@ type Machine interface {
 	Settle()
 	// Sweep forgets the objects that finished calls have left behind.
 	Sweep()
+	// Checkpoint returns a function that abandons the calls begun since, after a Go panic has passed through them.
+	Checkpoint() (restore func())
 	// Scope returns the namespaces of the innermost call, if machine code is running it.
 	Scope() (globals *Dict, builtins Value, ok bool)
 }
@@ -22,6 +24,14 @@ func (t *Thread) CurrentFrame() *Frame {
 		t.Machine.Settle()
 	}
 	return t.Frame
+}
+
+// MachineCheckpoint is Machine.Checkpoint, for a thread that may have no Machine yet.
+func (t *Thread) MachineCheckpoint() (restore func()) {
+	if t.Machine == nil {
+		return func() { t.Machine = nil }
+	}
+	return t.Machine.Checkpoint()
 }
 
 // CurrentScope returns the namespaces of the innermost running Python call, or nil and Null. It is

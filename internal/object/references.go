@@ -262,7 +262,7 @@ func (in *Interpreter) Roots(visit func(Value)) {
 	s.scan(reflect.ValueOf(in.states))
 	s.scan(reflect.ValueOf(in.Services))
 	for _, t := range in.Threads() {
-		for f := t.Frame; f != nil; f = f.Back {
+		for f := t.CurrentFrame(); f != nil; f = f.Back {
 			s.frame(f)
 		}
 		s.values([]Value{t.TraceFunc, t.ProfileFunc})

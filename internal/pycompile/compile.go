@@ -66,7 +66,7 @@ func Source(t *object.Thread, source object.Value, function string) (*object.Cod
 
 // InheritedFlags are the __future__ features of the running code.
 func InheritedFlags(t *object.Thread) Flags {
-	if frame := t.Frame; frame != nil {
+	if frame := t.CurrentFrame(); frame != nil {
 		return Flags(frame.Code().Flags & bytecode.FlagsFuture)
 	}
 	return 0

@@ -108,12 +108,14 @@ func Uncaught(t *object.Thread, exc *object.Exception) error {
 // The Python calls that were under way are abandoned, without their finally clauses.
 func Guard(t *object.Thread, run func() error) (err error) {
 	frame, headroom, handling := t.Frame, t.Headroom, t.Handling
+	restoreMachine := t.MachineCheckpoint()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		cause := recover()
 		if cause == nil {
 			return
 		}
+		restoreMachine()
 		exc := object.SystemError.Errorf("a bug in Krait: %v", cause)
 		for f := t.Frame; f != frame && f != nil; f = f.Back {
 			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f), f.Offset(), -1)

@@ -25,7 +25,7 @@ func Unraisable(t *object.Thread, err error, message string, culprit object.Valu
 
 func unraisableArgs(t *object.Thread, err error, message string, culprit object.Value) object.Value {
 	exc, text := t.ToException(err), object.None
-	if f := t.Frame; exc.Traceback == nil && f != nil {
+	if f := t.CurrentFrame(); exc.Traceback == nil && f != nil {
 		exc.Traceback = object.NewTraceback(nil, t.FrameObject(f), f.Offset(), -1)
 	}
 	if message != "" {

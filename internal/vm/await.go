@@ -14,9 +14,13 @@ type AsyncSettings struct {
 // Async holds each thread's settings.
 var Async = object.NewState[AsyncSettings]()
 
-func trackOrigin(t *thread, g *object.Generator, caller *frame) {
+func trackOrigin(t *thread, g *object.Generator) {
+	depth := Async.OfThread(t).OriginDepth
+	if depth == 0 {
+		return
+	}
 	var origin []value
-	for depth := Async.OfThread(t).OriginDepth; caller != nil && len(origin) < depth; caller = caller.back() {
+	for caller := (*frame)(t.CurrentFrame().Back); caller != nil && len(origin) < depth; caller = caller.back() {
 		code := caller.Routine.Code
 		origin = append(origin, object.NewTuple(code.Filename.Value(), object.Int(caller.core().Line()), code.Name.Value()).Value())
 	}

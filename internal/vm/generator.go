@@ -32,7 +32,7 @@ func makeGenerator(t *thread, f *frame) value {
 	}
 	g := NewGenerator(typ, f.Function, r, f.PC, f.registers(0, r.FirstTemp))
 	if typ == object.CoroutineType {
-		trackOrigin(t, g, f.back())
+		trackOrigin(t, g)
 	}
 	if r.Catches || typ != object.GeneratorType {
 		t.Watch(g.Value())

@@ -143,6 +143,12 @@ func (c *Context) runDeeper(code *Code, first unsafe.Pointer, rest *unsafe.Point
 	return result
 }
 
+// Checkpoint returns a function that drops the frames pushed since, after a Go panic has passed through them.
+func (c *Context) Checkpoint() (restore func()) {
+	l, sp := c.level, c.sp
+	return func() { c.moveTo(l, sp) }
+}
+
 // Interrupt makes the thread's generated code take the exit of the next fallible call that returns
 // to it, and of every later one until TakeInterrupt. Any goroutine may call it.
 func (c *Context) Interrupt() { c.attention.Store(1) }

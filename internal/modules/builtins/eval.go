@@ -11,7 +11,7 @@ import (
 var nameBuiltins = object.Intern("__builtins__")
 
 func runningFrame(t *object.Thread) (*object.Frame, error) {
-	if frame := t.Frame; frame != nil {
+	if frame := t.CurrentFrame(); frame != nil {
 		return frame, nil
 	}
 	return nil, object.SystemError.Errorf("frame does not exist")
@@ -96,7 +96,7 @@ func run(t *object.Thread, function string, source, global, local, closure objec
 
 // namespaces applies the defaults, and gives the globals the caller's builtins if they name none.
 func namespaces(t *object.Thread, global, local object.Value) (*object.Dict, object.Value, error) {
-	frame := t.Frame
+	frame := t.CurrentFrame()
 	if global.IsNone() {
 		if frame == nil {
 			return nil, object.Null, object.SystemError.Errorf("globals and locals cannot be NULL")

@@ -82,7 +82,7 @@ func runHandlers(t *object.Thread) error {
 		return nil
 	}
 	frame := object.None
-	if running := t.Frame; running != nil {
+	if running := t.CurrentFrame(); running != nil {
 		frame = t.FrameObject(running).Value()
 	}
 	_, err = t.Call(handler, object.Int(sig), frame)

@@ -7,7 +7,7 @@ import (
 
 // frameAt returns nil if there are not that many callers.
 func frameAt(t *object.Thread, depth int32) *object.Frame {
-	frame := t.Frame
+	frame := t.CurrentFrame()
 	for ; depth > 0 && frame != nil; depth-- {
 		frame = frame.Back
 	}
@@ -55,7 +55,7 @@ func byThread(t *object.Thread, event string, describe func(*object.Thread) obje
 //py:function sys._current_frames()
 func currentFrames(t *object.Thread) (*object.Dict, error) {
 	return byThread(t, "sys._current_frames", func(thread *object.Thread) object.Value {
-		if frame := thread.Frame; frame != nil {
+		if frame := thread.CurrentFrame(); frame != nil {
 			return thread.FrameObject(frame).Value()
 		}
 		return object.Null

@@ -35,7 +35,7 @@ func initSuper(t *object.Thread, s *object.Super, args []object.Value, kw *objec
 	case len(args) == 1:
 		class = args[0]
 	default:
-		if class, self, err = implicitArguments(t.Frame); err != nil {
+		if class, self, err = implicitArguments(t.CurrentFrame()); err != nil {
 			return err
 		}
 	}

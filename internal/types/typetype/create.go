@@ -189,8 +189,8 @@ func takeQualName(t *object.Thread, name *object.Str, namespace *object.Dict) (*
 // completeNamespace adds what every class has, and what its own methods imply.
 func completeNamespace(t *object.Thread, cls *object.Type) error {
 	namespace := cls.Dict()
-	if t.Frame != nil {
-		setDefault(t, namespace, nameModule, t.Frame.Globals().GetStr(nameName))
+	if globals, _ := t.CurrentScope(); globals != nil {
+		setDefault(t, namespace, nameModule, globals.GetStr(nameName))
 	}
 	wrapFunction(t, namespace, nameNew, object.StaticMethodType)
 	wrapFunction(t, namespace, nameInitSubclass, object.ClassMethodType)
