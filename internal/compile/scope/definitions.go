@@ -164,6 +164,7 @@ func (b *builder) annotation(annotation ast.Expr) {
 	// A module's annotations can be asked for before it has finished running.
 	if owner.Kind == Module || owner.Kind == Class && owner.inConditional {
 		owner.HasConditionalAnnotations = true
+		owner.intern(ConditionalAnnotations).Flags |= Used
 		if owner.Kind == Class {
 			b.define(ConditionalAnnotations, Used, annotation.Pos())
 		}

@@ -135,9 +135,11 @@ func (it *iterator) describe(token syntax.Token) *object.Tuple {
 		kind = syntax.Op
 	case it.extraTokens:
 	case kind == syntax.Newline:
-		content, span.EndCol = "", span.EndCol-1
+		content, span.EndCol = strings.TrimSuffix(content, "\n"), span.EndCol-1
 	case kind == syntax.Indent || kind == syntax.Dedent || kind == syntax.EndMarker:
-		content, span.Col, span.EndCol = "", -1, -1
+		if content, span.Col, span.EndCol = "", -1, -1; lineStart == written { // there is no further line
+			span.Line, span.EndLine = span.Line-1, span.EndLine-1
+		}
 	}
 	if it.line == nil || lineStart != it.lineStart || lineEnd != it.lineEnd {
 		it.line, it.lineStart, it.lineEnd = object.NewStr(source[lineStart:lineEnd]), lineStart, lineEnd
