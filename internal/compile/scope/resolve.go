@@ -113,7 +113,7 @@ func (s *Scope) provide(name string) {
 		return
 	}
 	switch symbol := s.intern(name); {
-	case symbol.Binding == Unknown || symbol.merged:
+	case symbol.Flags == 0 || symbol.merged:
 		symbol.Binding = Free
 	case s.Kind == Class || s.SeesClass && symbol.Flags&Bound == 0:
 		symbol.Flags |= FreeInClass
