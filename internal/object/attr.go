@@ -54,9 +54,16 @@ func (t *Thread) GetAttr(v Value, name *Str) (Value, error) {
 		}
 		return Null, err
 	case value.IsNull():
-		return Null, NoAttribute(v, name)
+		return Null, t.missingAttr(v, name)
 	}
 	return value, nil
+}
+
+func (t *Thread) missingAttr(v Value, name *Str) error {
+	if explain := v.Type().Slots.ExplainMissing; explain != nil {
+		return explain(t, v, name)
+	}
+	return NoAttribute(v, name)
 }
 
 // LookupAttr returns v.name, or Null in place of an AttributeError.

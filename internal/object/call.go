@@ -197,6 +197,9 @@ func (t *Thread) Construct(cls *Type, args []Value, kw *Tuple) (Value, error) {
 	if create == nil {
 		return Null, TypeError.Errorf("cannot create '%s' instances", cls.MessageName())
 	}
+	if kw == nil && cls.onlyStoresArguments() {
+		return t.watchIfFinalized(NewError(cls, args...).Value()), nil
+	}
 	instance, err := create(t, cls, args, kw)
 	if err != nil {
 		return Null, err

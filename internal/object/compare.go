@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 import (
 	"cmp"
 	"strings"
@@ -136,7 +138,7 @@ func (t *Thread) Equal(a, b Value) (bool, error) {
 		switch typ := a.Shape().Type; {
 		case typ == StrType:
 			return Cast[Str](a).text == Cast[Str](b).text, nil
-		case typ == TupleType && sameItems(Cast[Tuple](a).Items(), Cast[Tuple](b).Items()):
+		case typ == TupleType && slices.Equal(Cast[Tuple](a).Items(), Cast[Tuple](b).Items()):
 			return true, nil
 		case SameSlot(&typ.Slots.Compare[Equal], &ObjectType.Slots.Compare[Equal]):
 			return false, nil

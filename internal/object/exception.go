@@ -102,6 +102,12 @@ func NewError(cls *Type, args ...Value) *Exception {
 	return exc
 }
 
+// onlyStoresArguments reports whether calling typ does no more than NewError.
+func (typ *Type) onlyStoresArguments() bool {
+	plain := &BaseException.Slots
+	return typ.Layout == BaseException && SameSlot(&typ.Slots.New, &plain.New) && SameSlot(&typ.Slots.Init, &plain.Init)
+}
+
 // Errorf returns an exception of class typ with a formatted message. A *Str
 // prints as its text; for a repr, see [Thread.Errorf].
 func (typ *Type) Errorf(format string, args ...any) *Exception {

@@ -114,7 +114,7 @@ func wrapGetAttr(_ *Type, name *Str, f GetAttrFunc) NativeFunc {
 		}
 		value, err := f(t, args[0], attribute)
 		if value.IsNull() && err == nil {
-			return Null, NoAttribute(args[0], attribute)
+			return Null, t.missingAttr(args[0], attribute)
 		}
 		return value, err
 	})

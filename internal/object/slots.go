@@ -73,6 +73,8 @@ type Slots struct {
 	// NextPair is Next for a loop that unpacks two names, without the tuple.
 	// If b is Null, a is a whole item, or Null at the end.
 	NextPair PairFunc
+	// ExplainMissing makes the error for a Null from GetAttribute, where the usual message will not do.
+	ExplainMissing DelAttrFunc
 }
 
 const slotWords = int(unsafe.Sizeof(Slots{}) / WordSize)
@@ -173,15 +175,15 @@ func (typ *Type) inheritBuiltinSlots() {
 
 // resolveSlots fills a class's slots from the dunder methods along its MRO.
 func (typ *Type) resolveSlots() {
-	base := typ.Base
-	if !sameItems(typ.MRO.Items()[min(1, typ.MRO.Len()):], base.MRO.Items()) {
-		for _, slot := range allSlots() {
-			typ.resolveSlot(slot)
+	// Usually the MRO is the base's with classes inserted, and only their names can change a slot.
+	typ.Slots = typ.Base.Slots
+	inherited := typ.Base.MRO.Items()
+	for _, class := range typ.MRO.Items() {
+		if len(inherited) > 0 && class == inherited[0] {
+			inherited = inherited[1:]
+			continue
 		}
-	} else {
-		// With single inheritance only the class's own names can differ from its base's.
-		typ.Slots = base.Slots
-		for key := range typ.Dict().All {
+		for key := range Cast[Type](class).Dict().All {
 			if name, ok := key.AsStr(); ok {
 				if slot := slotNamed(name); slot != nil {
 					typ.resolveSlot(slot)
@@ -189,17 +191,13 @@ func (typ *Type) resolveSlots() {
 			}
 		}
 	}
-	typ.Slots.NextPair = nil
-	typ.noteSlots()
-}
-
-func sameItems(a, b []Value) bool {
-	for i := range min(len(a), len(b)) {
-		if a[i] != b[i] {
-			return false
+	if len(inherited) > 0 {
+		for _, slot := range allSlots() {
+			typ.resolveSlot(slot)
 		}
 	}
-	return len(a) == len(b)
+	typ.Slots.NextPair = nil
+	typ.noteSlots()
 }
 
 func (typ *Type) resolveSlot(slot *slotInfo) {

@@ -42,11 +42,17 @@ func getAttribute(t *object.Thread, m *object.Module, name *object.Str) (object.
 	if fallback := m.Dict(t).GetStr(nameGetAttr); !fallback.IsNull() {
 		return t.Call(fallback, name.Value())
 	}
-	message, err := explainMissing(t, m.Dict(t), name)
-	if err != nil {
-		return object.Null, err
+	return object.Null, nil
+}
+
+func init() {
+	object.ModuleType.Slots.ExplainMissing = func(t *object.Thread, m object.Value, name *object.Str) error {
+		message, err := explainMissing(t, t.InstanceDict(m), name)
+		if err != nil {
+			return err
+		}
+		return object.NewAttributeError(m, name, message)
 	}
-	return object.Null, object.NewAttributeError(m.Value(), name, message)
 }
 
 // dictAttribute returns m.__dict__, which a subclass may have replaced.
