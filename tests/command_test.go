@@ -117,7 +117,7 @@ func TestVirtualEnvironment(t *testing.T) {
 	program := "import sys, a; print(sys.prefix != sys.base_prefix)"
 	for name, c := range map[string]commandCase{
 		"packages":      {files: files{site + "a.py": ""}, stdout: "True\n"},
-		"path file":     {files: files{site + "x.pth": "more\nimport sys; print('ran')\n", site + "more/a.py": ""}, stdout: "ran\nTrue\n"},
+		"path file":     {files: files{site + "x.pth": "more\nimport sys; sys.note = 'ran'\n", site + "more/a.py": "import sys; print(sys.note)"}, stdout: "ran\nTrue\n"},
 		"customisation": {files: files{site + "a.py": "import site", site + "sitecustomize.py": "print('once')"}, stdout: "once\nTrue\n"},
 	} {
 		t.Run(name, func(t *testing.T) {

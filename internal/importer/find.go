@@ -88,11 +88,15 @@ func (m *machinery) searchPath(t *object.Thread, name *object.Str, path object.V
 		path = t.Interp.Sys.GetText("path").OrNone()
 	}
 	_, child := splitName(name.Text())
-	if !m.canImitate(t) || !path.Is(object.ListType) || !name.IsASCII() || child == "" || strings.ContainsAny(child, "/\x00") {
+	if !m.canImitate(t) || !name.IsASCII() || child == "" || strings.ContainsAny(child, "/\x00") {
 		return candidate{}, false, nil
 	}
+	entries, err := t.ToTuple(path)
+	if err != nil {
+		return candidate{}, false, err
+	}
 	sawFolder := false // which could be part of a namespace package
-	for _, item := range object.Cast[object.List](path).ToTuple().Items() {
+	for _, item := range entries.Items() {
 		entry, ok := item.AsStr()
 		if !ok {
 			continue
