@@ -152,7 +152,7 @@ func (m *machinery) finderFor(t *object.Thread, entry *object.Str) (object.Value
 
 // folderOf returns the folder that an ordinary FileFinder searches.
 func (m *machinery) folderOf(t *object.Thread, finder object.Value) (folder string, ok bool) {
-	if !finder.Is(m.fileFinder) {
+	if finder.Type() != m.fileFinder {
 		return "", false
 	}
 	path, isStr := finder.OwnAttr(object.Intern("path")).OrNone().AsStr()
