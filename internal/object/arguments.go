@@ -3,6 +3,7 @@ package object
 import (
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/krait/krait/internal/spelling"
 )
@@ -76,6 +77,10 @@ func (typ *Type) LeavesKeywordsTo(cls *Type, half string) bool { return !cls.Inh
 // Bind puts each argument in its place in bound, leaving Null for those absent.
 // It returns what *args and **kwargs receive.
 func (p *Parameters) Bind(args []Value, kw *Tuple, bound []Value) (rest []Value, extra *Dict, err error) {
+	if kw == nil && len(args) <= p.Positional && p.Required>>len(args) == 0 {
+		copyValues(unsafe.SliceData(bound), args)
+		return nil, nil, nil
+	}
 	given := len(args) - kw.Len()
 	if !p.VarArgs && !p.VarKw && len(args) > len(p.Names) || !p.VarArgs && given > p.Positional {
 		return nil, nil, p.tooMany(given, len(args))

@@ -180,6 +180,9 @@ func (t *Thread) Str(v Value) (*Str, error) {
 	if v.Is(StrType) {
 		return Cast[Str](v), nil
 	}
+	if v.IsSmallInt() {
+		return t.decimal(v.SmallInt()), nil
+	}
 	return t.describe(v, v.Type().Slots.Str, "__str__", " while getting the str of an object")
 }
 
@@ -196,23 +199,6 @@ func (t *Thread) describe(v Value, slot UnaryFunc, method, activity string) (*St
 		return s, nil
 	}
 	return nil, TypeError.Errorf("%s returned non-string (type %s)", method, result.TypeName())
-}
-
-// Format returns format(v, spec).
-func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
-	if spec.text == "" && (!v.IsPointer() || v.Is(StrType)) {
-		return t.Str(v)
-	}
-	result, err := t.CallSpecial(v, nameFormat, spec.Value())
-	switch {
-	case err != nil:
-		return nil, err
-	case result.IsNull():
-		return nil, TypeError.Errorf("Type %s doesn't define __format__", v.TypeName())
-	case !result.hasKind(KindStr):
-		return nil, TypeError.Errorf("__format__ must return a str, not %s", result.TypeName())
-	}
-	return Cast[Str](result), nil
 }
 
 // EnterRepr reports whether v's repr may begin: false means that it is already

@@ -39,7 +39,9 @@ func (s *Str) Interned() *Str {
 	if found := interned.GetStr(s); !found.IsNull() {
 		return Cast[Str](found)
 	}
-	s = s.Exact()
+	if s = s.Exact(); s.meta&strGrowable != 0 {
+		s = NewStr(strings.Clone(s.text))
+	}
 	interned.putStr(s, s.Value())
 	s.meta |= strInterned
 	return s

@@ -2,7 +2,6 @@ package object
 
 import (
 	"strings"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/krait/krait/internal/text"
@@ -10,7 +9,7 @@ import (
 
 // A Str is a Go string in generalised UTF-8. It comes in three sizes: a plain
 // Str is ASCII, a wideStr adds its length in characters, and a longStr adds an
-// index and room to grow.
+// index to that.
 type Str struct {
 	Object
 	text string
@@ -22,8 +21,9 @@ const (
 	StrWide     = 1 << iota // not ASCII
 	strLong                 // laid out as a longStr
 	strInterned             // the canonical copy of its text
+	strGrowable             // its text is the start of an appendBuffer's
 
-	strFlagBits = 3
+	strFlagBits = 4
 )
 
 type wideStr struct {
@@ -33,8 +33,7 @@ type wideStr struct {
 
 type longStr struct {
 	wideStr
-	index  *charIndex
-	buffer *appendBuffer
+	index *charIndex
 }
 
 // maxInlineText is the longest text stored in the same allocation as its Str.
@@ -90,16 +89,11 @@ func NewStrOfLength(s string, length int) *Str {
 
 // CopyStr returns a str with a copy of the text in a scratch buffer.
 func CopyStr(scratch []byte) *Str {
-	s := unsafe.String(unsafe.SliceData(scratch), len(scratch))
-	length := len(s)
-	if !text.IsASCII(s) {
-		length = text.RuneCount(s)
+	if len(scratch) == 1 {
+		return &ASCIIChars[scratch[0]&0x7f]
 	}
-	if len(s) == 1 {
-		return &ASCIIChars[s[0]&0x7f]
-	}
-	result, data := AllocStr(len(s), length)
-	copy(data, s)
+	result, data := AllocStr(len(scratch), text.RuneCount(text.View(scratch)))
+	copy(data, scratch)
 	return result
 }
 
@@ -116,26 +110,35 @@ func AllocStr(size, length int) (*Str, []byte) {
 	return NewStrOfLength(unsafe.String(&data[0], size), length), data
 }
 
-func allocInlineStr(size, length int) (*Str, []byte) {
-	header := int(unsafe.Sizeof(Str{}))
+// inlineStrSize returns the bytes that a str and its text take together, in whole words.
+func inlineStrSize(size, length int) int {
 	if size != length {
-		header = int(unsafe.Sizeof(wideStr{}))
+		size += int(unsafe.Sizeof(wideStr{}) - unsafe.Sizeof(Str{}))
 	}
+	return (int(unsafe.Sizeof(Str{})) + size + WordSize - 1) &^ (WordSize - 1)
+}
+
+func allocInlineStr(size, length int) (*Str, []byte) {
 	var p unsafe.Pointer
-	switch total := header + size; {
+	switch total := inlineStrSize(size, length); {
 	case total <= 48:
 		p = unsafe.Pointer(new([6]uint64))
 	case total <= 64:
 		p = unsafe.Pointer(new([8]uint64))
 	default:
-		p = allocScalars((total + WordSize - 1) / WordSize)
+		p = allocScalars(total / WordSize)
 	}
-	s, data := (*Str)(p), (*byte)(unsafe.Add(p, header))
-	s.shape, s.text = &StrType.root, unsafe.String(data, size)
+	return initInlineStr(p, size, length)
+}
+
+func initInlineStr(p unsafe.Pointer, size, length int) (*Str, []byte) {
+	s, data := (*Str)(p), unsafe.Add(p, unsafe.Sizeof(Str{}))
 	if size != length {
-		s.meta, (*wideStr)(p).length = StrWide, length
+		s.meta, (*wideStr)(p).length, data = StrWide, length, unsafe.Add(p, unsafe.Sizeof(wideStr{}))
 	}
-	return s, unsafe.Slice(data, size)
+	// The collector does not scan this memory, so its pointers are stored as plain words, without write barriers.
+	*(*[3]uintptr)(p) = [3]uintptr{uintptr(unsafe.Pointer(&StrType.root)), uintptr(data), uintptr(size)}
+	return s, (*[maxInlineText]byte)(data)[:size:size]
 }
 
 func newLongStr(cls *Type, s string, length int) *Str {
@@ -149,18 +152,6 @@ func newLongStr(cls *Type, s string, length int) *Str {
 
 // NewStrOf returns an instance of cls, a subclass of str, with the text of s.
 func NewStrOf(cls *Type, s *Str) *Str { return newLongStr(cls, s.text, s.Len()) }
-
-// Char returns the str of one character.
-func Char(r rune) *Str {
-	if r < 0x80 {
-		return &ASCIIChars[r]
-	}
-	var scratch [4]byte
-	encoded := text.AppendRune(scratch[:0], r)
-	s, data := allocInlineStr(len(encoded), 1)
-	copy(data, encoded)
-	return s
-}
 
 // AsStr returns v if it is a str or an instance of a subclass.
 func (v Value) AsStr() (*Str, bool) { return asKind[Str](v, KindStr) }
@@ -213,7 +204,11 @@ func (s *Str) At(i int) *Str {
 	if s.IsASCII() {
 		return &ASCIIChars[s.text[i]&0x7f]
 	}
-	r, _ := text.DecodeRune(s.text[s.Offset(i):])
+	return s.wideAt(i)
+}
+
+func (s *Str) wideAt(i int) *Str {
+	r, _ := text.DecodeRune(s.text[s.wideOffset(i):])
 	return Char(r)
 }
 
@@ -241,46 +236,4 @@ func (s *Str) sub(part string, length int) *Str {
 		part = strings.Clone(part) // a small part must not keep a large string alive
 	}
 	return NewStrOfLength(part, length)
-}
-
-// An appendBuffer backs a chain of strings, each a prefix of the next. Only the
-// longest may claim the spare room, which makes `s += piece` amortised O(1).
-type appendBuffer struct {
-	data []byte
-	used atomic.Int64
-}
-
-// Concat returns a + b.
-func (t *Thread) Concat(a, b *Str) (*Str, error) {
-	size, length := len(a.text)+len(b.text), a.Len()+b.Len()
-	switch {
-	case len(b.text) == 0:
-		return a.Exact(), nil
-	case len(a.text) == 0:
-		return b.Exact(), nil
-	case size <= maxInlineText:
-		s, data := allocInlineStr(size, length)
-		copy(data[copy(data, a.text):], b.text)
-		return s, nil
-	}
-	var buffer *appendBuffer
-	if a.meta&strLong != 0 {
-		buffer = (*longStr)(unsafe.Pointer(a)).buffer
-	}
-	if buffer == nil || size > len(buffer.data) || !buffer.used.CompareAndSwap(int64(len(a.text)), int64(size)) {
-		room := size
-		if buffer != nil && size > len(buffer.data) {
-			room += size / 2 // the second append in a row suggests more to come
-		}
-		if err := t.Reserve(room); err != nil {
-			return nil, err
-		}
-		buffer = &appendBuffer{data: make([]byte, room)}
-		buffer.used.Store(int64(size))
-		copy(buffer.data, a.text)
-	}
-	copy(buffer.data[len(a.text):], b.text)
-	s := newLongStr(StrType, unsafe.String(&buffer.data[0], size), length)
-	(*longStr)(unsafe.Pointer(s)).buffer = buffer
-	return s, nil
 }

@@ -27,16 +27,16 @@ func (s *Str) charIndex() *charIndex {
 		return index
 	}
 	index := &charIndex{make([]int, long.length/indexGroup+1), make([]uint8, long.length+1)}
-	i := 0
-	for offset := 0; offset <= len(s.text); offset++ {
-		if offset < len(s.text) && !utf8.RuneStart(s.text[offset]) {
-			continue
+	offset := 0
+	for group := range index.starts {
+		index.starts[group] = offset
+		deltas, rest, delta := index.deltas[group*indexGroup:], s.text[offset:], 0
+		for i := range min(len(deltas), indexGroup) {
+			if deltas[i] = uint8(delta); delta < len(rest) {
+				delta += text.SizeFromLead(rest[delta])
+			}
 		}
-		if i%indexGroup == 0 {
-			index.starts[i/indexGroup] = offset
-		}
-		index.deltas[i] = uint8(offset - index.starts[i/indexGroup])
-		i++
+		offset += delta
 	}
 	long.index = index
 	return index
@@ -51,24 +51,23 @@ func (s *Str) Offset(i int) int {
 }
 
 func (s *Str) wideOffset(i int) int {
-	length := s.Len()
-	if s.meta&strLong != 0 && ((*longStr)(unsafe.Pointer(s)).index != nil || min(i, length-i) > scanDistance) {
-		index := s.charIndex()
-		return index.starts[i/indexGroup] + int(index.deltas[i])
-	}
-	if i > length/2 {
-		offset := len(s.text)
-		for length > i {
-			if offset--; utf8.RuneStart(s.text[offset]) {
-				length--
-			}
+	length := (*wideStr)(unsafe.Pointer(s)).length
+	if s.meta&strLong != 0 {
+		index := (*longStr)(unsafe.Pointer(s)).index
+		if index == nil && min(i, length-i) > scanDistance {
+			index = s.charIndex()
 		}
-		return offset
+		if index != nil {
+			return index.starts[uint(i)/indexGroup] + int(index.deltas[i])
+		}
 	}
-	offset := 0
-	for i > 0 {
-		if offset++; utf8.RuneStart(s.text[offset]) {
-			i--
+	if length-i > min(i, scanDistance) {
+		return text.RuneOffset(s.text, i)
+	}
+	offset := len(s.text)
+	for length > i {
+		if offset--; utf8.RuneStart(s.text[offset]) {
+			length--
 		}
 	}
 	return offset
@@ -81,6 +80,9 @@ func (s *Str) IndexAt(offset int) int {
 	}
 	if s.meta&strLong == 0 || offset <= maxInlineText {
 		return text.RuneCount(s.text[:offset])
+	}
+	if len(s.text)-offset <= maxInlineText {
+		return s.Len() - text.RuneCount(s.text[offset:])
 	}
 	starts := s.charIndex().starts
 	group := sort.SearchInts(starts, offset+1) - 1

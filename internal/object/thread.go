@@ -34,6 +34,7 @@ type Thread struct {
 
 	nativeDepth   int
 	credit        int // bytes that Reserve allows before it looks at the heap again
+	strings       strBlock
 	locks         []*Lock
 	lockBase      int // the locks before it are suspended
 	lockID        uint32

@@ -1,8 +1,8 @@
 package text
 
 import (
+	"encoding/binary"
 	"math"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -119,11 +119,36 @@ func FromLatin1(data string) string {
 func Reverse(dst []byte, s string) {
 	end := len(dst)
 	for i := 0; i < len(s); {
-		size := max(bits.LeadingZeros8(^s[i]), 1)
+		size := SizeFromLead(s[i])
 		end -= size
 		for j := range size {
 			dst[end+j] = s[i+j]
 		}
 		i += size
 	}
+}
+
+// Put copies s to the start of dst, and returns the room after it. Short pieces,
+// which most are, move as two overlapping words instead of through a call.
+func Put(dst []byte, s string) []byte {
+	n := len(s)
+	rest := dst[n:]
+	switch {
+	case n > 16:
+		copy(dst, s)
+	case n >= 8:
+		binary.LittleEndian.PutUint64(dst, word(s))
+		binary.LittleEndian.PutUint64(dst[n-8:], word(s[n-8:]))
+	case n >= 4:
+		binary.LittleEndian.PutUint32(dst, halfWord(s))
+		binary.LittleEndian.PutUint32(dst[n-4:], halfWord(s[n-4:]))
+	case n > 0:
+		dst[0], dst[n/2], dst[n-1] = s[0], s[n/2], s[n-1]
+	}
+	return rest
+}
+
+func halfWord(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }

@@ -115,6 +115,12 @@ func RuneLen(r rune) int {
 	return 4
 }
 
+// SizeFromLead returns the size of the code point whose encoding starts with lead.
+func SizeFromLead(lead byte) int {
+	const sizeByTopFourBits = 0x4322_1111_1111_1111
+	return int(uint64(sizeByTopFourBits) >> (lead >> 4 * 4) & 0xF)
+}
+
 // FromRune returns the text that holds only r.
 func FromRune(r rune) string {
 	var buf [utf8.UTFMax]byte
@@ -136,13 +142,20 @@ func continuationBytes(w uint64) int {
 // RuneCount returns the number of code points in s.
 func RuneCount(s string) int {
 	count := len(s)
+	if len(s) < 8 {
+		var w uint64
+		for _, c := range []byte(s) {
+			w = w<<8 | uint64(c)
+		}
+		return count - continuationBytes(w)
+	}
+	// The last word overlaps those before it, so it is shifted to hold only the leftover bytes.
+	count -= continuationBytes(word(s[len(s)-8:]) >> (64 - len(s)%8*8))
+	if len(s) >= 64 {
+		s = s[ASCIIPrefixLen(s)&^7:]
+	}
 	for ; len(s) >= 8; s = s[8:] {
 		count -= continuationBytes(word(s))
-	}
-	for i := range len(s) {
-		if !utf8.RuneStart(s[i]) {
-			count--
-		}
 	}
 	return count
 }

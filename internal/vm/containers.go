@@ -86,7 +86,7 @@ func GetSlice(t *thread, container, start, stop value) (value, error) {
 	if container.Is(object.StrType) {
 		s := object.Cast[object.Str](container)
 		if low, high, ok := simpleBounds(start, stop, s.Len()); ok {
-			return s.Slice(low, high).Value(), nil
+			return t.SliceStr(s, low, high).Value(), nil
 		}
 	} else if container.Is(object.ListType) {
 		items := object.Cast[object.List](container).Items()

@@ -45,9 +45,9 @@ func buildString(t *thread, f *frame, in *instruction) (value, error) {
 	if err := t.Reserve(size); err != nil {
 		return null, err
 	}
-	s, data := object.AllocStr(size, length)
+	s, data := t.AllocStr(size, length)
 	for _, operand := range pieces {
-		data = data[copy(data, object.Cast[object.Str](f.get(operand)).Text()):]
+		data = text.Put(data, object.Cast[object.Str](f.get(operand)).Text())
 	}
 	return s.Value(), nil
 }

@@ -339,6 +339,9 @@ func pyKeyWrapperCompare6(t *object.Thread, self object.Value, other object.Valu
 }
 
 func pyPlaceholderTypeNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && placeholderType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyPlaceholderTypeNewParameters.Mismatch(len(args), kw)
 	}

@@ -186,7 +186,7 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 		if !ascii {
 			length = text.RuneCount(r.doc[i:end])
 		}
-		s, data := object.AllocStr(end-i, length)
+		s, data := r.t.AllocStr(end-i, length)
 		copy(data, r.doc[i:end])
 		return s, end + 1, nil
 	}
@@ -194,7 +194,7 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 	if r.scratch, end, err = jsontext.AppendUnquoted(r.scratch[:0], r.doc, i, r.strict); err != nil {
 		return nil, 0, r.syntaxError(err.Message, err.Offset)
 	}
-	return object.CopyStr(r.scratch), end, nil
+	return r.t.CopyStr(r.scratch), end, nil
 }
 
 // key reads a key and the colon after it, up to the value.

@@ -133,6 +133,9 @@ func pyMethodcallerTextSignature(t *object.Thread, self object.Value) (object.Va
 }
 
 func pyItemgetterNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && itemGetterType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 1 {
 		return object.Null, pyItemgetterNewParameters.Mismatch(len(args), kw)
 	}
@@ -173,6 +176,9 @@ func pyItemgetterReduce(t *object.Thread, args []object.Value, kw *object.Tuple)
 var pyItemgetterReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "itemgetter.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyAttrgetterNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && attrGetterType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 1 {
 		return object.Null, pyAttrgetterNewParameters.Mismatch(len(args), kw)
 	}

@@ -896,7 +896,7 @@ func pyStrPartition(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyStrPartitionParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := partition(receiver, args[0])
+	result0, callErr := partition(t, receiver, args[0])
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -911,7 +911,7 @@ func pyStrRpartition(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyStrRpartitionParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := rpartition(receiver, args[0])
+	result0, callErr := rpartition(t, receiver, args[0])
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -947,7 +947,7 @@ func pyStrStrip(t *object.Thread, args []object.Value, kw *object.Tuple) (object
 	} else {
 		a1 = object.None
 	}
-	result0, callErr := strip(receiver, a1)
+	result0, callErr := strip(t, receiver, a1)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -968,7 +968,7 @@ func pyStrLstrip(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 	} else {
 		a1 = object.None
 	}
-	result0, callErr := lstrip(receiver, a1)
+	result0, callErr := lstrip(t, receiver, a1)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -989,7 +989,7 @@ func pyStrRstrip(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 	} else {
 		a1 = object.None
 	}
-	result0, callErr := rstrip(receiver, a1)
+	result0, callErr := rstrip(t, receiver, a1)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -1010,7 +1010,7 @@ func pyStrRemoveprefix(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	} else {
 		return object.Null, pyStrRemoveprefixParameters.WrongType(0, "str", args[0])
 	}
-	result0 := removePrefix(receiver, a1)
+	result0 := removePrefix(t, receiver, a1)
 	return object.ValueOrNone(result0), nil
 }
 
@@ -1028,7 +1028,7 @@ func pyStrRemovesuffix(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	} else {
 		return object.Null, pyStrRemovesuffixParameters.WrongType(0, "str", args[0])
 	}
-	result0 := removeSuffix(receiver, a1)
+	result0 := removeSuffix(t, receiver, a1)
 	return object.ValueOrNone(result0), nil
 }
 

@@ -14,12 +14,12 @@ func recase(t *object.Thread, s *object.Str, casing text.Casing) (*object.Str, e
 		if text.KeepsCase(s.Text(), casing) {
 			return s.Exact(), nil
 		}
-		result, data := object.AllocStr(s.Len(), s.Len())
+		result, data := t.AllocStr(s.Len(), s.Len())
 		text.RecaseASCII(data, s.Text(), casing)
 		return result, nil
 	}
 	var scratch [scratchSize]byte
-	return object.CopyStr(text.AppendRecased(scratch[:0], s.Text(), casing)), nil
+	return t.CopyStr(text.AppendRecased(scratch[:0], s.Text(), casing)), nil
 }
 
 // lower returns the string in lower case.

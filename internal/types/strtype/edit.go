@@ -22,7 +22,7 @@ func replace(t *object.Thread, s, old, with *object.Str, limit int) (*object.Str
 	if err := t.Reserve(len(s.Text())); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocStr(len(s.Text())+found*(len(with.Text())-len(old.Text())), s.Len()+found*(with.Len()-old.Len()))
+	result, data := t.AllocStr(len(s.Text())+found*(len(with.Text())-len(old.Text())), s.Len()+found*(with.Len()-old.Len()))
 	alphabet(s).AppendReplace(data[:0], s.Text(), old.Text(), with.Text(), found)
 	return result, nil
 }
@@ -70,7 +70,7 @@ func pad(t *object.Thread, s *object.Str, width int, fill string, sides text.Sid
 		return nil, err
 	}
 	left, right := text.Padding(s.Len(), width, sides)
-	result, data := object.AllocStr(len(s.Text())+(left+right)*len(fill), width)
+	result, data := t.AllocStr(len(s.Text())+(left+right)*len(fill), width)
 	text.AppendPadded(data[:0], s.Text(), fill, left, right)
 	return result, nil
 }
@@ -136,7 +136,7 @@ func translate(t *object.Thread, s *object.Str, table object.Value) (*object.Str
 			out = text.AppendRune(out, entry.mapped)
 		}
 	}
-	return object.CopyStr(out), nil
+	return t.CopyStr(out), nil
 }
 
 const deleted = -1

@@ -1,9 +1,6 @@
 package strtype
 
 import (
-	"strconv"
-
-	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/formatspec"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
@@ -21,65 +18,15 @@ func formatSelf(t *object.Thread, s *object.Str, specification string) (*object.
 		return t.Str(s.Value())
 	}
 	var spec formatspec.Spec
-	if err := parseSpec(t, &spec, specification, s.Value(), formatspec.ForString); err != nil {
+	if err := t.ParseSpec(&spec, specification, s.Value().TypeName(), formatspec.ForString); err != nil {
 		return nil, err
 	}
 	var scratch [scratchSize]byte
-	return finish(s, spec.AppendString(scratch[:0], s.Text(), s.Len())), nil
-}
-
-func parseSpec(t *object.Thread, spec *formatspec.Spec, specification string, v object.Value, subject formatspec.Subject) (err error) {
-	if *spec, err = formatspec.Parse(specification, v.TypeName(), subject); err != nil {
-		return valueError(err)
-	}
-	return t.Reserve(spec.Size())
+	return finish(t, s, spec.AppendString(scratch[:0], s.Text(), s.Len())), nil
 }
 
 func valueError(err error) error {
 	return object.NewError(object.ValueError, object.StrValue(err.Error()))
-}
-
-// AppendFormatted appends format(v, specification). It makes no object for a
-// plain str or an immediate number.
-func AppendFormatted(t *object.Thread, dst []byte, v object.Value, specification string) ([]byte, error) {
-	var spec formatspec.Spec
-	switch {
-	case v.Is(object.StrType):
-		s := object.Cast[object.Str](v)
-		if err := t.Reserve(len(s.Text())); err != nil || specification == "" {
-			return append(dst, s.Text()...), err
-		}
-		if err := parseSpec(t, &spec, specification, v, formatspec.ForString); err != nil {
-			return nil, err
-		}
-		return spec.AppendString(dst, s.Text(), s.Len()), nil
-	case v.IsSmallFloat():
-		if specification == "" {
-			return floatfmt.AppendRepr(dst, v.SmallFloat()), nil
-		}
-		if err := parseSpec(t, &spec, specification, v, formatspec.ForFloat); err != nil {
-			return nil, err
-		}
-		return spec.AppendFloat(dst, v.SmallFloat()), nil
-	case v.IsSmallInt():
-		if specification == "" {
-			return strconv.AppendInt(dst, int64(v.SmallInt()), 10), nil
-		}
-		if err := parseSpec(t, &spec, specification, v, formatspec.ForInt); err != nil {
-			return nil, err
-		}
-		if spec.Type != 'c' && !spec.WantsFloat() {
-			return spec.AppendInt(dst, int64(v.SmallInt())), nil
-		}
-	}
-	s, err := t.Format(v, object.NewStr(specification))
-	if err == nil {
-		err = t.Reserve(len(s.Text()))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return append(dst, s.Text()...), nil
 }
 
 // A fieldSource finds the values of a template's fields.
@@ -115,7 +62,7 @@ func (source *fieldSource) render(t *object.Thread, template *object.Str) (*obje
 	if err != nil {
 		return nil, err
 	}
-	return finish(template, result), nil
+	return finish(t, template, result), nil
 }
 
 func (source *fieldSource) expand(t *object.Thread, dst []byte, template string, nesting int) (_ []byte, err error) {
@@ -142,7 +89,7 @@ func (source *fieldSource) expand(t *object.Thread, dst []byte, template string,
 			}
 		}
 		if err == nil {
-			dst, err = AppendFormatted(t, dst, v, piece.Spec)
+			dst, err = t.AppendFormat(dst, v, piece.Spec)
 		}
 		if err != nil {
 			return nil, err

@@ -20,7 +20,7 @@ func listOfParts(t *object.Thread, s *object.Str, parts []string) (*object.List,
 		items = make([]object.Value, 0, len(parts))
 	}
 	for _, part := range parts {
-		items = append(items, s.Substring(part).Value())
+		items = append(items, t.Substring(s, part).Value())
 	}
 	return object.NewList(items...), nil
 }
@@ -84,19 +84,19 @@ func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, e
 // after. If sep is absent, the last two are empty.
 //
 //py:method str.partition(sep, /)
-func partition(s *object.Str, sep object.Value) (*object.Tuple, error) {
-	return cut(s, sep, text.Left)
+func partition(t *object.Thread, s *object.Str, sep object.Value) (*object.Tuple, error) {
+	return cut(t, s, sep, text.Left)
 }
 
 // rpartition returns what comes before the last sep, sep itself, and what comes
 // after. If sep is absent, the first two are empty.
 //
 //py:method str.rpartition(sep, /)
-func rpartition(s *object.Str, sep object.Value) (*object.Tuple, error) {
-	return cut(s, sep, text.Right)
+func rpartition(t *object.Thread, s *object.Str, sep object.Value) (*object.Tuple, error) {
+	return cut(t, s, sep, text.Right)
 }
 
-func cut(s *object.Str, sep object.Value, from text.Sides) (*object.Tuple, error) {
+func cut(t *object.Thread, s *object.Str, sep object.Value, from text.Sides) (*object.Tuple, error) {
 	by, ok := sep.AsStr()
 	if !ok {
 		return nil, object.TypeError.Errorf("must be str, not %s", sep.TypeName())
@@ -113,7 +113,7 @@ func cut(s *object.Str, sep object.Value, from text.Sides) (*object.Tuple, error
 	} else if at = strings.LastIndex(whole, by.Text()); at < 0 {
 		return object.NewTuple(empty, empty, s.Value()), nil
 	}
-	return object.NewTuple(s.Substring(whole[:at]).Value(), sep, s.Substring(whole[at+len(by.Text()):]).Value()), nil
+	return object.NewTuple(t.Substring(s, whole[:at]).Value(), sep, t.Substring(s, whole[at+len(by.Text()):]).Value()), nil
 }
 
 // join returns the strings of an iterable, with this one between each two.
@@ -145,68 +145,58 @@ func join(t *object.Thread, s *object.Str, iterable object.Value) (*object.Str, 
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocStr(size, length)
+	result, data := t.AllocStr(size, length)
 	for i, item := range items {
 		if i > 0 {
-			data = put(data, sep)
+			data = text.Put(data, sep)
 		}
-		data = put(data, object.Cast[object.Str](item).Text())
+		data = text.Put(data, object.Cast[object.Str](item).Text())
 	}
 	return result, nil
-}
-
-// put copies s to the start of data, and returns the room that is left.
-func put(data []byte, s string) []byte {
-	if len(s) == 1 {
-		data[0] = s[0]
-	} else if s != "" {
-		copy(data, s)
-	}
-	return data[len(s):]
 }
 
 // strip removes white space, or the characters in chars, from both ends.
 //
 //py:method str.strip(chars=None, /)
-func strip(s *object.Str, chars object.Value) (*object.Str, error) {
-	return trim(s, chars, text.Both, "strip")
+func strip(t *object.Thread, s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(t, s, chars, text.Both, "strip")
 }
 
 // lstrip removes white space, or the characters in chars, from the start.
 //
 //py:method str.lstrip(chars=None, /)
-func lstrip(s *object.Str, chars object.Value) (*object.Str, error) {
-	return trim(s, chars, text.Left, "lstrip")
+func lstrip(t *object.Thread, s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(t, s, chars, text.Left, "lstrip")
 }
 
 // rstrip removes white space, or the characters in chars, from the end.
 //
 //py:method str.rstrip(chars=None, /)
-func rstrip(s *object.Str, chars object.Value) (*object.Str, error) {
-	return trim(s, chars, text.Right, "rstrip")
+func rstrip(t *object.Thread, s *object.Str, chars object.Value) (*object.Str, error) {
+	return trim(t, s, chars, text.Right, "rstrip")
 }
 
-func trim(s *object.Str, chars object.Value, sides text.Sides, method string) (*object.Str, error) {
+func trim(t *object.Thread, s *object.Str, chars object.Value, sides text.Sides, method string) (*object.Str, error) {
 	if chars.IsNone() {
-		return s.Substring(alphabet(s).TrimSpace(s.Text(), sides)), nil
+		return t.Substring(s, alphabet(s).TrimSpace(s.Text(), sides)), nil
 	}
 	set, ok := chars.AsStr()
 	if !ok {
 		return nil, object.TypeError.Errorf("%s arg must be None or str", method)
 	}
-	return s.Substring(alphabet(s).Trim(s.Text(), set.Text(), sides)), nil
+	return t.Substring(s, alphabet(s).Trim(s.Text(), set.Text(), sides)), nil
 }
 
 // removePrefix returns the string without prefix, if it starts with that.
 //
 //py:method str.removeprefix(prefix, /)
-func removePrefix(s *object.Str, prefix string) *object.Str {
-	return s.Substring(strings.TrimPrefix(s.Text(), prefix))
+func removePrefix(t *object.Thread, s *object.Str, prefix string) *object.Str {
+	return t.Substring(s, strings.TrimPrefix(s.Text(), prefix))
 }
 
 // removeSuffix returns the string without suffix, if it ends with that.
 //
 //py:method str.removesuffix(suffix, /)
-func removeSuffix(s *object.Str, suffix string) *object.Str {
-	return s.Substring(strings.TrimSuffix(s.Text(), suffix))
+func removeSuffix(t *object.Thread, s *object.Str, suffix string) *object.Str {
+	return t.Substring(s, strings.TrimSuffix(s.Text(), suffix))
 }

@@ -91,7 +91,7 @@ func repr(t *object.Thread, s *object.Str) (*object.Str, error) {
 		return nil, err
 	}
 	var scratch [scratchSize]byte
-	return object.CopyStr(text.AppendQuote(scratch[:0], s.Text())), nil
+	return t.CopyStr(text.AppendQuote(scratch[:0], s.Text())), nil
 }
 
 //py:slot str.__str__
@@ -137,7 +137,7 @@ func repeat(t *object.Thread, s *object.Str, times int) (*object.Str, error) {
 	if err := t.ReserveEach(times, len(s.Text())); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocStr(times*len(s.Text()), times*s.Len())
+	result, data := t.AllocStr(times*len(s.Text()), times*s.Len())
 	text.AppendRepeat(data[:0], s.Text(), times)
 	return result, nil
 }
@@ -153,15 +153,15 @@ func interpolate(t *object.Thread, left, right object.Value) (object.Value, erro
 	if err != nil {
 		return object.Null, err
 	}
-	return finish(template, result).Value(), nil
+	return finish(t, template, result).Value(), nil
 }
 
 // finish returns what a template produced, which is the template itself if nothing changed.
-func finish(template *object.Str, result []byte) *object.Str {
+func finish(t *object.Thread, template *object.Str, result []byte) *object.Str {
 	if string(result) == template.Text() {
 		return template.Exact()
 	}
-	return object.CopyStr(result)
+	return t.CopyStr(result)
 }
 
 //py:slot str.__getitem__
@@ -171,7 +171,7 @@ func getItem(t *object.Thread, s *object.Str, key object.Value) (*object.Str, er
 		if err != nil {
 			return nil, err
 		}
-		return sliceOf(s, span), nil
+		return sliceOf(t, s, span), nil
 	}
 	if !key.HasIndex() {
 		return nil, object.TypeError.Errorf("string indices must be integers, not '%s'", key.TypeName())
@@ -189,7 +189,7 @@ func getItem(t *object.Thread, s *object.Str, key object.Value) (*object.Str, er
 	return s.At(i), nil
 }
 
-func sliceOf(s *object.Str, span object.Span) *object.Str {
+func sliceOf(t *object.Thread, s *object.Str, span object.Span) *object.Str {
 	source := s.Text()
 	switch count := span.Clip(s.Len()); {
 	case count == 0:
@@ -197,16 +197,16 @@ func sliceOf(s *object.Str, span object.Span) *object.Str {
 	case count == 1:
 		return s.At(span.Start)
 	case span.Step == 1:
-		return s.Slice(span.Start, span.Stop)
+		return t.SliceStr(s, span.Start, span.Stop)
 	case s.IsASCII():
-		result, data := object.AllocStr(count, count)
+		result, data := t.AllocStr(count, count)
 		for i := range data {
 			data[i] = source[span.Start+i*span.Step]
 		}
 		return result
 	case span.Step == -1:
 		source = source[s.Offset(span.Stop+1):s.Offset(span.Start+1)]
-		result, data := object.AllocStr(len(source), count)
+		result, data := t.AllocStr(len(source), count)
 		text.Reverse(data, source)
 		return result
 	default:
@@ -216,7 +216,7 @@ func sliceOf(s *object.Str, span object.Span) *object.Str {
 			r, _ := text.DecodeRune(source[s.Offset(span.Start+i*span.Step):])
 			data = text.AppendRune(data, r)
 		}
-		return object.CopyStr(data)
+		return t.CopyStr(data)
 	}
 }
 

@@ -1,0 +1,98 @@
+package object
+
+import (
+	"strconv"
+
+	"github.com/krait/krait/internal/floatfmt"
+	"github.com/krait/krait/internal/formatspec"
+	"github.com/krait/krait/internal/text"
+)
+
+// Format returns format(v, spec).
+func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
+	if v.IsPointer() && !v.Is(StrType) {
+		return t.callFormat(v, spec)
+	}
+	if spec.text == "" {
+		return t.Str(v)
+	}
+	var scratch [64]byte
+	formatted, err := t.AppendFormat(scratch[:0], v, spec.text)
+	if v.IsPointer() && string(formatted) == Cast[Str](v).text {
+		return Cast[Str](v), err
+	}
+	return t.CopyStr(formatted), err
+}
+
+func (t *Thread) callFormat(v Value, spec *Str) (*Str, error) {
+	result, err := t.CallSpecial(v, nameFormat, spec.Value())
+	switch {
+	case err != nil:
+		return nil, err
+	case result.IsNull():
+		return nil, TypeError.Errorf("Type %s doesn't define __format__", v.TypeName())
+	case !result.hasKind(KindStr):
+		return nil, TypeError.Errorf("__format__ must return a str, not %s", result.TypeName())
+	}
+	return Cast[Str](result), nil
+}
+
+// AppendFormat appends format(v, specification). It makes no object and no call
+// for a plain str or an immediate number.
+func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte, error) {
+	var spec formatspec.Spec
+	switch {
+	case v.Is(StrType):
+		s := Cast[Str](v)
+		if err := t.Reserve(len(s.text)); err != nil {
+			return nil, err
+		}
+		if specification == "" {
+			return append(dst, s.text...), nil
+		}
+		if err := t.ParseSpec(&spec, specification, "str", formatspec.ForString); err != nil {
+			return nil, err
+		}
+		return spec.AppendString(dst, s.text, s.Len()), nil
+	case v.IsSmallFloat():
+		if specification == "" {
+			return floatfmt.AppendRepr(dst, v.SmallFloat()), nil
+		}
+		if err := t.ParseSpec(&spec, specification, "float", formatspec.ForFloat); err != nil {
+			return nil, err
+		}
+		return spec.AppendFloat(dst, v.SmallFloat()), nil
+	case v.IsSmallInt():
+		if specification == "" {
+			return strconv.AppendInt(dst, int64(v.SmallInt()), 10), nil
+		}
+		if err := t.ParseSpec(&spec, specification, "int", formatspec.ForInt); err != nil {
+			return nil, err
+		}
+		if spec.Type != 'c' { // which needs its range checked
+			return spec.AppendInt(dst, int64(v.SmallInt())), nil
+		}
+	}
+	s, err := t.callFormat(v, NewStr(specification))
+	if err == nil {
+		err = t.Reserve(len(s.text))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return append(dst, s.text...), nil
+}
+
+// ParseSpec reads a format specification, and reserves the room that it asks for.
+func (t *Thread) ParseSpec(spec *formatspec.Spec, specification, typeName string, subject formatspec.Subject) (err error) {
+	if *spec, err = formatspec.Parse(specification, typeName, subject); err != nil {
+		return ValueError.Errorf("%s", err)
+	}
+	return t.Reserve(spec.Size())
+}
+
+func (t *Thread) decimal(n int) *Str {
+	var scratch [20]byte
+	digits := strconv.AppendInt(scratch[:0], int64(n), 10)
+	return t.CopyText(text.View(digits), len(digits))
+}
