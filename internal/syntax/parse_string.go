@@ -120,7 +120,7 @@ func (p *parser) replacementField(c *concatenation, s interpolated, isTemplate b
 	value := p.fieldExpression(s)
 	source := ""
 	if isTemplate {
-		source = p.sourceAfter(open)
+		source = strings.TrimRight(p.sourceAfter(open), " \t\n\r\f")
 	}
 	selfDocumenting := p.accept(equal)
 	if selfDocumenting {

@@ -44,7 +44,7 @@ with raises(TypeError):
     int | 1
 
 width = 4
-template = t"a{width + 1!r:>{width}}{width}"
+template = t"a{width + 1 !r:>{width}}{width}"
 assert template.strings == ("a", "", "") and template.values == (5, 4)
 assert repr(template.interpolations[0]) == "Interpolation(5, 'width + 1', 'r', '>4')"
 assert (template + t"b").strings == ("a", "", "b") and len(list(template)) == 3

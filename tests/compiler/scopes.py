@@ -78,3 +78,10 @@ def nested():
 
 
 assert nested() == "nested.<locals>.Inner.method.<locals>.<lambda>"
+
+
+class Reserved:
+    __classdict__: int
+
+
+assert Reserved.__annotations__ == {"__classdict__": int}

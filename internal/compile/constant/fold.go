@@ -288,7 +288,42 @@ func totalItems(tuple bc.Tuple) int {
 	return n
 }
 
+// bounds resolves a slice that has no step.
+func bounds(slice bc.SliceConst, length int) (start, stop int, ok bool) {
+	ends := [2]int{0, length}
+	for i, end := range [...]any{slice.Start, slice.Stop} {
+		n, isInt := end.(int64)
+		if n < 0 {
+			n += int64(length)
+		}
+		if isInt {
+			ends[i] = int(min(max(n, 0), int64(length)))
+		} else if end != nil {
+			return 0, 0, false
+		}
+	}
+	return ends[0], max(ends[0], ends[1]), slice.Step == nil
+}
+
+func slice(sequence any, part bc.SliceConst) (any, bool) {
+	switch s := sequence.(type) {
+	case string:
+		start, stop, ok := bounds(part, text.RuneCount(s))
+		return s[text.RuneOffset(s, start):text.RuneOffset(s, stop)], ok
+	case bc.Bytes:
+		start, stop, ok := bounds(part, len(s))
+		return s[start:stop], ok
+	case bc.Tuple:
+		start, stop, ok := bounds(part, len(s))
+		return s[start:stop], ok
+	}
+	return nil, false
+}
+
 func subscript(sequence, index any) (any, bool) {
+	if part, ok := index.(bc.SliceConst); ok {
+		return slice(sequence, part)
+	}
 	position := func(length int) (int, bool) {
 		i, ok := index.(int64)
 		if i < 0 {

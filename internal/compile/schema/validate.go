@@ -60,11 +60,18 @@ func validate(node reflect.Value, context ast.Context) {
 			require(field.Optional, "None disallowed in %s list", listNoun(field))
 			return
 		}
+		if field.Name == "generators" {
+			return // see validateExpression
+		}
 		if _, isStar := place.Interface().(*ast.MatchStar); isStar {
 			require(class.Name == "MatchSequence", "can't use MatchStar here")
 		}
 		validate(Concrete(place), contextOf(class, field, context))
 	})
+	if args, ok := node.Interface().(*ast.Arguments); ok {
+		require(len(args.Defaults) <= len(args.PosOnlyArgs)+len(args.Args), "more positional defaults than args on arguments")
+		require(len(args.KwDefaults) == len(args.KwOnlyArgs), "length of kwonlyargs is not the same as kw_defaults on arguments")
+	}
 }
 
 func listNoun(field *Field) string {
@@ -137,15 +144,17 @@ func validateExpression(node ast.Expr) {
 	case *ast.NamedExpr:
 		requireName(e.Target, "NamedExpr target isn't a Name")
 	case *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp:
-		require(reflect.ValueOf(e).Elem().FieldByName("Generators").Len() > 0, "comprehension with no generators")
+		// The clauses run before the element, so their faults come first.
+		clauses := reflect.ValueOf(e).Elem().FieldByName("Generators")
+		require(clauses.Len() > 0, "comprehension with no generators")
+		for i := range clauses.Len() {
+			validate(clauses.Index(i), ast.Load)
+		}
 	}
 }
 
 func validateOther(node any, name string) {
 	switch n := node.(type) {
-	case *ast.Arguments:
-		require(len(n.Defaults) <= len(n.PosOnlyArgs)+len(n.Args), "more positional defaults than args on arguments")
-		require(len(n.KwDefaults) == len(n.KwOnlyArgs), "length of kwonlyargs is not the same as kw_defaults on arguments")
 	case *ast.AnnAssign:
 		if n.Simple {
 			requireName(n.Target, "AnnAssign with simple non-Name target")

@@ -86,7 +86,7 @@ func (b *builder) name(e *ast.Name) {
 	case e.Ctx != ast.Load:
 		checkAssignable(e.ID, e.Ctx, e.Span)
 		b.define(e.ID, Assigned, e.Span)
-	case e.ID != "__debug__":
+	default:
 		b.define(e.ID, Used, e.Span)
 		if e.ID == "super" && b.current.IsFunctionLike() {
 			b.define(ClassCell, Used, e.Span)

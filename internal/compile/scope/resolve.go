@@ -32,7 +32,7 @@ func (s *Scope) bindingFor(name string, flags Flags) Binding {
 	case flags&Bound != 0:
 		return Local
 	}
-	if s.SeesClass {
+	if s.SeesClass && name != ClassDict && name != ConditionalAnnotations {
 		// A name that the class binds is looked up there and then in the globals, as in its body.
 		class := s.Parent
 		for class.Kind != Class {

@@ -18,6 +18,16 @@ func setup(t *object.Thread, m *object.Module) error {
 	return nil
 }
 
+// CPython monitors code by swapping these instructions for twins, which dis knows by number.
+var instrumented = [...]bytecode.Op{
+	bytecode.EndFor, bytecode.PopIter, bytecode.EndSend, bytecode.ForIter, bytecode.Nop, bytecode.JumpForward,
+	bytecode.NotTaken, bytecode.PopJumpIfTrue, bytecode.PopJumpIfFalse, bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone,
+	bytecode.Resume, bytecode.ReturnValue, bytecode.YieldValue, bytecode.EndAsyncFor, bytecode.LoadSuperAttr,
+	bytecode.Call, bytecode.CallKW, bytecode.CallFunctionEx, bytecode.JumpBackward, bytecode.Nop,
+}
+
+const firstInstrumented = 234
+
 // instruction is an argument that should be an opcode. Any other number is an invalid one.
 type instruction struct{ bytecode.Op }
 
@@ -25,6 +35,9 @@ func (in *instruction) FromPython(t *object.Thread, v object.Value) error {
 	n, err := t.ToInt32(v)
 	if in.Op = bytecode.NumOps; n >= 0 && n < bytecode.NumOps {
 		in.Op = bytecode.Op(n)
+	}
+	if i := int(n) - firstInstrumented; i >= 0 && i < len(instrumented) {
+		in.Op = instrumented[i]
 	}
 	return err
 }
