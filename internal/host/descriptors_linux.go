@@ -299,3 +299,15 @@ func (w *Waker) Lock(wait bool, attempt func() error) error {
 		return true, err
 	})
 }
+
+// CallWithBuffer makes a call such as fcntl(2) or ioctl(2) whose last argument points to memory.
+func CallWithBuffer(call uintptr, fd int, request uintptr, buffer []byte) (int, error) {
+	result, _, errno := unix.Syscall(call, uintptr(fd), request, uintptr(unsafe.Pointer(unsafe.SliceData(buffer))))
+	return int(result), errorOf(errno)
+}
+
+// CallWithNumber is CallWithBuffer for a last argument that is a number.
+func CallWithNumber(call uintptr, fd int, request uintptr, number int) (int, error) {
+	result, _, errno := unix.Syscall(call, uintptr(fd), request, uintptr(number))
+	return int(result), errorOf(errno)
+}

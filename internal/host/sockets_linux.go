@@ -1,6 +1,8 @@
 package host
 
 import (
+	"encoding/binary"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -133,4 +135,67 @@ func (s Socket) transfer(call uintptr, m *Message, flags int) (int, unix.Msghdr,
 	}
 	n, _, errno := unix.Syscall(call, uintptr(s), uintptr(unsafe.Pointer(&header)), uintptr(flags))
 	return max(int(n), 0), header, errorOf(errno)
+}
+
+// A Control is one item of a message's ancillary data.
+type Control struct {
+	Level, Kind int32
+	Data        []byte
+}
+
+// AddControl adds an item to the ancillary data.
+func (m *Message) AddControl(c Control) {
+	end := len(m.Control) + unix.CmsgSpace(len(c.Data))
+	m.Control = binary.NativeEndian.AppendUint64(m.Control, uint64(unix.CmsgLen(len(c.Data))))
+	m.Control = binary.NativeEndian.AppendUint32(m.Control, uint32(c.Level))
+	m.Control = append(binary.NativeEndian.AppendUint32(m.Control, uint32(c.Kind)), c.Data...)
+	m.Control = append(m.Control, make([]byte, end-len(m.Control))...)
+}
+
+// Controls returns the items of the ancillary data. The last may have been cut short.
+func (m *Message) Controls() (controls []Control) {
+	for rest := m.Control; len(rest) >= unix.SizeofCmsghdr; {
+		header, data, next, err := unix.ParseOneSocketControlMessage(rest)
+		if err != nil {
+			break
+		}
+		controls, rest = append(controls, Control{header.Level, header.Type, data}), next
+	}
+	return controls
+}
+
+// CloseSocket closes a socket, which needs no grant beyond the one that made it.
+func (h *Host) CloseSocket(s Socket) error {
+	if IsReserved(int(s)) {
+		return unix.EBADF
+	}
+	return unix.Close(int(s))
+}
+
+// An Interface is a network interface.
+type Interface struct {
+	Index int
+	Name  string
+}
+
+// Interfaces lists the network interfaces.
+func (h *Host) Interfaces() (interfaces []Interface, err error) {
+	if err := h.Require(Network); err != nil {
+		return nil, err
+	}
+	table, err := syscall.NetlinkRIB(unix.RTM_GETLINK, unix.AF_UNSPEC)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := syscall.ParseNetlinkMessage(table)
+	for _, m := range messages {
+		attributes, _ := syscall.ParseNetlinkRouteAttr(&m) // the closing message has none
+		for _, a := range attributes {
+			if a.Attr.Type == unix.IFLA_IFNAME {
+				const indexAt = 4 // in struct ifinfomsg
+				interfaces = append(interfaces, Interface{int(binary.NativeEndian.Uint32(m.Data[indexAt:])), unix.ByteSliceToString(a.Value)})
+			}
+		}
+	}
+	return interfaces, err
 }

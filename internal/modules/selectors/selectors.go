@@ -1,0 +1,2 @@
+// Package selectors is the select module, whose own name Go reserves.
+package selectors

@@ -1,0 +1,2 @@
+// Package subprocess is the _posixsubprocess module, which starts children without forking.
+package subprocess

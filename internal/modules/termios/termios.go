@@ -1,0 +1,2 @@
+// Package termios is the termios module: the settings of terminals.
+package termios
