@@ -1,9 +1,8 @@
 package object
 
-import "slices"
-
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
