@@ -3,6 +3,7 @@ package builtins
 import (
 	"strings"
 
+	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -25,9 +26,13 @@ func sysAttr(t *object.Thread, name *object.Str) (object.Value, error) {
 // write writes str(v) to a file.
 func write(t *object.Thread, file, v object.Value) error {
 	s, err := t.Str(v)
-	if err == nil {
-		_, err = t.CallMethod(file, nameWrite, s.Value())
+	if err != nil {
+		return err
 	}
+	if wrapper := io.FastWriter(file); wrapper != nil {
+		return wrapper.WriteString(t, s.Text())
+	}
+	_, err = t.CallMethod(file, nameWrite, s.Value())
 	return err
 }
 
