@@ -34,6 +34,26 @@ func WideOfBig(x *big.Int) (w Wide, ok bool) {
 	return Wide{}, false
 }
 
+// Big returns x as a big.Int, in one allocation.
+func (x Wide) Big() *big.Int {
+	z := &struct {
+		big.Int
+		words [2]big.Word
+	}{words: [2]big.Word{big.Word(x.Low), big.Word(x.High)}}
+	if z.SetBits(z.words[:]); x.Negative {
+		z.Neg(&z.Int)
+	}
+	return &z.Int
+}
+
+// Sign returns -1, 0 or 1.
+func (x Wide) Sign() int {
+	if x.Negative {
+		return -1
+	}
+	return int(min(x.Low|x.High, 1))
+}
+
 func signed(low, high uint64, negative bool) Wide { return Wide{low, high, negative && low|high != 0} }
 
 // Neg returns -x.

@@ -127,6 +127,9 @@ func IntToFloat(v Value) (float64, error) {
 	if v.IsSmallInt() {
 		return float64(v.SmallInt()), nil
 	}
+	if word, ok := v.AsUint64(); ok {
+		return float64(word), nil
+	}
 	f, fits := bigint.ToFloat(v.Big())
 	if !fits {
 		return 0, OverflowError.Errorf("int too large to convert to float")

@@ -3,7 +3,6 @@ package object
 import (
 	"encoding/binary"
 	"math"
-	"math/big"
 	"math/bits"
 	"math/rand/v2"
 	"os"
@@ -57,9 +56,14 @@ func avoidMinusOne(hash int) int {
 	return hash
 }
 
-// HashBig returns the hash of the int n.
-func HashBig(n *big.Int) int {
+// HashBig returns the hash of an int of any class and size.
+func HashBig(v Value) int {
 	var hash uint64
+	if w, ok := v.wide(); ok {
+		_, hash = bits.Div64(w.High%HashModulus, w.Low, HashModulus)
+		return avoidMinusOne(int(hash) * w.Sign())
+	}
+	n := v.Big()
 	words := n.Bits()
 	for i := len(words) - 1; i >= 0; i-- {
 		_, hash = bits.Div64(hash, uint64(words[i]), HashModulus)

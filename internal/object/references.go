@@ -74,6 +74,10 @@ func (s *scanner) object(v Value) {
 	s.attributes(v, shape)
 	s.bytes += typ.BasicSize()
 	switch shape.Kind {
+	case KindInt:
+		if Cast[BigInt](v).Form == Long {
+			s.bytes += cap(v.Big().Bits()) * WordSize
+		}
 	case KindTuple:
 		s.bytes += Cast[Tuple](v).Len() * WordSize
 		s.values(Cast[Tuple](v).Items())

@@ -127,7 +127,7 @@ func dispatchHash(name *Str) IntFunc {
 		if !result.IsInt() {
 			return 0, TypeError.Errorf("__hash__ method should return an integer")
 		}
-		return HashBig(result.Big()), nil
+		return HashBig(result), nil
 	}
 }
 

@@ -32,6 +32,7 @@ type Thread struct {
 	// TraceFunc and ProfileFunc are those of sys.settrace and sys.setprofile, or Null.
 	TraceFunc, ProfileFunc Value
 
+	wideBoxes     wideBoxes
 	nativeDepth   int
 	credit        int // bytes that Reserve allows before it looks at the heap again
 	strings       strBlock

@@ -52,10 +52,10 @@ var (
 	EllipsisType = Define[Object]("ellipsis", nil, 0)
 
 	// An integer of any size, converted from a number or parsed from text.
-	IntType = Define[BigInt]("int", nil, Subclassable|MatchesSelf).withKind(KindInt)
+	IntType = Define[longInt]("int", nil, Subclassable|MatchesSelf).withKind(KindInt)
 
 	// True or False, according to the truth of the argument.
-	BoolType = Define[BigInt]("bool", IntType, 0)
+	BoolType = Define[longInt]("bool", IntType, 0)
 
 	// A double-precision number, converted from a number or parsed from text.
 	FloatType = Define[BoxedFloat]("float", nil, Subclassable|MatchesSelf).withKind(KindFloat)

@@ -156,7 +156,7 @@ func init() {
 	notImplemented.shape = &NotImplementedType.root
 	ellipsis.shape = &EllipsisType.root
 	trueObject.shape, falseObject.shape = &BoolType.root, &BoolType.root
-	trueObject.Int.SetInt64(1)
+	trueObject.Low = 1
 }
 
 // Bool returns True or False.

@@ -76,6 +76,11 @@ func Binary(t *thread, op object.BinaryOp, inPlace bool, a, b value) (value, err
 		s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
 		return object.ValueOrNone(s), err
 	}
+	if a.IsExactInt() && b.IsExactInt() {
+		if result := t.WideBinary(op, a, b); !result.IsNull() {
+			return result, nil
+		}
+	}
 	if inPlace {
 		return t.InPlace(op, a, b)
 	}
@@ -110,8 +115,7 @@ func intBinary(op object.BinaryOp, x, y int) value {
 	case object.Subtract:
 		return object.Int(x - y)
 	case object.Multiply:
-		high, low := bits.Mul64(uint64(max(x, -x)), uint64(max(y, -y)))
-		return object.Int128(x^y < 0, high, low)
+		return smallProduct(x, y)
 	case object.FloorDivide, object.Modulo:
 		if y == 0 {
 			return null

@@ -14,11 +14,10 @@ const (
 	pastFloat = -leastInt      // and every float is below this
 )
 
-// The layout of a big.Int, which a test checks.
+// What follows the low word of a boxed int. Both are zero if it fits that word.
 const (
-	bigSignOffset   = 0
-	bigWordsOffset  = 8
-	bigLengthOffset = 16
+	bigHighOffset = 8
+	bigFormOffset = 16
 )
 
 func (g *generator) boxing(v *ssa.Value) {
@@ -110,12 +109,10 @@ func (g *generator) unboxUint(v *ssa.Value) {
 	g.BitTest(asm.R(x), intTagBit)
 	g.JumpIf(asm.AboveOrEqual, g.slowPath(func() {
 		g.requireShape(x, g.rt.IntShape, fail)
-		g.LoadUnsigned(1, scratch, asm.At(x, g.rt.BigIntOffset+bigSignOffset))
-		g.Arith(asm.Add, scratch, asm.At(x, g.rt.BigIntOffset+bigLengthOffset))
-		g.ArithImm(asm.Cmp, 8, asm.R(scratch), 1) // one word, and not negative
+		g.Load(scratch, asm.At(x, g.rt.BigIntOffset+bigHighOffset))
+		g.Arith(asm.Or, scratch, asm.At(x, g.rt.BigIntOffset+bigFormOffset))
 		g.JumpIf(asm.NotEqual, fail)
-		g.Load(result, asm.At(x, g.rt.BigIntOffset+bigWordsOffset))
-		g.Load(result, asm.At(result, 0))
+		g.Load(result, asm.At(x, g.rt.BigIntOffset))
 		g.Jump(done)
 	}))
 	g.Move(result, x)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/regalloc"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -17,8 +18,8 @@ import (
 type (
 	word    = unsafe.Pointer
 	testInt struct {
-		shape word
-		n     big.Int
+		shape               word
+		low, high, negative uint64
 	}
 	testFloat struct {
 		shape word
@@ -66,7 +67,10 @@ func service(s native.Service) word { return native.FuncValue(s) }
 
 func immediateWord(n uint64) word { return *(*word)(word(&n)) }
 
-func boxBig(n *big.Int) word { return word(&testInt{intShape, *n}) }
+func boxBig(n *big.Int) word {
+	w, _ := bigint.WideOfBig(n)
+	return word(&testInt{intShape, w.Low, w.High, uint64(-min(n.Sign(), 0))})
+}
 
 func boxInt(n int64) word {
 	if ssa.MinSmallInt <= n && n <= ssa.MaxSmallInt {
@@ -86,7 +90,7 @@ func intOf(w word) int64 {
 	if uintptr(w)>>62 == 1 {
 		return int64(uintptr(w) - ssa.IntBias)
 	}
-	return (*testInt)(w).n.Int64()
+	return int64((*testInt)(w).low) * (1 - 2*int64((*testInt)(w).negative))
 }
 
 func floatOf(w word) float64 {

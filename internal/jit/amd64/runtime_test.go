@@ -172,8 +172,8 @@ func TestBoxesRoundTrip(t *testing.T) {
 		}
 	}
 	largest := new(big.Int).SetUint64(math.MaxUint64)
-	if got := (*testInt)(roundTrip(ssa.UnboxUint, ssa.BoxUint, boxBig(largest))); got.n.Cmp(largest) != 0 {
-		t.Errorf("%v came back as %v", largest, &got.n)
+	if got := (*testInt)(roundTrip(ssa.UnboxUint, ssa.BoxUint, boxBig(largest))); got.low != math.MaxUint64 {
+		t.Errorf("%v came back as %v", largest, got.low)
 	}
 	for unbox, refused := range map[ssa.Op][]word{
 		ssa.UnboxInt:    {nil, trueWord, boxFloat(1), boxInt(1 << 62)},

@@ -223,7 +223,7 @@ var Runtime = sync.OnceValue(func() *ssa.Runtime {
 		}),
 		Yield:      service(yield),
 		FloatShape: unsafe.Pointer(object.FloatType.Root()), IntShape: unsafe.Pointer(object.IntType.Root()),
-		FloatOffset: int32(unsafe.Offsetof(object.BoxedFloat{}.Float)), BigIntOffset: int32(unsafe.Offsetof(object.BigInt{}.Int)),
+		FloatOffset: int32(unsafe.Offsetof(object.BoxedFloat{}.Float)), BigIntOffset: int32(unsafe.Offsetof(object.BigInt{}.Low)),
 		PollOffset: int32(unsafe.Offsetof(object.Thread{}.Poke)), DepthOffset: threadHeadroom.Offset,
 	}
 })

@@ -223,9 +223,10 @@ func KindOf(v object.Value) Kinds {
 			return NaN
 		}
 		return Float
-	case v.Is(object.IntType) && v.Big().IsUint64():
-		return Word
 	case v.Is(object.IntType):
+		if _, ok := v.AsUint64(); ok {
+			return Word
+		}
 		return Big
 	case !v.Is(object.StrType):
 		return Other

@@ -145,7 +145,7 @@ type Runtime struct {
 	BoxFloat             unsafe.Pointer
 	FloatShape, IntShape unsafe.Pointer // the first words of such boxes
 	FloatOffset          int32          // of a boxed float's value
-	BigIntOffset         int32          // of a boxed int's big.Int
+	BigIntOffset         int32          // of a boxed int's low word
 
 	// Yield is a native.Service that lets Go preempt. A Poll exits if its result is not nil.
 	Yield unsafe.Pointer

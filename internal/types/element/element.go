@@ -78,8 +78,8 @@ func storeInt(t *object.Thread, e layout.Element, memory []byte, v object.Value)
 	least, greatest := e.Range()
 	if n, ok := v.AsInt(); ok && int64(n) >= least && (n < 0 || uint64(n) <= greatest) {
 		e.StoreUint(memory, uint64(n))
-	} else if !ok && v.Big().IsUint64() && v.Big().Uint64() <= greatest {
-		e.StoreUint(memory, v.Big().Uint64())
+	} else if word, ok := v.AsUint64(); ok && word <= greatest {
+		e.StoreUint(memory, word)
 	} else {
 		return ErrRange
 	}

@@ -1,8 +1,7 @@
 // Package inttype implements int and bool.
 //
-// An operator tries three forms in turn: immediates, then 128-bit values in
-// registers, which allocate at most their result, and then math/big. Each returns
-// NotImplemented unless both operands are ints, and its result is a plain int.
+// An operator works in registers up to 128 bits, and beyond that with math/big.
+// It returns NotImplemented unless both operands are ints, and its result is a plain int.
 package inttype
 
 import (
@@ -12,27 +11,14 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// widen returns v if it is an int of at most 128 bits.
-func widen(v object.Value) (bigint.Wide, bool) {
-	if v.IsSmallInt() {
-		return bigint.WideOf(int64(v.SmallInt())), true
-	}
-	if v.IsPointer() && v.Shape().Kind == object.KindInt {
-		return bigint.WideOfBig(&object.Cast[object.BigInt](v).Int)
-	}
-	return bigint.Wide{}, false
-}
-
-func widenBoth(a, b object.Value) (x, y bigint.Wide, ok bool) {
-	x, first := widen(a)
-	y, second := widen(b)
-	return x, y, first && second
-}
-
-func fromWide(w bigint.Wide) object.Value { return object.Int128(w.Negative, w.High, w.Low) }
-
 func bothSmall(a, b object.Value) bool { return a.IsSmallInt() && b.IsSmallInt() }
 func bothInts(a, b object.Value) bool  { return a.IsInt() && b.IsInt() }
+
+func bothWide(a, b object.Value) (x, y bigint.Wide, ok bool) {
+	x, first := a.AsWide()
+	y, second := b.AsWide()
+	return x, y, first && second
+}
 
 func fromBig(n *big.Int, err error) (object.Value, error) {
 	if err != nil {
@@ -46,65 +32,46 @@ func reserveFor(t *object.Thread, x, y *big.Int) error {
 	return t.Reserve(object.WordSize * (len(x.Bits()) + len(y.Bits())))
 }
 
-// linear applies an operation of math/big whose time is proportional to the length of its operands.
-func linear(t *object.Thread, a, b object.Value, operation func(z, x, y *big.Int) *big.Int) (object.Value, error) {
+// quickly returns the result of an operation that needs no math/big, NotImplemented, or else Null.
+func quickly(t *object.Thread, op object.BinaryOp, a, b object.Value) object.Value {
 	if !bothInts(a, b) {
-		return object.NotImplemented, nil
+		return object.NotImplemented
+	}
+	return t.WideBinary(op, a, b)
+}
+
+// linear applies an operator whose time is proportional to the length of its operands.
+func linear(t *object.Thread, op object.BinaryOp, a, b object.Value, long func(z, x, y *big.Int) *big.Int) (object.Value, error) {
+	if result := quickly(t, op, a, b); !result.IsNull() {
+		return result, nil
 	}
 	x, y := a.Big(), b.Big()
 	if err := reserveFor(t, x, y); err != nil {
 		return object.Null, err
 	}
-	result := object.New[object.BigInt](object.IntType)
-	if n := operation(&result.Int, x, y); len(n.Bits()) <= 2 {
-		// A short result must not keep a long operand's worth of storage.
-		w, _ := bigint.WideOfBig(n)
-		return fromWide(w), nil
-	}
-	return result.Value(), nil
+	return object.IntFromBig(long(new(big.Int), x, y)), nil
 }
 
 // Add returns a + b.
 //
 //py:operator int.__add__
 func Add(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if bothSmall(a, b) {
-		return object.Int(a.SmallInt() + b.SmallInt()), nil
-	}
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.Add(y); ok {
-			return fromWide(z), nil
-		}
-	}
-	return linear(t, a, b, (*big.Int).Add)
+	return linear(t, object.Add, a, b, (*big.Int).Add)
 }
 
 // Subtract returns a - b.
 //
 //py:operator int.__sub__
 func Subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if bothSmall(a, b) {
-		return object.Int(a.SmallInt() - b.SmallInt()), nil
-	}
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.Add(y.Neg()); ok {
-			return fromWide(z), nil
-		}
-	}
-	return linear(t, a, b, (*big.Int).Sub)
+	return linear(t, object.Subtract, a, b, (*big.Int).Sub)
 }
 
 // Multiply returns a * b.
 //
 //py:operator int.__mul__
 func Multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.Mul(y); ok {
-			return fromWide(z), nil
-		}
-	}
-	if !bothInts(a, b) {
-		return object.NotImplemented, nil
+	if result := quickly(t, object.Multiply, a, b); !result.IsNull() {
+		return result, nil
 	}
 	x, y := a.Big(), b.Big()
 	if err := reserveFor(t, x, y); err != nil {
@@ -124,27 +91,10 @@ func floorDivMod(a, b int) (quotient, remainder int) {
 	return quotient, remainder
 }
 
-// A divisionResult selects what a division returns.
-type divisionResult uint8
-
-const (
-	wantQuotient divisionResult = 1 << iota
-	wantRemainder
-)
-
-func divide(t *object.Thread, a, b object.Value, want divisionResult) (object.Value, error) {
-	if x, y, ok := widenBoth(a, b); ok {
-		switch quotient, remainder, ok := x.FloorDivMod(y); {
-		case ok && want == wantQuotient:
-			return fromWide(quotient), nil
-		case ok && want == wantRemainder:
-			return fromWide(remainder), nil
-		case ok:
-			return object.NewPair(fromWide(quotient), fromWide(remainder)).Value(), nil
-		}
-	}
-	if !bothInts(a, b) {
-		return object.NotImplemented, nil
+// divide applies FloorDivide, Modulo or DivMod.
+func divide(t *object.Thread, op object.BinaryOp, a, b object.Value) (object.Value, error) {
+	if result := quickly(t, op, a, b); !result.IsNull() {
+		return result, nil
 	}
 	x, y := a.Big(), b.Big()
 	if y.Sign() == 0 {
@@ -154,9 +104,9 @@ func divide(t *object.Thread, a, b object.Value, want divisionResult) (object.Va
 		return object.Null, err
 	}
 	switch quotient, remainder, err := bigint.FloorDivMod(x, y, t.Poll); {
-	case err != nil || want == wantQuotient:
+	case err != nil || op == object.FloorDivide:
 		return fromBig(quotient, err)
-	case want == wantRemainder:
+	case op == object.Modulo:
 		return object.IntFromBig(remainder), nil
 	default:
 		return object.NewPair(object.IntFromBig(quotient), object.IntFromBig(remainder)).Value(), nil
@@ -167,22 +117,12 @@ func divide(t *object.Thread, a, b object.Value, want divisionResult) (object.Va
 //
 //py:operator int.__floordiv__
 func FloorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if bothSmall(a, b) && b.SmallInt() != 0 {
-		quotient, _ := floorDivMod(a.SmallInt(), b.SmallInt())
-		return object.Int(quotient), nil
-	}
-	return divide(t, a, b, wantQuotient)
+	return divide(t, object.FloorDivide, a, b)
 }
 
-// Modulo returns a % b.
-//
 //py:operator int.__mod__
-func Modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if bothSmall(a, b) && b.SmallInt() != 0 {
-		_, remainder := floorDivMod(a.SmallInt(), b.SmallInt())
-		return object.SmallInt(remainder), nil
-	}
-	return divide(t, a, b, wantRemainder)
+func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
+	return divide(t, object.Modulo, a, b)
 }
 
 //py:operator int.__divmod__
@@ -191,7 +131,12 @@ func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 		quotient, remainder := floorDivMod(a.SmallInt(), b.SmallInt())
 		return object.NewPair(object.Int(quotient), object.SmallInt(remainder)).Value(), nil
 	}
-	return divide(t, a, b, wantQuotient|wantRemainder)
+	if x, y, ok := bothWide(a, b); ok {
+		if quotient, remainder, ok := x.FloorDivMod(y); ok {
+			return object.NewPair(t.WideInt(quotient), t.WideInt(remainder)).Value(), nil
+		}
+	}
+	return divide(t, object.DivMod, a, b)
 }
 
 func isExactAsFloat(v object.Value) bool { return v.IsSmallInt() && uint(v.SmallInt()+1<<53) <= 1<<54 }
@@ -215,10 +160,10 @@ func trueDivide(a, b object.Value) (object.Value, error) {
 
 // Sign returns -1, 0 or 1 for an int of any class.
 func Sign(v object.Value) int {
-	if v.IsSmallInt() {
-		return min(max(v.SmallInt(), -1), 1)
+	if w, ok := v.AsWide(); ok {
+		return w.Sign()
 	}
-	return object.Cast[object.BigInt](v).Int.Sign()
+	return v.Big().Sign()
 }
 
 //py:slot int.__neg__
@@ -241,7 +186,7 @@ func isNonzero(v object.Value) bool { return Sign(v) != 0 }
 
 //py:slot int.Compare
 func compare(a, b object.Value, op object.CompareOp) object.Value {
-	if x, y, ok := widenBoth(a, b); ok {
+	if x, y, ok := bothWide(a, b); ok {
 		return object.Bool(op.Holds(x.Cmp(y)))
 	}
 	if !b.IsInt() {
@@ -251,9 +196,4 @@ func compare(a, b object.Value, op object.CompareOp) object.Value {
 }
 
 //py:slot int.__hash__
-func hash(v object.Value) int {
-	if v.IsSmallInt() {
-		return object.HashInt(v.SmallInt())
-	}
-	return object.HashBig(v.Big())
-}
+func hash(v object.Value) int { return object.HashBig(v) }

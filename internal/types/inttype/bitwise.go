@@ -13,36 +13,21 @@ import (
 //
 //py:operator int.__and__
 func And(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.And(y); ok {
-			return fromWide(z), nil
-		}
-	}
-	return linear(t, a, b, (*big.Int).And)
+	return linear(t, object.And, a, b, (*big.Int).And)
 }
 
 // Or returns a | b.
 //
 //py:operator int.__or__
 func Or(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.Or(y); ok {
-			return fromWide(z), nil
-		}
-	}
-	return linear(t, a, b, (*big.Int).Or)
+	return linear(t, object.Or, a, b, (*big.Int).Or)
 }
 
 // Xor returns a ^ b.
 //
 //py:operator int.__xor__
 func Xor(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := widenBoth(a, b); ok {
-		if z, ok := x.Xor(y); ok {
-			return fromWide(z), nil
-		}
-	}
-	return linear(t, a, b, (*big.Int).Xor)
+	return linear(t, object.Xor, a, b, (*big.Int).Xor)
 }
 
 //py:slot int.__invert__
@@ -62,13 +47,8 @@ func shiftCount(t *object.Thread, v object.Value) (int, error) {
 //
 //py:operator int.__lshift__
 func LeftShift(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, ok := widen(a); ok && b.IsSmallInt() {
-		if z, ok := x.Lsh(uint(b.SmallInt())); ok {
-			return fromWide(z), nil
-		}
-	}
-	if !bothInts(a, b) {
-		return object.NotImplemented, nil
+	if result := quickly(t, object.LeftShift, a, b); !result.IsNull() {
+		return result, nil
 	}
 	count, err := shiftCount(t, b)
 	if err != nil || Sign(a) == 0 {
@@ -90,18 +70,8 @@ func tooManyDigits() error { return object.OverflowError.Errorf("too many digits
 //
 //py:operator int.__rshift__
 func RightShift(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if b.IsSmallInt() && b.SmallInt() >= 0 {
-		if a.IsSmallInt() {
-			return object.SmallInt(a.SmallInt() >> b.SmallInt()), nil
-		}
-		if x, ok := widen(a); ok {
-			if z, ok := x.Rsh(uint(b.SmallInt())); ok {
-				return fromWide(z), nil
-			}
-		}
-	}
-	if !bothInts(a, b) {
-		return object.NotImplemented, nil
+	if result := quickly(t, object.RightShift, a, b); !result.IsNull() {
+		return result, nil
 	}
 	count, err := shiftCount(t, b)
 	if err == nil {
@@ -117,8 +87,8 @@ func RightShift(t *object.Thread, a, b object.Value) (object.Value, error) {
 //
 //py:method int.bit_length()
 func bitLength(v object.Value) int {
-	if v.IsSmallInt() {
-		return bits.Len(uint(max(v.SmallInt(), -v.SmallInt())))
+	if w, ok := v.AsWide(); ok {
+		return w.BitLen()
 	}
 	return v.Big().BitLen()
 }
@@ -127,8 +97,8 @@ func bitLength(v object.Value) int {
 //
 //py:method int.bit_count()
 func bitCount(v object.Value) int {
-	if v.IsSmallInt() {
-		return bits.OnesCount(uint(max(v.SmallInt(), -v.SmallInt())))
+	if w, ok := v.AsWide(); ok {
+		return bits.OnesCount64(w.Low) + bits.OnesCount64(w.High)
 	}
 	return bigint.OnesCount(v.Big())
 }

@@ -157,7 +157,7 @@ func pyIntFloordiv(t *object.Thread, self object.Value, other object.Value) (obj
 
 func pyIntMod(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0, callErr := Modulo(t, receiver, other)
+	result0, callErr := modulo(t, receiver, other)
 	if callErr != nil {
 		return object.Null, callErr
 	}

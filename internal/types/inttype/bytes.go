@@ -38,7 +38,7 @@ func toBytes(t *object.Thread, v object.Value, length int, byteOrder string, sig
 		return nil, err
 	}
 	result, data := object.AllocBytes(length)
-	if w, ok := widen(v); ok && !signed && w.High == 0 && w.BitLen() <= 8*length {
+	if w, ok := v.AsWide(); ok && !signed && w.High == 0 && w.BitLen() <= 8*length {
 		for i := range min(length, 8) {
 			*significant(data, i, littleEndian) = byte(w.Low >> (8 * i))
 		}

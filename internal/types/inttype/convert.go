@@ -23,9 +23,7 @@ func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (n object.
 	if err != nil || cls == object.IntType {
 		return n, err
 	}
-	instance := object.New[object.BigInt](cls)
-	instance.Int = *n.Big()
-	return instance.Value(), nil
+	return object.NewIntOf(cls, n), nil
 }
 
 // FromObject returns int(v).

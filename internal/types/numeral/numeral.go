@@ -62,10 +62,10 @@ func AppendInt(t *object.Thread, dst []byte, v object.Value, base int) ([]byte, 
 	if v.IsSmallInt() {
 		return strconv.AppendInt(dst, int64(v.SmallInt()), base), nil
 	}
-	n := v.Big()
-	if n.IsUint64() {
-		return strconv.AppendUint(dst, n.Uint64(), base), nil
+	if word, ok := v.AsUint64(); ok {
+		return strconv.AppendUint(dst, word, base), nil
 	}
+	n := v.Big()
 	if err := t.Reserve(n.BitLen()); err != nil {
 		return nil, err
 	}
