@@ -8,6 +8,8 @@ type Access struct {
 	// InlineShape is Shape if the attribute is simply in an inline slot, and
 	// otherwise nil, so the commonest case takes one comparison.
 	InlineShape *Shape
+	// MethodShape is the same for a method that no attribute of the object can hide.
+	MethodShape *Shape
 	Binding     *Binding
 	Found       Value // what the class has under the name, or Null
 	Index       int   // the slot, or in a dict the position where the name was last seen
@@ -49,7 +51,9 @@ func (s *Shape) Getter(name *Str) *Access {
 	case a.Found.IsNull() || a.Found.Type().Slots.Get == nil:
 		a.Kind = AccessValue
 	case a.Found.Type().Flags&BindsLikeFunction != 0:
-		a.Kind = AccessMethod
+		if a.Kind = AccessMethod; !s.UsesDict {
+			a.MethodShape = s
+		}
 	default:
 		a.Kind = AccessBound
 	}

@@ -63,6 +63,14 @@ func (it *ListIterator) Step(t *Thread) Value {
 	return v
 }
 
+// Peek is [List.Peek] for the next item.
+func (it *ListIterator) Peek() (Value, bool) {
+	if l := it.List; l != nil {
+		return l.Peek(it.Index)
+	}
+	return Value{}, false
+}
+
 // Iter returns an iterator over the tuple.
 func (tuple *Tuple) Iter() *TupleIterator {
 	return &TupleIterator{Object{&TupleIteratorType.root}, tuple, 0}

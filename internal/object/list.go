@@ -158,6 +158,16 @@ func (l *List) Get(t *Thread, i int) Value {
 	return v
 }
 
+// Poke is the inlined half of Set, for an interpreter with one thread.
+func (l *List) Poke(i int, v Value) bool {
+	b := l.block
+	if uint(i) >= uint(b.length.n) || v.IsPointer() && b.isScalar() {
+		return false
+	}
+	*b.slot(i) = v
+	return true
+}
+
 // Set stores v as item i. It reports false if i is negative or past the end.
 func (l *List) Set(t *Thread, i int, v Value) bool {
 	if t.Shared {

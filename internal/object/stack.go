@@ -37,15 +37,27 @@ func (s *Stack) Push(n int) unsafe.Pointer {
 	return unsafe.Add(nil, top)
 }
 
+// HasRoom reports whether Take can give n words.
+func (s *Stack) HasRoom(n int) bool { return s.Top+uintptr(n*WordSize) <= s.Limit }
+
+// Take is Push within the current chunk.
+func (s *Stack) Take(n int) unsafe.Pointer {
+	top := s.Top
+	s.Top = top + uintptr(n*WordSize)
+	return unsafe.Add(nil, top)
+}
+
+// Cut is Pop back to an address, which must not be Base.
+func (s *Stack) Cut(start unsafe.Pointer) {
+	for p, end := uintptr(start), s.Top; p < end; p += StackAlign * WordSize {
+		*(*[StackAlign]Value)(unsafe.Add(nil, p)) = [StackAlign]Value{}
+	}
+	s.Top = uintptr(start)
+}
+
 // Pop clears and gives back the n words that were pushed last.
 func (s *Stack) Pop(n int) {
-	top := s.Top
-	for ; n > 0; n -= StackAlign {
-		top -= StackAlign * WordSize
-		*(*[StackAlign]Value)(unsafe.Add(nil, top)) = [StackAlign]Value{}
-	}
-	s.Top = top
-	if top == s.Base {
+	if s.Cut(unsafe.Add(nil, s.Top-uintptr(n*WordSize))); s.Top == s.Base {
 		s.shrink()
 	}
 }

@@ -238,6 +238,9 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 func (tr *translator) call(in bytecode.Instruction) bool {
 	call := func(op Op, listed int) {
 		window := tr.clearWindow(listed + 1)
+		if self := len(tr.stack) - listed; tr.stack[self] < NullOperand {
+			tr.moveHome(self) // the VM takes a constant self for Null
+		}
 		list := tr.popList(listed)
 		tr.produce(op, tr.pop(), window, list)
 	}

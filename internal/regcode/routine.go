@@ -28,7 +28,8 @@ const (
 
 // An Instruction is a register instruction. [Op.Roles] says what its fields hold.
 type Instruction struct {
-	Op         Op // with Probed set, the VM first shows the instruction to the JIT
+	Op         Op
+	Form       uint8 // how the VM runs it; with Probed set, the VM first shows it to the JIT
 	Sub        uint8
 	Misses     uint8 // how often the inline cache has failed
 	PC         int32
@@ -36,11 +37,11 @@ type Instruction struct {
 	Cache      unsafe.Pointer // immutable, so that threads can race to replace it
 }
 
-// Probed is a bit of an Instruction's Op.
-const Probed Op = 0x80
+// Probed is a bit of an Instruction's Form.
+const Probed = 0x80
 
 // Operation returns the Op without the Probed bit.
-func (in *Instruction) Operation() Op { return in.Op &^ Probed }
+func (in *Instruction) Operation() Op { return in.Op }
 
 // Target returns the index of the instruction that a jump goes to.
 func (in *Instruction) Target() int { return int(in.PC + in.D) }
@@ -70,6 +71,7 @@ type Routine struct {
 	// The rest belongs to the VM and the JIT.
 	FrameWords int
 	ExactArgs  int   // the number of arguments that need no binding, or -1
+	DirectArgs int   // the same, for a routine that also needs no namespace
 	Budget     int32 // calls and loop iterations until the JIT is asked
 	Compiled   unsafe.Pointer
 }

@@ -31,16 +31,22 @@ func smallProduct(x, y int) value {
 	return value{}
 }
 
-func intOutcome(a, b value) int32 {
-	outcome := int32(regcode.OutcomeEqual)
-	if a.Bits() < b.Bits() {
-		outcome = regcode.OutcomeLess
+func smallSum(a, b value) value {
+	if word := a.Bits() + b.Bits() - object.IntBias; bothInts(a, b) && isIntWord(word) {
+		return object.Immediate(word)
 	}
-	if a.Bits() > b.Bits() {
-		outcome = regcode.OutcomeGreater
-	}
-	return outcome
+	return value{}
 }
+
+func smallDifference(a, b value) value {
+	if word := a.Bits() - b.Bits() + object.IntBias; bothInts(a, b) && isIntWord(word) {
+		return object.Immediate(word)
+	}
+	return value{}
+}
+
+// isNatural reports whether v is an immediate int that is not negative.
+func isNatural(v value) bool { return v.Bits()-object.IntBias <= object.MaxSmallInt }
 
 // floatOutcome compares immediates, which are never NaNs.
 func floatOutcome(x, y float64) int32 {

@@ -34,10 +34,6 @@ func getterFor(f *frame, in *instruction, shape *object.Shape) *object.Access {
 	return cacheAccess(in, shape.Getter(f.name(in)))
 }
 
-func isPlainMethod(access *object.Access) bool {
-	return access.Kind == object.AccessMethod && !access.Shape.UsesDict && access.IsCurrent()
-}
-
 // stored returns the attribute if the object or its class simply holds it, and otherwise Null.
 func stored(access *object.Access, owner value, name *object.Str) value {
 	if access.Kind == object.AccessSlot {

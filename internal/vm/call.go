@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"unsafe"
-
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -38,57 +36,39 @@ func toCompletion(start func(*thread, *frame, *instruction) (value, *frame, erro
 	}
 }
 
-// beginCall copies arguments straight to the callee's registers when they need no binding.
-func beginCall(t *thread, f *frame, in *instruction) (value, *frame, error) {
-	callable := f.get(in.B)
-	if !callable.Is(object.FunctionType) {
-		return beginBoundCall(t, f, in)
+func beginAnyCall(t *thread, f *frame, in *instruction) (value, *frame, error) {
+	operands := f.operands(in)
+	var kw *object.Tuple
+	if in.Op == regcode.CallKw {
+		kw = object.Cast[object.Tuple](f.constant(operands.at(operands.count - 1)))
 	}
-	fn, operands := object.Cast[object.Function](callable), f.list(in)
-	if f.get(operands[0]).IsNull() {
-		operands = operands[1:]
-	}
-	r := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine))
-	if r == nil || r.ExactArgs != len(operands) || r.Namespace >= 0 || t.Headroom <= 0 {
-		return beginBoundCall(t, f, in)
-	}
-	callee := (*frame)(t.Stack.Push(r.FrameWords))
-	callee.Back, callee.Function, callee.Routine, callee.Exit = f.core(), fn, &r.Routine, toRegister
-	t.Frame = callee.core()
-	t.Headroom--
-	for i, operand := range operands {
-		callee.set(int32(i), f.get(operand))
-	}
-	return null, callee, nil
+	return beginCall(t, f, in, f.get(in.B), operands, kw)
 }
 
-// beginBoundCall lays the arguments out in the call's window, with room for a self before them.
-func beginBoundCall(t *thread, f *frame, in *instruction) (value, *frame, error) {
-	callable, operands := f.get(in.B), f.list(in)
-	var kw *object.Tuple
-	if in.Operation() == regcode.CallKw {
-		kw, operands = object.Cast[object.Tuple](f.constant(operands[len(operands)-1])), operands[:len(operands)-1]
+// beginCall lays the arguments out in the call's window, with room for a self before them.
+func beginCall(t *thread, f *frame, in *instruction, callable value, operands *operandList, kw *object.Tuple) (value, *frame, error) {
+	window, count, first := in.C+1, operands.count, int32(0)
+	if kw != nil {
+		count--
 	}
-	for i, operand := range operands {
-		if register := in.C + 1 + int32(i); operand != register {
-			f.set(register, f.get(operand))
-		}
+	if self := operands.at(0); self < 0 || f.read(self).IsNull() {
+		first = 1
 	}
-	withRoom := f.registers(in.C, 1+len(operands))
-	if withRoom[1].IsNull() {
-		withRoom = withRoom[1:]
+	for i := first; i < count; i++ {
+		f.set(window+i, f.get(operands.at(i)))
 	}
-	args := withRoom[1:]
+	args := f.registers(window+first, int(count-first))
 	switch callable.Kind() {
 	case object.KindBuiltin:
 		builtin := object.Cast[object.Builtin](callable)
 		if builtin.TakesSelf {
-			withRoom[0], args = builtin.Self, withRoom
+			f.set(window+first-1, builtin.Self)
+			args = f.registers(window+first-1, len(args)+1)
 		}
 		result, err := builtin.Func(t, args, kw)
 		return result, nil, err
 	case object.KindMethodDescriptor:
-		if method := object.Cast[object.MethodDescriptor](callable); len(args) > kw.Len() && args[0].IsInstance(method.Owner) {
+		if method := object.Cast[object.MethodDescriptor](callable); len(args) > kw.Len() && args[0].Type().IsSubtype(method.Owner) {
 			result, err := method.Func(t, args, kw)
 			return result, nil, err
 		}
@@ -145,7 +125,7 @@ func newPlainInstance(class value) (instance value, init *object.Function) {
 	return cls.Alloc(), init
 }
 
-// initResult returns the instance that beginBoundCall left at the start of the window.
+// initResult returns the instance that beginCall left at the start of the window.
 func initResult(f *frame, in *instruction, returned value) (value, error) {
 	if !returned.IsNone() {
 		return null, object.InitReturned(returned)

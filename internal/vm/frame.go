@@ -46,6 +46,17 @@ func (f *frame) get(o regcode.Operand) value {
 	return *(*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(o)*object.WordSize))
 }
 
+// read is get for an operand that is known to be a register.
+func (f *frame) read(register int32) value {
+	return *(*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(register)*object.WordSize))
+}
+
+// finish stores an instruction's result, and returns the next instruction.
+func (f *frame) finish(in *instruction, result value) *instruction {
+	*(*value)(unsafe.Add(unsafe.Pointer(f), registersOffset+int(in.A)*object.WordSize)) = result
+	return (*instruction)(unsafe.Add(unsafe.Pointer(in), instructionSize))
+}
+
 func (f *frame) constant(o regcode.Operand) value {
 	constants := (*regcode.Routine)(unsafe.Pointer(f.Routine)).Constants
 	return *(*value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(constants)), int(^o)*object.WordSize))
@@ -57,10 +68,18 @@ func (f *frame) set(i int32, v value) {
 
 func (f *frame) name(in *instruction) *object.Str { return object.Cast[object.Str](f.constant(in.D)) }
 
-func (f *frame) list(in *instruction) []regcode.Operand {
-	head := (*int32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.routine().Lists)), int(in.D)*4))
-	return unsafe.Slice(head, *head+1)[1:]
+// An operandList is the count at the head of one of a routine's lists.
+type operandList struct{ count int32 }
+
+func (l *operandList) at(i int32) regcode.Operand {
+	return *(*regcode.Operand)(unsafe.Add(unsafe.Pointer(l), 4+4*int(i)))
 }
+
+func (f *frame) operands(in *instruction) *operandList {
+	return (*operandList)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.routine().Lists)), int(in.D)*4))
+}
+
+func (f *frame) list(in *instruction) []regcode.Operand { return f.routine().List(in.D) }
 
 func (f *frame) at(pc int32) *instruction {
 	return advance(unsafe.SliceData(f.routine().Instructions), pc)
@@ -71,7 +90,13 @@ func advance(in *instruction, distance int32) *instruction {
 }
 
 // registers returns n registers from first on.
-func (f *frame) registers(first int32, n int) []value { return unsafe.Slice(f.register(first), n) }
+func (f *frame) registers(first int32, n int) []value {
+	header := struct {
+		data     *value
+		len, cap int
+	}{f.register(first), n, n} // unsafe.Slice would check for overflow at every call
+	return *(*[]value)(unsafe.Pointer(&header))
+}
 
 // push makes a frame whose registers are all Null. It is not yet the running one.
 func push(t *thread, fn *object.Function, r *regcode.Routine) *frame {

@@ -40,7 +40,7 @@ func init() {
 		regcode.DictAdd: dictAdd, regcode.DictUpdate: dictUpdate, regcode.DictMerge: dictMerge,
 		regcode.Format: format, regcode.Convert: convert,
 
-		regcode.Call: toCompletion(beginCall), regcode.CallKw: toCompletion(beginBoundCall),
+		regcode.Call: toCompletion(beginAnyCall), regcode.CallKw: toCompletion(beginAnyCall),
 		regcode.CallSpread: toCompletion(beginSpreadCall), regcode.MakeFunction: makeFunction, regcode.SetFunctionPart: setFunctionPart,
 
 		regcode.GetYieldFromIter: getYieldFromIter, regcode.GetAwaitable: getAwaitable, regcode.GetAsyncIter: getAsyncIter,

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 )
@@ -8,33 +10,37 @@ import (
 // run is the dispatch loop. It interprets from f.PC, or raises err there, until a
 // frame that Go called returns or yields.
 //
-// A case either finishes its instruction and continues, or leaves a result v, an
-// error, or a frame to switch to, for the code after the switch. Go stops
-// inlining into a function that grows much beyond this one; a test watches that.
+// A case either finishes its instruction and goes to the next, or leaves a result
+// v, an error or a frame to switch to for the code after the switch. The hottest
+// cases repeat the step to the next instruction, which saves a jump (object_recursion).
+// Go stops inlining into a function that grows much beyond this one; a test watches that.
 func run(t *thread, f *frame, err error) (value, bool, error) {
 	var (
-		in     = f.at(f.PC)
-		op     regcode.Op
-		v      value
-		callee *frame
-		jumps  bool
+		in      = f.at(f.PC)
+		form    uint8
+		a, b, v value
+		callee  *frame
+		holds   bool
 	)
 	if err != nil {
 		goto raise
 	}
 next:
-	op = in.Op
+	form = in.Form
 dispatch:
-	switch op {
-	case regcode.Move:
-		v = f.get(in.B)
-		goto store
+	switch form {
+	case moveRegister:
+		in = f.finish(in, f.read(in.B))
+		goto next
+	case moveConstant:
+		in = f.finish(in, kept(in))
+		goto next
 
-	case regcode.Enter, regcode.Loop:
+	case countHeat:
 		r := f.routine()
 		if r.Budget--; r.Budget >= 0 && !t.IsPoked() {
-			if in = advance(in, in.D); in.Op == regcode.ForIter {
-				goto forIter
+			if in = advance(in, in.D); in.Form == nextItem {
+				goto nextItem
 			}
 			goto next
 		}
@@ -47,137 +53,238 @@ dispatch:
 		in = f.at(f.PC)
 		goto next
 
-	case regcode.Jump:
-		in = advance(in, in.D)
-		goto next
-
-	case regcode.JumpIf:
+	case jump:
+		goto taken
+	case jumpIfTrue:
 		if v = f.get(in.B); v.IsTrue() {
-			jumps = in.Sub != 0
+			goto taken
 		} else if v.IsFalse() {
-			jumps = in.Sub == 0
-		} else {
-			f.PC = in.PC
-			if jumps, err = t.Truth(v); err != nil {
-				goto raise
-			}
-			jumps = jumps == (in.Sub != 0)
-		}
-		goto branch
-
-	case regcode.JumpIs:
-		jumps = (f.get(in.B) == f.get(in.C)) == (in.Sub != 0)
-		goto branch
-
-	case regcode.JumpCompare:
-		a, b := f.get(in.B), f.get(in.C)
-		if bothInts(a, b) {
-			jumps = in.A&intOutcome(a, b) != 0
-		} else if bothFloats(a, b) {
-			jumps = in.A&floatOutcome(a.SmallFloat(), b.SmallFloat()) != 0
-		} else {
-			f.PC = in.PC
-			if jumps, err = comparisonJumps(t, in, a, b); err != nil {
-				goto raise
-			}
-		}
-		goto branch
-
-	case regcode.Add:
-		a, b := f.get(in.B), f.get(in.C)
-		if bothInts(a, b) {
-			if word := a.Bits() + b.Bits() - object.IntBias; isIntWord(word) {
-				v = object.Immediate(word)
-				goto store
-			}
-		} else if bothFloats(a, b) {
-			if v = smallFloat(a.SmallFloat() + b.SmallFloat()); !v.IsNull() {
-				goto store
-			}
-		}
-
-	case regcode.Subtract:
-		a, b := f.get(in.B), f.get(in.C)
-		if bothInts(a, b) {
-			if word := a.Bits() - b.Bits() + object.IntBias; isIntWord(word) {
-				v = object.Immediate(word)
-				goto store
-			}
-		} else if bothFloats(a, b) {
-			if v = smallFloat(a.SmallFloat() - b.SmallFloat()); !v.IsNull() {
-				goto store
-			}
-		}
-
-	case regcode.Multiply:
-		a, b := f.get(in.B), f.get(in.C)
-		if bothInts(a, b) {
-			if v = smallProduct(a.SmallInt(), b.SmallInt()); !v.IsNull() {
-				goto store
-			}
-		} else if bothFloats(a, b) {
-			if v = smallFloat(a.SmallFloat() * b.SmallFloat()); !v.IsNull() {
-				goto store
-			}
-		}
-
-	case regcode.Modulo:
-		if a, b := f.get(in.B), f.get(in.C); bothInts(a, b) && a.SmallInt() >= 0 && b.SmallInt() > 0 {
-			v = object.SmallInt(int(uint(a.SmallInt()) % uint(b.SmallInt())))
-			goto store
-		}
-
-	case regcode.And:
-		if a, b := f.get(in.B), f.get(in.C); bothInts(a, b) {
-			v = object.SmallInt(a.SmallInt() & b.SmallInt())
-			goto store
-		}
-
-	case regcode.CheckBound:
-		if !f.register(in.B).IsNull() {
 			goto step
 		}
+		goto truth
+	case jumpIfFalse:
+		if v = f.get(in.B); v.IsFalse() {
+			goto taken
+		} else if v.IsTrue() {
+			goto step
+		}
+		goto truth
+	case jumpIfSame:
+		holds = (f.get(in.B) == f.get(in.C)) == (in.Sub != 0)
+		goto branch
+	case jumpIfNone:
+		holds = f.read(in.B).IsNone()
+		goto branch
+	case jumpIfNotNone:
+		holds = !f.read(in.B).IsNone()
+		goto branch
 
-	case regcode.LoadCell:
-		if cell := *f.register(in.B); cell.Is(object.CellType) {
+	case jumpLess:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() < b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpLessK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() < b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpLessEqual:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() <= b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpLessEqualK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() <= b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpEqual:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() == b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpEqualK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() == b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpNotEqual:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() != b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpNotEqualK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() != b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpGreater:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() > b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpGreaterK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() > b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpGreaterEqual:
+		if a, b = f.read(in.B), f.read(in.C); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() >= b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpGreaterEqualK:
+		if a, b = f.read(in.B), kept(in); !bothInts(a, b) {
+			goto compare
+		} else if a.Bits() >= b.Bits() {
+			goto taken
+		}
+		in = advance(in, 1)
+		goto next
+	case jumpCompare:
+		a, b = f.get(in.B), f.get(in.C)
+		goto compare
+
+	case add:
+		if a, b = f.read(in.B), f.read(in.C); bothFloats(a, b) {
+			v = smallFloat(a.SmallFloat() + b.SmallFloat())
+		} else {
+			v = smallSum(a, b)
+		}
+		goto computed
+	case addK:
+		if a, b = f.read(in.B), kept(in); smallSum(a, b).IsNull() {
+			goto arithmetic
+		}
+		in = f.finish(in, object.Immediate(a.Bits()+b.Bits()-object.IntBias))
+		goto next
+	case subtract:
+		if a, b = f.read(in.B), f.read(in.C); bothFloats(a, b) {
+			v = smallFloat(a.SmallFloat() - b.SmallFloat())
+		} else {
+			v = smallDifference(a, b)
+		}
+		goto computed
+	case subtractK:
+		if a, b = f.read(in.B), kept(in); smallDifference(a, b).IsNull() {
+			goto arithmetic
+		}
+		in = f.finish(in, object.Immediate(a.Bits()-b.Bits()+object.IntBias))
+		goto next
+	case multiplyConstant:
+		a, b = kept(in), f.read(in.C)
+		goto multiply
+	case multiplyK:
+		a, b = f.read(in.B), kept(in)
+		goto multiply
+	case multiply:
+		a, b = f.read(in.B), f.read(in.C)
+		goto multiply
+	case divide:
+		if a, b = f.get(in.B), f.get(in.C); !bothFloats(a, b) || b.SmallFloat() == 0 {
+			goto arithmetic
+		}
+		v = smallFloat(a.SmallFloat() / b.SmallFloat())
+		goto computed
+	case moduloK:
+		if a, b = f.read(in.B), kept(in); !isNatural(a) {
+			goto arithmetic
+		}
+		in = f.finish(in, object.SmallInt(int(uint(a.SmallInt())%uint(b.SmallInt()))))
+		goto next
+	case floorDivideK:
+		if a, b = f.read(in.B), kept(in); !isNatural(a) {
+			goto arithmetic
+		}
+		in = f.finish(in, object.SmallInt(int(uint(a.SmallInt())/uint(b.SmallInt()))))
+		goto next
+	case bitwiseAnd:
+		if a, b = f.get(in.B), f.get(in.C); !bothInts(a, b) {
+			goto arithmetic
+		}
+		v = object.SmallInt(a.SmallInt() & b.SmallInt())
+		goto store
+	case arithmetic:
+		a, b = f.get(in.B), f.get(in.C)
+		goto arithmetic
+
+	case checkRegister:
+		if !f.read(in.B).IsNull() {
+			goto step
+		}
+	case readCell:
+		if cell := f.read(in.B); cell.Is(object.CellType) {
 			if v = object.Cast[object.Cell](cell).Contents; !v.IsNull() {
 				goto store
 			}
 		}
-
-	case regcode.LoadName:
-		if *f.register(in.B) != f.Function.Globals.Value() {
+	case readName:
+		if f.read(in.B) != f.Function.Globals.Value() {
 			break
 		}
 		fallthrough
-	case regcode.LoadGlobal:
+	case readGlobal:
 		if cache := (*globalCache)(in.Cache); cache.globals == f.Function.Globals {
 			if v = cache.load(); !v.IsNull() {
-				goto store
+				in = f.finish(in, v)
+				goto next
 			}
 		}
 
-	case regcode.LoadAttr:
-		owner, access := f.get(in.B), (*object.Access)(in.Cache)
+	case readAttr:
+		owner, access := f.read(in.B), (*object.Access)(in.Cache)
 		if owner.IsPointer() && owner.Shape() == access.InlineShape && access.IsCurrent() {
 			if v = *owner.InlineSlot(access.Index); !v.IsNull() {
-				goto store
+				in = f.finish(in, v)
+				goto next
 			}
 		}
 		f.PC = in.PC
 		v, callee, err = beginLoadAttr(t, f, in, owner)
 		goto called
-
-	case regcode.LoadMethod:
-		owner, access := f.get(in.B), (*object.Access)(in.Cache)
-		if owner.IsPointer() && owner.Shape() == access.Shape && isPlainMethod(access) {
+	case readMethod:
+		owner, access := f.read(in.B), (*object.Access)(in.Cache)
+		if owner.IsPointer() && owner.Shape() == access.MethodShape && access.IsCurrent() {
 			f.set(in.C, owner)
-			v = access.Found
-			goto store
+			in = f.finish(in, access.Found)
+			goto next
 		}
-
-	case regcode.StoreAttr:
-		owner, access := f.get(in.B), (*object.Access)(in.Cache)
+	case writeAttr:
+		owner, access := f.read(in.B), (*object.Access)(in.Cache)
 		if owner.IsPointer() && owner.Shape() == access.Shape && access.IsCurrent() {
 			if access.InlineShape != nil {
 				*owner.InlineSlot(access.Index) = f.get(in.C)
@@ -189,55 +296,87 @@ dispatch:
 			}
 		}
 
-	case regcode.GetItem:
-		container, key := f.get(in.B), f.get(in.C)
-		if key.IsSmallInt() && container.Is(object.ListType) {
-			if v, jumps = object.Cast[object.List](container).Peek(key.SmallInt()); jumps {
-				goto store
+	case readItem:
+		if a, b = f.read(in.B), f.get(in.C); b.IsSmallInt() && a.Is(object.ListType) {
+			if v, holds = object.Cast[object.List](a).Peek(b.SmallInt()); holds {
+				in = f.finish(in, v)
+				goto next
 			}
 		}
 		f.PC = in.PC
-		v, err = GetItem(t, container, key)
+		v, err = GetItem(t, a, b)
 		goto evaluated
-
-	case regcode.Unpack:
+	case writeItem:
+		a, b, v = f.read(in.B), f.get(in.C), f.get(in.D)
+		if b.IsSmallInt() && a.Is(object.ListType) && !t.Shared && object.Cast[object.List](a).Poke(b.SmallInt(), v) {
+			goto step
+		}
+		f.PC = in.PC
+		if err = SetItem(t, a, b, v); err != nil {
+			goto raise
+		}
+		goto step
+	case unpackTuple:
 		dests := f.list(in)
-		if source := f.get(in.B); source.Is(object.TupleType) && object.Cast[object.Tuple](source).Len() == len(dests) {
+		if a = f.read(in.B); a.Is(object.TupleType) && object.Cast[object.Tuple](a).Len() == len(dests) {
 			for i, dest := range dests {
-				f.set(dest, object.Cast[object.Tuple](source).At(i))
+				f.set(dest, object.Cast[object.Tuple](a).At(i))
 			}
 			goto step
 		}
+	case nextItem:
+		goto nextItem
 
-	case regcode.ForIter:
-		goto forIter
-
-	case regcode.Call:
+	case callPlain:
 		f.PC = in.PC
-		v, callee, err = beginCall(t, f, in)
-		goto called
-
-	case regcode.CallKw:
+		operands := (*operandList)(in.Cache)
+		if v = f.get(in.B); !v.Is(object.FunctionType) {
+			v, callee, err = beginCall(t, f, in, v, operands, nil)
+			goto called
+		}
+		// Arguments that need no binding go straight to the callee's registers.
+		fn, first := object.Cast[object.Function](v), int32(0)
+		if self := operands.at(0); self < 0 || f.read(self).IsNull() {
+			first = 1
+		}
+		r, count := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine)), operands.count-first
+		if r == nil || r.DirectArgs != int(count) || t.Headroom <= 0 || !t.Stack.HasRoom(r.FrameWords) {
+			v, callee, err = beginCall(t, f, in, v, operands, nil)
+			goto called
+		}
+		callee = (*frame)(t.Stack.Take(r.FrameWords))
+		callee.Back, callee.Function, callee.Routine, t.Frame = f.core(), fn, &r.Routine, callee.core()
+		callee.Exit = toRegister
+		t.Headroom--
+		for i := range count {
+			callee.set(i, f.get(operands.at(first+i)))
+		}
+		f, in = callee, unsafe.SliceData(r.Instructions)
+		if in.Form == countHeat && r.Budget > 0 && !t.IsPoked() {
+			r.Budget--
+			in = advance(in, in.D)
+		}
+		goto next
+	case callWithKeywords:
 		f.PC = in.PC
-		v, callee, err = beginBoundCall(t, f, in)
+		v, callee, err = beginAnyCall(t, f, in)
 		goto called
-
-	case regcode.CallSpread:
+	case callSpread:
 		f.PC = in.PC
 		v, callee, err = beginSpreadCall(t, f, in)
 		goto called
 
-	case regcode.Return, regcode.Finish:
-		f.PC = in.PC
+	case returnRegister:
+		v = f.read(in.B)
+		goto returning
+	case returnAny:
 		v = f.get(in.B)
-		goto finish
-
-	case regcode.MakeGenerator:
+		goto returning
+	case startGenerator:
 		f.PC = in.PC
 		v = makeGenerator(t, f)
 		goto finish
-
-	case regcode.Yield:
+	case yieldValue:
 		f.PC = in.PC
 		v = f.get(in.B)
 		exit, caller := f.Exit, f.back()
@@ -246,61 +385,101 @@ dispatch:
 			return v, true, nil
 		}
 		f = caller
-		in = f.at(f.PC)
-		goto store
-
-	case regcode.Send:
+		in = f.finish(f.at(f.PC), v)
+		goto next
+	case sendValue:
 		f.PC = in.PC
-		if v, callee, jumps, err = beginSend(t, f.get(in.B), f.get(in.C)); callee != nil || err != nil {
+		if v, callee, holds, err = beginSend(t, f.get(in.B), f.get(in.C)); callee != nil || err != nil {
 			goto called
 		}
 		f.set(in.A, v)
 		goto branch
 
 	default:
-		if op&regcode.Probed != 0 {
+		if form&regcode.Probed != 0 {
 			f.PC = in.PC
 			Of(t).Tier.Probe(t, f.core(), in)
-			op &^= regcode.Probed
+			form = in.Form &^ regcode.Probed
 			goto dispatch
 		}
 	}
 	f.PC = in.PC
-	v, err = operations[op](t, f, in)
+	v, err = operations[in.Op](t, f, in)
 evaluated:
 	if err != nil {
 		goto raise
 	}
 store:
-	f.set(in.A, v)
+	in = f.finish(in, v)
+	goto next
+
+multiply:
+	if bothFloats(a, b) {
+		v = smallFloat(a.SmallFloat() * b.SmallFloat())
+	} else if bothInts(a, b) {
+		v = smallProduct(a.SmallInt(), b.SmallInt())
+	} else {
+		goto arithmetic
+	}
+computed:
+	if !v.IsNull() {
+		in = f.finish(in, v)
+		goto next
+	}
+arithmetic:
+	f.PC = in.PC
+	v, err = Binary(t, object.BinaryOp(in.Op-regcode.Add), in.Sub != 0, a, b)
+	goto evaluated
+
+truth:
+	f.PC = in.PC
+	if holds, err = t.Truth(v); err != nil {
+		goto raise
+	}
+	holds = holds == (in.Sub != 0)
+	goto branch
+
+compare:
+	if bothFloats(a, b) {
+		holds = in.A&floatOutcome(a.SmallFloat(), b.SmallFloat()) != 0
+	} else {
+		f.PC = in.PC
+		if holds, err = comparisonJumps(t, in, a, b); err != nil {
+			goto raise
+		}
+	}
+branch:
+	if holds {
+		goto taken
+	}
 step:
 	in = advance(in, 1)
 	goto next
-
-branch:
-	if !jumps {
-		goto step
-	}
+taken:
 	in = advance(in, in.D)
 	goto next
 
-forIter:
-	if v = f.get(in.B); v.Is(object.RangeIteratorType) {
-		if v = object.Cast[object.RangeIterator](v).Step(); !v.IsNull() {
-			goto store
+nextItem:
+	if a = f.read(in.B); a.Is(object.RangeIteratorType) {
+		if v = object.Cast[object.RangeIterator](a).Step(); v.IsNull() {
+			goto taken
 		}
-	} else {
-		f.PC = in.PC
-		if v, callee, err = beginNext(t, f, in, v); v == unpacked {
-			in = advance(in, 2)
+		in = f.finish(in, v)
+		goto next
+	} else if a.Is(object.ListIteratorType) {
+		if v, holds = object.Cast[object.ListIterator](a).Peek(); holds {
+			object.Cast[object.ListIterator](a).Index++
+			in = f.finish(in, v)
 			goto next
-		} else if !v.IsNull() || callee != nil || err != nil {
-			goto called
 		}
 	}
-	in = advance(in, in.D)
-	goto next
-
+	f.PC = in.PC
+	if v, callee, err = beginNext(t, f, in, a); v == unpacked {
+		in = advance(in, 2)
+		goto next
+	} else if v.IsNull() && callee == nil && err == nil {
+		goto taken
+	}
 called:
 	if callee == nil {
 		goto evaluated
@@ -309,6 +488,17 @@ called:
 	in = f.at(f.PC)
 	goto next
 
+returning:
+	if f.Exit == toRegister && f.Object == nil && uintptr(unsafe.Pointer(f)) != t.Stack.Base {
+		caller := f.back()
+		t.Frame = f.Back
+		t.Headroom++
+		t.Stack.Cut(unsafe.Pointer(f))
+		f = caller
+		in = f.finish(f.at(f.PC), v)
+		goto next
+	}
+	f.PC = in.PC
 finish:
 	{
 		exit, caller := f.Exit&^ofGenerator, f.back()
@@ -327,8 +517,7 @@ finish:
 		case toSend:
 			f.set(in.A, v)
 		}
-		in = advance(in, in.D)
-		goto next
+		goto taken
 	}
 
 raise:

@@ -62,16 +62,14 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	if code.ParamCount() == code.ArgCount {
 		r.ExactArgs = code.ArgCount
 	}
+	if r.DirectArgs = r.ExactArgs; r.Namespace >= 0 {
+		r.DirectArgs = -1
+	}
 	if tier := Of(t).Tier; tier != nil {
 		r.Budget = tier.Budget()
 	}
 	for pc := range r.Instructions {
-		switch in := &r.Instructions[pc]; in.Op {
-		case regcode.LoadAttr, regcode.LoadMethod, regcode.StoreAttr:
-			in.Cache = unsafe.Pointer(object.NoAccess)
-		case regcode.LoadGlobal, regcode.StoreGlobal, regcode.LoadName, regcode.StoreName:
-			in.Cache = unsafe.Pointer(&noGlobal)
-		}
+		r.Instructions[pc].Form = specialise(r, &r.Instructions[pc])
 	}
 	code.Routine = &r.Routine
 	return r, nil

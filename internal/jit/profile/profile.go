@@ -111,7 +111,7 @@ func (r *Routine) Arm() {
 		r.Sites = make([]Site, len(r.Instructions))
 	}
 	for pc := range r.Instructions {
-		r.Instructions[pc].Op |= regcode.Probed
+		r.Instructions[pc].Form |= regcode.Probed
 		r.Sites[pc].left = FullSample
 	}
 }
@@ -119,7 +119,7 @@ func (r *Routine) Arm() {
 // Disarm removes every probe.
 func (r *Routine) Disarm() {
 	for pc := range r.Instructions {
-		r.Instructions[pc].Op &^= regcode.Probed
+		r.Instructions[pc].Form &^= regcode.Probed
 	}
 }
 
@@ -129,7 +129,7 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 	if site.left > 0 {
 		site.left--
 	} else {
-		in.Op &^= regcode.Probed
+		in.Form &^= regcode.Probed
 	}
 	if site.Samples == 0 {
 		site.Version++
