@@ -100,11 +100,11 @@ func (u *unit) superCall(e *ast.Attribute) *ast.Call {
 		return nil
 	}
 	if name, ok := call.Func.(*ast.Name); !ok || name.ID != "super" || e.Attr == "__class__" ||
-		u.scope.BindingOf("super") != scope.GlobalImplicit || u.table.Top.Lookup("super") != nil ||
+		u.bindingOf("super") != scope.GlobalImplicit || u.table.Top.Lookup("super") != nil ||
 		len(call.Keywords) > 0 || slices.ContainsFunc(call.Args, isStarred) {
 		return nil
 	}
-	if len(call.Args) == 2 || len(call.Args) == 0 && u.code.ArgCount > 0 && u.scope.BindingOf(scope.ClassCell) == scope.Free {
+	if len(call.Args) == 2 || len(call.Args) == 0 && u.code.ArgCount > 0 && u.bindingOf(scope.ClassCell) == scope.Free {
 		return call
 	}
 	return nil

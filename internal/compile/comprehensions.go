@@ -137,10 +137,11 @@ func (u *unit) produce(at ast.Span, c *comprehension, iterators int) {
 // stack, beneath the result, and are restored however it ends.
 func (u *unit) inline(c *comprehension, s *scope.Scope) {
 	at := c.Pos()
-	defer u.borrowBindings(s)()
+	u.lexical = s
+	defer func() { u.lexical = s.Parent }()
 	var saved []int
 	for i, name := range s.Names.List {
-		if symbol := s.Symbols[i]; isOwnVariable(symbol) {
+		if symbol := s.Symbols[i]; symbol.IsComprehensionVariable() {
 			saved = append(saved, u.locals.Add(name))
 			u.arg(at, bc.LoadFastAndClear, u.locals.Index(name))
 			if symbol.Binding == scope.Cell {
@@ -176,47 +177,4 @@ func (u *unit) inline(c *comprehension, s *scope.Scope) {
 	u.arg(nowhere, bc.Reraise, 0)
 	u.Place(end)
 	restore()
-}
-
-func isOwnVariable(symbol scope.Symbol) bool {
-	return symbol.Flags&scope.Assigned != 0 && symbol.Flags&(scope.DeclaredNonlocal|scope.DeclaredGlobal) == 0
-}
-
-// borrowBindings makes names mean in u what they mean in an inlined comprehension, until the
-// returned function is called.
-func (u *unit) borrowBindings(s *scope.Scope) (giveBack func()) {
-	type change struct {
-		symbol *scope.Symbol
-		was    scope.Binding
-	}
-	var changes []change
-	var revealed []string
-	inClassBody := u.scope.Kind == scope.Class && u.inComprehension == 0
-	for i, name := range s.Names.List {
-		inner, outer := s.Symbols[i], u.scope.Lookup(name)
-		if inner.Flags&scope.Parameter != 0 {
-			continue
-		}
-		if inner.Binding != outer.Binding && (inner.Binding != scope.Free || inClassBody) {
-			changes = append(changes, change{outer, outer.Binding})
-			outer.Binding = inner.Binding
-		}
-		if isOwnVariable(inner) && !u.scope.IsFunctionLike() && !u.hidden[name] {
-			if u.hidden == nil {
-				u.hidden = map[string]bool{}
-			}
-			u.hidden[name] = true
-			revealed = append(revealed, name)
-		}
-	}
-	u.inComprehension++
-	return func() {
-		u.inComprehension--
-		for _, c := range changes {
-			c.symbol.Binding = c.was
-		}
-		for _, name := range revealed {
-			u.hidden[name] = false
-		}
-	}
 }

@@ -16,18 +16,15 @@ var nowhere = ast.Span{Line: -1, Col: -1, EndLine: -1, EndCol: -1}
 type unit struct {
 	*compiler
 	flow.Graph
-	arena  *flow.Arena
-	parent *unit
-	scope  *scope.Scope
-	code   *bc.Code
+	arena   *flow.Arena
+	parent  *unit
+	scope   *scope.Scope
+	lexical *scope.Scope // scope, or the comprehension that is being inlined in it
+	code    *bc.Code
 
 	names        scope.NameSet
 	locals       scope.NameSet
 	cells, frees scope.NameSet
-	// hidden lists the variables of comprehensions inlined in a class or module, and whether
-	// each is in force. They are fast locals although the scope's own variables are not.
-	hidden          map[string]bool
-	inComprehension int
 
 	regions          []region
 	outermostHandler *flow.Block
@@ -43,7 +40,7 @@ func (u *unit) enter(s *scope.Scope, name string, firstLine int32) *unit {
 }
 
 func (c *compiler) newUnit(parent *unit, s *scope.Scope, name string, firstLine int32) *unit {
-	u := &unit{compiler: c, parent: parent, scope: s, arena: arenas.Get().(*flow.Arena)}
+	u := &unit{compiler: c, parent: parent, scope: s, lexical: s, arena: arenas.Get().(*flow.Arena)}
 	u.code = &bc.Code{Name: name, QualName: u.qualify(name), Filename: c.Filename}
 	u.code.FirstLine, u.code.Flags = int(firstLine), c.Future|scopeFlags(s)
 	u.Start(u.arena)
@@ -145,9 +142,9 @@ func (u *unit) layOutLocals() (cellSlots []int) {
 	code := u.code
 	names := u.locals.List
 	kinds := make([]byte, len(names), len(names)+len(u.cells.List)+len(u.frees.List))
-	for i, name := range names {
+	for i := range names {
 		kinds[i] = bc.LocalFast | parameterKind(&code.Body, i)
-		if _, hidden := u.hidden[name]; hidden {
+		if !u.scope.IsFunctionLike() { // only its comprehensions have fast locals
 			kinds[i] |= bc.LocalHidden
 		}
 	}

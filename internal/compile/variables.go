@@ -23,12 +23,13 @@ func (u *unit) store(at ast.Span, name string) { u.variable(at, name, ast.Store)
 // variable loads, stores or deletes whatever a name refers to.
 func (u *unit) variable(at ast.Span, name string, context ast.Context) {
 	name = u.scope.Mangle(name)
-	binding, loading := u.scope.BindingOf(name), context == ast.Load
+	binding, inComprehension := u.lexical.Resolve(name)
+	loading := context == ast.Load
 	inFunction, inClass := u.scope.IsFunctionLike(), u.scope.Kind == scope.Class
 	switch {
 	case binding == scope.Cell || binding == scope.Free:
 		op := cellOps[context]
-		if loading && inClass && u.inComprehension == 0 {
+		if loading && inClass && !u.lexical.Inlined {
 			u.op(at, bc.LoadLocals)
 			op = bc.LoadFromDictOrDeref
 		} else if loading && u.scope.SeesClass {
@@ -36,12 +37,12 @@ func (u *unit) variable(at ast.Span, name string, context ast.Context) {
 			op = bc.LoadFromDictOrDeref
 		}
 		u.arg(at, op, u.cellIndex(name, binding))
-	case binding == scope.Local && (inFunction || u.hidden[name]):
+	case binding == scope.Local && (inFunction || inComprehension):
 		u.arg(at, fastOps[context], u.locals.Add(name))
 	case binding == scope.GlobalImplicit && loading && u.scope.SeesClass:
 		u.loadClassDict(at)
 		u.arg(at, bc.LoadFromDictOrGlobals, u.names.Add(name))
-	case binding == scope.GlobalExplicit || inFunction || inClass && u.inComprehension > 0:
+	case binding == scope.GlobalExplicit || inFunction || inClass && u.lexical.Inlined:
 		index := u.names.Add(name)
 		if loading {
 			index <<= 1
@@ -50,6 +51,11 @@ func (u *unit) variable(at ast.Span, name string, context ast.Context) {
 	default:
 		u.arg(at, nameOps[context], u.names.Add(name))
 	}
+}
+
+func (u *unit) bindingOf(name string) scope.Binding {
+	binding, _ := u.lexical.Resolve(name)
+	return binding
 }
 
 func (u *unit) loadClassDict(at ast.Span) {
@@ -75,7 +81,7 @@ func (u *unit) makeFunction(at ast.Span, inner *unit, attributes int) {
 	u.functions[inner.scope] = code
 	if frees := inner.frees.List; len(frees) > 0 {
 		for _, name := range frees {
-			binding := u.scope.BindingOf(name)
+			binding := u.bindingOf(name)
 			if u.scope.ClassCells.Index(name) >= 0 {
 				binding = scope.Cell
 			}

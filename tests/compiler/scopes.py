@@ -25,6 +25,14 @@ def shadowing(x):
 assert shadowing(7) == (7, [0, 1, 4], ["b", "b"])
 
 
+def inner_variable_stays_inside(x):
+    return [(y, lambda: x) for _ in "a" for y in [[x for x in "b"]] if x == 1], lambda: x
+
+
+((made, read_inside),), read_outside = inner_variable_stays_inside(1)
+assert (made, read_outside()) == (["b"], 1)
+
+
 def restored_after_error(x):
     with raises(ZeroDivisionError):
         _ = [1 / x for x in (1, 0)]

@@ -92,7 +92,7 @@ func (s *Scope) link() {
 		}
 		for j, name := range child.Names.List {
 			if child.Symbols[j].IsCaptured() {
-				s.provide(name)
+				s.provide(name, true)
 			}
 		}
 	}
@@ -106,18 +106,23 @@ func (symbol Symbol) IsCaptured() bool {
 	return symbol.Binding == Free || symbol.Flags&FreeInClass != 0
 }
 
-// provide arranges for s to have a cell that a scope inside it captures.
-func (s *Scope) provide(name string) {
+// provide makes a variable of s, or of a scope around it, available to a scope inside it. That
+// takes a cell if a closure is to capture it, and not if only an inlined comprehension uses it.
+func (s *Scope) provide(name string, captured bool) {
 	if s.Kind == Class && isClassCell(name) {
-		s.ClassCells.Add(name)
+		if captured {
+			s.ClassCells.Add(name)
+		}
 		return
 	}
-	switch symbol := s.intern(name); {
+	symbol := s.intern(name)
+	symbol.captured = symbol.captured || captured
+	switch {
 	case symbol.Flags == 0 || symbol.merged:
 		symbol.Binding = Free
 	case s.Kind == Class || s.SeesClass && symbol.Flags&Bound == 0:
 		symbol.Flags |= FreeInClass
-	case symbol.Binding == Local:
+	case symbol.Binding == Local && captured:
 		symbol.Binding = Cell
 	}
 }
@@ -125,36 +130,46 @@ func (s *Scope) provide(name string) {
 // merge adds the symbols of an inlined comprehension to s.
 func (s *Scope) merge(inner *Scope) {
 	for i, name := range inner.Names.List {
-		symbol := &inner.Symbols[i]
+		symbol := inner.Symbols[i]
 		if symbol.Flags&Parameter != 0 {
 			continue
 		}
-		if symbol.Binding == Free && s.Kind == Class && isClassCell(name) {
-			// Only a function sees the implicit cells of a class.
-			if inner.childCaptures(name) {
-				s.provide(name)
-			}
-			symbol.Binding = GlobalImplicit
+		if s.Lookup(name) == nil && (s.Kind != Class || !isClassCell(name)) {
+			*s.intern(name) = Symbol{Flags: symbol.Flags, Binding: symbol.Binding, merged: true}
 		}
-		own := s.intern(name)
-		if own.Binding == Unknown {
-			*own = Symbol{Flags: symbol.Flags, Binding: symbol.Binding, merged: true}
+		if symbol.Binding == Free {
+			s.provide(name, symbol.captured)
 		}
 		if symbol.Binding == Cell || symbol.Flags&InlinedCell != 0 {
-			own.Flags |= InlinedCell
-			if own.Binding == Local && s.IsFunctionLike() {
+			// The comprehension borrows the slot of the variable that it shadows, and a slot
+			// that can hold a cell starts with one.
+			own := s.intern(name)
+			if own.Flags |= InlinedCell; own.Binding == Local && s.IsFunctionLike() {
 				own.Binding = Cell
 			}
-		}
-		if symbol.Binding == Free && (own.merged || s.Kind == Class || inner.childCaptures(name)) {
-			s.provide(name)
 		}
 	}
 }
 
-func (s *Scope) childCaptures(name string) bool {
-	return slices.ContainsFunc(s.Children, func(child *Scope) bool {
-		symbol := child.Lookup(name)
-		return symbol != nil && symbol.IsCaptured()
-	})
+// Resolve gives the binding of a mangled name, looking outwards through inlined comprehensions.
+// It also reports whether the variable belongs to one of them.
+func (s *Scope) Resolve(name string) (binding Binding, inComprehension bool) {
+	start := s
+	for ; s.Inlined; s = s.Parent {
+		if symbol := s.Lookup(name); symbol != nil && !symbol.merged && symbol.Binding != Free {
+			return symbol.Binding, symbol.IsComprehensionVariable()
+		}
+	}
+	switch {
+	case s == start || s.Kind != Class:
+		return s.BindingOf(name), false
+	case isClassCell(name): // only a function sees the implicit cells of a class
+		return GlobalImplicit, false
+	}
+	return Free, false // a comprehension does not see the variables of a class
+}
+
+// IsComprehensionVariable reports, of a symbol in a comprehension, whether its clauses bind it.
+func (symbol Symbol) IsComprehensionVariable() bool {
+	return !symbol.merged && symbol.Flags&IterationTarget != 0
 }

@@ -74,9 +74,10 @@ const (
 
 // Symbol is a name, after mangling, as one scope sees it.
 type Symbol struct {
-	Flags   Flags
-	Binding Binding
-	merged  bool // known here only through an inlined comprehension
+	Flags    Flags
+	Binding  Binding
+	captured bool // a closure inside this scope holds it
+	merged   bool // known here only through an inlined comprehension
 }
 
 // Scope is a namespace in the source.

@@ -137,8 +137,8 @@ func (it *iterator) describe(token syntax.Token) *object.Tuple {
 	case kind == syntax.Newline:
 		content, span.EndCol = strings.TrimSuffix(content, "\n"), span.EndCol-1
 	case kind == syntax.Indent || kind == syntax.Dedent || kind == syntax.EndMarker:
-		if content, span.Col, span.EndCol = "", -1, -1; lineStart == written { // there is no further line
-			span.Line, span.EndLine = span.Line-1, span.EndLine-1
+		if content, span.Col, span.EndCol = "", -1, -1; int(token.Start) >= written {
+			lineStart, lineEnd = written, written
 		}
 	}
 	if it.line == nil || lineStart != it.lineStart || lineEnd != it.lineEnd {
