@@ -193,6 +193,13 @@ func (t *Thread) Construct(cls *Type, args []Value, kw *Tuple) (Value, error) {
 	if cls == TypeType && len(args) == 1 && kw == nil {
 		return args[0].Type().Value(), nil
 	}
+	if cls == ListType && len(args) <= 1 && kw == nil { // one allocation, where __new__ and __init__ would make two
+		if len(args) == 0 {
+			return NewList().Value(), nil
+		}
+		list, err := t.ToList(args[0])
+		return ValueOrNone(list), err
+	}
 	create := cls.Slots.New
 	if create == nil {
 		return Null, TypeError.Errorf("cannot create '%s' instances", cls.MessageName())

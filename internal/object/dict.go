@@ -43,6 +43,13 @@ func (d *Dict) Len() int {
 // Cap returns the number of items that fit without growing.
 func (d *Dict) Cap() int { return len(d.table.entries) }
 
+// Expect makes room in an empty dict for n items, or as many of them as it would not hurt to be wrong about.
+func (d *Dict) Expect(t *Thread, n int) {
+	if n > 0 && d.table == emptyTable && !t.Shared {
+		d.setTable(newDictTable(min(n, 128)))
+	}
+}
+
 // GetStr returns the value under a name, or Null. It runs no Python code: only
 // keys that are strings can match.
 func (d *Dict) GetStr(name *Str) Value {
@@ -119,8 +126,12 @@ func (d *Dict) remove(e *dictEntry) Value {
 
 // HashKey returns the hash of a key, with the error that names its use in a
 // container, such as "dict key".
-func (t *Thread) HashKey(key Value, use string) (int, error) {
-	hash, err := t.Hash(key)
+func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
+	if key.Is(TupleType) {
+		hash, err = t.HashItems(Cast[Tuple](key).Items())
+	} else {
+		hash, err = t.Hash(key)
+	}
 	if err != nil {
 		if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
 			if reason, failure := t.Str(exc.Value()); failure == nil {
@@ -131,17 +142,33 @@ func (t *Thread) HashKey(key Value, use string) (int, error) {
 	return hash, err
 }
 
-func (t *Thread) hashDictKey(key Value) (int, error) {
-	if key.Is(StrType) {
-		return Cast[Str](key).Hash(), nil
+// knownHash returns the hash of a natural number or of a str that has been hashed, or else zero.
+func knownHash(key Value) int {
+	if n := key.Bits() - IntBias; n < MaxSmallInt {
+		return int(n)
 	}
-	return t.HashKey(key, "dict key")
+	if key.Is(StrType) {
+		return Cast[Str](key).meta >> strFlagBits
+	}
+	return 0
 }
+
+func (t *Thread) hashDictKey(key Value) (int, error) {
+	if hash := knownHash(key); hash != 0 {
+		return hash, nil
+	}
+	return t.HashKey(key, dictKey)
+}
+
+const dictKey = "dict key"
 
 // find returns the entry for key, or nil. A comparison may run Python code that
 // changes the dict, and then the search starts again.
 func (d *Dict) find(t *Thread, key Value, hash int) (*dictEntry, error) {
 	table := d.table
+	if e, sure := table.locate(key, hash); sure {
+		return e, nil
+	}
 	for p := table.probe(hash); ; {
 		var e *dictEntry
 		if e, p = table.next(p, hash); e == nil {
@@ -169,10 +196,15 @@ func (d *Dict) find(t *Thread, key Value, hash int) (*dictEntry, error) {
 }
 
 // Get returns the value under key, or Null.
-func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	hash, err := t.hashDictKey(key)
-	if err != nil {
-		return Null, err
+func (d *Dict) Get(t *Thread, key Value) (_ Value, err error) {
+	hash := knownHash(key)
+	if hash == 0 {
+		if hash, err = t.HashKey(key, dictKey); err != nil {
+			return Null, err
+		}
+	}
+	if e, sure := d.table.locate(key, hash); sure {
+		return e.valueFor(hash), nil
 	}
 	return d.GetHashed(t, key, hash)
 }
@@ -180,21 +212,39 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 // GetHashed is Get for a key whose hash is known.
 func (d *Dict) GetHashed(t *Thread, key Value, hash int) (Value, error) {
 	e, err := d.find(t, key, hash)
-	if e == nil {
-		return Null, err
+	return e.valueFor(hash), err
+}
+
+// valueFor returns the value of an entry that was found, or Null for nil.
+func (e *dictEntry) valueFor(hash int) Value {
+	if e != nil {
+		if value := e.value; e.hash == hash { // a racing popitem and store can reuse the entry
+			return value
+		}
 	}
-	if value := e.value; e.hash == hash { // a racing popitem and store can reuse the entry
-		return value, nil
-	}
-	return Null, nil
+	return Value{}
 }
 
 // Set stores value under key.
-func (d *Dict) Set(t *Thread, key, value Value) error {
-	hash, err := t.hashDictKey(key)
-	if err == nil {
-		_, err = d.store(t, key, hash, value, true)
+func (d *Dict) Set(t *Thread, key, value Value) (err error) {
+	hash := knownHash(key)
+	if hash == 0 {
+		if hash, err = t.HashKey(key, dictKey); err != nil {
+			return err
+		}
 	}
+	if !t.Shared && d.bindings == nil {
+		table := d.table
+		if e, sure := table.locate(key, hash); sure && e != nil {
+			e.value = value
+			return nil
+		} else if sure && !table.isFull() {
+			table.add(hash, key, value)
+			d.size++
+			return nil
+		}
+	}
+	_, err = d.store(t, key, hash, value, true)
 	return err
 }
 
@@ -209,6 +259,9 @@ func (d *Dict) SetDefault(t *Thread, key, value Value) (Value, error) {
 	hash, err := t.hashDictKey(key)
 	if err != nil {
 		return Null, err
+	}
+	if e, sure := d.table.locate(key, hash); sure && e != nil && !t.Shared {
+		return e.value, nil
 	}
 	return d.store(t, key, hash, value, false)
 }
@@ -392,7 +445,7 @@ func (d *Dict) Update(t *Thread, mapping Value, duplicate func(key Value) error)
 func (d *Dict) updateFromDict(t *Thread, source *Dict, put func(key, value Value, hash int) error) (err error) {
 	if d.size == 0 && d.bindings == nil && !t.Shared {
 		if source.size > 0 {
-			d.table = source.table.resized(source.Len())
+			d.table = source.table.copied(source.Len())
 			d.size = d.table.used
 		}
 		return t.Reserve(d.Len() * int(unsafe.Sizeof(dictEntry{})))

@@ -35,21 +35,24 @@ const (
 var emptyTable = new(dictTable)
 
 func newDictTable(capacity int) *dictTable {
+	// Up to the fourth size, a table is one allocation.
 	switch {
 	case capacity <= smallTable/2:
-		small := new(struct {
-			dictTable
-			storage [smallTable / 2]dictEntry
-		})
+		small := new(inlineTable[[smallTable / 2]dictEntry])
 		small.entries = small.storage[:]
 		return &small.dictTable
 	case capacity <= smallTable:
-		small := new(struct {
-			dictTable
-			storage [smallTable]dictEntry
-		})
+		small := new(inlineTable[[smallTable]dictEntry])
 		small.entries = small.storage[:]
 		return &small.dictTable
+	case capacity <= 14:
+		medium := new(indexedTable[[14]dictEntry])
+		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
+		return &medium.dictTable
+	case capacity <= inlineSlots*2/3:
+		medium := new(indexedTable[[inlineSlots * 2 / 3]dictEntry])
+		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
+		return &medium.dictTable
 	}
 	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
 	return &dictTable{
@@ -57,6 +60,18 @@ func newDictTable(capacity int) *dictTable {
 		index:   &make([]uint32, slots)[0],
 		mask:    uint32(slots - 1),
 	}
+}
+
+const inlineSlots = 32
+
+type inlineTable[Entries any] struct {
+	dictTable
+	storage Entries
+}
+
+type indexedTable[Entries any] struct {
+	inlineTable[Entries]
+	slots [inlineSlots]uint32
 }
 
 func hashTag(hash int) uint64 { return uint64(hash)*golden>>57 | 0x80 }
@@ -123,6 +138,33 @@ func (e *dictEntry) hasText(s *Str) bool {
 	return !key.IsNull() && key.hasKind(KindStr) && Cast[Str](key).text == s.text
 }
 
+// locate returns the entry for key, or nil. It gives up, and is not sure, where it would have to run Python code.
+func (table *dictTable) locate(key Value, hash int) (e *dictEntry, sure bool) {
+	if table.index == nil {
+		for found := table.candidates(hash); found != 0; found &= found - 1 {
+			if e = table.entry(bits.TrailingZeros64(found) / 8); e.key == key {
+				return e, true
+			} else if e.hash == hash {
+				return e, surelyEqual(e.key, key)
+			}
+		}
+		return nil, true
+	}
+	for p, filter := (probe{uint(hash), uint(hash)}), table.filter(hash); ; p = p.advance() {
+		slot := *table.slot(p.position)
+		if slot == 0 {
+			return nil, true
+		}
+		if slot ^= filter; slot <= table.mask {
+			if e = table.entry(int(slot - 1)); e.key == key {
+				return e, true
+			} else if e.hash == hash {
+				return e, surelyEqual(e.key, key)
+			}
+		}
+	}
+}
+
 // next returns the probe's next entry with the given hash, or nil.
 func (table *dictTable) next(p probe, hash int) (*dictEntry, probe) {
 	if table.index == nil {
@@ -160,27 +202,51 @@ func (table *dictTable) add(hash int, key, value Value) {
 func (table *dictTable) put(i uint32, hash int, key, value Value) {
 	e := table.entry(int(i))
 	e.hash, e.value, e.key = hash, value, key
+	table.enter(i, hash)
+}
+
+// enter lets searches find entry i.
+func (table *dictTable) enter(i uint32, hash int) {
 	if table.index == nil {
-		table.tags = table.tags&^(0xff<<(i*8)) | hashTag(hash)<<(i*8)
-	} else {
-		p := probe{uint(hash), uint(hash)}
-		for *table.slot(p.position) != 0 {
-			p = p.advance()
-		}
-		*table.slot(p.position) = table.filter(hash) | (i + 1)
-		table.tags++
+		shift := i % smallTable * 8
+		table.tags = table.tags&^(0xff<<shift) | hashTag(hash)<<shift
+		return
 	}
+	p := probe{uint(hash), uint(hash)}
+	for *table.slot(p.position) != 0 {
+		p = p.advance()
+	}
+	*table.slot(p.position) = table.filter(hash) | (i + 1)
+	table.tags++
 }
 
 // resized returns a table of the given capacity with the live entries of this one.
 func (table *dictTable) resized(capacity int) *dictTable {
 	resized := newDictTable(capacity)
+	used := 0
 	for _, e := range table.entries[:table.used] {
-		if !e.key.IsNull() && !e.value.IsNull() && !resized.isFull() {
-			resized.add(e.hash, e.key, e.value)
+		if !e.key.IsNull() && !e.value.IsNull() && used < len(resized.entries) {
+			resized.entries[used] = e
+			resized.enter(uint32(used), e.hash)
+			used++
 		}
 	}
+	resized.used = uint32(used)
 	return resized
+}
+
+// copied is resized for a table with size items that no other thread is changing.
+func (table *dictTable) copied(size int) *dictTable {
+	if int(table.used) != size || size <= len(table.entries)/2 && len(table.entries) > smallTable/2 {
+		return table.resized(size)
+	}
+	clone := newDictTable(len(table.entries))
+	copy(clone.entries, table.entries[:size])
+	if table.index != nil {
+		copy(unsafe.Slice(clone.index, clone.mask+1), unsafe.Slice(table.index, table.mask+1))
+	}
+	clone.tags, clone.used = table.tags, table.used
+	return clone
 }
 
 // grownCapacity fills the index of a table about twice as large as size needs.

@@ -127,6 +127,9 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
+	if iterator.Is(RangeIteratorType) && !t.Shared {
+		return l.extendWithRange(t, Cast[RangeIterator](iterator))
+	}
 	hint := 0
 	if iterable.Kind() != KindGenerator {
 		if hint, err = t.LengthHint(iterable, 0); err != nil {

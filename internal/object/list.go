@@ -70,6 +70,8 @@ func (b *Block) items() []Value { return unsafe.Slice(b.slot(0), b.length.n) }
 func (b *Block) store(i int, items []Value) {
 	switch {
 	case len(items) == 0:
+	case len(items) == 1:
+		*b.slot(i) = items[0]
 	case b.isScalar():
 		// Go's bulk write barrier expects scanned memory.
 		copy(unsafe.Slice((*uint64)(unsafe.Pointer(b.slot(i))), len(items)),
@@ -187,6 +189,15 @@ func (l *List) Set(t *Thread, i int, v Value) bool {
 
 // Append adds v at the end.
 func (l *List) Append(t *Thread, v Value) error {
+	if b := l.block; !t.Shared && b.length.n < b.capacity.n && b.accepts(v) {
+		*b.slot(int(b.length.n)) = v
+		b.length.n++
+		return nil
+	}
+	return l.appendSlowly(t, v)
+}
+
+func (l *List) appendSlowly(t *Thread, v Value) error {
 	if t.Shared {
 		t.Lock(&l.lock)
 		defer t.Unlock()

@@ -51,3 +51,23 @@ func (l *List) Slice(t *Thread, span Span) (*List, error) {
 	block.length.n = uint32(n)
 	return result, nil
 }
+
+// extendWithRange is for an interpreter with one thread.
+func (l *List) extendWithRange(t *Thread, it *RangeIterator) error {
+	start, n := l.Len(), min(it.Remaining, MaxItems+1)
+	if n <= 0 {
+		return nil
+	}
+	if start+n > l.Cap() {
+		if err := l.makeRoom(t, start+n, true); err != nil {
+			return err
+		}
+	}
+	block := l.block
+	for i := range n {
+		*block.slot(start + i) = SmallInt(it.Current + i*it.Stride)
+	}
+	block.length.n = uint32(start + n)
+	it.Current, it.Remaining = it.Current+n*it.Stride, 0
+	return nil
+}

@@ -49,15 +49,23 @@ var emptySetTable = &setTable{entries: make([]setEntry, smallestSet)}
 
 // newSetTable returns the smallest table with more than n entries.
 func newSetTable(n int) *setTable {
-	if n >= smallestSet {
-		return &setTable{entries: make([]setEntry, 1<<bits.Len(uint(n)))}
+	switch size := 1 << bits.Len(uint(n)); {
+	case size <= smallestSet:
+		small := new(inlineSetTable[[smallestSet]setEntry])
+		small.entries = small.storage[:]
+		return &small.setTable
+	case size == 4*smallestSet: // where a growing set goes next
+		medium := new(inlineSetTable[[4 * smallestSet]setEntry])
+		medium.entries = medium.storage[:]
+		return &medium.setTable
+	default:
+		return &setTable{entries: make([]setEntry, size)}
 	}
-	small := new(struct {
-		setTable
-		storage [smallestSet]setEntry
-	})
-	small.entries = small.storage[:]
-	return &small.setTable
+}
+
+type inlineSetTable[Entries any] struct {
+	setTable
+	storage Entries
 }
 
 // isCrowdedBy reports whether n more entries would leave too few unused.
@@ -80,6 +88,23 @@ func (table *setTable) advance(p setProbe) setProbe {
 		return setProbe{p.start, p.offset + 1, p.jump}
 	}
 	return setProbe{(p.start*5 + 1 + p.jump>>5) & mask, 0, p.jump >> 5}
+}
+
+// locate is [Set.find] for the usual case. It returns nil where it would
+// have to run Python code, or to choose between free entries.
+func (table *setTable) locate(item Value, hash int) (e *setEntry, found bool) {
+	for p := table.probe(hash); ; p = table.advance(p) {
+		switch e = table.at(p); {
+		case e.key == item:
+			return e, true
+		case e.hash == 0 && e.key.IsNull():
+			return e, false
+		case e.hash == hash && surelyEqual(e.key, item):
+			return e, true
+		case e.hash == hash || e.hash == removedHash:
+			return nil, false
+		}
+	}
 }
 
 // addAll copies items, which are all new, into a table that has never had a removal.
@@ -132,11 +157,8 @@ func (s *Set) current() *setTable {
 
 // HashElement returns the hash of something to put in a set or look for there.
 func (t *Thread) HashElement(item Value) (int, error) {
-	switch {
-	case item.IsSmallInt():
-		return HashInt(item.SmallInt()), nil
-	case item.Is(StrType):
-		return Cast[Str](item).Hash(), nil
+	if hash := knownHash(item); hash != 0 {
+		return hash, nil
 	}
 	return t.HashKey(item, "set element")
 }
@@ -176,13 +198,14 @@ func (s *Set) find(t *Thread, item Value, hash int) (e *setEntry, found bool, er
 }
 
 // Contains returns item in s. A set stands for the equal frozenset.
-func (s *Set) Contains(t *Thread, item Value) (bool, error) {
-	hash, err := t.hashToFind(item)
-	if err != nil {
-		return false, err
+func (s *Set) Contains(t *Thread, item Value) (_ bool, err error) {
+	hash := knownHash(item)
+	if hash == 0 {
+		if hash, err = t.hashToFind(item); err != nil {
+			return false, err
+		}
 	}
-	_, found, err := s.find(t, item, hash)
-	return found, err
+	return s.ContainsHashed(t, item, hash)
 }
 
 func (t *Thread) hashToFind(item Value) (int, error) {
@@ -195,21 +218,36 @@ func (t *Thread) hashToFind(item Value) (int, error) {
 
 // ContainsHashed is Contains for an item whose hash is known.
 func (s *Set) ContainsHashed(t *Thread, item Value, hash int) (bool, error) {
+	if e, found := s.current().locate(item, hash); e != nil {
+		return found, nil
+	}
 	_, found, err := s.find(t, item, hash)
 	return found, err
 }
 
 // Add puts item in the set, unless an equal one is there.
-func (s *Set) Add(t *Thread, item Value) error {
-	hash, err := t.HashElement(item)
-	if err != nil {
-		return err
+func (s *Set) Add(t *Thread, item Value) (err error) {
+	hash := knownHash(item)
+	if hash == 0 {
+		if hash, err = t.HashElement(item); err != nil {
+			return err
+		}
 	}
 	return s.AddHashed(t, item, hash)
 }
 
 // AddHashed is Add for an item whose hash is known.
 func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
+	if table := s.table; table != nil && !t.Shared {
+		if e, found := table.locate(item, hash); found {
+			return nil
+		} else if e != nil && !table.isCrowdedBy(1) {
+			e.hash, e.key = hash, item
+			table.occupied++
+			s.size++
+			return nil
+		}
+	}
 	t.Lock(&s.lock)
 	e, found, err := s.find(t, item, hash)
 	if err == nil && !found {
@@ -359,6 +397,15 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := iterable.AsSet(); ok {
 		return s.merge(t, other)
 	}
+	if items, ok := iterable.ExactItems(); ok && len(items) <= batchSize {
+		for i := 0; i < len(items); i++ {
+			if err := s.Add(t, items[i]); err != nil {
+				return err
+			}
+			items, _ = iterable.ExactItems() // hashing may have changed a list
+		}
+		return nil
+	}
 	if !iterable.Is(DictType) {
 		return t.ForEach(iterable, func(item Value) error { return s.Add(t, item) })
 	}
@@ -416,6 +463,41 @@ func (s *Set) merge(t *Thread, other *Set) error {
 		}
 	}
 	return nil
+}
+
+// batchSize is how many entries a loop handles between polls.
+const batchSize = 256
+
+// Sift adds to result each item of s for which the answer to `item in other` is the wanted one.
+func (s *Set) Sift(t *Thread, other *Set, wanted bool, result *Set) error {
+	var batch [batchSize / 8]setEntry
+	for position := 0; ; {
+		entries := s.current().entries
+		if position >= len(entries) {
+			return nil
+		}
+		// Which entries are in use is unpredictable, so they are gathered without a branch (container_dict_keys).
+		n, end := 0, min(len(entries), position+len(batch))
+		for _, e := range entries[position:end] {
+			batch[n%len(batch)] = e
+			if !e.key.IsNull() {
+				n++
+			}
+		}
+		for _, e := range batch[:n] {
+			found, err := other.ContainsHashed(t, e.key, e.hash)
+			if err == nil && found == wanted && e.hash != removedHash {
+				err = result.AddHashed(t, e.key, e.hash)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if err := t.Poll(); err != nil {
+			return err
+		}
+		position = end
+	}
 }
 
 // FrozenHash returns the hash of a frozenset.

@@ -182,8 +182,12 @@ const chunkBytes = 7
 
 // chunkKey packs the start of s above its length, which is capped at one more than fits.
 func chunkKey(s string) uint64 {
-	var chunk [8]byte
-	copy(chunk[:chunkBytes], s)
-	chunk[chunkBytes] = byte(min(len(s), chunkBytes+1))
-	return binary.BigEndian.Uint64(chunk[:])
+	if len(s) > chunkBytes {
+		return binary.BigEndian.Uint64([]byte(s[:8]))&^0xFF | (chunkBytes + 1)
+	}
+	key := uint64(len(s))
+	for i := range len(s) {
+		key |= uint64(s[i]) << (56 - 8*i)
+	}
+	return key
 }

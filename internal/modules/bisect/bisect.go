@@ -19,6 +19,9 @@ const left, right side = false, true
 
 func (s side) find(t *object.Thread, sequence, value object.Value, low int, limit, key object.Value) (int, error) {
 	high, err := upperBound(t, sequence, low, limit)
+	if items, _ := sequence.ExactItems(); err == nil && high <= len(items) && value.IsSmallInt() && key.IsNone() {
+		low, high = s.narrowAmongInts(items, value, low, high)
+	}
 	for err == nil && low < high {
 		middle := low + (high-low)/2
 		var item object.Value
@@ -47,6 +50,27 @@ func (s side) find(t *object.Thread, sequence, value object.Value, low int, limi
 		}
 	}
 	return low, err
+}
+
+// narrowAmongInts halves for as long as it meets immediate ints, which order as their words do.
+func (s side) narrowAmongInts(items []object.Value, value object.Value, low, high int) (int, int) {
+	threshold := value.Bits()
+	if s == right {
+		threshold++
+	}
+	for low < high {
+		middle := low + (high-low)/2
+		item := items[middle]
+		if !item.IsSmallInt() {
+			break
+		}
+		if item.Bits() < threshold {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, high
 }
 
 func upperBound(t *object.Thread, sequence object.Value, low int, limit object.Value) (high int, err error) {

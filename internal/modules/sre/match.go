@@ -63,11 +63,14 @@ func (s *search) newMatch() *match {
 
 // find returns the bounds of the group with a given number or name.
 func (m *match) find(t *object.Thread, group object.Value) (bounds span, err error) {
+	if group.IsSmallInt() && uint(group.SmallInt()) < uint(len(m.bounds)) {
+		return m.bounds[group.SmallInt()], nil
+	}
 	number := -1
-	if !group.IsSmallInt() && !group.HasIndex() && m.pattern.numbers.Len() > 0 {
+	if !group.HasIndex() && m.pattern.numbers.Len() > 0 {
 		group, err = m.pattern.numbers.Get(t, group)
 	}
-	if group.IsSmallInt() || !group.IsNull() && group.HasIndex() {
+	if !group.IsNull() && group.HasIndex() {
 		number, err = t.ClampedInt(group)
 	}
 	switch {
@@ -82,6 +85,9 @@ func (m *match) find(t *object.Thread, group object.Value) (bounds span, err err
 func (m *match) text(t *object.Thread, bounds span, absent object.Value) (object.Value, error) {
 	if bounds.start < 0 {
 		return absent, nil
+	}
+	if s, ok := m.subject.AsStr(); ok {
+		return t.Substring(s, s.Text()[bounds.start:bounds.end]).Value(), nil
 	}
 	var s subject
 	if err := s.open(t, m.subject); err != nil {

@@ -9,6 +9,7 @@ import (
 
 // A subject is a str or a bytes-like object, seen as bytes.
 type subject struct {
+	t      *object.Thread
 	value  object.Value
 	str    *object.Str // nil for bytes
 	text   string
@@ -21,7 +22,7 @@ func notASubject(v object.Value) error {
 
 // open makes s show v, until close.
 func (s *subject) open(t *object.Thread, v object.Value) error {
-	s.value = v
+	s.t, s.value = t, v
 	if str, ok := v.AsStr(); ok {
 		s.str, s.text = str, str.Text()
 	} else if bytes, ok := v.AsBytes(); ok {
@@ -60,7 +61,7 @@ func (s *subject) locate(index int) (clipped, offset int) {
 // slice returns part of the subject as a str or as bytes.
 func (s *subject) slice(start, end int) object.Value {
 	if s.str != nil {
-		return s.str.SliceBytes(start, end).Value()
+		return s.t.Substring(s.str, s.text[start:end]).Value()
 	}
 	// A borrowed buffer may have shrunk since it was matched.
 	part := s.text[min(start, len(s.text)):min(end, len(s.text))]
@@ -83,7 +84,7 @@ func (s *subject) group(start, end int, absent object.Value) object.Value {
 // result returns a copy of built, as the same kind of string as the subject.
 func (s *subject) result(built []byte) object.Value {
 	if s.str != nil {
-		return object.CopyStr(built).Value()
+		return s.t.CopyStr(built).Value()
 	}
 	return object.CopyBytes(built).Value()
 }

@@ -3,6 +3,7 @@
 package collection
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -86,6 +87,11 @@ func (p *Printer) Items(items []object.Value) {
 func (p *Printer) Repr(v object.Value) bool {
 	if p.err != nil {
 		return false
+	}
+	if v.IsSmallInt() {
+		var digits [20]byte
+		p.text.Write(strconv.AppendInt(digits[:0], int64(v.SmallInt()), 10))
+		return p.Check(p.t.Reserve(len(digits))) && p.Check(p.t.Poll())
 	}
 	repr, err := p.t.Repr(v)
 	if err == nil {

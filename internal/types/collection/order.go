@@ -1,6 +1,10 @@
 package collection
 
-import "github.com/krait/krait/internal/object"
+import (
+	"strings"
+
+	"github.com/krait/krait/internal/object"
+)
 
 // Less returns bool(a < b).
 func Less(t *object.Thread, a, b object.Value) (bool, error) {
@@ -11,7 +15,7 @@ func Less(t *object.Thread, a, b object.Value) (bool, error) {
 }
 
 // An Order is the outcome of [QuickOrder].
-type Order uint8
+type Order int8
 
 // The outcomes.
 const (
@@ -47,12 +51,12 @@ func quickOrder(a, b object.Value, nesting int) Order {
 	case a.IsSmallFloat() && b.IsSmallFloat():
 		return orderOf(a.SmallFloat(), b.SmallFloat())
 	case a.Is(object.StrType) && b.Is(object.StrType):
-		return orderOf(object.Cast[object.Str](a).Text(), object.Cast[object.Str](b).Text())
+		return Same + Order(strings.Compare(object.Cast[object.Str](a).Text(), object.Cast[object.Str](b).Text()))
 	}
 	return Unknown
 }
 
-func orderOf[T uint64 | int | float64 | string](a, b T) Order {
+func orderOf[T uint64 | int | float64](a, b T) Order {
 	order := After
 	if a == b {
 		order = Same

@@ -42,6 +42,7 @@ func updateFromArguments(t *object.Thread, d *object.Dict, function string, args
 	} else if given == 1 {
 		err = Merge(t, d, args[0])
 	}
+	d.Expect(t, kw.Len())
 	for i := 0; err == nil && i < kw.Len(); i++ {
 		err = d.Set(t, kw.At(i), args[given+i])
 	}
@@ -54,6 +55,9 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 		return err
 	}
 	pairs, err := t.Iter(source)
+	if err == nil {
+		d.Expect(t, knownLength(pairs))
+	}
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
 		if nextPair := pairs.Type().Slots.NextPair; nextPair == nil {
@@ -72,6 +76,24 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 		}
 	}
 	return err
+}
+
+// knownLength returns how many items are left in the iterators that dicts are most often made from, or zero.
+func knownLength(iterator object.Value) int {
+	switch iterator.Type() {
+	case object.ListIteratorType:
+		if it := *object.Cast[object.ListIterator](iterator); it.List != nil {
+			return it.List.Len() - it.Index
+		}
+	case object.TupleIteratorType:
+		it := object.Cast[object.TupleIterator](iterator)
+		return it.Tuple.Len() - it.Index
+	case object.ZipType:
+		if sources := object.Cast[object.Zip](iterator).Sources; sources.Len() == 2 && !sources.At(0).Is(object.ZipType) {
+			return knownLength(sources.At(0))
+		}
+	}
+	return 0
 }
 
 func unpackPair(t *object.Thread, pair object.Value, index int) (key, value object.Value, err error) {
@@ -275,7 +297,7 @@ func clearDict(t *object.Thread, d *object.Dict) { d.Clear(t) }
 //
 //py:method dict.copy()
 func copyDict(t *object.Thread, d *object.Dict) (*object.Dict, error) {
-	if d.Len() > 0 && !d.Type().InheritsSlot(object.DictType, "__iter__") {
+	if !t.Shared || !d.Type().InheritsSlot(object.DictType, "__iter__") {
 		result := object.NewDict()
 		return result, Merge(t, result, d.Value())
 	}

@@ -14,6 +14,9 @@ import (
 //
 //py:method list.sort(*, key=None, reverse=False)
 func Sort(t *object.Thread, l *object.List, key object.Value, reverse bool) error {
+	if key.IsAbsent() && !reverse && !t.Shared && sortFew(l.Items()) {
+		return nil
+	}
 	// The list looks empty meanwhile, so that nothing can disturb the items.
 	aside := object.NewList()
 	l.Swap(t, aside)
@@ -23,6 +26,29 @@ func Sort(t *object.Thread, l *object.List, key object.Value, reverse bool) erro
 		err = object.ValueError.Errorf("list modified during sort")
 	}
 	return err
+}
+
+// sortFew sorts a short list without allocating, if that needs no Python code.
+func sortFew(items []object.Value) bool {
+	var sorted [16]object.Value
+	if len(items) > len(sorted) {
+		return false
+	}
+	for i, item := range items {
+		for ; i > 0; i-- {
+			if order := collection.QuickOrder(item, sorted[i-1]); order == collection.Unknown {
+				return false
+			} else if order != collection.Before {
+				break
+			}
+			sorted[i] = sorted[i-1]
+		}
+		sorted[i] = item
+	}
+	for i, item := range sorted[:len(items)] { //nolint:staticcheck // copy cannot store into a block that is not scanned
+		items[i] = item
+	}
+	return true
 }
 
 // sortItems orders positions, not Values, which spares write barriers and leaves the items alone after an error.

@@ -142,6 +142,9 @@ func Intersect(t *object.Thread, s *object.Set, iterable object.Value) (*object.
 	}
 	result := object.New[object.Set](s.Type().Layout)
 	s, iterable = largerFirst(s, iterable)
+	if other, ok := iterable.AsSet(); ok {
+		return result, other.Sift(t, s, true, result)
+	}
 	_, err := walk(t, iterable, func(item object.Value, hash int) (bool, error) {
 		if found, err := s.ContainsHashed(t, item, hash); !found {
 			return true, err
@@ -243,15 +246,12 @@ func hashedSize(v object.Value) int {
 // absentFrom returns the items of s that are not in a set or a plain dict.
 func absentFrom(t *object.Thread, s *object.Set, other object.Value) (*object.Set, error) {
 	result := object.New[object.Set](s.Type().Layout)
-	_, err := walk(t, s.Value(), func(item object.Value, hash int) (found bool, err error) {
-		if set, ok := other.AsSet(); ok {
-			found, err = set.ContainsHashed(t, item, hash)
-		} else {
-			var value object.Value
-			value, err = object.Cast[object.Dict](other).GetHashed(t, item, hash)
-			found = !value.IsNull()
-		}
-		if err == nil && !found {
+	if set, ok := other.AsSet(); ok {
+		return result, s.Sift(t, set, false, result)
+	}
+	_, err := walk(t, s.Value(), func(item object.Value, hash int) (bool, error) {
+		value, err := object.Cast[object.Dict](other).GetHashed(t, item, hash)
+		if err == nil && value.IsNull() {
 			err = result.AddHashed(t, item, hash)
 		}
 		return true, err
