@@ -74,29 +74,36 @@ func (e *Exports) Count(t *Thread) int {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.prune(); len(e.leases) > 0 {
-		e.collect(leaseDebt.Of(t))
+		e.collect(leaseAccounts.Of(t))
 	}
 	e.leased.Store(len(e.leases) > 0)
 	return int(e.borrowed.Load()) + len(e.leases)
 }
 
-// leaseDebt is the moment, in Unix nanoseconds, by which past collections will have been earned.
-var leaseDebt = NewState[atomic.Int64]()
+// A leaseAccount records the collections that found only dead leases.
+type leaseAccount struct {
+	count  atomic.Int64
+	earned atomic.Int64 // when they will have been paid for, in Unix nanoseconds
+}
 
-// A collection is earned by this many times its length of running, and this much may be owed.
+var leaseAccounts = NewState[leaseAccount]()
+
+// The first few collections are free, so that small programs behave alike on any machine.
+// After them, one is earned by running for many times its length, and a little may be owed.
 const (
+	freeLeaseCollections = 32
 	leaseCollectionPrice = 50
 	leaseDebtLimit       = 5 * time.Second
 )
 
-func (e *Exports) collect(debt *atomic.Int64) {
+func (e *Exports) collect(account *leaseAccount) {
 	start := time.Now()
-	if debt.Load() > start.Add(leaseDebtLimit).UnixNano() {
+	if account.earned.Load() > start.Add(leaseDebtLimit).UnixNano() {
 		e.leases = nil
 		return
 	}
 	runtime.GC()
-	if e.prune(); len(e.leases) == 0 {
-		debt.Store(max(debt.Load(), start.UnixNano()) + leaseCollectionPrice*int64(time.Since(start)))
+	if e.prune(); len(e.leases) == 0 && account.count.Add(1) > freeLeaseCollections {
+		account.earned.Store(max(account.earned.Load(), start.UnixNano()) + leaseCollectionPrice*int64(time.Since(start)))
 	}
 }
