@@ -24,6 +24,7 @@ const (
 type Buffer struct {
 	Data     []byte
 	ReadOnly bool
+	Ending   bool // the memory is about to be released, so no more views may be made of it
 	Owner    Value
 	Geometry *Geometry // nil for plain bytes
 	Exporter Exporter  // nil if there is nothing to release
@@ -60,22 +61,53 @@ func (t *Thread) GetBuffer(v Value, flags BufferFlags) (Buffer, error) {
 		buffer.Release(t)
 		return Buffer{}, BufferError.Errorf("Object is not writable.")
 	}
+	if _, wrapped := buffer.Exporter.(*classExport); err == nil && !wrapped && v.Type().IsHeap() && !releaseHook(v.Type()).IsNull() {
+		buffer.Exporter = &classExport{inner: buffer, self: v}
+	}
 	return buffer, err
 }
 
-// A classExport is a buffer that came from a class's __buffer__.
+// A classExport is a buffer of an object whose class defines __buffer__ or __release_buffer__.
 type classExport struct {
-	inner      Buffer
-	self, view Value
+	inner Buffer
+	self  Value
+	view  Value // what __buffer__ returned, if the class defines that
+}
+
+// releaseHook returns the __release_buffer__ that a class statement gave typ, or Null.
+func releaseHook(typ *Type) Value {
+	if found := typ.Lookup(nameReleaseBuffer); !found.IsNull() && !found.Is(MethodDescriptorType) {
+		return found
+	}
+	return Null
 }
 
 func (export *classExport) ReleaseBuffer(t *Thread) {
-	export.inner.Release(t)
-	if found := export.self.Type().Lookup(nameReleaseBuffer); !found.IsNull() {
-		if _, err := t.CallFound(found, export.self, []Value{export.view}, nil); err != nil {
-			t.Unraisable(err, "Exception ignored in __release_buffer__ of "+export.self.TypeName(), Null)
-		}
+	if err := export.release(t); err != nil {
+		t.Unraisable(err, "Exception ignored in __release_buffer__ of "+export.self.TypeName(), Null)
 	}
+}
+
+func (export *classExport) release(t *Thread) (err error) {
+	view, hook := export.view, releaseHook(export.self.Type())
+	if view.IsNull() {
+		// The hook sees the memory for the last time, through a view that cannot be passed on.
+		ending := export.inner
+		ending.Ending = true
+		if view, err = viewOf(t, ending); err != nil {
+			return err
+		}
+	} else {
+		export.inner.Release(t)
+	}
+	if !hook.IsNull() {
+		_, err = t.CallFound(hook, export.self, []Value{view}, nil)
+	}
+	// A view of the object's own memory has served its purpose. One that is still in use refuses.
+	if owner, _ := t.LookupAttr(view, Intern("obj")); owner == export.self {
+		_, _ = t.CallMethod(view, Intern("release"))
+	}
+	return err
 }
 
 func dispatchBuffer(name *Str) BufferFunc {
@@ -107,16 +139,22 @@ func init() {
 	}
 }
 
+func viewOf(t *Thread, buffer Buffer) (Value, error) {
+	source := New[bufferSource](bufferSourceType)
+	source.buffer = buffer
+	return t.Call(BuiltinTypeNamed("memoryview").Value(), source.Value())
+}
+
 func wrapBuffer(_ *Type, name *Str, f BufferFunc) NativeFunc {
 	return wrapFixed(name, 1, func(t *Thread, args []Value) (Value, error) {
 		flags, err := t.ToInt32(args[1])
 		if err != nil {
 			return Null, err
 		}
-		source := New[bufferSource](bufferSourceType)
-		if source.buffer, err = f(t, args[0], BufferFlags(flags)); err != nil {
+		buffer, err := f(t, args[0], BufferFlags(flags))
+		if err != nil {
 			return Null, err
 		}
-		return t.Call(BuiltinTypeNamed("memoryview").Value(), source.Value())
+		return viewOf(t, buffer)
 	})
 }

@@ -41,6 +41,9 @@ func (e *Exports) ReleaseBuffer(*Thread) { e.borrowed.Add(-1) }
 
 // Keep prepares a buffer to be stored in an object that a program may drop without releasing it.
 func (b *Buffer) Keep() {
+	if export, ok := b.Exporter.(*classExport); ok {
+		b = &export.inner
+	}
 	e, ok := b.Exporter.(*Exports)
 	if !ok {
 		return

@@ -41,3 +41,15 @@ def reverse_through_a_view():
 reverse_through_a_view()
 del data[0]  # the views were dropped without a release
 assert data == b"fedcba" and hash(memoryview(b"abc")[1:]) == hash(b"bc")
+
+
+class Counted(bytearray):
+    releases = 0
+
+    def __release_buffer__(self, view):
+        self.releases += 1
+
+
+counted = Counted(b"abc")
+assert struct.unpack("3s", counted) == (b"abc",) and counted.releases == 1
+counted.clear()

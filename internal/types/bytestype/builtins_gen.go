@@ -139,7 +139,6 @@ var pyObjectByteArrayTypeAddMethods = [...]object.Method{
 	{Name: "maketrans", Func: pyBytearrayMaketrans, Signature: "(frm, to, /)", Doc: "Returns a table for translate that maps each byte of frm to the one at the same place in to.", Kind: object.StaticMethod},
 	{Name: "hex", Func: pyBytearrayHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte. If sep is given, it stands\nbetween groups of bytes_per_sep bytes, counted from the right if that is positive."},
 	{Name: "fromhex", Func: pyBytearrayFromhex, Signature: "($type, string, /)", Doc: "Returns the bytes that pairs of hexadecimal digits denote. White space may stand between pairs.", Kind: object.ClassMethod},
-	{Name: "__release_buffer__", Func: pyBytearrayReleaseBuffer, Signature: "($self, buffer, /)", Doc: "Releases a memoryview that __buffer__ returned."},
 	{Name: "append", Func: pyBytearrayAppend, Signature: "($self, item, /)", Doc: "Adds one byte at the end."},
 	{Name: "extend", Func: pyBytearrayExtend, Signature: "($self, iterable_of_ints, /)", Doc: "Adds the bytes of a buffer or an iterable of integers at the end."},
 	{Name: "insert", Func: pyBytearrayInsert, Signature: "($self, index, item, /)", Doc: "Puts one byte before the given index."},
@@ -1237,21 +1236,6 @@ func pyBytearrayBuffer(t *object.Thread, self object.Value, flags object.BufferF
 	t.Unlock()
 	return result0, nil
 }
-
-func pyBytearrayReleaseBuffer(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := args[0]
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyBytearrayReleaseBufferParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := releaseView(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBytearrayReleaseBufferParameters = object.Parameters{Function: "__release_buffer__", Qualified: "bytearray.__release_buffer__", Names: []string{"buffer"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyBytearraySetitem(t *object.Thread, self object.Value, key object.Value, value object.Value) error {
 	receiver := object.Cast[object.ByteArray](self)

@@ -13,8 +13,6 @@ import (
 // Everything in this file runs with the array locked, and looks at Data only
 // after it has converted its arguments, since that can run Python code.
 
-var nameRelease = object.Intern("release")
-
 func checkResizable(t *object.Thread, b *object.ByteArray) error {
 	if b.Exports.Busy(t) {
 		return object.BufferError.Errorf("Existing exports of data: object cannot be re-sized")
@@ -86,16 +84,6 @@ func splice(t *object.Thread, b *object.ByteArray, start, end int, data string) 
 //py:slot bytearray.__buffer__
 func exportArray(b *object.ByteArray, _ object.BufferFlags) object.Buffer {
 	return object.Buffer{Data: slices.Clip(b.Data), Owner: b.Value(), Exporter: b.Exports.Add()}
-}
-
-// releaseView releases a memoryview that __buffer__ returned.
-//
-//py:method bytearray.__release_buffer__(buffer, /)
-func releaseView(t *object.Thread, _, view object.Value) (object.Value, error) {
-	if view.Type() != object.BuiltinTypeNamed("memoryview") {
-		return object.Null, object.TypeError.Errorf("expected a memoryview object")
-	}
-	return t.CallMethod(view, nameRelease)
 }
 
 func outOfRange() error { return object.IndexError.Errorf("bytearray index out of range") }

@@ -27,6 +27,7 @@ func init() {
 	Type.Slots.Buffer = pyMemoryviewBuffer
 	Type.Slots.Repr = pyMemoryviewRepr
 	Type.AddMethods(pyTypeAddMethods[:])
+	object.ByteArrayType.AddMethods(pyObjectByteArrayTypeAddMethods[:])
 	Type.AddGetSets(pyTypeAddGetSets[:])
 }
 
@@ -44,6 +45,10 @@ var pyTypeAddMethods = [...]object.Method{
 	{Name: "__exit__", Func: pyMemoryviewExit, Signature: "($self, /, *exc_info)", Doc: "Releases the view."},
 	{Name: "__release_buffer__", Func: pyMemoryviewReleaseBuffer, Signature: "($self, buffer, /)", Doc: "Ends a view that the exporter's __buffer__ returned."},
 	{Name: "__class_getitem__", Func: pyMemoryviewClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
+}
+
+var pyObjectByteArrayTypeAddMethods = [...]object.Method{
+	{Name: "__release_buffer__", Func: pyBytearrayReleaseBuffer, Signature: "($self, buffer, /)", Doc: "Ends a view that the exporter's __buffer__ returned."},
 }
 
 var pyTypeAddGetSets = [...]object.GetSet{
@@ -437,6 +442,21 @@ func pyMemoryviewReleaseBuffer(t *object.Thread, args []object.Value, kw *object
 }
 
 var pyMemoryviewReleaseBufferParameters = object.Parameters{Function: "__release_buffer__", Qualified: "memoryview.__release_buffer__", Names: []string{"buffer"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytearrayReleaseBuffer(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := args[0]
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyBytearrayReleaseBufferParameters.Mismatch(len(args), kw)
+	}
+	callErr := ReleaseExport(t, receiver, args[0])
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyBytearrayReleaseBufferParameters = object.Parameters{Function: "__release_buffer__", Qualified: "bytearray.__release_buffer__", Names: []string{"buffer"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyMemoryviewRepr(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[View](self)

@@ -111,11 +111,22 @@ func (v *View) check() error {
 	return nil
 }
 
+// shareable returns the hold, if another view or buffer may be made from v.
+func (v *View) shareable() (*hold, error) {
+	h := v.hold.Load()
+	if h != nil && h.Ending {
+		return nil, object.ValueError.Errorf("cannot create new view on restricted memoryview")
+	} else if h == nil {
+		return nil, v.check()
+	}
+	return h, nil
+}
+
 // derive returns another view of the same memory.
 func (v *View) derive(grid layout.Grid) (*View, error) {
-	h := v.hold.Load()
-	if h == nil {
-		return nil, v.check()
+	h, err := v.shareable()
+	if err != nil {
+		return nil, err
 	}
 	view := object.New[View](Type)
 	view.Format, view.Grid, view.element = v.Format, grid, v.element
@@ -151,7 +162,7 @@ func (v *View) exit(t *object.Thread, _ []object.Value) error { return v.Release
 
 //py:slot memoryview.__buffer__
 func (v *View) export(flags object.BufferFlags) (object.Buffer, error) {
-	if err := v.check(); err != nil {
+	if _, err := v.shareable(); err != nil {
 		return object.Buffer{}, err
 	}
 	if problem := v.cannotExport(flags); problem != "" {
@@ -187,6 +198,7 @@ func (v *View) cannotExport(flags object.BufferFlags) string {
 // ReleaseExport ends a view that the exporter's __buffer__ returned.
 //
 //py:method memoryview.__release_buffer__(buffer, /)
+//py:method bytearray.__release_buffer__(buffer, /)
 func ReleaseExport(t *object.Thread, exporter, v object.Value) error {
 	view, ok := object.As[View](v, Type)
 	switch {
