@@ -20,9 +20,9 @@ var localeError = object.DefineException("locale.Error", object.ExceptionType)
 var categories = [...]string{"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES", "LC_ALL"}
 
 const (
-	allCategories  = len(categories) - 1
-	noLimit        = 127 // CHAR_MAX
-	utf8Locale     = "C.UTF-8"
+	allCategories = len(categories) - 1
+	noLimit       = 127 // CHAR_MAX
+	utf8Locale    = "C.UTF-8"
 )
 
 // chosen holds the name that each category was last set to.

@@ -115,4 +115,6 @@ func (q *simpleQueue) isEmpty() bool { return len(q.items) == 0 }
 func (q *simpleQueue) size() int { return len(q.items) }
 
 //py:classmethod SimpleQueue.__class_getitem__(item, /)
-func alias(cls *object.Type, item object.Value) object.Value { return generics.NewAlias(cls.Value(), item) }
+func alias(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
+}

@@ -134,12 +134,16 @@ func drain(t *object.Thread, fd oscall.File) error { return request(t, fd, unix.
 // flush drops a terminal's queued input, output or both.
 //
 //py:function termios.tcflush(fd, queue, /)
-func flush(t *object.Thread, fd oscall.File, queue int32) error { return request(t, fd, unix.TCFLSH, queue) }
+func flush(t *object.Thread, fd oscall.File, queue int32) error {
+	return request(t, fd, unix.TCFLSH, queue)
+}
 
 // flow suspends or resumes a terminal's input or output.
 //
 //py:function termios.tcflow(fd, action, /)
-func flow(t *object.Thread, fd oscall.File, action int32) error { return request(t, fd, unix.TCXONC, action) }
+func flow(t *object.Thread, fd oscall.File, action int32) error {
+	return request(t, fd, unix.TCXONC, action)
+}
 
 // sendBreak sends a break, of the usual length if duration is zero and otherwise of that many milliseconds.
 //
