@@ -37,7 +37,7 @@ type JITMode uint8
 const (
 	JITOn    JITMode = iota // once they are hot
 	JITOff                  // never
-	JITEager                // at their first call, for tests
+	JITEager                // as soon as they have run once, for tests
 )
 
 // DefaultIntMaxStrDigits is the default limit on conversions between int and decimal text.

@@ -56,7 +56,10 @@ KRAIT_CPUPROFILE  a file that receives a Go CPU profile of the run
 `
 
 const xOptionsHelp = `The following implementation-specific options are available:
--X jit=off|on|eager           compile never, hot code only, or everything (KRAIT_JIT)
+-X jit=off|on|eager           compile never, hot code only, or at the second run (KRAIT_JIT)
+-X jit_log[=FUNCTION[:all]]   report what is compiled, and show a function's SSA [after each pass]
+-X jit_without=PASS,...       switch optimiser passes off
+-X jit_stress                 leave machine code at random, for tests
 -X context_aware_warnings=0|1 keep warning filters in a context variable (PYTHON_CONTEXT_AWARE_WARNINGS)
 -X cpu_count=N                what os.cpu_count() reports (PYTHON_CPU_COUNT)
 -X dev                        development mode: more warnings and checks (PYTHONDEVMODE)

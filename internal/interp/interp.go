@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/importer"
+	"github.com/krait/krait/internal/jit"
 	"github.com/krait/krait/internal/lifetime"
 	"github.com/krait/krait/internal/modules/atexit"
 	"github.com/krait/krait/internal/modules/io"
@@ -19,6 +20,7 @@ import (
 	"github.com/krait/krait/internal/types/generics"
 	"github.com/krait/krait/internal/types/templatetype"
 	"github.com/krait/krait/internal/vm"
+	"os"
 )
 
 // New returns the main thread of an interpreter that has sys, builtins and the standard streams.
@@ -29,6 +31,7 @@ func New(h *host.Host, settings *config.Config) (*object.Thread, error) {
 		Typing1: generics.Intrinsic1, Typing2: generics.Intrinsic2,
 		Template: templatetype.NewTemplate, Interpolation: templatetype.NewInterpolation,
 	})
+	jit.Install(in, os.Stderr)
 	lifetime.Install(in)
 	t := in.Main
 	if err := importer.Start(t); err != nil {

@@ -60,7 +60,8 @@ func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
 	g := &generator{rt: f.Runtime, stubs: stubs, code: &native.Code{Keep: f.Keep}}
 	machine := regalloc.Machine{Ints: intRegisters, Floats: floatRegisters, Spare: uint8(floatScratch), Move: g.move}
 	ownSlot := largestSlice(f)
-	g.registers = regalloc.New(f, machine, ownSlot+1)
+	g.code.FirstSpill = ownSlot + 1
+	g.registers = regalloc.New(f, machine, g.code.FirstSpill)
 	for range f.Blocks {
 		g.labels = append(g.labels, g.NewLabel())
 	}

@@ -292,7 +292,10 @@ func pointerTo[T any](tr *translator, p *T) *ssa.Value { return tr.Pointer(unsaf
 
 // known returns the Python value that v always is, if there is one.
 func known(v *ssa.Value) (object.Value, bool) {
-	return ValueOf(v.Word()), v.IsConst() && v.Type == ssa.Tagged && v.Aux != 0
+	if !v.IsConst() || v.Type != ssa.Tagged || v.Aux == 0 {
+		return object.Null, false
+	}
+	return ValueOf(v.Word()), true
 }
 
 // Word is a Python value as machine code holds it.

@@ -24,6 +24,7 @@ type Code struct {
 	Address    uintptr
 	Size       int
 	FrameWords int
+	FirstSpill int     // the pointer slots before it hold the arguments of a call, and the code itself
 	Calls      []*Site // in order of Return
 	Keep       []any
 	Owner      any // the compiler's

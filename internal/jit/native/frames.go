@@ -35,8 +35,10 @@ func (f Frame) Pointer(slot int) unsafe.Pointer { return f.segment.pointers[f.ba
 // RegisterSlot is the slot in which the frame given to an exit handler has a register's value.
 func RegisterSlot(register int) int { return register - savedWords }
 
-// Release forgets the pointers of a frame that will not be read again.
-func (f Frame) Release(s *Site) { clear(f.segment.pointers[f.base : f.base+s.Code.FrameWords]) }
+// Release forgets the values that a frame has spilled, which will not be read again.
+func (f Frame) Release(s *Site) {
+	clear(f.segment.pointers[f.base+s.Code.FirstSpill : f.base+s.Code.FrameWords])
+}
 
 // IsOutermost reports whether Run itself called the frame's function.
 func (f Frame) IsOutermost(s *Site) bool {
