@@ -3,6 +3,7 @@
 Run it with CPython from the repository root: python3.14 tools/ucdgen/ucdgen.py
 """
 
+import contextlib
 import ctypes
 import gzip
 import subprocess
@@ -158,12 +159,21 @@ def private_names() -> Iterable[str]:
             yield buffer.value.decode()
 
 
+def tangut_name(code: int) -> str:
+    """Return the name of a Tangut ideograph, which lookup() knows but name() does not."""
+    name = f"TANGUT IDEOGRAPH-{code:04X}"
+    with contextlib.suppress(KeyError):
+        if unicodedata.category(chr(code)) == "Lo" and unicodedata.lookup(name):
+            return name
+    return ""
+
+
 def write_names() -> None:
     """Write lines of NAME;CODE: names in code order, a blank line, then aliases and sequences."""
     lines = []
     ranges: list[tuple[str, int, int]] = []
     for code in CODES:
-        name = unicodedata.name(chr(code), "")
+        name = unicodedata.name(chr(code), "") or tangut_name(code)
         prefix = name.removesuffix(f"{code:04X}")
         if not name or code in HANGUL_SYLLABLES:
             continue

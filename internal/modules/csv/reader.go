@@ -61,8 +61,11 @@ func (r *reader) next(t *object.Thread) (object.Value, error) {
 	r.reset()
 	r.fieldLimit = int(settingsOf(t).fieldLimit.Load())
 	for {
+		lineNum := r.lineNum
 		line, err := t.Next(r.lines)
 		switch {
+		case err == nil && !line.IsNull() && r.lineNum != lineNum && r.place == beforeRecord:
+			return object.Null, errorType.Errorf("iterator has already advanced the reader")
 		case err != nil || line.IsNull() && r.fieldLength == 0 && r.place != inQuotes:
 			return object.Null, err
 		case line.IsNull() && r.dialect.strict:

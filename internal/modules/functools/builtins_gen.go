@@ -32,14 +32,11 @@ func init() {
 	partialType.Slots.Call = pyPartialCall
 	partialType.Slots.Repr = pyPartialRepr
 	cacheType.AddMethods(pyCacheTypeAddMethods[:])
-	partialType.AddGetSets(pyPartialTypeAddGetSets[:])
-	cacheType.AddGetSets(pyCacheTypeAddGetSets[:])
 	object.DefineModule("_functools").AddFunctions(pyObjectDefineModuleFunctoolsAddFunctions[:])
 	keyWrapperType.AddGetSets(pyKeyWrapperTypeAddGetSets[:])
 	placeholderType.AddMethods(pyPlaceholderTypeAddMethods[:])
+	partialType.AddGetSets(pyPartialTypeAddGetSets[:])
 	partialType.AddMethods(pyPartialTypeAddMethods[:])
-	partialType.AddSetter("__dict__", pyPartialDictSet)
-	cacheType.AddSetter("__dict__", pyLruCacheWrapperDictSet)
 }
 
 var pyCacheTypeAddMethods = [...]object.Method{
@@ -48,17 +45,6 @@ var pyCacheTypeAddMethods = [...]object.Method{
 	{Name: "__reduce__", Func: pyLruCacheWrapperReduce, Signature: "($self, /)", Doc: "Makes pickle refer to the function by name."},
 	{Name: "__copy__", Func: pyLruCacheWrapperCopy, Signature: "($self, /)", Doc: "Returns the function itself."},
 	{Name: "__deepcopy__", Func: pyLruCacheWrapperDeepcopy, Signature: "($self, memo, /)", Doc: "Returns the function itself."},
-}
-
-var pyPartialTypeAddGetSets = [...]object.GetSet{
-	{Name: "__dict__", Get: pyPartialDict, Doc: "", Member: false},
-	{Name: "func", Get: pyPartialFunc, Member: true},
-	{Name: "args", Get: pyPartialArgs, Member: true},
-	{Name: "keywords", Get: pyPartialKeywords, Member: true},
-}
-
-var pyCacheTypeAddGetSets = [...]object.GetSet{
-	{Name: "__dict__", Get: pyLruCacheWrapperDict, Doc: "", Member: false},
 }
 
 var pyObjectDefineModuleFunctoolsAddFunctions = [...]object.Method{
@@ -73,6 +59,12 @@ var pyKeyWrapperTypeAddGetSets = [...]object.GetSet{
 
 var pyPlaceholderTypeAddMethods = [...]object.Method{
 	{Name: "__reduce__", Func: pyPlaceholderTypeReduce, Signature: "($self, /)", Doc: ""},
+}
+
+var pyPartialTypeAddGetSets = [...]object.GetSet{
+	{Name: "func", Get: pyPartialFunc, Member: true},
+	{Name: "args", Get: pyPartialArgs, Member: true},
+	{Name: "keywords", Get: pyPartialKeywords, Member: true},
 }
 
 var pyPartialTypeAddMethods = [...]object.Method{
@@ -182,36 +174,6 @@ func pyLruCacheWrapperDeepcopy(t *object.Thread, args []object.Value, kw *object
 }
 
 var pyLruCacheWrapperDeepcopyParameters = object.Parameters{Function: "__deepcopy__", Qualified: "_lru_cache_wrapper.__deepcopy__", Names: []string{"memo"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPartialDict(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := self
-	result0 := getDict(t, receiver)
-	return object.ValueOrNone(result0), nil
-}
-
-func pyLruCacheWrapperDict(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := self
-	result0 := getDict(t, receiver)
-	return object.ValueOrNone(result0), nil
-}
-
-func pyPartialDictSet(t *object.Thread, self, value object.Value) error {
-	receiver := self
-	callErr := setDict(t, receiver, value)
-	if callErr != nil {
-		return callErr
-	}
-	return nil
-}
-
-func pyLruCacheWrapperDictSet(t *object.Thread, self, value object.Value) error {
-	receiver := self
-	callErr := setDict(t, receiver, value)
-	if callErr != nil {
-		return callErr
-	}
-	return nil
-}
 
 func pyPartialGet(t *object.Thread, self object.Value, instance object.Value, owner *object.Type) (object.Value, error) {
 	receiver := self

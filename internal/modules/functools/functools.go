@@ -12,22 +12,9 @@ func setup(t *object.Thread, m *object.Module) error {
 	return nil
 }
 
-//py:getter partial.__dict__
-//py:getter _lru_cache_wrapper.__dict__
-func getDict(t *object.Thread, self object.Value) *object.Dict { return t.InstanceDict(self) }
-
-//py:setter partial.__dict__ deletable
-//py:setter _lru_cache_wrapper.__dict__ deletable
-func setDict(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.TypeError.Errorf("cannot delete __dict__")
-	}
-	dict, ok := value.AsDict()
-	if !ok {
-		return object.TypeError.Errorf("__dict__ must be set to a dictionary, not a '%s'", value.TypeName())
-	}
-	t.SetInstanceDict(self, dict)
-	return nil
+func init() {
+	partialType.AddGetSets([]object.GetSet{object.DictAttribute})
+	cacheType.AddGetSets([]object.GetSet{object.DictAttribute})
 }
 
 //py:slot partial.__get__

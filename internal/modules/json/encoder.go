@@ -10,6 +10,7 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/jsontext"
+	"github.com/krait/krait/internal/types/exctype"
 )
 
 // An encoder holds a JSONEncoder's options, which never change.
@@ -26,10 +27,9 @@ var (
 	// Writes one value as JSON, with the options of a JSONEncoder.
 	encoderType = object.Define[encoder]("_json.Encoder", nil, 0)
 
-	nameModule  = object.Intern("_json")
-	nameAddNote = object.Intern("add_note")
-	nameItems   = object.Intern("items")
-	nameSort    = object.Intern("sort")
+	nameModule = object.Intern("_json")
+	nameItems  = object.Intern("items")
+	nameSort   = object.Intern("sort")
 )
 
 //py:field Encoder.markers markers
@@ -225,12 +225,11 @@ func (w *writer) leave() {
 
 // annotate notes on an error where in the document it arose. Values among the arguments are shown by repr.
 func (w *writer) annotate(err error, container object.Value, format string, args ...any) error {
-	exc := w.t.ToException(err)
-	if place, err := w.t.Sprintf(format, args...); err == nil {
-		note := object.StrValue("when serializing " + container.Type().FullName() + " " + place)
-		_, _ = w.t.CallMethod(exc.Value(), nameAddNote, note) // the first error matters more
+	place, reprErr := w.t.Sprintf(format, args...)
+	if reprErr != nil {
+		return err
 	}
-	return exc
+	return exctype.AddNote(w.t, w.t.ToException(err), "when serializing "+container.Type().FullName()+" "+place)
 }
 
 // substitute writes what the default function gives for an object that JSON lacks.

@@ -1,10 +1,10 @@
 package json
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/bigint"
-	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/jsontext"
@@ -166,7 +166,7 @@ func (r *reader) number(i int) (object.Value, int, error) {
 	digits, parse := r.doc[i:end], r.parseInt
 	if isFloat {
 		if parse = r.parseFloat; parse == object.FloatType.Value() {
-			x, _ := floatfmt.Parse(digits)
+			x, _ := strconv.ParseFloat(digits, 64) // out of range gives an infinity, as float() does
 			return object.Float(x), end, nil
 		}
 	} else if parse == object.IntType.Value() {
@@ -186,9 +186,7 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 		if !ascii {
 			length = text.RuneCount(r.doc[i:end])
 		}
-		s, data := r.t.AllocStr(end-i, length)
-		copy(data, r.doc[i:end])
-		return s, end + 1, nil
+		return r.t.CopyText(r.doc[i:end], length), end + 1, nil
 	}
 	var err *jsontext.Error
 	if r.scratch, end, err = jsontext.AppendUnquoted(r.scratch[:0], r.doc, i, r.strict); err != nil {
@@ -291,10 +289,7 @@ func (r *reader) makeObject(items []object.Value) (object.Value, error) {
 		}
 		return r.t.Call(r.pairsHook, object.NewList(pairs...).Value())
 	}
-	dict := object.NewDictWithRoom(len(items) / 2)
-	for i := 0; i < len(items); i += 2 {
-		dict.SetStr(r.t, object.Cast[object.Str](items[i]), items[i+1])
-	}
+	dict := object.NewDictOfNames(items)
 	if r.objectHook.IsNone() {
 		return dict.Value(), nil
 	}

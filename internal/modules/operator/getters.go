@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -165,17 +166,22 @@ func (g *attrGetter) repr(t *object.Thread) (string, error) {
 //py:method attrgetter.__reduce__()
 func (g *attrGetter) reduce() *object.Tuple { return object.NewPair(g.Type().Value(), g.names.Value()) }
 
-//py:slot methodcaller.__new__(*args, **kwargs)
-func newMethodCaller(cls *object.Type, args []object.Value, kw *object.Tuple) (*methodCaller, error) {
-	if len(args) == kw.Len() {
-		return nil, object.TypeError.Errorf("methodcaller needs at least one argument, the method name")
-	}
-	name, ok := args[0].AsStr()
+//py:slot methodcaller.__new__(name, /, *args, **kwargs)
+func newMethodCaller(cls *object.Type, method object.Value, positional []object.Value, kwargs *object.Dict) (*methodCaller, error) {
+	name, ok := method.AsStr()
 	if !ok {
 		return nil, object.TypeError.Errorf("method name must be a string")
 	}
 	c := object.New[methodCaller](cls)
-	c.name, c.args, c.keywords = name.Interned(), object.NewTuple(args[1:]...), kw
+	args := slices.Clone(positional)
+	if kwargs != nil {
+		var keywords []object.Value
+		for keyword, value := range kwargs.All {
+			keywords, args = append(keywords, keyword), append(args, value)
+		}
+		c.keywords = object.NewTuple(keywords...)
+	}
+	c.name, c.args = name.Interned(), object.NewTuple(args...)
 	return c, nil
 }
 

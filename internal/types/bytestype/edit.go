@@ -57,6 +57,8 @@ func pad(t *object.Thread, self object.Value, width int, fill object.Value, side
 	filler, ok := fill.ByteView(t)
 	source := contents(t, self)
 	switch {
+	case fill.IsNone():
+		return object.Null, object.TypeError.Errorf("%s() %s, not None", method, requirement)
 	case !ok:
 		return object.Null, object.TypeError.Errorf("%s() %s, not %s", method, requirement, fill.TypeName())
 	case len(filler) != 1:

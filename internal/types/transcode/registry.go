@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/exctype"
 )
 
 type registry struct {
@@ -25,7 +26,6 @@ var (
 	registries = object.NewState[registry]()
 
 	nameIsTextEncoding = object.Intern("_is_text_encoding")
-	nameAddNote        = object.Intern("add_note")
 )
 
 func registryOf(t *object.Thread) *registry {
@@ -142,10 +142,8 @@ func Apply(t *object.Thread, info *object.Tuple, direction Direction, subject ob
 	}
 	result, err := t.Call(info.At(int(direction)), args...)
 	if err != nil {
-		exc := t.ToException(err)
 		note := fmt.Sprintf("%s with '%s' codec failed", [...]string{"encoding", "decoding"}[direction], encoding)
-		_, _ = t.CallMethod(exc.Value(), nameAddNote, object.StrValue(note)) // the codec's error matters more
-		return object.Null, exc
+		return object.Null, exctype.AddNote(t, t.ToException(err), note)
 	}
 	if pair, ok := result.AsTuple(); ok && pair.Len() == 2 {
 		return pair.At(0), nil

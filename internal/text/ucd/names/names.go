@@ -30,7 +30,10 @@ type numberedRange struct {
 	first, last rune
 }
 
-const hangulPrefix = "HANGUL SYLLABLE "
+const (
+	hangulPrefix = "HANGUL SYLLABLE "
+	tangutPrefix = "TANGUT IDEOGRAPH-"
+)
 
 var (
 	hangulLeads  = [ucd.HangulLeads]string{"G", "GG", "N", "D", "DD", "R", "M", "B", "BB", "S", "SS", "", "J", "JJ", "C", "K", "T", "P", "H"}
@@ -78,9 +81,10 @@ func parseCode(hex string) rune {
 	return rune(code)
 }
 
-// Name returns the name of r, or "" if it has none.
+// Name returns the name of r, or "" if it has none. As in Python 3.14, the
+// names of Tangut ideographs serve only for looking up.
 func Name(r rune) string {
-	if name := ruleName(r); name != "" {
+	if name := ruleName(r); name != "" && !strings.HasPrefix(name, tangutPrefix) {
 		return name
 	}
 	codes, names := namesInCodeOrder()

@@ -22,6 +22,7 @@ func TestLookup(t *testing.T) {
 		"LINE FEED":                   "\n",
 		"HANGUL SYLLABLE HAN":         "한",
 		"CJK UNIFIED IDEOGRAPH-5C71":  "山",
+		"TANGUT IDEOGRAPH-17000":      "\U00017000",
 		"KEYCAP DIGIT ONE":            "1\ufe0f\u20e3",
 		"CJK UNIFIED IDEOGRAPH-05C71": "",
 		"HANGUL SYLLABLE ":            "",
