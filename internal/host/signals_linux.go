@@ -66,6 +66,7 @@ type SignalRouter struct {
 	mu           sync.Mutex
 	dispositions [SignalLimit]Disposition
 	goHandlers   [SignalLimit]sigaction // what setKernelAction replaced
+	observers    [SignalLimit]func() (proceed bool)
 	blocked      SignalSet
 	held         SignalSet
 	waiters      []*signalWaiter
@@ -189,11 +190,33 @@ func (r *SignalRouter) SetMask(blocked SignalSet) {
 	}
 }
 
-// Raise sends sig to this process. Unlike kill(2) under Go, it has taken effect when it returns.
+// Observe has a function called before sig takes effect, which it can prevent; or none, if it is nil.
+// It reports whether there was one before.
+func (r *SignalRouter) Observe(sig int, observer func() (proceed bool)) (replaced bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	replaced, r.observers[sig] = r.observers[sig] != nil, observer
+	r.install(sig)
+	return replaced
+}
+
+// Raise sends sig to this process. Unlike kill(2) under Go, it has taken effect
+// when it returns, unless it has an observer, which may be waiting for the caller.
 func (r *SignalRouter) Raise(sig int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.deliver(sig)
+	observer := r.observers[sig]
+	if observer == nil {
+		r.deliver(sig)
+		return
+	}
+	go func() {
+		if observer() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.deliver(sig)
+		}
+	}()
 }
 
 // Simulate acts as if sig had arrived unblocked, provided that it would be caught.
@@ -268,7 +291,7 @@ func (r *SignalRouter) note(sig int) {
 func (r *SignalRouter) install(sig int) {
 	d := r.dispositions[sig]
 	switch {
-	case d == Catch || r.blocked.Has(sig) && !neededByGo.Has(sig) || d == Ignore && ignoredAtStart.Has(sig):
+	case d == Catch || r.observers[sig] != nil || r.blocked.Has(sig) && !neededByGo.Has(sig) || d == Ignore && ignoredAtStart.Has(sig):
 		r.listen(sig)
 	case !neededByGo.Has(sig):
 		r.setKernelAction(sig, d)

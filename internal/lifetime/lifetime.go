@@ -68,6 +68,9 @@ func Install(in *object.Interpreter) *Manager {
 func Of(t *object.Thread) *Manager { return t.Interp.Undertaker.(*Manager) }
 
 func needsFinalizing(v object.Value) bool {
+	if isSpent := v.Type().IsSpent; isSpent != nil {
+		return !isSpent(v)
+	}
 	return v.Kind() != object.KindGenerator || object.Cast[object.Generator](v).State != object.GeneratorFinished
 }
 

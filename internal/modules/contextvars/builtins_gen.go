@@ -82,8 +82,8 @@ func pyContextvarsCopyContext(t *object.Thread, args []object.Value, kw *object.
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyContextvarsCopyContextParameters.Mismatch(len(args), kw)
 	}
-	result0 := copyCurrent(t)
-	return object.ValueOrNone(result0), nil
+	result0 := CopyCurrent(t)
+	return result0, nil
 }
 
 var pyContextvarsCopyContextParameters = object.Parameters{Function: "copy_context", Qualified: "_contextvars.copy_context", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}

@@ -86,10 +86,10 @@ func newContext(cls *object.Type, args []object.Value, _ *object.Tuple) (*contex
 	return object.New[context](cls), nil
 }
 
-// copyCurrent returns a copy of the current context.
+// CopyCurrent returns a copy of the current context.
 //
 //py:function _contextvars.copy_context()
-func copyCurrent(t *object.Thread) *context { return current(t).copy() }
+func CopyCurrent(t *object.Thread) object.Value { return current(t).copy().Value() }
 
 // copy returns a new context with the same values.
 //

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/report"
 	"github.com/krait/krait/internal/types/structseq"
 )
 
@@ -35,12 +36,10 @@ func exceptHook(t *object.Thread, args object.Value) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := t.CallMethod(file, object.Intern("write"), object.StrValue("Exception in thread "+name+":\n")); err != nil {
+	if err := report.Write(t, file, "Exception in thread "+name+":\n"); err != nil {
 		return err
 	}
-	if _, err := t.CallImported("traceback", "print_exception", class, fields[1], fields[2], object.None, file); err != nil {
-		return err
-	}
+	report.Exception(t, file, fields[1])
 	_, err = t.CallMethod(file, object.Intern("flush"))
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/report"
 )
 
 // threads is the interpreter's record of the threads that this module started.
@@ -161,7 +162,11 @@ func (h *Handle) start(t *object.Thread, function object.Value, args *object.Tup
 func (h *Handle) run(t *object.Thread, all *threads) {
 	t.Attach()
 	all.running.Add(1)
-	if _, err := t.CallDict(h.function, h.args.Items(), h.kwargs); object.Suppress(err, object.SystemExit) != nil {
+	err := report.Guard(t, func() error {
+		_, err := t.CallDict(h.function, h.args.Items(), h.kwargs)
+		return object.Suppress(err, object.SystemExit)
+	})
+	if err != nil {
 		t.Unraisable(err, "Exception ignored in thread started by", h.function)
 	}
 	h.function, h.args, h.kwargs = object.Null, nil, nil
