@@ -21,6 +21,7 @@ func init() {
 	attrGetterType.Slots.Call = pyAttrgetterCall
 	attrGetterType.Slots.Repr = pyAttrgetterRepr
 	methodCallerType.Slots.New = pyMethodcallerNew
+	methodCallerType.Signature = "(name, /, *args, **kwargs)"
 	methodCallerType.Slots.Call = pyMethodcallerCall
 	methodCallerType.Slots.Repr = pyMethodcallerRepr
 	itemGetterType.AddGetSets(pyItemGetterTypeAddGetSets[:])
@@ -222,12 +223,19 @@ func pyAttrgetterReduce(t *object.Thread, args []object.Value, kw *object.Tuple)
 var pyAttrgetterReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "attrgetter.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyMethodcallerNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	result0, callErr := newMethodCaller(cls, args, kw)
+	var bound [1]object.Value
+	rest, extra, bindErr := pyMethodcallerNewParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	result0, callErr := newMethodCaller(cls, bound[0], rest, extra)
 	if callErr != nil {
 		return object.Null, callErr
 	}
 	return object.ValueOrNone(result0), nil
 }
+
+var pyMethodcallerNewParameters = object.Parameters{Function: "methodcaller", Qualified: "methodcaller", Names: []string{"name"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: true, VarKw: true, IsSlot: true}
 
 func pyMethodcallerCall(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[methodCaller](self)

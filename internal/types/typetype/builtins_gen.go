@@ -15,6 +15,7 @@ func init() {
 	object.TypeType.AddGetSets(pyObjectTypeTypeAddGetSets[:])
 	object.TypeType.AddMethods(pyObjectTypeTypeAddMethods[:])
 	object.DefineModule("builtins").AddFunctions(pyObjectDefineModuleBuiltinsAddFunctions[:])
+	object.DefineModule("sys").AddFunctions(pyObjectDefineModuleSysAddFunctions[:])
 	object.TypeType.AddSetter("__annotate__", pyTypeAnnotateSet)
 	object.TypeType.AddSetter("__annotations__", pyTypeAnnotationsSet)
 	object.TypeType.AddSetter("__name__", pyTypeNameSet)
@@ -58,6 +59,10 @@ var pyObjectTypeTypeAddMethods = [...]object.Method{
 
 var pyObjectDefineModuleBuiltinsAddFunctions = [...]object.Method{
 	{Name: "__build_class__", Func: pyBuiltinsBuildClass, Signature: "($module, /, *args, **kwargs)", Doc: "Runs a class statement, whose body has been compiled as a function."},
+}
+
+var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
+	{Name: "_clear_type_descriptors", Func: pySysClearTypeDescriptors, Signature: "($module, type, /)", Doc: "Removes the __dict__ and __weakref__ descriptors, which refer back to their class.\nThe dataclasses module calls it before it rebuilds a class with slots."},
 }
 
 func pyTypeAnnotate(t *object.Thread, self object.Value) (object.Value, error) {
@@ -398,3 +403,22 @@ func pyTypePrepare(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	result0 := prepare(receiver, args, kw)
 	return object.ValueOrNone(result0), nil
 }
+
+func pySysClearTypeDescriptors(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySysClearTypeDescriptorsParameters.Mismatch(len(args), kw)
+	}
+	var a0 *object.Type
+	if v, ok := args[0].AsType(); ok {
+		a0 = v
+	} else {
+		return object.Null, pySysClearTypeDescriptorsParameters.WrongType(0, "type", args[0])
+	}
+	callErr := clearDescriptors(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pySysClearTypeDescriptorsParameters = object.Parameters{Function: "_clear_type_descriptors", Qualified: "sys._clear_type_descriptors", Names: []string{"type"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -170,3 +170,16 @@ var weakrefAttribute = object.GetSet{
 		return object.None, nil
 	},
 }
+
+// clearDescriptors removes the __dict__ and __weakref__ descriptors, which refer back to their class.
+// The dataclasses module calls it before it rebuilds a class with slots.
+//
+//py:function sys._clear_type_descriptors(type, /)
+func clearDescriptors(t *object.Thread, cls *object.Type) error {
+	if !cls.IsHeap() {
+		return object.TypeError.Errorf("argument is immutable")
+	}
+	cls.SetClassAttr(t, nameDict, object.Null)
+	cls.SetClassAttr(t, nameWeakref, object.Null)
+	return nil
+}
