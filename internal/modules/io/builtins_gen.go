@@ -4049,18 +4049,9 @@ func pyTextIOWrapperCHUNKSIZE(t *object.Thread, self object.Value) (object.Value
 }
 
 func pyTextIOWrapperCHUNKSIZESet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("_CHUNK_SIZE")
-	}
 	receiver := object.Cast[TextIOWrapper](self)
-	var a1 int
-	if v, err := t.ToInt(value); err == nil {
-		a1 = v
-	} else {
-		return err
-	}
 	t.Lock(&receiver.Lock)
-	callErr := receiver.setChunkSize(a1)
+	callErr := receiver.setChunkSize(t, value)
 	t.Unlock()
 	if callErr != nil {
 		return callErr

@@ -83,7 +83,7 @@ func (f *FileIO) mode() string {
 		mode = "xb"
 	case a.appends:
 		mode = "ab"
-	case a.reads && !a.truncates:
+	case a.reads:
 		mode = "rb"
 	}
 	if a.reads && a.writes {
@@ -441,6 +441,9 @@ func (f *FileIO) readInto(t *object.Thread, target object.Value) (object.Value, 
 //py:method FileIO.write(b, /)
 func (f *FileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	n, err := f.writeOnce(t, data)
+	if err == nil && n < len(data) {
+		err = t.Poll() // a signal may be why
+	}
 	return noneIfBlocked(object.Int(n), err)
 }
 

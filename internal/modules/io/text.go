@@ -64,9 +64,15 @@ func (w *TextIOWrapper) newlines() (object.Value, error) {
 //py:getter TextIOWrapper._CHUNK_SIZE
 func (w *TextIOWrapper) getChunkSize() (int, error) { return w.chunkSize, w.checkAttached() }
 
-//py:setter TextIOWrapper._CHUNK_SIZE
-func (w *TextIOWrapper) setChunkSize(size int) error {
-	if size <= 0 {
+//py:setter TextIOWrapper._CHUNK_SIZE deletable
+func (w *TextIOWrapper) setChunkSize(t *object.Thread, v object.Value) error {
+	if v.IsNull() {
+		return object.AttributeError.Errorf("cannot delete attribute")
+	}
+	size, err := t.IndexOr(v, object.ValueError)
+	if err != nil {
+		return err
+	} else if size <= 0 {
 		return object.ValueError.Errorf("a strictly positive integer is required")
 	}
 	w.chunkSize = size
@@ -224,6 +230,9 @@ func (w *TextIOWrapper) reconfigure(t *object.Thread, encoding, errors *object.S
 	if changesCodec && w.decoded != nil {
 		return UnsupportedOperation.Errorf("It is not possible to set the encoding or newline of stream after the first read")
 	}
+	if encoding != nil && strings.IndexByte(encoding.Text(), 0) >= 0 {
+		return object.LookupError.Errorf("unknown encoding: %s", encoding)
+	}
 	settings := w.textSettings
 	if err := settings.choose(t, encoding, errors); err != nil {
 		return err
@@ -297,7 +306,7 @@ func (w *TextIOWrapper) closeText(t *object.Thread) error {
 	if err := w.checkAttached(); err != nil {
 		return err
 	}
-	if closed, err := isClosed(t, w.buffer); closed || err != nil {
+	if closed, err := isClosed(t, w.buffer); closed || err != nil || w.detached {
 		return err
 	}
 	if w.finalizing {

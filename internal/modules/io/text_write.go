@@ -57,7 +57,9 @@ func (w *TextIOWrapper) writeText(t *object.Thread, s string, whole *object.Str)
 	if err != nil || !w.reads {
 		return err
 	}
-	w.forgetText()
+	if w.hasSnapshot { // without one, the stream has no position that reading and writing share
+		w.forgetText()
+	}
 	return w.decoder.reset(t)
 }
 

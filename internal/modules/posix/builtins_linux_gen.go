@@ -15,6 +15,7 @@ func init() {
 	unameResultType.Doc = "The name and version of the system."
 	timesResultType.Doc = "The seconds that the process and its children have used."
 	waitIDResultType.Doc = "What happened to a child."
+	schedParamType.Doc = "The parameters of a scheduling policy."
 	statResultType.Doc = "The status of a file. As items its times are whole seconds; as attributes they have fractions."
 	statVFSResultType.Doc = "The status of a file system."
 	terminalSizeType.Doc = "The size of a terminal, in characters."
@@ -23,10 +24,13 @@ func init() {
 	dirEntryType.Slots.Repr = pyDirEntryRepr
 	object.DefineModule("posix").Doc = "The system calls of Unix. Use the os module, which adds to them and is portable."
 	object.DefineModule("posix").Setup = setup
+	schedParamType.Slots.New = pySchedParamNew
+	schedParamType.Signature = "(sched_priority)"
 	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions[:])
 	scandirIteratorType.AddMethods(pyScandirIteratorTypeAddMethods[:])
 	dirEntryType.AddGetSets(pyDirEntryTypeAddGetSets[:])
 	dirEntryType.AddMethods(pyDirEntryTypeAddMethods[:])
+	schedParamType.AddMethods(pySchedParamTypeAddMethods[:])
 }
 
 var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
@@ -72,7 +76,7 @@ var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
 	{Name: "remove", Func: pyPosixRemove, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Removes a file."},
 	{Name: "rename", Func: pyPosixRename, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None)", Doc: "Gives a file or directory another name, replacing any file that has it."},
 	{Name: "replace", Func: pyPosixReplace, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None)", Doc: "Gives a file or directory another name, replacing any file that has it."},
-	{Name: "link", Func: pyPosixLink, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=False)", Doc: "Gives a file one more name."},
+	{Name: "link", Func: pyPosixLink, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)", Doc: "Gives a file one more name."},
 	{Name: "symlink", Func: pyPosixSymlink, Signature: "($module, /, src, dst, target_is_directory=False, *, dir_fd=None)", Doc: "Makes dst a symbolic link to src."},
 	{Name: "readlink", Func: pyPosixReadlink, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Returns what a symbolic link points to."},
 	{Name: "mknod", Func: pyPosixMknod, Signature: "($module, /, path, mode=384, device=0, *, dir_fd=None)", Doc: "Makes a file of the kind that the mode says."},
@@ -114,12 +118,6 @@ var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
 	{Name: "getgrouplist", Func: pyPosixGetgrouplist, Signature: "($module, user, group, /)", Doc: "Returns the given group and those that a user belongs to."},
 	{Name: "initgroups", Func: pyPosixInitgroups, Signature: "($module, username, gid, /)", Doc: "Sets the supplementary groups to what getgrouplist returns."},
 	{Name: "getlogin", Func: pyPosixGetlogin, Signature: "($module, /)", Doc: "Returns the name of the user who logged in to start this session."},
-	{Name: "getpriority", Func: pyPosixGetpriority, Signature: "($module, /, which, who)", Doc: "Returns the niceness of a process, a group or a user."},
-	{Name: "setpriority", Func: pyPosixSetpriority, Signature: "($module, /, which, who, priority)", Doc: "Sets the niceness of a process, a group or a user."},
-	{Name: "nice", Func: pyPosixNice, Signature: "($module, increment, /)", Doc: "Adds to the niceness of this process, and returns the result."},
-	{Name: "sched_yield", Func: pyPosixSchedYield, Signature: "($module, /)", Doc: "Lets other threads run."},
-	{Name: "sched_getaffinity", Func: pyPosixSchedGetaffinity, Signature: "($module, pid, /)", Doc: "Returns the set of processors that a process may run on."},
-	{Name: "sched_setaffinity", Func: pyPosixSchedSetaffinity, Signature: "($module, pid, mask, /)", Doc: "Sets the processors that a process may run on."},
 	{Name: "_create_environ", Func: pyPosixCreateEnviron, Signature: "($module, /)", Doc: ""},
 	{Name: "putenv", Func: pyPosixPutenv, Signature: "($module, name, value, /)", Doc: "Sets an environment variable, without changing os.environ."},
 	{Name: "unsetenv", Func: pyPosixUnsetenv, Signature: "($module, name, /)", Doc: "Removes an environment variable, without changing os.environ."},
@@ -148,6 +146,18 @@ var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
 	{Name: "WEXITSTATUS", Func: pyPosixWEXITSTATUS, Signature: "($module, /, status)", Doc: "Returns the exit code, or the signal that stopped the process."},
 	{Name: "WSTOPSIG", Func: pyPosixWSTOPSIG, Signature: "($module, /, status)", Doc: "Returns the exit code, or the signal that stopped the process."},
 	{Name: "WTERMSIG", Func: pyPosixWTERMSIG, Signature: "($module, /, status)", Doc: "Returns the signal that ended the process."},
+	{Name: "getpriority", Func: pyPosixGetpriority, Signature: "($module, /, which, who)", Doc: "Returns the niceness of a process, a group or a user."},
+	{Name: "setpriority", Func: pyPosixSetpriority, Signature: "($module, /, which, who, priority)", Doc: "Sets the niceness of a process, a group or a user."},
+	{Name: "nice", Func: pyPosixNice, Signature: "($module, increment, /)", Doc: "Adds to the niceness of this process, and returns the result."},
+	{Name: "sched_yield", Func: pyPosixSchedYield, Signature: "($module, /)", Doc: "Lets other threads run."},
+	{Name: "sched_getaffinity", Func: pyPosixSchedGetaffinity, Signature: "($module, pid, /)", Doc: "Returns the set of processors that a process may run on."},
+	{Name: "sched_setaffinity", Func: pyPosixSchedSetaffinity, Signature: "($module, pid, mask, /)", Doc: "Sets the processors that a process may run on."},
+	{Name: "sched_getscheduler", Func: pyPosixSchedGetscheduler, Signature: "($module, pid, /)", Doc: "Returns the scheduling policy of a process."},
+	{Name: "sched_getparam", Func: pyPosixSchedGetparam, Signature: "($module, pid, /)", Doc: "Returns the parameters of the scheduling policy of a process."},
+	{Name: "sched_setscheduler", Func: pyPosixSchedSetscheduler, Signature: "($module, pid, policy, param, /)", Doc: "Sets the scheduling policy of a process."},
+	{Name: "sched_setparam", Func: pyPosixSchedSetparam, Signature: "($module, pid, param, /)", Doc: "Sets the parameters of the scheduling policy of a process."},
+	{Name: "sched_get_priority_min", Func: pyPosixSchedGetPriorityMin, Signature: "($module, /, policy)", Doc: "Returns the lowest priority that a policy allows."},
+	{Name: "sched_get_priority_max", Func: pyPosixSchedGetPriorityMax, Signature: "($module, /, policy)", Doc: "Returns the highest priority that a policy allows."},
 	{Name: "sysconf", Func: pyPosixSysconf, Signature: "($module, name, /)", Doc: "Returns a limit or setting of the system."},
 	{Name: "pathconf", Func: pyPosixPathconf, Signature: "($module, /, path, name)", Doc: "Returns a limit or setting that applies to a file."},
 	{Name: "fpathconf", Func: pyPosixFpathconf, Signature: "($module, fd, name, /)", Doc: "Returns a limit or setting that applies to a file."},
@@ -215,6 +225,10 @@ var pyDirEntryTypeAddMethods = [...]object.Method{
 	{Name: "is_symlink", Func: pyDirEntryIsSymlink, Signature: "($self, /)", Doc: "Reports whether the entry is a symbolic link."},
 	{Name: "is_junction", Func: pyDirEntryIsJunction, Signature: "($self, /)", Doc: "Returns False, since only Windows has junctions."},
 	{Name: "__class_getitem__", Func: pyDirEntryClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
+}
+
+var pySchedParamTypeAddMethods = [...]object.Method{
+	{Name: "__reduce__", Func: pySchedParamReduce, Signature: "($self, /)", Doc: ""},
 }
 
 func pyPosixOpen(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -1646,7 +1660,7 @@ func pyPosixLink(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 			return object.Null, err
 		}
 	} else {
-		a4 = false
+		a4 = true
 	}
 	callErr := link(t, a0, a1, a2, a3, a4)
 	if callErr != nil {
@@ -2551,133 +2565,6 @@ func pyPosixGetlogin(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 
 var pyPosixGetloginParameters = object.Parameters{Function: "getlogin", Qualified: "posix.getlogin", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixGetpriority(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [2]object.Value
-	_, _, bindErr := pyPosixGetpriorityParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int32
-	if v, err := t.ToInt32(bound[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := getpriority(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int(result0), nil
-}
-
-var pyPosixGetpriorityParameters = object.Parameters{Function: "getpriority", Qualified: "posix.getpriority", Names: []string{"which", "who"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixSetpriority(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [3]object.Value
-	_, _, bindErr := pyPosixSetpriorityParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int32
-	if v, err := t.ToInt32(bound[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	var a2 int32
-	if v, err := t.ToInt32(bound[2]); err == nil {
-		a2 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := setpriority(t, a0, a1, a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixSetpriorityParameters = object.Parameters{Function: "setpriority", Qualified: "posix.setpriority", Names: []string{"which", "who", "priority"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixNice(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixNiceParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := nice(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int(result0), nil
-}
-
-var pyPosixNiceParameters = object.Parameters{Function: "nice", Qualified: "posix.nice", Names: []string{"increment"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixSchedYield(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixSchedYieldParameters.Mismatch(len(args), kw)
-	}
-	yield(t)
-	return object.None, nil
-}
-
-var pyPosixSchedYieldParameters = object.Parameters{Function: "sched_yield", Qualified: "posix.sched_yield", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixSchedGetaffinity(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixSchedGetaffinityParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := getAffinity(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPosixSchedGetaffinityParameters = object.Parameters{Function: "sched_getaffinity", Qualified: "posix.sched_getaffinity", Names: []string{"pid"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixSchedSetaffinity(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixSchedSetaffinityParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := setAffinity(t, a0, args[1])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixSchedSetaffinityParameters = object.Parameters{Function: "sched_setaffinity", Qualified: "posix.sched_setaffinity", Names: []string{"pid", "mask"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixCreateEnviron(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyPosixCreateEnvironParameters.Mismatch(len(args), kw)
@@ -3207,6 +3094,289 @@ func pyPosixWTERMSIG(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyPosixWTERMSIGParameters = object.Parameters{Function: "WTERMSIG", Qualified: "posix.WTERMSIG", Names: []string{"status"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixGetpriority(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [2]object.Value
+	_, _, bindErr := pyPosixGetpriorityParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int32
+	if v, err := t.ToInt32(bound[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := getpriority(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixGetpriorityParameters = object.Parameters{Function: "getpriority", Qualified: "posix.getpriority", Names: []string{"which", "who"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSetpriority(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [3]object.Value
+	_, _, bindErr := pyPosixSetpriorityParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int32
+	if v, err := t.ToInt32(bound[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	var a2 int32
+	if v, err := t.ToInt32(bound[2]); err == nil {
+		a2 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := setpriority(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixSetpriorityParameters = object.Parameters{Function: "setpriority", Qualified: "posix.setpriority", Names: []string{"which", "who", "priority"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixNice(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixNiceParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := nice(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixNiceParameters = object.Parameters{Function: "nice", Qualified: "posix.nice", Names: []string{"increment"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedYield(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixSchedYieldParameters.Mismatch(len(args), kw)
+	}
+	yield(t)
+	return object.None, nil
+}
+
+var pyPosixSchedYieldParameters = object.Parameters{Function: "sched_yield", Qualified: "posix.sched_yield", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedGetaffinity(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixSchedGetaffinityParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := getAffinity(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPosixSchedGetaffinityParameters = object.Parameters{Function: "sched_getaffinity", Qualified: "posix.sched_getaffinity", Names: []string{"pid"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedSetaffinity(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixSchedSetaffinityParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := setAffinity(t, a0, args[1])
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixSchedSetaffinityParameters = object.Parameters{Function: "sched_setaffinity", Qualified: "posix.sched_setaffinity", Names: []string{"pid", "mask"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySchedParamNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pySchedParamNewParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	result0 := newSchedParam(cls, bound[0])
+	return result0, nil
+}
+
+var pySchedParamNewParameters = object.Parameters{Function: "sched_param", Qualified: "sched_param", Names: []string{"sched_priority"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: true}
+
+func pySchedParamReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Tuple](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySchedParamReduceParameters.Mismatch(len(args), kw)
+	}
+	result0 := reduceSchedParam(receiver)
+	return object.ValueOrNone(result0), nil
+}
+
+var pySchedParamReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "sched_param.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedGetscheduler(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixSchedGetschedulerParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := getScheduler(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(int(result0)), nil
+}
+
+var pyPosixSchedGetschedulerParameters = object.Parameters{Function: "sched_getscheduler", Qualified: "posix.sched_getscheduler", Names: []string{"pid"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedGetparam(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixSchedGetparamParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := getParam(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixSchedGetparamParameters = object.Parameters{Function: "sched_getparam", Qualified: "posix.sched_getparam", Names: []string{"pid"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedSetscheduler(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 3 || len(args) > 3 {
+		return object.Null, pyPosixSchedSetschedulerParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int32
+	if v, err := t.ToInt32(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	var a2 schedParam
+	if err := a2.FromPython(t, args[2]); err != nil {
+		return object.Null, err
+	}
+	callErr := setScheduler(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixSchedSetschedulerParameters = object.Parameters{Function: "sched_setscheduler", Qualified: "posix.sched_setscheduler", Names: []string{"pid", "policy", "param"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedSetparam(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixSchedSetparamParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 schedParam
+	if err := a1.FromPython(t, args[1]); err != nil {
+		return object.Null, err
+	}
+	callErr := setParam(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixSchedSetparamParameters = object.Parameters{Function: "sched_setparam", Qualified: "posix.sched_setparam", Names: []string{"pid", "param"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedGetPriorityMin(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixSchedGetPriorityMinParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := lowestPriority(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixSchedGetPriorityMinParameters = object.Parameters{Function: "sched_get_priority_min", Qualified: "posix.sched_get_priority_min", Names: []string{"policy"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixSchedGetPriorityMax(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixSchedGetPriorityMaxParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := highestPriority(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixSchedGetPriorityMaxParameters = object.Parameters{Function: "sched_get_priority_max", Qualified: "posix.sched_get_priority_max", Names: []string{"policy"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixSysconf(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {

@@ -113,7 +113,7 @@ func rename(t *object.Thread, from, to oscall.Path, fromDir, toDir oscall.DirFD)
 
 // link gives a file one more name.
 //
-//py:function posix.link(src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=False)
+//py:function posix.link(src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)
 func link(t *object.Thread, from, to oscall.Path, fromDir, toDir oscall.DirFD, follow bool) error {
 	flags := 0
 	if follow {

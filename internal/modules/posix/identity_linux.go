@@ -2,7 +2,6 @@ package posix
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strconv"
 	"syscall"
@@ -15,7 +14,7 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// This file holds who the process is and how it is scheduled. Changes of user
+// This file holds who the process is. Changes of user
 // and group go through package syscall, which makes them on every kernel thread.
 
 func change(t *object.Thread, call func() error) error { return oscall.Do(t, host.Processes, call) }
@@ -214,84 +213,4 @@ func getlogin(t *object.Thread) (object.Value, error) {
 		}
 	}
 	return object.Null, t.ToException(cmp.Or(err, error(syscall.ENXIO)))
-}
-
-// getpriority returns the niceness of a process, a group or a user.
-//
-//py:function posix.getpriority(which, who)
-func getpriority(t *object.Thread, which, who int32) (int, error) {
-	const kernelBias = 20
-	priority, err := oscall.Get(t, host.Processes, func() (int, error) { return unix.Getpriority(int(which), int(who)) })
-	return kernelBias - priority, err
-}
-
-// setpriority sets the niceness of a process, a group or a user.
-//
-//py:function posix.setpriority(which, who, priority)
-func setpriority(t *object.Thread, which, who, priority int32) error {
-	return change(t, func() error {
-		if which != unix.PRIO_PROCESS {
-			return unix.Setpriority(int(which), int(who), int(priority))
-		}
-		return host.ForEachThread(int(who), func(thread int) error { return unix.Setpriority(int(which), thread, int(priority)) })
-	})
-}
-
-// nice adds to the niceness of this process, and returns the result.
-//
-//py:function posix.nice(increment, /)
-func nice(t *object.Thread, increment int32) (int, error) {
-	niceness, err := getpriority(t, unix.PRIO_PROCESS, 0)
-	if err == nil {
-		err = setpriority(t, unix.PRIO_PROCESS, 0, int32(niceness)+increment)
-	}
-	if err != nil {
-		return 0, err
-	}
-	return getpriority(t, unix.PRIO_PROCESS, 0)
-}
-
-// yield lets other threads run.
-//
-//py:function posix.sched_yield()
-func yield(t *object.Thread) { t.Blocking(runtime.Gosched) }
-
-const mostProcessors = 1024 // what a unix.CPUSet holds
-
-// getAffinity returns the set of processors that a process may run on.
-//
-//py:function posix.sched_getaffinity(pid, /)
-func getAffinity(t *object.Thread, pid int32) (*object.Set, error) {
-	var allowed unix.CPUSet
-	if err := change(t, func() error { return unix.SchedGetaffinity(int(pid), &allowed) }); err != nil {
-		return nil, err
-	}
-	var processors []object.Value
-	for i := range mostProcessors {
-		if allowed.IsSet(i) {
-			processors = append(processors, object.Int(i))
-		}
-	}
-	return object.NewSetOf(t, object.SetType, processors...)
-}
-
-// setAffinity sets the processors that a process may run on.
-//
-//py:function posix.sched_setaffinity(pid, mask, /)
-func setAffinity(t *object.Thread, pid int32, processors object.Value) error {
-	var allowed unix.CPUSet
-	err := t.ForEach(processors, func(v object.Value) error {
-		processor, err := t.ToInt32(v)
-		if processor < 0 {
-			return object.ValueError.Errorf("negative CPU number")
-		}
-		allowed.Set(int(processor))
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return change(t, func() error {
-		return host.ForEachThread(int(pid), func(thread int) error { return unix.SchedSetaffinity(thread, &allowed) })
-	})
 }

@@ -22,7 +22,7 @@ const haveFunctions = "EVENTFD TIMERFD_CREATE FACCESSAT FCHDIR FCHMOD FCHMODAT F
 //py:module posix
 func setup(t *object.Thread, m *object.Module) error {
 	oscall.AddConstants(t, m, constants[:])
-	m.AddTypes(t, statResultType, statVFSResultType, dirEntryType, terminalSizeType, timesResultType, unameResultType, waitIDResultType)
+	m.AddTypes(t, statResultType, statVFSResultType, dirEntryType, terminalSizeType, timesResultType, unameResultType, waitIDResultType, schedParamType)
 	m.Set(t, "error", object.OSError.Value())
 	var have []object.Value
 	for name := range strings.FieldsSeq(haveFunctions) {

@@ -1,5 +1,5 @@
 // Package posix is the posix module, on which os stands.
 //
-// It leaves out fork, which Go cannot do, and the calls that change one kernel
-// thread (unshare, setns, scheduling policies), since a goroutine stays on none.
+// It leaves out fork, which Go cannot do, and unshare and setns,
+// which need a process to have only one kernel thread.
 package posix

@@ -182,7 +182,9 @@ func spawn(t *object.Thread, path oscall.Path, args arguments, env, actions, gro
 		Paths: []string{path.Name}, Args: args, NewSession: newSession, SetGroup: !group.IsNone(),
 		Blocked: cmp.Or(host.SignalSet(mask), signal.Blocked(t)), Defaults: host.SignalSet(defaults),
 	}
-	if !scheduler.IsNone() {
+	if !scheduler.IsNone() && scheduler.Kind() != object.KindTuple {
+		return 0, object.TypeError.Errorf("posix_spawn: scheduler must be a tuple or None")
+	} else if !scheduler.IsNone() {
 		return 0, object.NotImplementedError.Errorf("The scheduler option is not supported in this system.")
 	}
 	if command.SetGroup {

@@ -167,13 +167,21 @@ func (h *Handle) run(t *object.Thread, all *threads) {
 		return object.Suppress(err, object.SystemExit)
 	})
 	if err != nil {
-		t.Unraisable(err, "Exception ignored in thread started by", h.function)
+		reportFailure(t, err, h.function)
 	}
 	h.function, h.args, h.kwargs = object.Null, nil, nil
 	dropLocals(t)
 	t.Exit()
 	all.running.Add(-1)
 	h.finish(all)
+}
+
+func reportFailure(t *object.Thread, err error, function object.Value) {
+	message := "Exception ignored in thread"
+	if repr, err := t.Repr(function); err == nil {
+		message += " started by " + repr.Text()
+	}
+	t.Unraisable(err, message, object.Null)
 }
 
 // startNew calls a function in a new thread, and returns the thread's identifier.
