@@ -67,11 +67,17 @@ func Install(in *object.Interpreter) *Manager {
 // Of returns the thread's Manager.
 func Of(t *object.Thread) *Manager { return t.Interp.Undertaker.(*Manager) }
 
-func needsFinalizing(v object.Value) bool {
-	if isSpent := v.Type().IsSpent; isSpent != nil {
-		return !isSpent(v)
+func needsFinalizing(v object.Value) bool { return !v.IsSpent() }
+
+// Adopted implements object.Undertaker.
+func (m *Manager) Adopted(visit func(object.Value)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key := range m.watched {
+		if o := key.Value(); o != nil {
+			visit(o.Value())
+		}
 	}
-	return v.Kind() != object.KindGenerator || object.Cast[object.Generator](v).State != object.GeneratorFinished
 }
 
 // Adopt implements object.Undertaker.
@@ -136,6 +142,7 @@ func (m *Manager) afterCollection(t *object.Thread) error {
 		return nil
 	}
 	t.FlushNursery()
+	m.takeWatched(object.Value.IsSpent) // a finalizer would keep a cycle through them for ever
 	m.reportDeadReferents(t)
 	m.mu.Lock()
 	growth, threshold := len(m.watched)-m.survivors, int(m.Threshold.Load())

@@ -1,25 +1,74 @@
 package object
 
+import "slices"
+
 // An Undertaker calls the __del__ of objects once they are unreachable.
 type Undertaker interface {
 	// Adopt starts watching objects, some of which it may already know.
 	Adopt(objects []Value)
 	// ExpectMore asks it to call FlushNursery after the next collection.
 	ExpectMore()
+	// Adopted lists the objects that it is watching.
+	Adopted(visit func(Value))
 	// Collect finalises all that is unreachable now, as gc.collect does.
 	Collect(t *Thread, generation int) (collected int)
 }
 
 // Asking Go to finalise an object is slow, and most generators finish soon after
-// they are made, so new objects wait in a nursery that keeps them alive.
-const nurserySize = 512
+// they are made, so new objects wait in a nursery that keeps them alive. It grows
+// for those that can finish, such as the coroutines and tasks of stdlib_asyncio.
+const nurserySize, largestNursery = 512, 32 << 10
+
+// IsSpent reports whether a watched object has nothing left for __del__ to do.
+func (v Value) IsSpent() bool {
+	if v.hasKind(KindGenerator) {
+		return Cast[Generator](v).State == GeneratorFinished
+	}
+	isSpent := v.Type().IsSpent
+	return isSpent != nil && isSpent(v)
+}
+
+func (t *Thread) makeRoomInNursery() {
+	t.nursery = slices.DeleteFunc(t.nursery, Value.IsSpent)
+	lasting := 0
+	for _, v := range t.nursery {
+		if !v.hasKind(KindGenerator) && v.Type().IsSpent == nil {
+			lasting++
+		}
+	}
+	if lasting > nurserySize/2 || len(t.nursery) > largestNursery/2 {
+		t.FlushNursery()
+	}
+	t.nursery = slices.Grow(t.nursery, len(t.nursery))
+}
+
+// Watched returns the objects of a class that are watched and not known to be unreachable, some perhaps twice.
+func (t *Thread) Watched(cls *Type) (objects []Value) {
+	visit := func(v Value) {
+		if v.IsInstance(cls) {
+			objects = append(objects, v)
+		}
+	}
+	t.Pause(func() {
+		t.Interp.Undertaker.Adopted(visit)
+		for _, thread := range t.Interp.Threads() {
+			for _, v := range thread.nursery {
+				visit(v)
+			}
+		}
+	})
+	return objects
+}
 
 // Watch arranges for the Del slot of v's type to be called once, after v becomes
 // unreachable or at exit. Calling a class does this; Go code that makes such an
 // object with New must do it too.
 func (t *Thread) Watch(v Value) {
-	if len(t.nursery) == nurserySize {
-		t.FlushNursery()
+	if n := len(t.nursery); n > 0 && t.nursery[n-1].IsSpent() {
+		t.nursery[n-1] = v
+		return
+	} else if n >= nurserySize && n == cap(t.nursery) {
+		t.makeRoomInNursery()
 	}
 	if t.nursery = append(t.nursery, v); len(t.nursery) == 1 && t.Interp.Undertaker != nil {
 		t.Interp.Undertaker.ExpectMore()

@@ -6,10 +6,7 @@
 package asyncio
 
 import (
-	"slices"
-	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/krait/krait/internal/object"
 )
@@ -20,9 +17,6 @@ type moduleState struct {
 	// Tasks of other classes, which the library registers by hand.
 	foreignTasks, foreignEagerTasks object.Value
 	tasksNamed                      atomic.Int64
-
-	mu    sync.Mutex
-	tasks []weak.Pointer[Task]
 }
 
 // running is what one thread is doing. Either field may be Null.
@@ -155,29 +149,13 @@ func leaveTask(t *object.Thread, loop, task object.Value) error {
 	return err
 }
 
-func (s *moduleState) list(task *Task) {
-	task.listed = true
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.tasks) == cap(s.tasks) {
-		s.tasks = slices.DeleteFunc(s.tasks, func(p weak.Pointer[Task]) bool {
-			other := p.Value()
-			return other == nil || other.isDone()
-		})
-		s.tasks = slices.Grow(s.tasks, len(s.tasks)+64)
-	}
-	s.tasks = append(s.tasks, weak.Make(task))
-}
-
 func changeRegister(t *object.Thread, foreign object.Value, change *object.Str, v object.Value) error {
 	task, native := object.As[Task](v, TaskType)
 	if !native {
 		_, err := t.CallMethod(foreign, change, v)
 		return err
 	}
-	if task.listed = false; change == nameAdd {
-		state.Of(t).list(task)
-	}
+	task.listed = change == nameAdd
 	return nil
 }
 
@@ -212,13 +190,12 @@ func allTasks(t *object.Thread, loop object.Value) (_ *object.Set, err error) {
 	}
 	s := state.Of(t)
 	var native []object.Value
-	s.mu.Lock()
-	for _, p := range s.tasks {
-		if task := p.Value(); task != nil && task.listed && task.loop == loop && !task.isDone() {
-			native = append(native, task.Value())
+	// Every unfinished task is watched, so there is no need for a second weak set of them.
+	for _, v := range t.Watched(TaskType) {
+		if task := object.Cast[Task](v); task.listed && task.loop == loop && !task.isDone() {
+			native = append(native, v)
 		}
 	}
-	s.mu.Unlock()
 	tasks, err := object.NewSetOf(t, object.SetType, native...)
 	for _, register := range [...]object.Value{s.foreignEagerTasks, s.foreignTasks} {
 		if err == nil {

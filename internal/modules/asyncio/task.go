@@ -22,6 +22,7 @@ type Task struct {
 }
 
 func init() {
+	FutureType.IsSpent = func(v object.Value) bool { return !object.Cast[Future](v).logTraceback }
 	TaskType.IsSpent = func(v object.Value) bool {
 		task := object.Cast[Task](v)
 		return task.isDone() && !task.logTraceback
@@ -74,7 +75,7 @@ func (task *Task) initTask(t *object.Thread, coroutine, loop, name, context obje
 	if err := task.scheduleStep(t, nil); err != nil {
 		return err
 	}
-	state.Of(t).list(task)
+	task.listed = true
 	return nil
 }
 
@@ -84,7 +85,7 @@ func (task *Task) startNow(t *object.Thread) error {
 	if err != nil {
 		return err
 	}
-	state.Of(t).list(task)
+	task.listed = true
 	advance := object.NewCallback("step", task.Value(), func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
 		return object.None, object.Cast[Task](args[0]).advance(t, nil)
 	})
