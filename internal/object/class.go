@@ -26,7 +26,7 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 	base := spec.Base
 	cls := Cast[Type](meta.Alloc())
 	cls.Name, cls.QualName, cls.Bases, cls.Base, cls.Layout = spec.Name, spec.QualName, spec.Bases, base, base.Layout
-	cls.Flags = spec.Flags | base.Flags&inheritedFlags | HeapType | Subclassable | hasPrefix
+	cls.Flags = spec.Flags | base.Flags&inheritedFlags | HeapType | Unordered | Subclassable | hasPrefix
 	cls.SlotNames, cls.SlotCount = spec.SlotNames, base.SlotCount+len(spec.SlotNames)
 	cls.root = Shape{Type: cls, Kind: base.root.Kind, reserved: int32(cls.SlotCount), UsesDict: base.root.UsesDict}
 	cls.root.family = &cls.root
@@ -66,10 +66,33 @@ func NewNativeClass(t *Thread, module, name, doc string, flags Flags, methods []
 func (typ *Type) SetMRO(t *Thread, mro *Tuple) {
 	typeLock.Lock()
 	typ.MRO = mro
+	typ.Flags &^= Unordered
 	typ.retireBindings(t)
 	typ.resolveSlots()
 	typeLock.Unlock()
 	t.notifyWatchers()
+}
+
+// Follow keeps the class in step with the members of an MRO that a metaclass
+// made up, which need not be its ancestors.
+func (typ *Type) Follow(mro *Tuple) {
+	reference := weak.Make(typ)
+	typeLock.Lock()
+	defer typeLock.Unlock()
+	for _, member := range mro.Items() {
+		if cls := Cast[Type](member); cls.IsHeap() && cls != typ {
+			cls.followers = appendLive(cls.followers, reference)
+		}
+	}
+}
+
+// appendLive is append, but drops the dead classes rather than grow.
+func appendLive(list []weak.Pointer[Type], cls weak.Pointer[Type]) []weak.Pointer[Type] {
+	if len(list) == cap(list) {
+		list = slices.DeleteFunc(list, func(member weak.Pointer[Type]) bool { return member.Value() == nil })
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, cls)
 }
 
 // SetBases moves a class under other bases with the same layout. SetMRO must follow.
@@ -111,11 +134,7 @@ func (typ *Type) Link(t *Thread) {
 	defer typeLock.Unlock()
 	for _, base := range typ.Bases.Items() {
 		list := t.subclassList(Cast[Type](base))
-		if len(*list) == cap(*list) {
-			*list = slices.DeleteFunc(*list, func(sub weak.Pointer[Type]) bool { return sub.Value() == nil })
-			*list = slices.Grow(*list, len(*list))
-		}
-		*list = append(*list, reference)
+		*list = appendLive(*list, reference)
 	}
 }
 
@@ -225,6 +244,11 @@ func (typ *Type) SetClassAttr(t *Thread, name *Str, value Value) (existed bool) 
 		dict.putStr(name, value)
 	}
 	slot := slotNamed(name)
+	for _, reference := range typ.followers {
+		if follower := reference.Value(); follower != nil {
+			follower.refresh(t, name, slot)
+		}
+	}
 	for pending := append(make([]*Type, 0, 8), typ); len(pending) > 0; {
 		cls := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]

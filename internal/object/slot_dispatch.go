@@ -27,11 +27,14 @@ func dispatchBinary(name *Str) BinaryFunc {
 
 func dispatchOperator(name *Str) BinaryFunc {
 	return func(t *Thread, self, other Value) (Value, error) {
-		result, err := t.CallSpecial(self, name, other)
-		if result.IsNull() && err == nil {
-			return NotImplemented, nil
+		if found := self.Type().Lookup(name); !found.IsNull() && found.Type().Flags&BindsLikeFunction != 0 {
+			return t.Call(found, self, other)
 		}
-		return result, err
+		method, err := t.LookupSpecial(self, name)
+		if method.IsNull() || err != nil {
+			return NotImplemented, Suppress(err, AttributeError)
+		}
+		return t.Call(method, other)
 	}
 }
 

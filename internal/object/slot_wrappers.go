@@ -40,8 +40,10 @@ func wrapBinary(_ *Type, name *Str, f BinaryFunc) NativeFunc {
 }
 
 func wrapPower(owner *Type, name *Str, f BinaryFunc) NativeFunc {
-	return wrapBetween(name, 1, 2, func(t *Thread, args []Value) (Value, error) {
+	return wrapBetween(name, 0, MaxItems, func(t *Thread, args []Value) (Value, error) {
 		switch {
+		case len(args) < 2 || len(args) > 3:
+			return Null, TypeError.Errorf("expected 1 or 2 arguments, got %d", len(args)-1)
 		case len(args) == 2 || args[2].IsNone():
 			return f(t, args[0], args[1])
 		case owner.Slots.PowerMod == nil:

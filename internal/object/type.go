@@ -47,6 +47,7 @@ type Type struct {
 	fresh      *Shape   // the shape that new plain instances get
 	families   []*Shape // a root shape for each number of inline slots in use
 	subclasses []weak.Pointer[Type]
+	followers  []weak.Pointer[Type] // see Follow
 }
 
 // Flags describe a type.
@@ -63,6 +64,7 @@ const (
 	BindsLikeFunction       // calling a bound instance is calling it with the receiver first
 	HeapType                // made by a class statement, and mutable
 	Abstract                // has abstract methods
+	Unordered               // being made, and still has only a provisional MRO
 	GenericGetAttr          // __getattribute__ is object's
 	GenericSetAttr          // __setattr__ and __delattr__ are object's
 	HoldsOnlyMemory         // its own instances need not be finalised, whatever __del__ it inherits

@@ -52,7 +52,7 @@ func Text(t *object.Thread, source string, filename *object.Str, mode syntax.Mod
 // Bytes compiles the contents of a source file.
 func Bytes(t *object.Thread, source []byte, filename *object.Str, mode syntax.Mode, flags Flags) (*object.Code, error) {
 	job := NewJob(t, filename, mode, flags)
-	return job.compileParsed(job.parseBytes(source))
+	return job.compileParsed(job.parseBytes(source, filename.Text()))
 }
 
 // Source compiles the argument of the function "exec" or "eval".

@@ -32,11 +32,11 @@ func (j *Job) parseValue(source object.Value, indentation, wrongType string) (sy
 	}
 	data := bytes.Clone(buffer.Data)
 	buffer.Release(j.T)
-	return j.parseBytes(bytes.TrimLeft(data, indentation))
+	return j.parseBytes(bytes.TrimLeft(data, indentation), "")
 }
 
-func (j *Job) parseBytes(data []byte) (syntax.Mod, error) {
-	source, err := syntax.Decode(data, j.decode)
+func (j *Job) parseBytes(data []byte, path string) (syntax.Mod, error) {
+	source, err := syntax.Decode(data, path, j.decode)
 	if err != nil {
 		return nil, j.SourceError(err)
 	}
@@ -96,7 +96,7 @@ func (j *Job) TreeError(err error) error {
 	j.source = ""
 	if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Line > 0 {
 		data, _ := j.T.Interp.Host.ReadFile(j.Filename.Text()) // without a file the message has no text
-		source, _ := syntax.Decode(data, j.decode)
+		source, _ := syntax.Decode(data, "", j.decode)
 		if lines := strings.SplitAfter(strings.ReplaceAll(source, "\r\n", "\n"), "\n"); fault.Line <= len(lines) {
 			fault.Text = lines[fault.Line-1]
 		}

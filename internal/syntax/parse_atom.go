@@ -303,7 +303,7 @@ func (p *parser) generatorArgument(open int, element Expr, isFirst bool) Expr {
 		p.refuseComprehension(element, "iterable unpacking cannot be used in comprehension")
 	}
 	clauses := p.forIfClauses()
-	if !isFirst || p.kind == comma {
+	if p.accept(comma) || !isFirst {
 		last := clauses[len(clauses)-1]
 		end := last.Iter
 		if len(last.Ifs) > 0 {

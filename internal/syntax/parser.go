@@ -284,7 +284,7 @@ func (p *parser) parse() (tree Mod, err error) {
 		default:
 			panic(reason)
 		}
-		if fault, ok := err.(*Error); ok && p.currentSpan().EndLine > int32(fault.Line) {
+		if fault, ok := err.(*Error); ok && (err != p.fault.err || len(p.brackets) > 0) && p.currentSpan().EndLine > int32(fault.Line) {
 			// As in CPython, only the line that was being read keeps its newline.
 			fault.Text = strings.TrimSuffix(fault.Text, "\n")
 		}

@@ -10,14 +10,15 @@ import (
 const nullBytesMessage = "source code cannot contain null bytes"
 
 // Decode turns the bytes of a source file into text, honouring a byte order mark and a coding line
-// (PEP 263). It calls decode for any encoding but UTF-8, and returns its error unchanged.
-func Decode(src []byte, decode func(encoding string, src []byte) (string, error)) (string, error) {
+// (PEP 263). It calls decode for any encoding but UTF-8, and returns its error unchanged. The path, which
+// may be empty, is for messages.
+func Decode(src []byte, path string, decode func(encoding string, src []byte) (string, error)) (string, error) {
 	src, hasMark := bytes.CutPrefix(src, []byte("\xef\xbb\xbf"))
 	encoding, line := declaredEncoding(src)
 	switch {
 	case encoding == "" || encoding == "utf-8":
 		if !utf8.Valid(src) {
-			return "", invalidUTF8(string(src), encoding != "" || hasMark)
+			return "", invalidUTF8(string(src), path, encoding != "" || hasMark)
 		}
 		return string(src), nil
 	case hasMark:
@@ -80,7 +81,7 @@ func canonicalEncoding(name string) string {
 	return name
 }
 
-func invalidUTF8(src string, declared bool) *Error {
+func invalidUTF8(src, path string, declared bool) *Error {
 	bad := 0
 	for {
 		r, size := utf8.DecodeRuneInString(src[bad:])
@@ -91,8 +92,11 @@ func invalidUTF8(src string, declared bool) *Error {
 	}
 	line := strings.Count(src[:bad], "\n") + 1
 	offset := utf8.RuneCountInString(src[strings.LastIndexByte(src[:bad], '\n')+1:bad]) + 1
-	msg := fmt.Sprintf("Non-UTF-8 code starting with '\\x%02x' on line %d, but no encoding declared; "+
-		"see https://peps.python.org/pep-0263/ for details", src[bad], line)
+	if path != "" {
+		path = " in file " + path
+	}
+	msg := fmt.Sprintf("Non-UTF-8 code starting with '\\x%02x'%s on line %d, but no encoding declared; "+
+		"see https://peps.python.org/pep-0263/ for details", src[bad], path, line)
 	if declared {
 		reason := "invalid continuation byte"
 		if src[bad] < 0xc2 || src[bad] > 0xf4 {

@@ -146,7 +146,7 @@ func TestDecode(t *testing.T) {
 		"\xef\xbb\xbf# coding=koi8-r":    "1:0: encoding problem: koi8-r with BOM",
 		"\n'\xff'":                       `2:2: Non-UTF-8 code starting with '\xff' on line 2`,
 	} {
-		got, err := Decode([]byte(source), named)
+		got, err := Decode([]byte(source), "", named)
 		if err != nil {
 			got, _, _ = strings.Cut(err.Error(), ",")
 		}

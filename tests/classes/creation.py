@@ -109,3 +109,16 @@ class Annotated:
 
 Later = str
 assert Annotated.__annotations__ == {"size": int, "later": str} and type("Sub", (Annotated,), {}).__annotations__ == {}
+
+
+# A metaclass may put a stranger in the MRO, and the class then sees it change.
+class Adopting(type):
+    def mro(cls):
+        assert cls.__mro__ is None
+        return [cls, Left, object]
+
+
+Adopted = Adopting("Adopted", (), {})
+assert Adopted.side == "left"
+Left.side = "changed"
+assert Adopted.side == "changed" and Adopted not in Left.__subclasses__()

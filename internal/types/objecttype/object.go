@@ -186,18 +186,25 @@ func setClass(t *object.Thread, self, value object.Value) error {
 // CheckSameLayout is the test before assigning an attribute that turns instances of old into instances of cls.
 func CheckSameLayout(attribute string, old, cls *object.Type) error {
 	const storage = object.HasDict | object.Weakrefs
-	if old.Layout == cls.Layout && old.Flags&storage == cls.Flags&storage && slices.Equal(slotNames(old), slotNames(cls)) {
+	if old.Flags&storage == cls.Flags&storage && sameSlots(SolidBase(old), SolidBase(cls)) {
 		return nil
 	}
 	return object.TypeError.Errorf("%s assignment: '%s' object layout differs from '%s'", attribute, cls.MessageName(), old.MessageName())
 }
 
-// slotNames lists the __slots__ of a class and its bases, the newest first.
-func slotNames(cls *object.Type) (names []*object.Str) {
+// SolidBase returns the nearest ancestor of cls, or cls itself, that added to the layout of instances.
+func SolidBase(cls *object.Type) *object.Type {
 	for ; cls.IsHeap(); cls = cls.Base {
-		names = append(names, cls.SlotNames...)
+		if len(cls.SlotNames) > 0 {
+			return cls
+		}
 	}
-	return names
+	return cls.Layout
+}
+
+// sameSlots reports whether two solid bases are one, or add the same __slots__ to the same layout.
+func sameSlots(a, b *object.Type) bool {
+	return a == b || a.IsHeap() && slices.Equal(a.SlotNames, b.SlotNames) && SolidBase(a.Base) == SolidBase(b.Base)
 }
 
 // Dir lists the attributes of the object and of its class.

@@ -205,7 +205,12 @@ func basesOf(cls *object.Type) *object.Tuple { return cls.Bases }
 func baseOf(cls *object.Type) *object.Type { return cls.Base }
 
 //py:getter type.__mro__
-func orderOf(cls *object.Type) *object.Tuple { return cls.MRO }
+func orderOf(cls *object.Type) *object.Tuple {
+	if cls.Flags&object.Unordered != 0 {
+		return nil
+	}
+	return cls.MRO
+}
 
 //py:getter type.__dict__
 func namespaceOf(cls *object.Type) object.Value { return mappingproxy.New(cls.Dict().Value()) }
@@ -244,6 +249,8 @@ func weakrefOffset(cls *object.Type) int {
 
 // The bits of __flags__, which libraries such as copyreg and inspect test.
 const (
+	flagInlineValues   = 1 << 2
+	flagManagedDict    = 1 << 4
 	flagSequence       = 1 << 5
 	flagMapping        = 1 << 6
 	flagNoInstances    = 1 << 7
@@ -280,6 +287,11 @@ func flags(cls *object.Type) int {
 	}
 	if !cls.IsHeap() {
 		bits |= flagImmutable
+	}
+	if cls.IsHeap() && cls.Flags&^cls.Layout.Flags&object.HasDict != 0 {
+		if bits |= flagManagedDict; cls.InstanceKind() == object.KindInstance {
+			bits |= flagInlineValues
+		}
 	}
 	if cls.Slots.New == nil {
 		bits |= flagNoInstances

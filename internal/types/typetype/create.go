@@ -6,6 +6,7 @@ package typetype
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -195,20 +196,21 @@ func completeNamespace(t *object.Thread, cls *object.Type) error {
 	wrapFunction(t, namespace, nameNew, object.StaticMethodType)
 	wrapFunction(t, namespace, nameInitSubclass, object.ClassMethodType)
 	wrapFunction(t, namespace, nameClassGetItem, object.ClassMethodType)
+	if err := fillCell(t, namespace, nameClassCell, cls.Value()); err != nil {
+		return err
+	}
+	if err := fillCell(t, namespace, nameClassDictCell, namespace.Value()); err != nil {
+		return err
+	}
 	addStorageDescriptors(t, cls)
 	setDefault(t, namespace, nameDoc, object.None)
 	if !namespace.GetStr(nameEq).IsNull() {
 		setDefault(t, namespace, nameHash, object.None)
 	}
 	if doc, ok := namespace.GetStr(nameDoc).AsStr(); ok {
-		if err := checkEncodable(t, doc); err != nil {
-			return err
-		}
+		return checkEncodable(t, doc)
 	}
-	if err := fillCell(t, namespace, nameClassCell, cls.Value()); err != nil {
-		return err
-	}
-	return fillCell(t, namespace, nameClassDictCell, namespace.Value())
+	return nil
 }
 
 func setDefault(t *object.Thread, namespace *object.Dict, name *object.Str, value object.Value) {
@@ -280,6 +282,9 @@ func announceNames(t *object.Thread, cls *object.Type) error {
 }
 
 func announceSubclass(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) error {
+	if !slices.Contains(cls.MRO.Items(), cls.Value()) {
+		return object.TypeError.Errorf("mro() left out the class '%s' itself", cls.Name)
+	}
 	hook := cls.LookupAfter(cls, nameInitSubclass)
 	if hook.IsNull() || len(args) == 0 && hook == object.ObjectType.Lookup(nameInitSubclass) {
 		return nil

@@ -32,6 +32,7 @@ func resolutionOrder(t *object.Thread, cls *object.Type) (*object.Tuple, error) 
 			return nil, object.TypeError.Errorf("mro() returned base with unsuitable layout ('%s')", member.MessageName())
 		}
 	}
+	cls.Follow(order)
 	return order, nil
 }
 

@@ -8,23 +8,13 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/ucd"
+	"github.com/krait/krait/internal/types/objecttype"
 )
-
-// solidBase returns the nearest ancestor of cls, or cls itself, that added to the layout of instances.
-func solidBase(cls *object.Type) *object.Type {
-	for cls.IsHeap() {
-		if len(cls.SlotNames) > 0 {
-			return cls
-		}
-		cls = cls.Base
-	}
-	return cls.Layout
-}
 
 // extendsLayout reports whether instances of cls hold all that those of ancestor do. It follows the layout
 // bases, which a metaclass's mro method cannot forge.
 func extendsLayout(cls, ancestor *object.Type) bool {
-	solid := solidBase(ancestor)
+	solid := objecttype.SolidBase(ancestor)
 	for cls != nil && cls != solid {
 		cls = cls.Base
 	}
@@ -39,6 +29,8 @@ func layoutBase(bases *object.Tuple) (best *object.Type, err error) {
 			return nil, object.TypeError.Errorf("bases must be types")
 		case base.Flags&object.Subclassable == 0:
 			return nil, object.TypeError.Errorf("type '%s' is not an acceptable base type", base.MessageName())
+		case base.Flags&object.Unordered != 0:
+			return nil, object.TypeError.Errorf("Cannot extend an incomplete type '%s'", base.MessageName())
 		case best != nil && extendsLayout(best, base):
 		case best == nil || extendsLayout(base, best):
 			best = base
@@ -146,9 +138,6 @@ func mangle(class, name string) string {
 func addStorageDescriptors(t *object.Thread, cls *object.Type) {
 	namespace := cls.Dict()
 	for i, name := range cls.SlotNames {
-		if name == nameClassCell || name == nameClassDictCell {
-			continue
-		}
 		setDefault(t, namespace, name, object.NewSlotDescriptor(cls, name, cls.Base.SlotCount+i).Value())
 	}
 	added := cls.Flags &^ cls.Base.Flags
