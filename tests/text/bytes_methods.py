@@ -21,6 +21,14 @@ for kind in bytes, bytearray:
 
 assert repr(b"'\xff\n") == 'b"\'\\xff\\n"' and repr(bytearray(b"a")) == "bytearray(b'a')"
 
+
+class Encoded(str):
+    def __bytes__(self):
+        return b"own"
+
+
+assert bytes(Encoded("a")) == b"own" and bytes(Encoded("a"), "ascii") == b"a"
+
 buffer = bytearray(b"abcdef")
 piece = buffer.partition(b"c")[0]
 piece[0] = 0

@@ -45,3 +45,16 @@ class Name(str):
 
 assert type(Name("a").strip()) is str and type(Name("a") + "") is str and type(str(Name("a"))) is str
 assert str(b"\xc3\xa9", "utf-8") == "é" and str(object=1) == "1" and Name(b"a", errors="strict") == "a"
+
+# Appending shares storage between strings, which must never show.
+for piece in "ab", "é":
+    built, versions = "x" * 100, []
+    for i in range(300):
+        built += piece
+        versions.append((built, built + str(i)))
+    for i, (version, branch) in enumerate(versions):
+        assert version == "x" * 100 + piece * (i + 1) and branch == f"{version}{i}"
+        assert version[-1] == piece[-1] and hash(version) == hash("x" * 100 + piece * (i + 1))
+
+mixed = "".join(chr(code) for code in range(0x70, 0x21000, 97))
+assert [ord(mixed[i]) for i in range(len(mixed))] == list(range(0x70, 0x21000, 97))

@@ -174,7 +174,10 @@ func (p *partial) setState(t *object.Thread, state object.Value) error {
 	if !hasAttributes {
 		attributes = nil
 	}
-	p.function, p.args, p.keywords = parts.At(0), object.NewTuple(args.Items()...), keywords
+	if !args.Value().Is(object.TupleType) {
+		args = object.NewTuple(args.Items()...)
+	}
+	p.function, p.args, p.keywords = parts.At(0), args, keywords
 	t.SetInstanceDict(p.Value(), attributes)
 	return nil
 }

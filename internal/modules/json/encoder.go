@@ -65,7 +65,7 @@ func newEncoder(cls *object.Type, markers, fallback, quoter, indent object.Value
 //py:slot Encoder.__call__(obj, _current_indent_level)
 func (e *encoder) encode(t *object.Thread, v object.Value, level int) (*object.Tuple, error) {
 	space := workspaces.OfThread(t)
-	w := writer{encoder: e, t: t, level: level}
+	w := writer{encoder: e, t: t, level: max(level, 0)}
 	w.out, w.open = space.take()
 	var result *object.Tuple
 	err := w.value(v)
@@ -272,7 +272,7 @@ func (w *writer) finish(count int, bracket byte) (err error) {
 
 func (w *writer) newLine() error {
 	indent := object.Cast[object.Str](w.indent).Text()
-	if err := w.t.ReserveEach(max(w.level, 0), len(indent)); err != nil {
+	if err := w.t.ReserveEach(w.level, len(indent)); err != nil {
 		return err
 	}
 	w.out = text.AppendRepeat(append(w.out, '\n'), indent, w.level)

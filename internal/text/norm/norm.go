@@ -137,7 +137,7 @@ func (n *normalizer) compose() {
 		class := combiningClass(r)
 		if starter >= 0 && r >= firstCombining {
 			blocked := starter != len(kept)-1 && combiningClass(kept[len(kept)-1]) >= class
-			if composed, ok := composePair(kept[starter], r); ok && !blocked && n.version.IsAssigned(composed) {
+			if composed, ok := composePair(kept[starter], r); ok && !blocked {
 				kept[starter] = composed
 				continue
 			}

@@ -15,10 +15,12 @@ var (
 )
 
 //py:slot bytes.__new__(source=?, encoding=?, errors=?)
-func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding, errors *object.Str) (*object.Bytes, error) {
-	result, err := encodeSource(t, source, encoding, errors)
-	if result == nil && err == nil {
+func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding, errors *object.Str) (result *object.Bytes, err error) {
+	if !source.IsNull() && encoding == nil && errors == nil {
 		result, err = callBytes(t, source)
+	}
+	if result == nil && err == nil {
+		result, err = encodeSource(t, source, encoding, errors)
 	}
 	if result == nil && err == nil {
 		var data []byte

@@ -302,12 +302,7 @@ func copyArray(t *object.Thread, b *object.ByteArray) (object.Value, error) {
 // allocated returns the number of bytes set aside, counting one for a terminator as CPython does.
 //
 //py:method bytearray.__alloc__()
-func allocated(b *object.ByteArray) int {
-	if cap(b.Data) == 0 {
-		return 0
-	}
-	return cap(b.Data) + 1
-}
+func allocated(b *object.ByteArray) int { return cap(b.Data) + 1 }
 
 // sizeOfArray returns the array's size in memory, in bytes.
 //
