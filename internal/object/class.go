@@ -269,6 +269,9 @@ func (typ *Type) refresh(t *Thread, name *Str, slot *slotInfo) {
 		Cast[Binding](b).rebind(t, typ.search(name))
 	}
 	if slot == nil {
+		if name == nameClass {
+			typ.noteSlots()
+		}
 		return
 	}
 	typ.resolveSlot(slot)

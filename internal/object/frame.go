@@ -48,9 +48,16 @@ type FrameObject struct {
 // FrameObject returns the object for a frame that is running on t or belongs to a generator.
 func (t *Thread) FrameObject(f *Frame) *FrameObject {
 	if f.Object == nil {
-		f.Object = &FrameObject{Object: Object{&FrameType.root}, Frame: f, Thread: t}
+		o := (*FrameObject)(AllocWords(int(unsafe.Sizeof(FrameObject{})/WordSize) + FrameWords + f.Routine.KeptRegisters))
+		o.shape, o.Frame, o.Thread = &FrameType.root, f, t
+		f.Object = o
 	}
 	return f.Object
+}
+
+// Room returns the space that follows the object, for its copy of the frame.
+func (o *FrameObject) Room() *Frame {
+	return (*Frame)(unsafe.Add(unsafe.Pointer(o), unsafe.Sizeof(*o)))
 }
 
 // A Traceback is one frame on an exception's path.

@@ -2,9 +2,11 @@ package object
 
 // IsInstance returns isinstance(v, classInfo).
 func (t *Thread) IsInstance(v, classInfo Value) (bool, error) {
-	switch {
-	case v.Type().Value() == classInfo:
+	switch typ := v.Type(); {
+	case typ.Value() == classInfo:
 		return true, nil
+	case classInfo.Is(TypeType) && typ.Flags&honestClass != 0:
+		return typ.inherits(Cast[Type](classInfo)), nil
 	case classInfo.Is(TypeType):
 		return t.DefaultIsInstance(v, classInfo)
 	}
@@ -64,7 +66,7 @@ func (t *Thread) DefaultIsInstance(v, class Value) (bool, error) {
 		if typ.IsSubtype(cls) {
 			return true, nil
 		}
-		if typ.Flags&GenericGetAttr != 0 && (!typ.IsHeap() || typ.Lookup(nameClass).Is(GetSetDescriptorType)) {
+		if typ.Flags&honestClass != 0 {
 			return false, nil
 		}
 	} else if err := t.requireClass(class, "isinstance() arg 2 must be a type, a tuple of types, or a union"); err != nil {

@@ -65,6 +65,26 @@ func (t *Thread) BinaryDeclined(op BinaryOp, a, b Value, inPlace bool) (Value, e
 	return t.sequenceOperator(op, a, b, concat, repeat, inPlace)
 }
 
+// MethodName returns the name of the operator's method, such as __add__.
+func (op BinaryOp) MethodName() *Str { return binaryMethodNames[op] }
+
+var binaryMethodNames = func() (names [numBinaryOps]*Str) {
+	for op := range numBinaryOps {
+		names[op] = Intern("__" + op.Method() + "__")
+	}
+	return names
+}()
+
+// AskRight goes on with an operator after the left operand, a plain instance, has returned NotImplemented.
+func (t *Thread) AskRight(op BinaryOp, a, b Value, inPlace bool) (Value, error) {
+	if reflected := b.Type().Slots.Reflected[op]; reflected != nil && a.Type() != b.Type() {
+		if result, err := reflected(t, b, a); result != NotImplemented {
+			return result, err
+		}
+	}
+	return t.sequenceOperator(op, a, b, nil, nil, inPlace)
+}
+
 // InPlace returns the result of a op= b.
 func (t *Thread) InPlace(op BinaryOp, a, b Value) (Value, error) {
 	slots := &a.Type().Slots

@@ -255,10 +255,13 @@ func (typ *Type) nativeBase() *Type {
 
 // noteSlots keeps the flags that summarise slots current.
 func (typ *Type) noteSlots() {
-	flags := typ.Flags &^ (GenericGetAttr | GenericSetAttr)
+	flags := typ.Flags &^ (GenericGetAttr | GenericSetAttr | honestClass)
 	slots, generic := &typ.Slots, &ObjectType.Slots
 	if SameSlot(&slots.GetAttribute, &generic.GetAttribute) {
 		flags |= GenericGetAttr
+		if !typ.IsHeap() || typ.search(nameClass).OrNone().Is(GetSetDescriptorType) {
+			flags |= honestClass
+		}
 	}
 	if SameSlot(&slots.SetAttr, &generic.SetAttr) && SameSlot(&slots.DelAttr, &generic.DelAttr) {
 		flags |= GenericSetAttr

@@ -70,6 +70,7 @@ const (
 	HoldsOnlyMemory         // its own instances need not be finalised, whatever __del__ it inherits
 
 	hasPrefix
+	honestClass // __class__ is the class of the instance
 
 	inheritedFlags = HasDict | Weakrefs | MatchesSequence | MatchesMapping | MatchesSelf | hasPrefix
 )

@@ -220,6 +220,12 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 		addTo(DictUpdate)
 	case bytecode.DictMerge:
 		update := tr.pop()
+		if tr.isSoleKeywordSource(in) {
+			// The call does not keep its dict, so it needs no copy (control_decorators).
+			last := &tr.Instructions[len(tr.Instructions)-1]
+			last.Op, last.B, last.D = Move, update, 0
+			break
+		}
 		tr.perform(DictMerge, tr.peek(in.Arg), update, tr.peek(in.Arg+3))
 	case bytecode.MapAdd:
 		value, key := tr.pop(), tr.pop()
@@ -233,6 +239,15 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+// isSoleKeywordSource reports whether a DictMerge fills the dict that was just made, for the call that comes next.
+func (tr *translator) isSoleKeywordSource(merge bytecode.Instruction) bool {
+	if merge.Arg != 1 || len(tr.Instructions) == tr.blockStart || tr.upcoming().Op != bytecode.CallFunctionEx {
+		return false
+	}
+	last := tr.Instructions[len(tr.Instructions)-1]
+	return last.Op == BuildDict && last.A == tr.peek(1) && len(tr.List(last.D)) == 0
 }
 
 func (tr *translator) call(in bytecode.Instruction) bool {

@@ -95,7 +95,7 @@ const (
 	// its window: free for laying out the callee B and then that list.
 	Call
 	CallKw     // the list ends with the tuple of keyword names
-	CallSpread // B(*C, **D), where D may be Null
+	CallSpread // B(*C, **D), where D is any mapping, or Null
 	MakeFunction
 	SetFunctionPart // gives function B the part C that Sub names
 	Return

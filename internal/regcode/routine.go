@@ -10,7 +10,6 @@ package regcode
 
 import (
 	"fmt"
-	"sort"
 	"strings"
 	"unsafe"
 
@@ -89,9 +88,16 @@ func (r *Routine) List(i int32) []Operand { return r.Lists[i+1 : i+1+r.Lists[i]]
 
 // HandlerAt returns the handler for an instruction, or nil.
 func (r *Routine) HandlerAt(pc int32) *Handler {
-	i := sort.Search(len(r.Handlers), func(i int) bool { return r.Handlers[i].End > pc })
-	if i < len(r.Handlers) && r.Handlers[i].Start <= pc {
-		return &r.Handlers[i]
+	low, high := 0, len(r.Handlers)
+	for low < high {
+		switch middle := (low + high) >> 1; {
+		case pc < r.Handlers[middle].Start:
+			high = middle
+		case pc >= r.Handlers[middle].End:
+			low = middle + 1
+		default:
+			return &r.Handlers[middle]
+		}
 	}
 	return nil
 }

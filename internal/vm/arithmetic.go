@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/krait/krait/internal/object"
@@ -17,7 +18,7 @@ func isIntWord(word uint64) bool { return word>>object.TagShift == object.TagInt
 
 // smallFloat returns x if it can be immediate, and otherwise Null.
 func smallFloat(x float64) value {
-	if word := object.FloatWord(x); word>>object.TagShift == object.TagFloat && (x <= 0 || x > 0) { // not a NaN
+	if word := object.FloatWord(x); word>>object.TagShift == object.TagFloat && !math.IsNaN(x) {
 		return object.Immediate(word)
 	}
 	return value{}
@@ -70,6 +71,29 @@ func exactFloat(v value) (float64, bool) {
 
 func binary(t *thread, f *frame, in *instruction) (value, error) {
 	return Binary(t, object.BinaryOp(in.Operation()-regcode.Add), in.Sub != 0, f.get(in.B), f.get(in.C))
+}
+
+// beginBinary is Binary, except that it may return the frame of the left operand's method (object_raytracer).
+func beginBinary(t *thread, in *instruction, a, b value) (value, *frame, error) {
+	op := object.BinaryOp(in.Op - regcode.Add)
+	if a.IsPointer() && a.Shape().Kind == object.KindInstance {
+		// Only a subclass on the right can come first.
+		if left, right := a.Type(), b.Type(); (left == right || !right.IsHeap()) && (in.Sub == 0 || left.Slots.InPlace[op] == nil) {
+			if method := left.Lookup(op.MethodName()); !method.IsNull() && method.Is(object.FunctionType) {
+				callee, err := pushCall(t, object.Cast[object.Function](method), a, []value{b}, nil)
+				if err == nil {
+					callee.Exit = fromOperator
+				}
+				return null, callee, err
+			}
+		}
+	}
+	result, err := Binary(t, op, in.Sub != 0, a, b)
+	return result, nil, err
+}
+
+func askRight(t *thread, f *frame, in *instruction) (value, error) {
+	return t.AskRight(object.BinaryOp(in.Op-regcode.Add), f.get(in.B), f.get(in.C), in.Sub != 0)
 }
 
 // Binary returns a op b, or the result of a op= b.

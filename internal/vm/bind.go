@@ -22,7 +22,7 @@ func pushCall(t *thread, fn *object.Function, self value, args []value, kw *obje
 	if !self.IsNull() {
 		first = 1
 	}
-	if kw == nil && first+len(args) == r.ExactArgs {
+	if missing := r.ExactArgs - first - len(args); kw == nil && (missing == 0 || missing > 0 && fillDefaults(f, r.ExactArgs, missing)) {
 		if first == 1 {
 			f.set(0, self)
 		}
@@ -39,6 +39,18 @@ func pushCall(t *thread, fn *object.Function, self value, args []value, kw *obje
 	t.Frame = f.core()
 	t.Headroom--
 	return f, nil
+}
+
+// fillDefaults fills the last few of a plain function's parameters, if it has the defaults.
+func fillDefaults(f *frame, params, missing int) bool {
+	defaults := f.Function.Defaults
+	if missing > defaults.Len() {
+		return false
+	}
+	for i := 1; i <= missing; i++ {
+		f.set(int32(params-i), defaults.At(defaults.Len()-i))
+	}
+	return true
 }
 
 // BindArguments fills params, which start as Null, with a call's arguments and the function's defaults.

@@ -73,6 +73,10 @@ func beginCall(t *thread, f *frame, in *instruction, callable value, operands *o
 			return result, nil, err
 		}
 	case object.KindType:
+		if cls := object.Cast[object.Type](callable); !cls.IsHeap() {
+			result, err := t.Construct(cls, args, kw)
+			return result, nil, err
+		}
 		if instance, init := newPlainInstance(callable); init != nil {
 			f.set(in.C, instance)
 			callee, err := pushCall(t, init, instance, args, kw)
@@ -135,7 +139,14 @@ func initResult(f *frame, in *instruction, returned value) (value, error) {
 
 func beginSpreadCall(t *thread, f *frame, in *instruction) (value, *frame, error) {
 	callable, positional, keywords := f.get(in.B), f.get(in.C), f.get(in.D)
-	if !positional.IsIterable() {
+	kwargs := object.Cast[object.Dict](keywords)
+	if !keywords.IsNull() && !keywords.Is(object.DictType) {
+		kwargs = object.NewDict()
+		if err := mergeKeywords(t, kwargs, keywords, callable); err != nil {
+			return null, nil, err
+		}
+	}
+	if !positional.Is(object.TupleType) && !positional.IsIterable() {
 		return null, nil, object.TypeError.Errorf("%s argument after * must be an iterable, not %s",
 			describeCallable(t, callable), positional.TypeName())
 	}
@@ -143,10 +154,6 @@ func beginSpreadCall(t *thread, f *frame, in *instruction) (value, *frame, error
 	if err != nil {
 		return null, nil, err
 	}
-	if !keywords.IsNull() && !keywords.Is(object.DictType) {
-		return null, nil, wrongOperand(in)
-	}
-	kwargs := object.Cast[object.Dict](keywords)
 	fn, self := pythonFunction(callable)
 	if fn == nil {
 		result, err := t.CallDict(callable, args, kwargs)

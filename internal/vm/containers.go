@@ -224,7 +224,11 @@ func dictMerge(t *thread, f *frame, in *instruction) (value, error) {
 	if !ok {
 		return null, wrongOperand(in)
 	}
-	mapping, repeated := f.get(in.C), null
+	return null, mergeKeywords(t, dict, f.get(in.C), f.get(in.D))
+}
+
+func mergeKeywords(t *thread, dict *object.Dict, mapping, callable value) error {
+	repeated := null
 	isMapping, err := dict.Update(t, mapping, func(key value) error {
 		repeated = key
 		return errRepeatedKeyword
@@ -233,11 +237,11 @@ func dictMerge(t *thread, f *frame, in *instruction) (value, error) {
 	case !repeated.IsNull():
 		keyword, err := t.Str(repeated)
 		if err != nil {
-			return null, err
+			return err
 		}
-		return null, object.TypeError.Errorf("%s got multiple values for keyword argument '%s'", describeCallable(t, f.get(in.D)), keyword)
+		return object.TypeError.Errorf("%s got multiple values for keyword argument '%s'", describeCallable(t, callable), keyword)
 	case !isMapping && err == nil:
-		return null, object.TypeError.Errorf("%s argument after ** must be a mapping, not %s", describeCallable(t, f.get(in.D)), mapping.TypeName())
+		return object.TypeError.Errorf("%s argument after ** must be a mapping, not %s", describeCallable(t, callable), mapping.TypeName())
 	}
-	return null, err
+	return err
 }

@@ -12,9 +12,10 @@ type frame object.Frame
 
 // Where a frame's result goes, in Frame.Exit.
 const (
-	toGo       = iota | exitTag // out of the dispatch loop
-	toRegister                  // to the destination of the caller's instruction
-	fromInit                    // nowhere: the caller's call gets the new instance
+	toGo         = iota | exitTag // out of the dispatch loop
+	toRegister                    // to the destination of the caller's instruction
+	fromInit                      // nowhere: the caller's call gets the new instance
+	fromOperator                  // as toRegister, unless it is NotImplemented
 	toForIter
 	toSend
 
@@ -122,7 +123,7 @@ func leave(t *thread, f *frame) {
 // detach gives the frame's object a copy of its variables, to outlive it.
 func detach(t *thread, f *frame) {
 	o, kept := f.Object, f.Routine.KeptRegisters
-	copied := (*frame)(object.AllocWords(object.FrameWords + kept))
+	copied := (*frame)(o.Room())
 	copied.Function, copied.Routine, copied.PC, copied.Object = f.Function, f.Routine, f.PC, o
 	for i := range int32(kept) {
 		copied.set(i, *f.register(i))

@@ -264,7 +264,6 @@ dispatch:
 				goto next
 			}
 		}
-
 	case readAttr:
 		owner, access := f.read(in.B), (*object.Access)(in.Cache)
 		if owner.IsPointer() && owner.Shape() == access.InlineShape && access.IsCurrent() {
@@ -428,8 +427,8 @@ computed:
 	}
 arithmetic:
 	f.PC = in.PC
-	v, err = Binary(t, object.BinaryOp(in.Op-regcode.Add), in.Sub != 0, a, b)
-	goto evaluated
+	v, callee, err = beginBinary(t, in, a, b)
+	goto called
 
 truth:
 	f.PC = in.PC
@@ -513,6 +512,12 @@ finish:
 			goto store
 		case fromInit:
 			v, err = initResult(f, in, v)
+			goto evaluated
+		case fromOperator:
+			if v != object.NotImplemented {
+				goto store
+			}
+			v, err = askRight(t, f, in)
 			goto evaluated
 		case toSend:
 			f.set(in.A, v)
