@@ -248,12 +248,17 @@ func (m *Manager) collectAcyclic(t *object.Thread) {
 func (m *Manager) dropHiddenReferences() {
 	for _, thread := range m.interp.Threads() {
 		thread.FlushNursery()
-		for f := thread.CurrentFrame(); f != nil; f = f.Back {
-			vm.ClearDeadRegisters(f)
-		}
-		if thread.Machine != nil {
-			thread.Machine.Sweep()
-		}
+		m.ForgetDead(thread)
+	}
+}
+
+// ForgetDead implements object.Undertaker.
+func (m *Manager) ForgetDead(t *object.Thread) {
+	for f := t.CurrentFrame(); f != nil; f = f.Back {
+		vm.ClearDeadRegisters(f)
+	}
+	if t.Machine != nil {
+		t.Machine.Sweep()
 	}
 }
 

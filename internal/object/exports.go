@@ -77,7 +77,7 @@ func (e *Exports) Count(t *Thread) int {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.prune(); len(e.leases) > 0 {
-		e.collect(leaseAccounts.Of(t))
+		e.collect(t, leaseAccounts.Of(t))
 	}
 	e.leased.Store(len(e.leases) > 0)
 	return int(e.borrowed.Load()) + len(e.leases)
@@ -99,11 +99,14 @@ const (
 	leaseDebtLimit       = 5 * time.Second
 )
 
-func (e *Exports) collect(account *leaseAccount) {
+func (e *Exports) collect(t *Thread, account *leaseAccount) {
 	start := time.Now()
 	if account.earned.Load() > start.Add(leaseDebtLimit).UnixNano() {
 		e.leases = nil
 		return
+	}
+	if undertaker := t.Interp.Undertaker; undertaker != nil {
+		undertaker.ForgetDead(t) // the view is often a temporary of the statement before
 	}
 	runtime.GC()
 	if e.prune(); len(e.leases) == 0 && account.count.Add(1) > freeLeaseCollections {

@@ -10,6 +10,8 @@ type Undertaker interface {
 	ExpectMore()
 	// Adopted lists the objects that it is watching.
 	Adopted(visit func(Value))
+	// ForgetDead clears the registers that the thread will not read again.
+	ForgetDead(t *Thread)
 	// Collect finalises all that is unreachable now, as gc.collect does.
 	Collect(t *Thread, generation int) (collected int)
 }

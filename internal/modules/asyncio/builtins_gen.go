@@ -23,6 +23,7 @@ func init() {
 	TaskType.Slots.New = pyTaskNew
 	TaskType.Slots.Init = pyTaskInit
 	TaskType.Signature = "(coro, *, loop=None, name=None, context=None, eager_start=False)"
+	continuationType.Slots.Call = pyTaskStepMethWrapperCall
 	TaskType.Slots.Repr = pyTaskRepr
 	TaskType.Slots.Del = pyTaskDel
 	object.DefineModule("_asyncio").AddFunctions(pyObjectDefineModuleAsyncioAddFunctions[:])
@@ -30,6 +31,7 @@ func init() {
 	awaiterType.AddMethods(pyAwaiterTypeAddMethods[:])
 	FutureType.AddMethods(pyFutureTypeAddMethods[:])
 	TaskType.AddGetSets(pyTaskTypeAddGetSets[:])
+	continuationType.AddGetSets(pyContinuationTypeAddGetSets[:])
 	TaskType.AddMethods(pyTaskTypeAddMethods[:])
 	FutureType.AddSetter("_asyncio_future_blocking", pyFutureAsyncioFutureBlockingSet)
 	FutureType.AddSetter("_log_traceback", pyFutureLogTracebackSet)
@@ -95,9 +97,11 @@ var pyTaskTypeAddGetSets = [...]object.GetSet{
 	{Name: "_log_destroy_pending", Get: pyTaskLogDestroyPending, Set: pyTaskLogDestroyPendingSet, Member: true},
 }
 
+var pyContinuationTypeAddGetSets = [...]object.GetSet{
+	{Name: "__self__", Get: pyTaskStepMethWrapperSelf, Member: true},
+}
+
 var pyTaskTypeAddMethods = [...]object.Method{
-	{Name: "_Task__step", Func: pyTaskTaskStep, Signature: "($self, exc=None, /)", Doc: ""},
-	{Name: "_Task__wakeup", Func: pyTaskTaskWakeup, Signature: "($self, future, /)", Doc: ""},
 	{Name: "cancel", Func: pyTaskCancel, Signature: "($self, /, msg=None)", Doc: "Arranges for CancelledError to be raised in the coroutine,\nwhich may catch it. It returns False if the task is already done."},
 	{Name: "cancelling", Func: pyTaskCancelling, Signature: "($self, /)", Doc: "Returns how many times cancel was called, less the calls of uncancel."},
 	{Name: "uncancel", Func: pyTaskUncancel, Signature: "($self, /)", Doc: "Withdraws one request to cancel, and returns how many remain."},
@@ -828,41 +832,27 @@ func pyTaskInit(t *object.Thread, self object.Value, args []object.Value, kw *ob
 
 var pyTaskInitParameters = object.Parameters{Function: "Task", Qualified: "Task", Names: []string{"coro", "loop", "name", "context", "eager_start"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: true}
 
-func pyTaskTaskStep(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Task](args[0])
-	args = args[1:]
+func pyTaskStepMethWrapperSelf(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Cast[continuation](self).task.OrNone(), nil
+}
+
+func pyTaskStepMethWrapperCall(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[continuation](self)
 	if kw != nil || len(args) > 1 {
-		return object.Null, pyTaskTaskStepParameters.Mismatch(len(args), kw)
+		return object.Null, pyTaskStepMethWrapperCallParameters.Mismatch(len(args), kw)
 	}
 	var a1 object.Value
 	if len(args) > 0 {
 		a1 = args[0]
-	} else {
-		a1 = object.None
 	}
-	callErr := receiver.stepWith(t, a1)
+	callErr := receiver.call(t, a1)
 	if callErr != nil {
 		return object.Null, callErr
 	}
 	return object.None, nil
 }
 
-var pyTaskTaskStepParameters = object.Parameters{Function: "_Task__step", Qualified: "Task._Task__step", Names: []string{"exc"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTaskTaskWakeup(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Task](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyTaskTaskWakeupParameters.Mismatch(len(args), kw)
-	}
-	callErr := receiver.wakeUp(t, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyTaskTaskWakeupParameters = object.Parameters{Function: "_Task__wakeup", Qualified: "Task._Task__wakeup", Names: []string{"future"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+var pyTaskStepMethWrapperCallParameters = object.Parameters{Function: "__call__", Qualified: "TaskStepMethWrapper.__call__", Names: []string{"future"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyTaskCancel(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[Task](args[0])

@@ -29,11 +29,6 @@ func init() {
 	}
 }
 
-var (
-	nameStep   = object.Intern("_Task__step")
-	nameWakeUp = object.Intern("_Task__wakeup")
-)
-
 //py:field Task._coro coroutine
 //py:field Task._fut_waiter awaited
 //py:field Task._must_cancel mustCancel
@@ -97,27 +92,41 @@ func (task *Task) startNow(t *object.Thread) error {
 	return err
 }
 
-// bound returns one of the task's own methods, whatever a subclass has done.
-func (task *Task) bound(method *object.Str) object.Value {
-	return object.Cast[object.MethodDescriptor](TaskType.Lookup(method)).BindTo(task.Value()).Value()
+var continuationType = object.Define[continuation]("_asyncio.TaskStepMethWrapper", nil, 0)
+
+// A continuation is the callback that takes a task's next step. It is called
+// with the future that the task waits for, or with nothing.
+type continuation struct {
+	object.Object
+	task  object.Value
+	raise *object.Exception
+}
+
+//py:field TaskStepMethWrapper.__self__ task
+
+func (task *Task) continuation(raise *object.Exception) object.Value {
+	c := object.New[continuation](continuationType)
+	c.task, c.raise = task.Value(), raise
+	return c.Value()
+}
+
+//py:slot TaskStepMethWrapper.__call__(future=?, /)
+func (c *continuation) call(t *object.Thread, future object.Value) error {
+	if future.IsNull() {
+		return object.Cast[Task](c.task).step(t, c.raise)
+	}
+	return object.Cast[Task](c.task).wakeUp(t, future)
 }
 
 // scheduleStep has the loop resume the coroutine, raising the error in it unless that is nil.
 func (task *Task) scheduleStep(t *object.Thread, raise error) error {
-	argument := object.Null
+	var exception *object.Exception
 	if raise != nil {
-		argument = t.ToException(raise).Value()
+		exception = t.ToException(raise)
 	}
-	return task.callSoon(t, callback{task.bound(nameStep), task.context}, argument)
+	return task.callSoon(t, callback{task.continuation(exception), task.context}, object.Null)
 }
 
-//py:method Task._Task__step(exc=None, /)
-func (task *Task) stepWith(t *object.Thread, raise object.Value) error {
-	exception, _ := raise.AsException()
-	return task.step(t, exception)
-}
-
-//py:method Task._Task__wakeup(future, /)
 func (task *Task) wakeUp(t *object.Thread, future object.Value) error {
 	err := discardWaiter(t, future, task.Value())
 	if err != nil {
@@ -261,12 +270,12 @@ func (task *Task) subscribe(t *object.Thread, future object.Value) error {
 	}
 	if f := plainFuture(future); f != nil {
 		f.blocking = false
-		return f.addDoneCallback(t, task.bound(nameWakeUp), task.context)
+		return f.addDoneCallback(t, task.continuation(nil), task.context)
 	}
 	if err := t.SetAttr(future, nameBlocking, object.False); err != nil {
 		return err
 	}
-	return callWithContext(t, future, nameAddDoneCallback, []object.Value{task.bound(nameWakeUp), task.context.OrNone()})
+	return callWithContext(t, future, nameAddDoneCallback, []object.Value{task.continuation(nil), task.context.OrNone()})
 }
 
 func passCancellation(t *object.Thread, future, message object.Value) (bool, error) {

@@ -122,9 +122,7 @@ func (e *epoll) wait(t *object.Thread, seconds object.Value, most int32) (*objec
 	} else if most < 1 {
 		return nil, object.ValueError.Errorf("maxevents must be greater than 0, got %d", most)
 	}
-	if err := t.ReserveEach(int(most), 16); err != nil {
-		return nil, err
-	}
+	most = min(most, usualMost) // any others are reported by the next call
 	events, deadline := make([]unix.EpollEvent, most), host.After(timeout)
 	n, err := oscall.Get(t, host.Files, func() (int, error) {
 		for {
