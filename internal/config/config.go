@@ -5,7 +5,10 @@
 // they reach sys. A Config does not change once its interpreter has started.
 package config
 
-import "github.com/krait/krait/internal/library"
+import (
+	"github.com/krait/krait/internal/compile/flow"
+	"github.com/krait/krait/internal/library"
+)
 
 // Version numbers: the language's, then the implementation's.
 const (
@@ -54,6 +57,8 @@ type Config struct {
 	Paths
 
 	JIT             JITMode
+	DisabledPasses  flow.PassSet // of the bytecode optimiser
+	NoDebugRanges   bool         // code objects show no columns
 	WarnOptions     []string
 	XOptions        []string // each is "name" or "name=value"
 	Unbuffered      bool

@@ -65,6 +65,7 @@ func TestMistakes(t *testing.T) {
 		"krait -z":                        {"Unknown option: -z", true},
 		"krait --long":                    {"Unknown option: --long", true},
 		"krait -uc":                       {"Argument expected for the -c option", true},
+		"krait -X opt=-fast":              {"bad value for -X opt", false},
 		"krait -X jit=fast":               {"bad value for -X jit", false},
 		"krait -X int_max_str_digits=100": {"invalid limit", false},
 		"PYTHONHASHSEED=-1 krait":         {"PYTHONHASHSEED must be", false},

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/krait/krait/internal/compile/flow"
 )
 
 // forceRandomSeed is the HashSeed that -R leaves, to overrule PYTHONHASHSEED.
@@ -83,12 +85,14 @@ func (c *Config) readSettings(env environment) error {
 	c.FaultHandler = c.DevMode || c.setting(env, "faulthandler", "PYTHONFAULTHANDLER").given
 	c.WarnDefaultEncoding = c.setting(env, "warn_default_encoding", "PYTHONWARNDEFAULTENCODING").given
 	c.PycachePrefix = c.setting(env, "pycache_prefix", "PYTHONPYCACHEPREFIX").value
+	c.NoDebugRanges = c.setting(env, "no_debug_ranges", "PYTHONNODEBUGRANGES").given
 	importTime := c.setting(env, "importtime", "PYTHONPROFILEIMPORTTIME")
 	c.ImportTime = importTime.given && importTime.value != "0"
 	return cmp.Or(
 		c.setting(env, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT").boolean(&c.ThreadInheritContext),
 		c.setting(env, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS").boolean(&c.ContextAwareWarnings),
 		c.readJIT(c.setting(env, "jit", "KRAIT_JIT")),
+		c.readPasses(c.setting(env, "opt", "KRAIT_OPT")),
 		c.readUTF8Mode(c.setting(env, "utf8", "PYTHONUTF8"), env),
 		c.readFrozenModules(c.setting(env, "frozen_modules", "PYTHON_FROZEN_MODULES")),
 		c.readDigitLimit(c.setting(env, "int_max_str_digits", "PYTHONINTMAXSTRDIGITS")),
@@ -108,6 +112,29 @@ func (c *Config) readJIT(s setting) error {
 	default:
 		return fmt.Errorf(`bad value for %s (expected "off", "on" or "eager")`, s.source)
 	}
+	return nil
+}
+
+func (c *Config) readPasses(s setting) error {
+	if !s.given {
+		return nil
+	}
+	for item := range strings.SplitSeq(s.value, ",") {
+		name, negated := strings.CutPrefix(item, "-")
+		switch pass := flow.PassNamed(name); {
+		case item == "none":
+			c.DisabledPasses = flow.AllPasses
+		case negated && pass != 0:
+			c.DisabledPasses |= pass
+		default:
+			var names []string
+			for _, pass := range flow.Passes() {
+				names = append(names, "-"+pass.Name)
+			}
+			return fmt.Errorf(`bad value for %s (expected "none" or some of %s)`, s.source, strings.Join(names, ","))
+		}
+	}
+	c.DontWriteBytecode = true // such code must not reach the cache
 	return nil
 }
 

@@ -21,7 +21,7 @@ file     a script, a .pyc file, or a folder or zip file with a __main__.py
 Options:
 -b       warn when bytes are compared with str or passed to str(); -bb raises
 -B       write no .pyc files (PYTHONDONTWRITEBYTECODE)
--E       ignore the PYTHON* variables and KRAIT_JIT
+-E       ignore the PYTHON* and KRAIT_* variables
 -h       show this help (also -? and --help)
 -i       go to the prompt once the program ends (PYTHONINSPECT)
 -I       isolate from the user's settings: -E, -P and -s together
@@ -57,6 +57,7 @@ KRAIT_CPUPROFILE  a file that receives a Go CPU profile of the run
 
 const xOptionsHelp = `The following implementation-specific options are available:
 -X jit=off|on|eager           compile never, hot code only, or at the second run (KRAIT_JIT)
+-X opt=none|-PASS,...         switch the bytecode optimiser's passes off (KRAIT_OPT)
 -X jit_log[=FUNCTION[:all]]   report what is compiled, and show a function's SSA [after each pass]
 -X jit_without=PASS,...       switch optimiser passes off
 -X jit_stress                 leave machine code at random, for tests

@@ -48,7 +48,7 @@ func (f *sourceFile) cachePath(t *object.Thread) string {
 
 // code returns the file's code, under the given file name, from its cache if that is sound.
 func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code, error) {
-	files, cachePath, useCache := t.Interp.Host, f.cachePath(t), pycompile.Disabled(t) == 0
+	files, cachePath, useCache := t.Interp.Host, f.cachePath(t), t.Interp.Config.DisabledPasses == 0
 	var header pyc.Header
 	if cached, err := files.ReadFile(cachePath); err == nil && useCache {
 		var valid bool

@@ -81,7 +81,9 @@ func (t *Thread) Contains(v, item Value) (found bool, err error) {
 }
 
 // IsSequence reports whether v takes subscripts and is not a dict.
-func (v Value) IsSequence() bool { return v.Type().Slots.GetItem != nil && !v.hasKind(KindDict) }
+func (v Value) IsSequence() bool {
+	return v.IsMapping() && !v.hasKind(KindDict) && v.Type().Flags&NotSequence == 0
+}
 
 // IsMapping reports whether v takes subscripts.
 func (v Value) IsMapping() bool { return v.Type().Slots.GetItem != nil }

@@ -68,6 +68,7 @@ const (
 	GenericGetAttr          // __getattribute__ is object's
 	GenericSetAttr          // __setattr__ and __delattr__ are object's
 	HoldsOnlyMemory         // its own instances need not be finalised, whatever __del__ it inherits
+	NotSequence             // its subscripts are not positions, so __getitem__ does not make it iterable
 
 	hasPrefix
 	honestClass // __class__ is the class of the instance

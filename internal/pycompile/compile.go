@@ -3,11 +3,8 @@
 package pycompile
 
 import (
-	"strings"
-
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/compile"
-	"github.com/krait/krait/internal/compile/flow"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/syntax"
 	"github.com/krait/krait/internal/types/codetype"
@@ -72,20 +69,6 @@ func InheritedFlags(t *object.Thread) Flags {
 	return 0
 }
 
-// Disabled is the set of passes that -X opt=none or -X opt=-NAME,-NAME turns off.
-func Disabled(t *object.Thread) (disabled flow.PassSet) {
-	for _, option := range t.Interp.Config.XOptions {
-		if list, ok := strings.CutPrefix(option, "opt="); ok && list == "none" {
-			return flow.AllPasses
-		} else if ok {
-			for name := range strings.SplitSeq(list, ",") {
-				disabled |= flow.PassNamed(strings.TrimPrefix(name, "-"))
-			}
-		}
-	}
-	return disabled
-}
-
 func (j *Job) compileParsed(tree syntax.Mod, err error) (*object.Code, error) {
 	if err != nil {
 		return nil, err
@@ -97,7 +80,7 @@ func (j *Job) compileParsed(tree syntax.Mod, err error) (*object.Code, error) {
 func (j *Job) Compile(tree syntax.Mod) (*object.Code, error) {
 	compiled, err := compile.Compile(tree, compile.Options{
 		Filename: j.Filename.Text(), Optimize: j.Optimize, Future: bytecode.Flags(j.Flags) & bytecode.FlagsFuture,
-		TopLevelAwait: j.Flags&TopLevelAwait != 0, Disabled: Disabled(j.T), Warn: j.warn,
+		TopLevelAwait: j.Flags&TopLevelAwait != 0, Disabled: j.T.Interp.Config.DisabledPasses, Warn: j.warn,
 	})
 	if err != nil {
 		return nil, j.TreeError(err)

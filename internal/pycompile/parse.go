@@ -123,7 +123,7 @@ func (j *Job) SourceError(err error) error {
 	if fault.Text != "" {
 		details[3] = object.StrValue(strings.Clone(fault.Text))
 	}
-	if fault.Line > 0 {
+	if fault.EndLine > 0 {
 		details = append(details, object.Int(fault.EndLine), object.Int(fault.EndOffset))
 	}
 	exception := j.T.ToException(j.T.Raise(cls.Value(), message, object.NewTuple(details...).Value()))

@@ -42,6 +42,8 @@ assert repr(int | None | (int | str)) == "int | None | str"
 assert isinstance("", int | str) and (T | int)[int] is int
 with raises(TypeError):
     int | 1
+with raises(TypeError, "'typing.Union' object is not iterable"):
+    iter(int | str)
 
 width = 4
 template = t"a{width + 1 !r:>{width}}{width}"

@@ -86,10 +86,16 @@ func (g *Graph) threadJump(b *Block, jump *Instr) bool {
 	return true
 }
 
+// removeUnreachable also joins the blocks that only a branch now gone had kept apart.
 func removeUnreachable(g *Graph) {
 	g.countPredecessors()
 	for b := g.entry; b != nil; b = b.next {
-		for b.next != nil && b.next.predecessors == 0 {
+		for b.next != nil {
+			if b.next.predecessors == 1 && b.fallsThrough() && b.jump() == nil {
+				b.instrs = append(b.instrs, b.next.instrs...)
+			} else if b.next.predecessors > 0 {
+				break
+			}
 			b.next = b.next.next
 		}
 	}

@@ -142,7 +142,7 @@ func validateExpression(node ast.Expr) {
 		require(len(e.Comparators) > 0, "Compare with no comparators")
 		require(len(e.Comparators) == len(e.Ops), "Compare has a different number of comparators and operands")
 	case *ast.NamedExpr:
-		requireName(e.Target, "NamedExpr target isn't a Name")
+		requireName(e.Target, "NamedExpr target must be a Name")
 	case *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp:
 		// The clauses run before the element, so their faults come first.
 		clauses := reflect.ValueOf(e).Elem().FieldByName("Generators")

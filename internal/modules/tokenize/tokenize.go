@@ -2,6 +2,7 @@
 package tokenize
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -31,7 +32,8 @@ type iterator struct {
 	tokenizer    *syntax.Tokenizer
 	thread       *object.Thread // the one that is taking a token
 	lineStarts   []int          // the offset of each line that has been seen, and of the next
-	addedNewline bool           // the last line had none of its own
+	lineCount    int32
+	addedNewline bool // the last line had none of its own
 	done         bool
 
 	// Neighbouring tokens share their line, and count columns from where the last one did.
@@ -69,6 +71,7 @@ func (it *iterator) nextLine() (string, error) {
 		return "", object.TypeError.Errorf("readline() returned a non-string object")
 	}
 	if s.Len() > 0 {
+		it.lineCount++
 		it.addedNewline = !strings.HasSuffix(s.Text(), "\n")
 	}
 	return s.Text(), t.Reserve(len(s.Text()))
@@ -87,6 +90,9 @@ func (it *iterator) next(t *object.Thread) (object.Value, error) {
 	it.thread = nil
 	if err != nil {
 		it.done = true
+		if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Kind != syntax.SyntaxError {
+			fault.Text, fault.EndLine = strings.TrimSuffix(fault.Text, "\n"), 0
+		}
 		return object.Null, pycompile.NewJob(t, object.Intern("<string>"), syntax.Exec, 0).SourceError(err)
 	}
 	it.done = token.Kind == syntax.EndMarker
@@ -138,7 +144,7 @@ func (it *iterator) describe(token syntax.Token) *object.Tuple {
 		content, span.EndCol = strings.TrimSuffix(content, "\n"), span.EndCol-1
 	case kind == syntax.Indent || kind == syntax.Dedent || kind == syntax.EndMarker:
 		if content, span.Col, span.EndCol = "", -1, -1; int(token.Start) >= written {
-			lineStart, lineEnd = written, written
+			lineStart, lineEnd, span.Line, span.EndLine = written, written, it.lineCount, it.lineCount
 		}
 	}
 	if it.line == nil || lineStart != it.lineStart || lineEnd != it.lineEnd {

@@ -217,6 +217,9 @@ func pyCodeEquality2(t *object.Thread, self object.Value, other object.Value) (o
 }
 
 func pyCodeNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && object.CodeType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 16 || len(args) > 18 {
 		return object.Null, pyCodeNewParameters.Mismatch(len(args), kw)
 	}
@@ -669,7 +672,7 @@ func pyCodeCoPositions(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyCodeCoPositionsParameters.Mismatch(len(args), kw)
 	}
-	result0 := positions(receiver)
+	result0 := positions(t, receiver)
 	return object.ValueOrNone(result0), nil
 }
 

@@ -61,9 +61,12 @@ func lines(code *object.Code) *tableIterator {
 // positions yields (line, end line, column, end column) for each two bytes of code.
 //
 //py:method code.co_positions()
-func positions(code *object.Code) *tableIterator {
+func positions(t *object.Thread, code *object.Code) *tableIterator {
 	cells := make([]int32, 0, 2*len(code.Instructions))
 	for entry := range code.LineEntries() {
+		if t.Interp.Config.NoDebugRanges {
+			entry.EndLine, entry.Col, entry.EndCol = entry.Line, -1, -1
+		}
 		for offset := entry.Start; offset < entry.End; offset += 2 {
 			cells = append(cells, entry.Line, entry.EndLine, entry.Col, entry.EndCol)
 		}

@@ -244,6 +244,9 @@ func pyGenericAliasUnpacked(_ *object.Thread, self object.Value) (object.Value, 
 }
 
 func pyGenericAliasNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && aliasType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 2 || len(args) > 2 {
 		return object.Null, pyGenericAliasNewParameters.Mismatch(len(args), kw)
 	}

@@ -3,7 +3,7 @@ package generics
 import "github.com/krait/krait/internal/object"
 
 // One of several types, written int | str or Union[int, str].
-var unionType = object.Define[union]("typing.Union", nil, object.Weakrefs)
+var unionType = object.Define[union]("typing.Union", nil, object.Weakrefs|object.NotSequence)
 
 // A union has at least two members, none of them a union and no two equal.
 type union struct {
