@@ -38,6 +38,28 @@ func (c *Config) findPaths(program string, env environment) {
 	if c.Library.Dir != "" {
 		c.SearchPath = append(c.SearchPath, c.Library.Dir)
 	}
+	c.readPathFile()
+}
+
+// readPathFile obeys a file EXECUTABLE._pth, which lists all of sys.path and isolates the interpreter.
+func (c *Config) readPathFile() {
+	text, err := os.ReadFile(c.Executable + "._pth")
+	if err != nil {
+		return
+	}
+	c.SearchPath = nil
+	c.Isolated, c.IgnoreEnvironment, c.SafePath, c.NoSite = true, true, true, true
+	for line := range strings.Lines(string(text)) {
+		line, _, _ = strings.Cut(line, "#")
+		switch line = strings.TrimSpace(line); {
+		case line == "import site":
+			c.NoSite = false
+		case filepath.IsAbs(line):
+			c.SearchPath = append(c.SearchPath, filepath.Clean(line))
+		case line != "":
+			c.SearchPath = append(c.SearchPath, filepath.Join(filepath.Dir(c.Executable), line))
+		}
+	}
 }
 
 func (c *Config) findProgramFolder() {

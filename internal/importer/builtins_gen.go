@@ -133,7 +133,7 @@ func pyImpIsBuiltin(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 	} else {
 		return object.Null, pyImpIsBuiltinParameters.WrongType(0, "str", args[0])
 	}
-	result0 := isBuiltin(a0)
+	result0 := isBuiltin(t, a0)
 	return object.Int(result0), nil
 }
 

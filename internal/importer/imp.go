@@ -42,9 +42,9 @@ func releaseLock(t *object.Thread) error {
 // isBuiltin returns 1 for a built-in module, -1 if it cannot be made twice, and 0 for any other name.
 //
 //py:function _imp.is_builtin(name, /)
-func isBuiltin(name string) int {
+func isBuiltin(t *object.Thread, name string) int {
 	switch {
-	case name == "sys" || name == "builtins":
+	case !systems.Of(t).coreModules.GetText(name).IsNull():
 		return -1
 	case object.FindModule(name) != nil:
 		return 1
@@ -68,13 +68,7 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 	if def == nil {
 		return object.None, nil
 	}
-	if isBuiltin(def.Name) < 0 {
-		namespace := t.Interp.Sys
-		if def.Name == "builtins" {
-			namespace = t.Interp.Builtins
-		}
-		module := object.New[object.Module](object.ModuleType).Value()
-		t.SetInstanceDict(module, namespace)
+	if module := systems.Of(t).coreModules.GetStr(name); !module.IsNull() {
 		return module, nil
 	}
 	module := object.NewModule(t, name, object.NewDict())

@@ -25,6 +25,7 @@ type system struct {
 	locks      moduleLocks
 	importLock reentrant.Lock // _imp.acquire_lock
 
+	coreModules    *object.Dict    // sys and builtins, which are made only once
 	builtinImport  object.Value    // the original builtins.__import__
 	startupPath    *object.Tuple   // sys.path as site would have found it, if Go did its work
 	unregistered   []*object.Tuple // what linecache is yet to be told
@@ -52,7 +53,8 @@ var (
 
 // Start creates the modules sys and builtins, around the interpreter's two namespaces.
 func Start(t *object.Thread) error {
-	in := t.Interp
+	in, s := t.Interp, systems.Of(t)
+	s.coreModules = object.NewDict()
 	for _, core := range [...]struct {
 		name      string
 		namespace *object.Dict
@@ -60,11 +62,12 @@ func Start(t *object.Thread) error {
 		module := object.NewModule(t, object.Intern(core.name), core.namespace)
 		deferSpec(t, module)
 		in.Modules.SetText(t, core.name, module.Value())
+		s.coreModules.SetText(t, core.name, module.Value())
 		if err := object.FindModule(core.name).Fill(t, module); err != nil {
 			return err
 		}
 	}
-	systems.Of(t).builtinImport = in.Builtins.GetStr(nameImport)
+	s.builtinImport = in.Builtins.GetStr(nameImport)
 	deferSysAttributes(t)
 	return nil
 }
@@ -190,6 +193,10 @@ func (s *system) loadChild(t *object.Thread, name *object.Str, parent object.Val
 
 // load finds and runs a module whose lock is held. Path is its package's __path__, or None.
 func (s *system) load(t *object.Thread, name *object.Str, path object.Value) (object.Value, error) {
+	if module := s.coreModules.GetStr(name); !module.IsNull() {
+		t.Interp.Modules.SetStr(t, name, module)
+		return module, nil
+	}
 	m := s.ready.Load()
 	if m == nil {
 		if def := object.FindModule(name.Text()); def != nil && !sysAttributesAssigned(t) {

@@ -37,6 +37,9 @@ func StartSite(t *object.Thread) error {
 	for _, name := range [...]string{"quit", "exit", "copyright", "credits", "license", "help"} {
 		placeStandIn(t, t.Interp.Builtins, object.Intern(name), "site")
 	}
+	if !settings.Isolated {
+		placeStandIn(t, t.Interp.Sys, object.Intern("__interactivehook__"), "site")
+	}
 	return path.Extend(t, folders)
 }
 

@@ -40,6 +40,8 @@ var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
 	{Name: "set_coroutine_origin_tracking_depth", Func: pySysSetCoroutineOriginTrackingDepth, Signature: "($module, /, depth)", Doc: "Sets how many frames a new coroutine on this thread records in cr_origin."},
 	{Name: "is_finalizing", Func: pySysIsFinalizing, Signature: "($module, /)", Doc: "Tells whether the interpreter is shutting down."},
 	{Name: "_is_gil_enabled", Func: pySysIsGilEnabled, Signature: "($module, /)", Doc: "Returns False: threads run in parallel."},
+	{Name: "is_remote_debug_enabled", Func: pySysIsRemoteDebugEnabled, Signature: "($module, /)", Doc: "Returns False: no other process can attach to this one, by perf's trampolines or by PEP 768."},
+	{Name: "is_stack_trampoline_active", Func: pySysIsStackTrampolineActive, Signature: "($module, /)", Doc: "Returns False: no other process can attach to this one, by perf's trampolines or by PEP 768."},
 	{Name: "_get_cpu_count_config", Func: pySysGetCpuCountConfig, Signature: "($module, /)", Doc: "Returns the number given to -X cpu_count, or -1."},
 	{Name: "getdefaultencoding", Func: pySysGetdefaultencoding, Signature: "($module, /)", Doc: "Returns \"utf-8\", whatever the locale."},
 	{Name: "getfilesystemencoding", Func: pySysGetfilesystemencoding, Signature: "($module, /)", Doc: "Returns \"utf-8\", whatever the locale."},
@@ -377,6 +379,26 @@ func pySysIsGilEnabled(t *object.Thread, args []object.Value, kw *object.Tuple) 
 }
 
 var pySysIsGilEnabledParameters = object.Parameters{Function: "_is_gil_enabled", Qualified: "sys._is_gil_enabled", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysIsRemoteDebugEnabled(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysIsRemoteDebugEnabledParameters.Mismatch(len(args), kw)
+	}
+	result0 := isDebuggable()
+	return object.Bool(result0), nil
+}
+
+var pySysIsRemoteDebugEnabledParameters = object.Parameters{Function: "is_remote_debug_enabled", Qualified: "sys.is_remote_debug_enabled", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysIsStackTrampolineActive(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysIsStackTrampolineActiveParameters.Mismatch(len(args), kw)
+	}
+	result0 := isDebuggable()
+	return object.Bool(result0), nil
+}
+
+var pySysIsStackTrampolineActiveParameters = object.Parameters{Function: "is_stack_trampoline_active", Qualified: "sys.is_stack_trampoline_active", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySysJitIsAvailable(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {

@@ -15,6 +15,12 @@ func isFinalizing(t *object.Thread) bool { return t.Interp.Finalizing.Load() }
 //py:function sys._is_gil_enabled()
 func isGILEnabled() bool { return false }
 
+// isDebuggable returns False: no other process can attach to this one, by perf's trampolines or by PEP 768.
+//
+//py:function sys.is_remote_debug_enabled()
+//py:function sys.is_stack_trampoline_active()
+func isDebuggable() bool { return false }
+
 // The state of the compiler to machine code.
 //
 //py:module sys._jit

@@ -162,11 +162,7 @@ func warnExplicit(t *object.Thread, message, category object.Value, filename *ob
 		if globals.Kind() != object.KindDict {
 			return object.TypeError.Errorf("module_globals must be a dict, not '%s'", globals.TypeName())
 		}
-		// The module's loader may be the only way to its source.
-		if _, err := t.CallImported("_frozen_importlib_external", "_bless_my_loader", globals); err != nil {
-			return err
-		}
-		if _, err := t.CallImported("linecache", "getlines", filename.Value(), globals); err != nil {
+		if err := checkSource(t, globals); err != nil {
 			return err
 		}
 	}
@@ -175,4 +171,19 @@ func warnExplicit(t *object.Thread, message, category object.Value, filename *ob
 	}
 	w := warning{message: message, category: category, filename: filename, line: int(line), module: module, registry: registry, source: source}
 	return w.issue(t)
+}
+
+// checkSource asks a module's loader for its source, so that a broken loader is reported to the caller.
+func checkSource(t *object.Thread, globals object.Value) error {
+	loader, err := t.CallImported("_frozen_importlib_external", "_bless_my_loader", globals)
+	name := object.Cast[object.Dict](globals).GetText("__name__")
+	if err != nil || name.IsNull() {
+		return err
+	}
+	getSource, err := t.LookupAttr(loader, object.Intern("get_source"))
+	if getSource.IsNull() {
+		return err
+	}
+	_, err = t.Call(getSource, name)
+	return err
 }
