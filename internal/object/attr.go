@@ -136,6 +136,7 @@ func (t *Thread) GenericSetAttr(v Value, name *Str, value Value) error {
 		return NoAttribute(v, name)
 	case !value.IsNull():
 		return t.SetOwnAttr(v, name, value)
+	case t.deleteFromShape(v, name):
 	case v.OwnAttr(name).IsNull() || t.InstanceDict(v).DeleteStr(t, name).IsNull():
 		return NoAttribute(v, name)
 	}

@@ -359,6 +359,31 @@ func (t *Thread) setInShape(v Value, name *Str, value Value) bool {
 	return true
 }
 
+// deleteFromShape closes the gap that an attribute leaves, which is cheaper than
+// moving to a dict. A racing reader could take one attribute for another, so it
+// declines once there are threads.
+func (t *Thread) deleteFromShape(v Value, name *Str) bool {
+	shape := v.Shape()
+	deleted := shape.Index(name)
+	if t.Shared || deleted < 0 {
+		return false
+	}
+	smaller := shape.family
+	for _, other := range shape.Names {
+		if !other.Equal(name) {
+			if smaller = smaller.With(other); smaller == nil {
+				return false
+			}
+		}
+	}
+	for i := deleted; i < smaller.SlotsInUse(); i++ {
+		v.setSlot(i, v.Slot(i+1))
+	}
+	v.setSlot(smaller.SlotsInUse(), Null)
+	v.SetShape(smaller)
+	return true
+}
+
 // SetClass assigns v.__class__. The caller has checked that both classes have
 // the same layout and slots, and that both are heap types or both are modules.
 func (t *Thread) SetClass(v Value, cls *Type) {
