@@ -88,7 +88,8 @@ func initNode(t *object.Thread, args []object.Value, kw *object.Tuple) (object.V
 	}
 	given := make([]bool, len(fields))
 	for i, value := range args {
-		place, name := i, object.Null
+		place := i
+		var name object.Value
 		if i < positional {
 			name = fields[i]
 		} else {
