@@ -162,7 +162,8 @@ func knownHash(key Value) int {
 	return 0
 }
 
-func (t *Thread) hashDictKey(key Value) (int, error) {
+// HashDictKey is HashKey for a dict.
+func (t *Thread) HashDictKey(key Value) (int, error) {
 	if hash := knownHash(key); hash != 0 {
 		return hash, nil
 	}
@@ -257,6 +258,15 @@ func (d *Dict) Set(t *Thread, key, value Value) (err error) {
 	return err
 }
 
+// ValueSlot returns where the value under key is stored, if that is quick to find and the
+// caller may store there directly. Otherwise, and for an absent key, it returns nil.
+func (d *Dict) ValueSlot(t *Thread, key Value, hash int) *Value {
+	if e, sure := d.table.locate(key, hash); sure && e != nil && !t.Shared && d.bindings == nil {
+		return &e.value
+	}
+	return nil
+}
+
 // SetHashed is Set for a key whose hash is known.
 func (d *Dict) SetHashed(t *Thread, key Value, hash int, value Value) error {
 	_, err := d.store(t, key, hash, value, true)
@@ -265,12 +275,12 @@ func (d *Dict) SetHashed(t *Thread, key Value, hash int, value Value) error {
 
 // SetDefault stores value if key is absent, and returns the value under key.
 func (d *Dict) SetDefault(t *Thread, key, value Value) (Value, error) {
-	hash, err := t.hashDictKey(key)
+	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return Null, err
 	}
-	if e, sure := d.table.locate(key, hash); sure && e != nil && !t.Shared {
-		return e.value, nil
+	if slot := d.ValueSlot(t, key, hash); slot != nil {
+		return *slot, nil
 	}
 	return d.store(t, key, hash, value, false)
 }
@@ -297,7 +307,7 @@ func (d *Dict) store(t *Thread, key Value, hash int, value Value, replace bool) 
 
 // Delete removes key and returns its value, or Null if it was absent.
 func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
-	hash, err := t.hashDictKey(key)
+	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return Null, err
 	}
@@ -443,7 +453,7 @@ func (d *Dict) Update(t *Thread, mapping Value, duplicate func(key Value) error)
 		var value Value
 		var hash int
 		if value, err = t.GetItem(mapping, keys[i]); err == nil {
-			if hash, err = t.hashDictKey(keys[i]); err == nil {
+			if hash, err = t.HashDictKey(keys[i]); err == nil {
 				err = put(keys[i], value, hash)
 			}
 		}

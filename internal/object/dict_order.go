@@ -36,7 +36,7 @@ func (d *Dict) PopFirst(t *Thread, front *DictFront) (key, value Value) {
 // MoveToEnd makes key the last or the first, if it is present and is not there already.
 // A reader that does not take the lock may miss the key meanwhile.
 func (d *Dict) MoveToEnd(t *Thread, key Value, last bool, front *DictFront) (found, moved bool, err error) {
-	hash, err := t.hashDictKey(key)
+	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return false, false, err
 	}

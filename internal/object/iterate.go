@@ -123,6 +123,12 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if iterable == l.Value() {
 		return l.Extend(t, l.Items())
 	}
+	if !t.Shared && iterable.Is(DictType) {
+		return l.extendWithKeys(t, Cast[Dict](iterable))
+	}
+	if !t.Shared && (iterable.Is(SetType) || iterable.Is(FrozenSetType)) {
+		return l.extendWithSet(t, Cast[Set](iterable))
+	}
 	iterator, err := t.Iter(iterable)
 	if err != nil {
 		return err

@@ -12,12 +12,11 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 	if err := t.ReserveValues(total); err != nil {
 		return nil, err
 	}
-	// Another thread could put a pointer in the source after its kind is checked.
-	stable := !t.Shared
 	if period == 1 && len(a) == 1 {
-		a, stable = []Value{a[0]}, true
+		return filledList(a[0], total), nil
 	}
-	l := allocList(total, total >= minScalarItems && stable && allScalar(a) && allScalar(b))
+	// Another thread could put a pointer in the source after its kind is checked.
+	l := allocList(total, total >= minScalarItems && !t.Shared && allScalar(a) && allScalar(b))
 	block := l.block
 	block.store(0, a)
 	block.store(len(a), b)
@@ -26,6 +25,16 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 		block.store(done, block.items()[:min(done, total-done)])
 	}
 	return l, nil
+}
+
+func filledList(item Value, n int) *List {
+	l := allocList(n, isScalar(item))
+	block := l.block
+	for i := range n {
+		*block.slot(i) = item
+	}
+	block.length.n = uint32(n)
+	return l
 }
 
 // Slice returns a plain list of the items that span selects.
@@ -52,7 +61,28 @@ func (l *List) Slice(t *Thread, span Span) (*List, error) {
 	return result, nil
 }
 
-// extendWithRange is for an interpreter with one thread.
+// The rest are for an interpreter with one thread.
+
+func (l *List) extendWithKeys(t *Thread, d *Dict) (err error) {
+	if first, _, _ := d.Next(0); d.Len() > l.Cap()-l.Len() {
+		err = l.makeRoom(t, l.Len()+d.Len(), isScalar(first))
+	}
+	for key, _, next := d.Next(0); err == nil && !key.IsNull(); key, _, next = d.Next(next) {
+		err = l.Append(t, key)
+	}
+	return err
+}
+
+func (l *List) extendWithSet(t *Thread, s *Set) (err error) {
+	if first, _ := s.Next(0); s.Len() > l.Cap()-l.Len() {
+		err = l.makeRoom(t, l.Len()+s.Len(), isScalar(first))
+	}
+	for item, next := s.Next(0); err == nil && !item.IsNull(); item, next = s.Next(next) {
+		err = l.Append(t, item)
+	}
+	return err
+}
+
 func (l *List) extendWithRange(t *Thread, it *RangeIterator) error {
 	start, n := l.Len(), min(it.Remaining, MaxItems+1)
 	if n <= 0 {

@@ -42,9 +42,13 @@ func countElements(t *object.Thread, mapping, iterable object.Value) error {
 }
 
 func increment(t *object.Thread, d *object.Dict, key object.Value) error {
-	hash, err := t.HashKey(key, "dict key")
+	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return err
+	}
+	if slot := d.ValueSlot(t, key, hash); slot != nil && slot.IsSmallInt() {
+		*slot = object.Int(slot.SmallInt() + 1)
+		return nil
 	}
 	t.Lock(d.Lock())
 	count, err := d.GetHashed(t, key, hash)

@@ -140,11 +140,12 @@ func Intersect(t *object.Thread, s *object.Set, iterable object.Value) (*object.
 	if iterable == s.Value() {
 		return duplicate(t, s)
 	}
-	result := object.New[object.Set](s.Type().Layout)
+	cls := s.Type().Layout
 	s, iterable = largerFirst(s, iterable)
 	if other, ok := iterable.AsSet(); ok {
-		return result, other.Sift(t, s, true, result)
+		return other.Sift(t, cls, s, true)
 	}
+	result := object.New[object.Set](cls)
 	_, err := walk(t, iterable, func(item object.Value, hash int) (bool, error) {
 		if found, err := s.ContainsHashed(t, item, hash); !found {
 			return true, err
@@ -245,10 +246,10 @@ func hashedSize(v object.Value) int {
 
 // absentFrom returns the items of s that are not in a set or a plain dict.
 func absentFrom(t *object.Thread, s *object.Set, other object.Value) (*object.Set, error) {
-	result := object.New[object.Set](s.Type().Layout)
 	if set, ok := other.AsSet(); ok {
-		return result, s.Sift(t, set, false, result)
+		return s.Sift(t, s.Type().Layout, set, false)
 	}
+	result := object.New[object.Set](s.Type().Layout)
 	_, err := walk(t, s.Value(), func(item object.Value, hash int) (bool, error) {
 		value, err := object.Cast[object.Dict](other).GetHashed(t, item, hash)
 		if err == nil && value.IsNull() {

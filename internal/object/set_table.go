@@ -1,0 +1,100 @@
+package object
+
+import "math/bits"
+
+// A setTable is open-addressed, has a power of two entries, and is never full.
+type setTable struct {
+	entries  []setEntry
+	occupied int // entries that hold an item or once did
+}
+
+// A setEntry with a Null key is unused, unless its hash is removedHash.
+type setEntry struct {
+	hash int
+	key  Value
+}
+
+const (
+	removedHash    = -1 // which no object has
+	smallestSet    = 8
+	adjacentProbes = 9
+	largeSet       = 50000 // from here on a set grows by less
+)
+
+var emptySetTable = &setTable{entries: make([]setEntry, smallestSet)}
+
+// newSetTable returns the smallest table with more than n entries.
+func newSetTable(n int) *setTable {
+	switch size := 1 << bits.Len(uint(n)); {
+	case size <= smallestSet:
+		small := new(inlineSetTable[[smallestSet]setEntry])
+		small.entries = small.storage[:]
+		return &small.setTable
+	case size == 4*smallestSet: // where a growing set goes next
+		medium := new(inlineSetTable[[4 * smallestSet]setEntry])
+		medium.entries = medium.storage[:]
+		return &medium.setTable
+	default:
+		return &setTable{entries: make([]setEntry, size)}
+	}
+}
+
+type inlineSetTable[Entries any] struct {
+	setTable
+	storage Entries
+}
+
+// isCrowdedBy reports whether n more entries would leave too few unused.
+func (table *setTable) isCrowdedBy(n int) bool {
+	return (table.occupied+n)*5 >= (len(table.entries)-1)*3
+}
+
+// A setProbe visits runs of adjacent entries, and between runs jumps by the high bits of the hash.
+type setProbe struct{ start, offset, jump uint }
+
+func (table *setTable) probe(hash int) setProbe {
+	return setProbe{uint(hash) & uint(len(table.entries)-1), 0, uint(hash)}
+}
+
+func (table *setTable) at(p setProbe) *setEntry { return &table.entries[p.start+p.offset] }
+
+func (table *setTable) advance(p setProbe) setProbe {
+	mask := uint(len(table.entries) - 1)
+	if p.offset < adjacentProbes && p.start+adjacentProbes <= mask {
+		return setProbe{p.start, p.offset + 1, p.jump}
+	}
+	return setProbe{(p.start*5 + 1 + p.jump>>5) & mask, 0, p.jump >> 5}
+}
+
+// locate is [Set.find] for the usual case. It returns nil where it would
+// have to run Python code, or to choose between free entries.
+func (table *setTable) locate(item Value, hash int) (e *setEntry, found bool) {
+	for p := table.probe(hash); ; p = table.advance(p) {
+		switch e = table.at(p); {
+		case e.key == item:
+			return e, true
+		case e.hash == 0 && e.key.IsNull():
+			return e, false
+		case e.hash == hash && surelyEqual(e.key, item):
+			return e, true
+		case e.hash == hash || e.hash == removedHash:
+			return nil, false
+		}
+	}
+}
+
+// addAll copies items, which are all new, into a table that has never had a removal.
+func (table *setTable) addAll(entries []setEntry) {
+	for _, e := range entries {
+		if e.key.IsNull() {
+			continue
+		}
+		p := table.probe(e.hash)
+		for !table.at(p).key.IsNull() {
+			p = table.advance(p)
+		}
+		*table.at(p) = e
+		table.occupied++
+	}
+}
+
