@@ -1,4 +1,6 @@
 // Command krait runs Python 3.14 programs. It takes CPython's options: see docs/command-line.md.
+//
+//go:debug updatemaxprocs=0
 package main
 
 import (
@@ -15,6 +17,7 @@ import (
 )
 
 func main() {
+	host.VacateLowDescriptors()
 	settings, err := config.Parse(os.Args, os.Getenv)
 	if _, ok := errors.AsType[*config.UsageError](err); ok {
 		fmt.Fprintf(os.Stderr, "%v\n%sTry `krait -h' for more information.\n", err, config.Usage(os.Args[0]))

@@ -3,10 +3,14 @@ package host
 import (
 	"slices"
 	"sync"
+	"time"
 	_ "unsafe" // for go:linkname
 
 	"golang.org/x/sys/unix"
 )
+
+// lowDescriptors is how many numbers are left to programs. Each costs two system calls at start-up.
+const lowDescriptors = 24
 
 // reserved lists the descriptors that this package keeps for itself.
 var reserved struct {
@@ -17,8 +21,7 @@ var reserved struct {
 // reserve takes ownership of fd and returns its new number. It is moved out
 // of the way because programs expect the low numbers to be theirs.
 func reserve(fd int) int {
-	const floor = 48 // below 64, where the kernel's table first has to grow
-	if high, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, floor); err == nil {
+	if high, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, lowDescriptors); err == nil {
 		_ = unix.Close(fd)
 		fd = high
 	}
@@ -51,3 +54,28 @@ func IsReserved(fd int) bool {
 //
 //go:linkname isPollDescriptor internal/poll.IsPollDescriptor
 func isPollDescriptor(fd uintptr) bool
+
+// VacateLowDescriptors moves Go's runtime out of the numbers that programs expect
+// to be theirs. Only a program that owns its process may call it, before it opens
+// anything, and it must have set updatemaxprocs=0 so that Go is done with its files.
+func VacateLowDescriptors() {
+	const firstFree, mostOfGo = 3, 2
+	for fd := firstFree; fd < firstFree+mostOfGo; fd++ {
+		// An inherited descriptor cannot be close-on-exec, so this is one of Go's cgroup files.
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC != 0 && !IsReserved(fd) {
+			closeQuietly(fd)
+		}
+	}
+	// The poller takes the lowest free numbers when the first timer starts.
+	for {
+		filler, err := unix.FcntlInt(0, unix.F_DUPFD_CLOEXEC, 0)
+		if err != nil {
+			return
+		}
+		defer closeQuietly(filler)
+		if filler >= lowDescriptors-1 {
+			time.AfterFunc(time.Hour, func() {}).Stop()
+			return
+		}
+	}
+}

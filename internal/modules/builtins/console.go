@@ -1,10 +1,12 @@
 package builtins
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 )
 
 var (
@@ -62,6 +64,15 @@ func printValues(t *object.Thread, values []object.Value, sep, end, file object.
 	if end, err = punctuation("end", end, '\n'); err != nil {
 		return err
 	}
+	if wrapper := io.FastWriter(file); wrapper != nil && !flush {
+		if line, ok := joinPlain(t, values, sep, end); ok {
+			scratch := lineScratch.OfThread(t)
+			*scratch = nil
+			err := wrapper.WriteString(t, text.View(line))
+			*scratch = line
+			return err
+		}
+	}
 	for i, v := range values {
 		if i > 0 {
 			if err := write(t, file, sep); err != nil {
@@ -76,6 +87,33 @@ func printValues(t *object.Thread, values []object.Value, sep, end, file object.
 		_, err = t.CallMethod(file, nameFlush)
 	}
 	return err
+}
+
+// lineScratch is taken out while its line is written, since writing can run code that prints.
+var lineScratch = object.NewState[[]byte]()
+
+// joinPlain builds a short line of small ints and ASCII strings, which can neither run code nor fail
+// to encode. One write of it is then the same as several, but faster, and whole among threads.
+func joinPlain(t *object.Thread, values []object.Value, sep, end object.Value) (line []byte, ok bool) {
+	const longestLine = 4 << 10
+	line = (*lineScratch.OfThread(t))[:0]
+	add := func(v object.Value) bool {
+		if v.IsSmallInt() {
+			line = strconv.AppendInt(line, int64(v.SmallInt()), 10)
+		} else if s := object.Cast[object.Str](v); v.Is(object.StrType) && s.IsASCII() && len(line)+s.Len() < longestLine {
+			line = append(line, s.Text()...)
+		} else {
+			return false
+		}
+		return true
+	}
+	for i, v := range values {
+		if i > 0 && !add(sep) || !add(v) {
+			return nil, false
+		}
+	}
+	ok = add(end)
+	return line, ok
 }
 
 // input writes the prompt to sys.stdout, and returns a line of sys.stdin without its newline.

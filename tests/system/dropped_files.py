@@ -1,0 +1,22 @@
+"""What a program can see of files that it never closes."""
+
+import os
+import resource
+import subprocess
+import tempfile
+import warnings
+
+warnings.simplefilter("ignore", ResourceWarning)
+
+with tempfile.TemporaryDirectory() as folder:
+    path = os.path.join(folder, "note")
+    open(path, "w").write("read")
+    assert open(path).read() == "read"
+    open(path, "w").write("measured")
+    assert os.path.getsize(path) == 8
+    open(path, "w").write("for a child")
+    assert subprocess.check_output(["cat", path]) == b"for a child"
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (64, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+for _ in range(200):
+    assert open(os.devnull).read() == ""
