@@ -128,32 +128,8 @@ func detach(t *thread, f *frame) {
 	for i := range int32(kept) {
 		copied.set(i, *f.register(i))
 	}
-	if f.Back != nil {
+	if f.Back != nil && f.Exit&ofGenerator == 0 {
 		o.Back = t.FrameObject(f.Back)
 	}
 	o.Frame, o.Finished, o.Thread = copied.core(), true, nil
-}
-
-// ClearDeadRegisters empties the temporaries that a frame will not read again,
-// so that they keep nothing alive. The frame must be waiting at f.PC.
-func ClearDeadRegisters(f *object.Frame) {
-	waiting := (*frame)(f)
-	r, in := waiting.routine(), waiting.at(f.PC)
-	liveness := r.Liveness()
-	live, end := liveness.Before(int(f.PC)), int32(r.Registers)
-	switch in.Operation() {
-	case regcode.Call, regcode.CallKw:
-		window := in.C + 1 + int32(len(waiting.list(in)))
-		clear(waiting.registers(window, int(end-window)))
-		end = in.C
-	case regcode.Yield:
-		if in.B != in.C && int(in.B) >= r.FirstTemp && !liveness.Before(int(f.PC+1)).Has(in.B) || in.B == in.A && int(in.B) >= r.FirstTemp {
-			waiting.set(in.B, object.None)
-		}
-	}
-	for register := int32(r.FirstTemp - 1); register < end; register++ {
-		if !live.Has(register) {
-			waiting.set(register, null)
-		}
-	}
 }

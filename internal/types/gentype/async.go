@@ -35,6 +35,11 @@ var (
 	athrowType = object.Define[step]("async_generator_athrow", nil, 0)
 )
 
+func init() {
+	asendType.IsSpent = func(v object.Value) bool { return object.Cast[step](v).started }
+	athrowType.IsSpent = asendType.IsSpent
+}
+
 // newStep also gives the event loop its first sight of the generator.
 func newStep(t *object.Thread, g *object.Generator, method stepMethod) (*step, error) {
 	typ := athrowType
@@ -43,6 +48,7 @@ func newStep(t *object.Thread, g *object.Generator, method stepMethod) (*step, e
 	}
 	s := object.New[step](typ)
 	s.generator, s.method, s.sent = g, method, object.None
+	t.Watch(s.Value())
 	if g.Async != nil {
 		return s, nil
 	}
@@ -104,11 +110,11 @@ func (s *step) begin() (first bool, err error) {
 		return false, nil
 	case state.Running:
 		s.finished = true
-		prefix := s.method.String() + "(): "
+		name := s.method.String()
 		if s.method == asend {
-			prefix = ""
+			name = "anext"
 		}
-		return false, object.RuntimeError.Errorf("%sasynchronous generator is already running", prefix)
+		return false, object.RuntimeError.Errorf("%s(): asynchronous generator is already running", name)
 	}
 	s.started, state.Running = true, true
 	return true, nil
@@ -148,12 +154,12 @@ func (s *step) next(t *object.Thread) (object.Value, error) { return s.send(t, o
 func (s *step) send(t *object.Thread, value object.Value) (object.Value, error) {
 	g := s.generator
 	if s.method != asend && !s.finished && g.State == object.GeneratorFinished {
-		s.finished = true
+		s.started, s.finished = true, true
 		return object.Null, vm.Stop(object.None)
 	}
 	if s.method != asend && !s.started && !s.finished && !g.Async.Running {
 		if g.Async.Closed {
-			s.finished = true
+			s.started, s.finished = true, true
 			return object.Null, object.NewError(object.StopAsyncIteration)
 		} else if !value.IsNone() {
 			return object.Null, object.RuntimeError.Errorf("can't send non-None value to a just-started coroutine")
@@ -209,7 +215,7 @@ func (s *step) close(t *object.Thread) error {
 //py:slot async_generator_asend.__del__
 //py:slot async_generator_athrow.__del__
 func (s *step) finalize(t *object.Thread) error {
-	if s.started || s.finished {
+	if s.started {
 		return nil
 	}
 	return t.Warnf(object.RuntimeWarning, "coroutine method '%s' of '%s' was never awaited", s.method, s.generator.QualName)

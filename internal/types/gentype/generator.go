@@ -2,6 +2,7 @@
 package gentype
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/krait/krait/internal/object"
@@ -98,18 +99,30 @@ func closeGenerator(t *object.Thread, g *object.Generator) (object.Value, error)
 //py:slot async_generator.__del__
 func finalize(t *object.Thread, g *object.Generator) {
 	var err error
+	activity := "closing generator "
 	switch state := g.Async; {
 	case g.State == object.GeneratorFinished:
 	case state != nil && !state.Finalizer.IsNull() && !state.Closed:
 		_, err = t.Call(state.Finalizer, g.Value())
 	case g.Type() == object.CoroutineType && g.State == object.GeneratorCreated:
-		_, err = t.CallImported("warnings", "_warn_unawaited_coroutine", g.Value())
+		activity, err = "finalizing coroutine ", warnNeverAwaited(t, g)
 	default:
 		_, err = vm.Close(t, g)
 	}
 	if err != nil {
-		t.Unraisable(err, "Exception ignored while closing generator "+repr(g), object.Null)
+		t.Unraisable(err, "Exception ignored while "+activity+repr(g), object.Null)
 	}
+}
+
+// warnNeverAwaited lets the warnings module add where the coroutine was made, and warns plainly if it cannot.
+func warnNeverAwaited(t *object.Thread, g *object.Generator) error {
+	warn, err := t.ImportAttr("warnings", "_warn_unawaited_coroutine")
+	if err != nil {
+		err = nil
+	} else if _, err = t.Call(warn, g.Value()); err == nil || object.Matches(err, object.RuntimeWarning) {
+		return err
+	}
+	return cmp.Or(err, t.Warnf(object.RuntimeWarning, "coroutine '%s' was never awaited", g.QualName))
 }
 
 //py:slot generator.__repr__
