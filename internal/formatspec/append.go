@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/floatfmt"
+	"github.com/krait/krait/internal/text"
 )
 
 func (s *Spec) appendFill(dst []byte, count int) []byte {
@@ -64,6 +65,10 @@ func (s *Spec) AppendInt(dst []byte, n int64) []byte {
 	switch {
 	case s.WantsFloat():
 		return s.AppendFloat(dst, float64(n))
+	case s.Type == 'd' && n >= 0 && s.Grouping == 0 && s.Sign == 0:
+		digits := text.AppendDecimal(buffer[:0], int(n))
+		before, after := s.padding(len(digits))
+		return s.appendFill(append(s.appendFill(dst, before), digits...), after)
 	case s.Type != 'c':
 		return s.AppendDigits(dst, strconv.AppendInt(buffer[:0], n, s.Base()))
 	}

@@ -40,9 +40,15 @@ func AllocBytes(size int) (*Bytes, []byte) {
 		data := make([]byte, size)
 		return NewBytes(data), data
 	}
-	const header = int(unsafe.Sizeof(Bytes{}))
-	p := allocScalars((header + size + WordSize - 1) / WordSize)
-	b, data := (*Bytes)(p), (*byte)(unsafe.Add(p, header))
+	return initInlineBytes(allocScalars(inlineBytesWords(size)), size)
+}
+
+func inlineBytesWords(size int) int {
+	return (int(unsafe.Sizeof(Bytes{})) + size + WordSize - 1) / WordSize
+}
+
+func initInlineBytes(p unsafe.Pointer, size int) (*Bytes, []byte) {
+	b, data := (*Bytes)(p), (*byte)(unsafe.Add(p, unsafe.Sizeof(Bytes{})))
 	b.shape, b.data = &BytesType.root, unsafe.String(data, size)
 	return b, unsafe.Slice(data, size)
 }

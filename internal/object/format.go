@@ -1,8 +1,6 @@
 package object
 
 import (
-	"strconv"
-
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/formatspec"
 	"github.com/krait/krait/internal/text"
@@ -64,7 +62,7 @@ func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte
 		return spec.AppendFloat(dst, v.SmallFloat()), nil
 	case v.IsSmallInt():
 		if specification == "" {
-			return strconv.AppendInt(dst, int64(v.SmallInt()), 10), nil
+			return text.AppendDecimal(dst, v.SmallInt()), nil
 		}
 		if err := t.ParseSpec(&spec, specification, "int", formatspec.ForInt); err != nil {
 			return nil, err
@@ -93,6 +91,6 @@ func (t *Thread) ParseSpec(spec *formatspec.Spec, specification, typeName string
 
 func (t *Thread) decimal(n int) *Str {
 	var scratch [20]byte
-	digits := strconv.AppendInt(scratch[:0], int64(n), 10)
+	digits := text.AppendDecimal(scratch[:0], n)
 	return t.CopyText(text.View(digits), len(digits))
 }

@@ -25,12 +25,23 @@ func (t *Thread) AllocStr(size, length int) (*Str, []byte) {
 	if uint(size-1) >= maxCarvedText {
 		return AllocStr(size, length)
 	}
-	block, total := &t.strings, inlineStrSize(size, length)
-	if block.free < total {
+	return initInlineStr(t.strings.carve(inlineStrSize(size, length)), size, length)
+}
+
+func (block *strBlock) carve(size int) unsafe.Pointer {
+	if block.free < size {
 		block.memory, block.free = new([strBlockSize / WordSize]uint64), strBlockSize
 	}
-	block.free -= total
-	return initInlineStr(unsafe.Add(unsafe.Pointer(block.memory), block.free), size, length)
+	block.free -= size
+	return unsafe.Add(unsafe.Pointer(block.memory), block.free)
+}
+
+// AllocBytes is the function of that name, but faster.
+func (t *Thread) AllocBytes(size int) (*Bytes, []byte) {
+	if uint(size-1) >= maxCarvedText {
+		return AllocBytes(size)
+	}
+	return initInlineBytes(t.strings.carve(inlineBytesWords(size)*WordSize), size)
 }
 
 // CopyStr is the function of that name, but faster.
@@ -40,12 +51,50 @@ func (t *Thread) CopyStr(scratch []byte) *Str {
 
 // CopyText returns a str with a copy of s, which is length characters long.
 func (t *Thread) CopyText(s string, length int) *Str {
-	if len(s) == 1 {
+	size := len(s)
+	if size == 1 {
 		return &ASCIIChars[s[0]&0x7f]
 	}
-	result, data := t.AllocStr(len(s), length)
+	// The usual case, a word or two of ASCII, is spelled out to spare it two calls.
+	if size == length && uint(size-1) < 16 {
+		result, data := initInlineStr(t.strings.carve(inlineStrSize(size, size)), size, size)
+		switch dst, src := unsafe.Pointer(&data[0]), unsafe.Pointer(unsafe.StringData(s)); {
+		case size >= 8:
+			copyEnds[[8]byte](dst, src, size-8)
+		case size >= 4:
+			copyEnds[[4]byte](dst, src, size-4)
+		default:
+			copyEnds[[2]byte](dst, src, size-2)
+		}
+		return result
+	}
+	result, data := t.AllocStr(size, length)
 	text.Put(data, s)
 	return result
+}
+
+// copyEnds copies a T from the start and another, which may overlap it, from the offset last.
+func copyEnds[T any](dst, src unsafe.Pointer, last int) {
+	*(*T)(dst), *(*T)(unsafe.Add(dst, last)) = *(*T)(src), *(*T)(unsafe.Add(src, last))
+}
+
+// Substrings returns a list of parts that were cut from the text of s.
+func (t *Thread) Substrings(s *Str, parts []string) (*List, error) {
+	if err := t.ReserveEntries(len(parts), int(unsafe.Sizeof(wideStr{}))+WordSize); err != nil || len(parts) == 0 {
+		return NewList(), err
+	}
+	list := allocList(len(parts), false)
+	for i, part := range parts {
+		var item *Str
+		if len(part) <= maxCarvedText && s.IsASCII() {
+			item = t.CopyText(part, len(part))
+		} else {
+			item = t.Substring(s, part)
+		}
+		*list.block.slot(i) = item.Value()
+	}
+	list.block.length.n = uint32(len(parts))
+	return list, nil
 }
 
 // SliceStr is [Str.Slice], but faster.

@@ -197,7 +197,7 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 	case bytecode.BuildMap:
 		tr.produce(BuildDict, 0, 0, tr.popList(2*in.Arg))
 	case bytecode.BuildString:
-		tr.produce(BuildString, 0, 0, tr.popList(in.Arg))
+		tr.buildString(in.Arg)
 	case bytecode.BuildSlice:
 		if checkIndex("size of a slice", in.Arg-2, 2) == 0 {
 			tr.push(NoneOperand)

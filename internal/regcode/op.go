@@ -88,7 +88,7 @@ const (
 	DictAdd // B[C] = D
 	DictUpdate
 	DictMerge // as DictUpdate, for the keywords of a call of D
-	Format    // format(B, C), where C may be Null
+	Format    // format(B, C), where C may be Null; Sub says which numbers it leaves to BuildString
 	Convert   // Sub is the conversion of an f-string field
 
 	// A call's list holds self or Null, then the arguments. Registers from C on are

@@ -82,6 +82,13 @@ func AppendRecased(buf []byte, s string, casing Casing) []byte {
 	buf = slices.Grow(buf, len(s))
 	inWord := false
 	for i := 0; i < len(s); {
+		if casing == Lower || casing == Upper || casing == Fold {
+			var size int
+			buf, size = appendSimplyRecased(buf, s[i:], ucd.Case(casing))
+			if i += size; i == len(s) {
+				break
+			}
+		}
 		r, size := DecodeRune(s[i:])
 		to := ucd.Case(casing)
 		switch casing {
@@ -115,6 +122,41 @@ func AppendRecased(buf []byte, s string, casing Casing) []byte {
 		i += size
 	}
 	return buf
+}
+
+// appendSimplyRecased maps characters one to one, and returns how many bytes it
+// used: it stops at one that expands or depends on its context.
+func appendSimplyRecased(buf []byte, s string, to ucd.Case) ([]byte, int) {
+	first := byte('A')
+	if to == ucd.Upper {
+		first = 'a'
+	}
+	for i := 0; i < len(s); {
+		c := s[i]
+		if c < utf8.RuneSelf {
+			if c-first < 26 {
+				c ^= caseBit
+			}
+			buf, i = append(buf, c), i+1
+			continue
+		}
+		r, size := rune(c&0x1F)<<6|rune(s[i+1]&0x3F), 2
+		if c >= 0xE0 {
+			r, size = decodeMultibyte(s[i:])
+		}
+		switch mapped, expansion := ucd.ToCase(to, r); {
+		case expansion != "" || r == 'Σ':
+			return buf, i
+		case mapped >= 0x80 && mapped < 0x800:
+			buf = append(buf, 0xC0|byte(mapped>>6), 0x80|byte(mapped)&0x3F)
+		case mapped == r && size == 3:
+			buf = append(buf, c, s[i+1], s[i+2])
+		default:
+			buf = AppendRune(buf, mapped)
+		}
+		i += size
+	}
+	return buf, len(s)
 }
 
 // endsWord is the Final_Sigma condition of The Unicode Standard, table 3-17.

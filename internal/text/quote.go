@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -105,6 +106,21 @@ func appendEscaped(buf []byte, r rune, quote byte) []byte {
 		return AppendHexEscape(buf, r)
 	}
 	return append(buf, byte(r))
+}
+
+// AppendDecimal is strconv.AppendInt for base ten, with a shorter path for the small numbers that are usual.
+func AppendDecimal(buf []byte, n int) []byte {
+	switch u := uint(n); {
+	case u < 10:
+		return append(buf, '0'+byte(u))
+	case u < 100:
+		return append(buf, '0'+byte(u/10), '0'+byte(u%10))
+	case u < 1000:
+		return append(buf, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
+	case u < 10000:
+		return append(buf, '0'+byte(u/1000), '0'+byte(u/100%10), '0'+byte(u/10%10), '0'+byte(u%10))
+	}
+	return strconv.AppendInt(buf, int64(n), 10)
 }
 
 // HexValue returns the value of a hexadecimal digit, or -1.

@@ -19,7 +19,10 @@ import (
 // MaxRune is the largest code point.
 const MaxRune = utf8.MaxRune
 
-const highBits = 0x8080808080808080
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
 
 // IsSurrogate reports whether r is in U+D800 to U+DFFF.
 func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
@@ -136,7 +139,7 @@ func word(s string) uint64 {
 
 // continuationBytes counts the bytes of w that have the form 10xxxxxx.
 func continuationBytes(w uint64) int {
-	return int((w &^ (w << 1) & highBits >> 7) * 0x0101010101010101 >> 56)
+	return int((w &^ (w << 1) & highBits >> 7) * lowBits >> 56)
 }
 
 // RuneCount returns the number of code points in s.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,9 @@ import (
 
 // AppendSplit appends the parts of s between occurrences of the non-empty sep.
 func AppendSplit(parts []string, s, sep string, limit int) []string {
+	if len(sep) == 1 && limit < 0 {
+		return appendSplitAtByte(parts, s, sep[0])
+	}
 	for ; limit != 0; limit-- {
 		i := Index(s, sep)
 		if i < 0 {
@@ -22,6 +26,26 @@ func AppendSplit(parts []string, s, sep string, limit int) []string {
 	}
 	return append(parts, s)
 }
+
+// appendSplitAtByte looks at a word at a time, with no call for each part.
+func appendSplitAtByte(parts []string, s string, sep byte) []string {
+	start, i := 0, 0
+	for ; i+8 <= len(s); i += 8 {
+		for found := zeroBytes(word(s[i:]) ^ uint64(sep)*lowBits); found != 0; found &= found - 1 {
+			end := i + bits.TrailingZeros64(found)/8
+			parts, start = append(parts, s[start:end]), end+1
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] == sep {
+			parts, start = append(parts, s[start:i]), i+1
+		}
+	}
+	return append(parts, s[start:])
+}
+
+// zeroBytes sets the top bit of each byte of w that is zero.
+func zeroBytes(w uint64) uint64 { return ^(w&^highBits + ^uint64(highBits) | w) & highBits }
 
 // AppendSplitFromRight is AppendSplit searching from the end.
 func AppendSplitFromRight(parts []string, s, sep string, limit int) []string {
@@ -93,7 +117,19 @@ func (a Alphabet) AppendLines(parts []string, s string, keepEnds bool) []string 
 // indexAny returns the offset and size of the first character that is in low,
 // or is not ASCII and in the class high. If there is none it returns len(s), 0.
 func (a Alphabet) indexAny(s string, low lowSet, high func(rune) bool) (offset, size int) {
+	// Whole words are passed over while they have no byte at or below the set's highest.
+	limits, wide := uint64(bits.Len64(uint64(low)))*lowBits, uint64(0)
+	if a == Unicode {
+		wide = highBits
+	}
 	for i := 0; i < len(s); {
+		if i+8 <= len(s) {
+			w := word(s[i:])
+			suspects := (w-limits)&^w&highBits | w&wide
+			if i += bits.TrailingZeros64(suspects) / 8; suspects == 0 {
+				continue
+			}
+		}
 		c := s[i]
 		if low.has(c) {
 			return i, 1

@@ -2,12 +2,17 @@ package vm
 
 import (
 	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
 	"github.com/krait/krait/internal/text"
 )
 
 func format(t *thread, f *frame, in *instruction) (value, error) {
 	v, spec, ok := f.get(in.B), object.EmptyStr, true
+	if in.Sub&regcode.DefersInts != 0 && v.IsSmallInt() || in.Sub&regcode.DefersFloats != 0 && v.IsExactFloat() {
+		return v, nil
+	}
 	if operand := f.get(in.C); !operand.IsNull() {
 		spec, ok = operand.AsStr()
 	} else if v.Is(object.StrType) {
@@ -32,22 +37,47 @@ func convert(t *thread, f *frame, in *instruction) (value, error) {
 	return object.ValueOrNone(s), err
 }
 
+// buildString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
 func buildString(t *thread, f *frame, in *instruction) (value, error) {
+	var scratch [96]byte
+	var room [12]int
+	numbers, numberSizes := scratch[:0], room[:0]
 	var size, length int
 	pieces := f.list(in)
-	for _, operand := range pieces {
-		piece, ok := f.get(operand).AsStr()
-		if !ok {
+	for i, operand := range pieces {
+		piece := f.get(operand)
+		if s, ok := piece.AsStr(); ok {
+			size, length = size+len(s.Text()), length+s.Len()
+		} else if start := len(numbers); piece.IsSmallInt() || piece.IsExactFloat() {
+			numbers = appendNumber(numbers, piece, in.FieldSpec(i))
+			numberSizes = append(numberSizes, len(numbers)-start)
+		} else {
 			return null, wrongOperand(in)
 		}
-		size, length = size+len(piece.Text()), length+piece.Len()
 	}
 	if err := t.Reserve(size); err != nil {
 		return null, err
 	}
-	s, data := t.AllocStr(size, length)
+	rest := text.View(numbers)
+	s, data := t.AllocStr(size+len(rest), length+text.RuneCount(rest))
 	for _, operand := range pieces {
-		data = text.Put(data, object.Cast[object.Str](f.get(operand)).Text())
+		if piece, ok := f.get(operand).AsStr(); ok {
+			data = text.Put(data, piece.Text())
+		} else {
+			data, rest, numberSizes = text.Put(data, rest[:numberSizes[0]]), rest[numberSizes[0]:], numberSizes[1:]
+		}
 	}
 	return s.Value(), nil
+}
+
+func appendNumber(dst []byte, number value, spec *regcode.FieldSpec) []byte {
+	switch isInt := number.IsSmallInt(); {
+	case isInt && spec == nil:
+		return text.AppendDecimal(dst, number.SmallInt())
+	case isInt:
+		return spec.Int.AppendInt(dst, int64(number.SmallInt()))
+	case spec == nil:
+		return floatfmt.AppendRepr(dst, number.Float())
+	}
+	return spec.Float.AppendFloat(dst, number.Float())
 }

@@ -40,3 +40,15 @@ for template, kind, message in [
 ]:
     with raises(kind, message):
         template.format(1)
+
+
+def fields(n, x):
+    return f"{n}|{n:é>6}|{n:03d}|{n:.1f}|{x}|{x:<7.2f}|{n if x else x:,}|{f'{n}{x}':.3}|{n:{n % 2 + 4}}"
+
+
+for _ in range(200):
+    assert fields(1234, 0.5) == "1234|éé1234|1234|1234.0|0.5|0.50   |1,234|123|1234"
+    assert fields(-7, 1e300 * 0) == "-7|éééé-7|-07|-7.0|0.0|0.00   |0.0|-70|   -7"
+assert fields(True, 2) == "True|ééééé1|001|1.0|2|2.00   |1|Tru|    1"
+with raises(ValueError, "Unknown format code 'd' for object of type 'float'"):
+    fields(1.5, 1.5)

@@ -130,7 +130,7 @@ func (tr *translator) operator(in *regcode.Instruction) bool {
 	case regcode.Length:
 		result = tr.length(tr.object(0, in.B))
 	case regcode.Format:
-		if result = tr.read(in.B); in.C != regcode.NullOperand || tr.fixedShape(result) != object.StrType.Root() {
+		if result = tr.unformatted(in, tr.object(0, in.B)); result == nil {
 			return false
 		}
 	default:

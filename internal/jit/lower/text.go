@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
 )
 
 // Scanners take text apart a character at a time, so a str of one ASCII character is kept as its code.
@@ -45,6 +46,21 @@ func (tr *translator) asChar(v *ssa.Value) *ssa.Value {
 	}
 	isStr := tr.requireShape(v, object.StrType.Root())
 	return tr.Load(textBytes, tr.Load(textData, v, isStr), tr.require(ssa.Eq, tr.Load(textSize, v, isStr), tr.Int(1)))
+}
+
+// unformatted gives the operand of a Format that would return it unchanged, or nil.
+func (tr *translator) unformatted(in *regcode.Instruction, x input) *ssa.Value {
+	switch kinds := tr.kinds(x); {
+	case in.C == regcode.NullOperand && kinds.Only(profile.Text):
+		tr.requireShape(x.Value, object.StrType.Root())
+	case in.Sub&regcode.DefersInts != 0 && kinds.Only(profile.SmallInt):
+		tr.require(ssa.IsInt, x.Value)
+	case in.Sub&regcode.DefersFloats != 0 && kinds.Only(profile.Float):
+		tr.require(ssa.IsFloat, x.Value)
+	default:
+		return nil
+	}
+	return x.Value
 }
 
 func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }

@@ -3,7 +3,6 @@ package json
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/floatfmt"
@@ -115,7 +114,7 @@ func (w *writer) pace() error {
 func (w *writer) value(v object.Value) error {
 	switch {
 	case v.IsSmallInt():
-		w.out = strconv.AppendInt(w.out, int64(v.SmallInt()), 10)
+		w.out = text.AppendDecimal(w.out, v.SmallInt())
 		return nil
 	case v.Kind() == object.KindStr:
 		return w.str(object.Cast[object.Str](v))

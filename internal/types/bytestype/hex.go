@@ -14,9 +14,9 @@ import (
 //py:method bytes.hex(sep=?, bytes_per_sep=1)
 //py:method bytearray.hex(sep=?, bytes_per_sep=1)
 func hex(t *object.Thread, self, sep object.Value, groupSize int32) (*object.Str, error) {
-	data, buffer := borrow(t, self)
-	defer buffer.Release(t)
-	return hexOf(t, data, sep, int(groupSize))
+	own := borrow(t, self)
+	defer own.release(t)
+	return hexOf(t, own.data, sep, int(groupSize))
 }
 
 // Hex returns data.hex(sep, groupSize). Sep is Null for none.

@@ -174,12 +174,12 @@ func deleteSpan(t *object.Thread, b *object.ByteArray, span object.Span, count i
 
 //py:slot bytearray.InPlaceConcat
 func concatInPlace(t *object.Thread, b *object.ByteArray, other object.Value) (*object.ByteArray, error) {
-	buffer, err := t.GetBuffer(other, object.BufferSimple)
+	operand, err := borrowArgument(t, other)
 	if err != nil {
 		return nil, cannotConcat(b.Value(), other)
 	}
-	defer buffer.Release(t)
-	return b, appendBytes(t, b, text.View(buffer.Data))
+	defer operand.release(t)
+	return b, appendBytes(t, b, operand.data)
 }
 
 //py:slot bytearray.InPlaceRepeat

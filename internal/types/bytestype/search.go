@@ -10,13 +10,12 @@ import (
 
 // A window is the part of the receiver between the start and end arguments of a search.
 type window struct {
-	data   string
+	loan
 	start  int
 	isVoid bool // start is beyond end, so that not even an empty pattern matches
-	buffer object.Buffer
 }
 
-// open leaves a buffer for the caller to release, unless it fails.
+// open leaves a loan for the caller to release, unless it fails.
 func (w *window) open(t *object.Thread, self, start, end object.Value) error {
 	first, err := t.SliceIndex(start, 0)
 	if err != nil {
@@ -26,7 +25,7 @@ func (w *window) open(t *object.Thread, self, start, end object.Value) error {
 	if err != nil {
 		return err
 	}
-	w.data, w.buffer = borrow(t, self)
+	w.loan = borrow(t, self)
 	w.start, last = text.ClampRange(first, last, len(w.data))
 	if w.isVoid = w.start > last; !w.isVoid {
 		w.data = w.data[w.start:last]
@@ -41,22 +40,23 @@ func search(t *object.Thread, self, sub, start, end object.Value, algorithm func
 	if err := w.open(t, self, start, end); err != nil {
 		return -1, 0, err
 	}
-	defer w.buffer.Release(t)
-	var pattern object.Buffer
+	defer w.release(t)
+	var pattern loan
 	switch {
 	case sub.HasBuffer():
-		pattern, err = t.GetBuffer(sub, object.BufferSimple)
+		pattern, err = borrowArgument(t, sub)
 	case sub.HasIndex():
-		pattern.Data = make([]byte, 1)
-		pattern.Data[0], err = toByte(t, sub, "byte")
+		var b byte
+		b, err = toByte(t, sub, "byte")
+		pattern.data = string([]byte{b})
 	default:
 		err = object.TypeError.Errorf("argument should be integer or bytes-like object, not '%s'", sub.TypeName())
 	}
-	defer pattern.Release(t)
+	defer pattern.release(t)
 	if err != nil || w.isVoid {
 		return -1, 0, err
 	}
-	return algorithm(w.data, text.View(pattern.Data)), w.start, nil
+	return algorithm(w.data, pattern.data), w.start, nil
 }
 
 func position(offset, windowStart int, err error) (int, error) {
@@ -76,16 +76,16 @@ func mustFind(position int, err error) (int, error) {
 //py:slot bytes.__contains__
 //py:slot bytearray.__contains__
 func contains(t *object.Thread, self, item object.Value) (bool, error) {
-	data, own := borrow(t, self)
-	defer own.Release(t)
+	own := borrow(t, self)
+	defer own.release(t)
 	if item.HasIndex() {
 		if b, err := toByte(t, item, "byte"); !object.Matches(err, object.TypeError) {
-			return strings.IndexByte(data, b) >= 0, err
+			return strings.IndexByte(own.data, b) >= 0, err
 		}
 	}
-	pattern, err := t.GetBuffer(item, object.BufferSimple)
-	defer pattern.Release(t)
-	return text.Index(data, text.View(pattern.Data)) >= 0, err
+	pattern, err := borrowArgument(t, item)
+	defer pattern.release(t)
+	return text.Index(own.data, pattern.data) >= 0, err
 }
 
 // find returns the lowest index of sub within self[start:end], or -1.
@@ -150,7 +150,7 @@ func hasAffix(t *object.Thread, self, affixes, start, end object.Value, method s
 	if err := w.open(t, self, start, end); err != nil {
 		return false, err
 	}
-	defer w.buffer.Release(t)
+	defer w.release(t)
 	candidates := []object.Value{affixes}
 	if tuple, ok := affixes.AsTuple(); ok {
 		candidates = tuple.Items()
@@ -158,9 +158,9 @@ func hasAffix(t *object.Thread, self, affixes, start, end object.Value, method s
 		return false, object.TypeError.Errorf("%s first arg must be bytes or a tuple of bytes, not %s", method, affixes.TypeName())
 	}
 	for _, candidate := range candidates {
-		affix, err := t.GetBuffer(candidate, object.BufferSimple)
-		found := !w.isVoid && has(w.data, text.View(affix.Data))
-		if affix.Release(t); found || err != nil {
+		affix, err := borrowArgument(t, candidate)
+		found := !w.isVoid && has(w.data, affix.data)
+		if affix.release(t); found || err != nil {
 			return found, err
 		}
 	}

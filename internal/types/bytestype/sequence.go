@@ -26,17 +26,41 @@ func contents(t *object.Thread, self object.Value) string {
 	return data
 }
 
-// borrow is contents for a method that goes on to run Python code, which must
-// not resize a bytearray meanwhile. The caller releases the buffer.
-func borrow(t *object.Thread, self object.Value) (string, object.Buffer) {
+// A loan is the bytes of an object, which cannot be resized until it is released.
+// Unlike a Buffer it fits in registers, and for a bytes object it costs no call.
+type loan struct {
+	data     string
+	exporter object.Exporter
+}
+
+func (l loan) release(t *object.Thread) {
+	if l.exporter != nil {
+		l.exporter.ReleaseBuffer(t)
+	}
+}
+
+// borrow is contents for a method that goes on to run Python code.
+func borrow(t *object.Thread, self object.Value) loan {
 	array, ok := self.AsByteArray()
 	if !ok {
-		return contents(t, self), object.Buffer{}
+		return loan{data: object.Cast[object.Bytes](self).Text()}
 	}
 	t.Lock(&array.Lock)
-	buffer := exportArray(array, object.BufferSimple)
+	own := loan{text.View(array.Data), array.Exports.Add()}
 	t.Unlock()
-	return text.View(buffer.Data), buffer
+	return own
+}
+
+// borrowArgument is borrow for any bytes-like object.
+func borrowArgument(t *object.Thread, v object.Value) (loan, error) {
+	if v.Is(object.BytesType) || v.Is(object.ByteArrayType) {
+		return borrow(t, v), nil
+	}
+	buffer, err := t.GetBuffer(v, object.BufferSimple)
+	if err != nil {
+		return loan{}, err
+	}
+	return loan{text.View(buffer.Data), buffer.Exporter}, nil
 }
 
 // allocLike returns a new object of self's built-in type, and its bytes for the caller to fill.
@@ -48,14 +72,16 @@ func allocLike(t *object.Thread, self object.Value, size int) (object.Value, []b
 		data := make([]byte, size)
 		return object.NewByteArray(data).Value(), data, nil
 	}
-	result, data := object.AllocBytes(size)
+	result, data := t.AllocBytes(size)
 	return result.Value(), data, nil
 }
 
 // copyLike returns an object of self's built-in type with a copy of data.
 func copyLike(t *object.Thread, self object.Value, data string) (object.Value, error) {
 	result, storage, err := allocLike(t, self, len(data))
-	copy(storage, data)
+	if err == nil {
+		text.Put(storage, data)
+	}
 	return result, err
 }
 
@@ -86,12 +112,12 @@ func compare(t *object.Thread, self, other object.Value, op object.CompareOp) (o
 	if !isArray(self) || !other.HasBuffer() {
 		return object.NotImplemented, warnOfComparison(t, self, other, op)
 	}
-	buffer, err := t.GetBuffer(other, object.BufferSimple)
+	operand, err := borrowArgument(t, other)
 	if err != nil {
 		return object.NotImplemented, nil
 	}
-	defer buffer.Release(t)
-	return object.Bool(op.Holds(strings.Compare(contents(t, self), text.View(buffer.Data)))), nil
+	defer operand.release(t)
+	return object.Bool(op.Holds(strings.Compare(contents(t, self), operand.data))), nil
 }
 
 func warnOfComparison(t *object.Thread, self, other object.Value, op object.CompareOp) error {
@@ -137,21 +163,21 @@ func repr(t *object.Thread, self object.Value) (*object.Str, error) {
 //py:slot bytes.Concat
 //py:slot bytearray.Concat
 func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
-	left, own := borrow(t, self)
-	defer own.Release(t)
-	right, err := t.GetBuffer(other, object.BufferSimple)
+	left := borrow(t, self)
+	defer left.release(t)
+	right, err := borrowArgument(t, other)
 	if err != nil {
 		return object.Null, cannotConcat(self, other)
 	}
-	defer right.Release(t)
+	defer right.release(t)
 	switch {
-	case len(right.Data) == 0:
-		return partOf(t, self, left)
-	case left == "" && other.Is(object.BytesType) && !isArray(self):
+	case right.data == "":
+		return partOf(t, self, left.data)
+	case left.data == "" && other.Is(object.BytesType) && !isArray(self):
 		return other, nil
 	}
-	result, data, err := allocLike(t, self, len(left)+len(right.Data))
-	copy(data[copy(data, left):], right.Data)
+	result, data, err := allocLike(t, self, len(left.data)+len(right.data))
+	copy(data[copy(data, left.data):], right.data)
 	return result, err
 }
 
@@ -197,10 +223,10 @@ func interpolateArray(t *object.Thread, left, right object.Value) (object.Value,
 }
 
 func interpolate(t *object.Thread, self, arguments object.Value) (object.Value, error) {
-	template, buffer := borrow(t, self)
-	defer buffer.Release(t)
+	template := borrow(t, self)
+	defer template.release(t)
 	var scratch [128]byte
-	result, err := printf.Append(t, scratch[:0], template, arguments, true)
+	result, err := printf.Append(t, scratch[:0], template.data, arguments, true)
 	if err != nil {
 		return object.Null, err
 	}

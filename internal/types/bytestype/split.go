@@ -1,6 +1,7 @@
 package bytestype
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -14,17 +15,15 @@ func listOfParts(t *object.Thread, self object.Value, parts []string) (*object.L
 	if err := t.ReserveEntries(len(parts), self.Type().BasicSize()+object.WordSize); err != nil {
 		return nil, err
 	}
-	list := object.NewListWithRoom(len(parts))
+	items := slices.Grow(make([]object.Value, 0, usualParts), len(parts))
 	for _, part := range parts {
 		item, err := partOf(t, self, part)
-		if err == nil {
-			err = list.Append(t, item)
-		}
 		if err != nil {
 			return nil, err
 		}
+		items = append(items, item)
 	}
-	return list, nil
+	return object.NewList(items...), nil
 }
 
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
@@ -47,25 +46,26 @@ func rsplit(t *object.Thread, self, sep object.Value, limit int) (*object.List, 
 }
 
 func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Sides) (*object.List, error) {
-	data, own := borrow(t, self)
-	defer own.Release(t)
+	own := borrow(t, self)
+	defer own.release(t)
+	data := own.data
 	var scratch [usualParts]string
 	if sep.IsNone() && from == text.Left {
 		return listOfParts(t, self, text.Bytes.AppendFields(scratch[:0], data, limit))
 	} else if sep.IsNone() {
 		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(scratch[:0], data, limit))
 	}
-	by, err := t.GetBuffer(sep, object.BufferSimple)
-	defer by.Release(t)
+	by, err := borrowArgument(t, sep)
+	defer by.release(t)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(by.Data) == 0:
+	case by.data == "":
 		return nil, emptySeparator()
 	case from == text.Left:
-		return listOfParts(t, self, text.AppendSplit(scratch[:0], data, text.View(by.Data), limit))
+		return listOfParts(t, self, text.AppendSplit(scratch[:0], data, by.data, limit))
 	}
-	return listOfParts(t, self, text.AppendSplitFromRight(scratch[:0], data, text.View(by.Data), limit))
+	return listOfParts(t, self, text.AppendSplitFromRight(scratch[:0], data, by.data, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -124,8 +124,9 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	if !iterable.IsIterable() {
 		return object.Null, object.TypeError.Errorf("can only join an iterable")
 	}
-	sep, own := borrow(t, self)
-	defer own.Release(t)
+	own := borrow(t, self)
+	defer own.release(t)
+	sep := own.data
 	items, err := t.Items(iterable)
 	if err != nil {
 		return object.Null, err
@@ -133,16 +134,16 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	if len(items) == 1 && items[0].Is(object.BytesType) && !isArray(self) {
 		return items[0], nil
 	}
-	parts, size := make([]string, 0, max(len(items), usualParts)), len(sep)*max(len(items)-1, 0)
+	parts, size := slices.Grow(make([]string, 0, usualParts), len(items)), len(sep)*max(len(items)-1, 0)
 	for i, item := range items {
 		part, ok := item.ByteView(t)
 		if !ok {
-			buffer, err := t.GetBuffer(item, object.BufferSimple)
+			borrowed, err := borrowArgument(t, item)
 			if err != nil {
 				return object.Null, object.TypeError.Errorf("sequence item %d: expected a bytes-like object, %s found", i, item.TypeName())
 			}
-			defer buffer.Release(t)
-			part = text.View(buffer.Data)
+			defer borrowed.release(t)
+			part = borrowed.data
 			if now, isList := iterable.ExactItems(); isList && len(now) != len(items) {
 				return object.Null, object.RuntimeError.Errorf("sequence changed size during iteration")
 			}
@@ -187,12 +188,12 @@ func trim(t *object.Thread, self, set object.Value, sides text.Sides) (object.Va
 	if set.IsNone() {
 		return partOf(t, self, text.Bytes.TrimSpace(contents(t, self), sides))
 	}
-	buffer, err := t.GetBuffer(set, object.BufferSimple)
+	borrowed, err := borrowArgument(t, set)
 	if err != nil {
 		return object.Null, err
 	}
-	defer buffer.Release(t)
-	return partOf(t, self, text.Bytes.Trim(contents(t, self), text.View(buffer.Data), sides))
+	defer borrowed.release(t)
+	return partOf(t, self, text.Bytes.Trim(contents(t, self), borrowed.data, sides))
 }
 
 // removePrefix returns the bytes without prefix, if they start with that.

@@ -10,21 +10,6 @@ import (
 // usualParts is how many parts a split can collect on Go's stack.
 const usualParts = 16
 
-func listOfParts(t *object.Thread, s *object.Str, parts []string) (*object.List, error) {
-	if err := t.ReserveEntries(len(parts), object.StrType.BasicSize()+object.WordSize); err != nil {
-		return nil, err
-	}
-	var scratch [usualParts]object.Value
-	items := scratch[:0]
-	if len(parts) > usualParts {
-		items = make([]object.Value, 0, len(parts))
-	}
-	for _, part := range parts {
-		items = append(items, t.Substring(s, part).Value())
-	}
-	return object.NewList(items...), nil
-}
-
 // separator returns the text of a split's sep argument, which is empty for None.
 func separator(sep object.Value) (string, error) {
 	s, ok := sep.AsStr()
@@ -52,9 +37,9 @@ func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*objec
 	}
 	var scratch [usualParts]string
 	if by == "" {
-		return listOfParts(t, s, alphabet(s).AppendFields(scratch[:0], s.Text(), limit))
+		return t.Substrings(s, alphabet(s).AppendFields(scratch[:0], s.Text(), limit))
 	}
-	return listOfParts(t, s, text.AppendSplit(scratch[:0], s.Text(), by, limit))
+	return t.Substrings(s, text.AppendSplit(scratch[:0], s.Text(), by, limit))
 }
 
 // rsplit splits as split does, but makes its cuts from the end.
@@ -67,9 +52,9 @@ func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*obje
 	}
 	var scratch [usualParts]string
 	if by == "" {
-		return listOfParts(t, s, alphabet(s).AppendFieldsFromRight(scratch[:0], s.Text(), limit))
+		return t.Substrings(s, alphabet(s).AppendFieldsFromRight(scratch[:0], s.Text(), limit))
 	}
-	return listOfParts(t, s, text.AppendSplitFromRight(scratch[:0], s.Text(), by, limit))
+	return t.Substrings(s, text.AppendSplitFromRight(scratch[:0], s.Text(), by, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -77,7 +62,7 @@ func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*obje
 //py:method str.splitlines(keepends=False)
 func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, error) {
 	var scratch [usualParts]string
-	return listOfParts(t, s, alphabet(s).AppendLines(scratch[:0], s.Text(), keepEnds))
+	return t.Substrings(s, alphabet(s).AppendLines(scratch[:0], s.Text(), keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
