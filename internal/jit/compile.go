@@ -112,7 +112,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 		panic(fmt.Sprint(err, "\n", f))
 	}
 	if e.dump == f.Name {
-		e.logf("%v", f)
+		e.logf("%v\n%s%v", w, w.unit.Dump(object.Value.TypeName), f)
 	}
 	stubs, _ := native.Available()
 	var err error

@@ -191,6 +191,10 @@ const (
 func (code *compiled) noteExit(m *machine, calls []call) {
 	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
 	point := innermost.point
+	if point.Exits++; e.log != nil && (point.Exits == 1 || point.Exits%100_000 == 1000) {
+		e.logf("exit %d from %v at line %d of %s: %v %v", point.Exits, w, innermost.frame.Line(), point.Routine.Code.QualName,
+			point, point.Routine.Instructions[point.PC].Operation())
+	}
 	if e.fuse != nil {
 		m.stress(e.fuse)
 	}
@@ -199,9 +203,6 @@ func (code *compiled) noteExit(m *machine, calls []call) {
 		return
 	}
 	defer e.feedback.Unlock()
-	if e.log != nil && code.exits < 3 {
-		e.logf("exit from %v in %s, line %d: %v", w, point.Routine.Code.QualName, innermost.frame.Line(), point)
-	}
 	switch site := &point.Routine.Sites[point.PC]; point.Reason {
 	case lower.Refuted:
 		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {

@@ -45,6 +45,8 @@ type Point struct {
 
 	// Version is that of the instruction's feedback when it was translated.
 	Version uint32
+	// Exits counts those that have begun here.
+	Exits int
 }
 
 // The positions of a state's values.
