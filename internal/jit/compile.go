@@ -111,7 +111,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 	if err := f.Optimize(options); err != nil {
 		panic(fmt.Sprint(err, "\n", f))
 	}
-	if e.dump == f.Name {
+	if e.dump == f.Name || e.dump == "*" {
 		e.logf("%v\n%s%v", w, w.unit.Dump(object.Value.TypeName), f)
 	}
 	stubs, _ := native.Available()

@@ -192,8 +192,8 @@ func (code *compiled) noteExit(m *machine, calls []call) {
 	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
 	point := innermost.point
 	if point.Exits++; e.log != nil && (point.Exits == 1 || point.Exits%100_000 == 1000) {
-		e.logf("exit %d from %v at line %d of %s: %v %v", point.Exits, w, innermost.frame.Line(), point.Routine.Code.QualName,
-			point, point.Routine.Instructions[point.PC].Operation())
+		e.logf("exit %d from %v at line %d of %s: %v", point.Exits, w, innermost.frame.Line(), point.Routine.Code.QualName,
+			point)
 	}
 	if e.fuse != nil {
 		m.stress(e.fuse)

@@ -57,7 +57,7 @@ const (
 )
 
 func (p *Point) String() string {
-	return fmt.Sprint([...]string{"at", "loop", "unseen", "entry", "poll", "leave", "call", "step"}[p.Reason], " ", p.PC)
+	return fmt.Sprint([...]string{"at", "loop", "unseen", "entry", "poll", "leave", "call", "step"}[p.Reason], " ", p.PC, " ", p.Routine.Instructions[p.PC].Operation())
 }
 
 func (tr *translator) stateAt(reason Reason, pc int) *ssa.State {
