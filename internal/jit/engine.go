@@ -196,7 +196,7 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 		return
 	}
 	for pc := range r.Instructions {
-		if op := r.Instructions[pc].Operation(); op == regcode.MakeGenerator && !inLoop || op == regcode.Yield && u.Sites[pc].Samples > 0 {
+		if op := r.Instructions[pc].Op; op == regcode.MakeGenerator && !inLoop || op == regcode.Yield && u.Sites[pc].Samples > 0 {
 			if w := u.wayAt(lower.Resume, pc); e.isDue(w, count) {
 				e.compile(t, w, f.Function, false)
 			}
@@ -217,7 +217,7 @@ func (e *Engine) isWorthEntering(w *way) bool {
 	const patience = 200
 	u := w.unit
 	for pc := w.pc; u.Resumable && !e.eager && pc < lower.LoopEnd(u.Routine.Routine, w.pc); pc++ {
-		if u.Instructions[pc].Operation() == regcode.Yield && u.Sites[pc].Samples == profile.FullSample {
+		if u.Instructions[pc].Op == regcode.Yield && u.Sites[pc].Samples == profile.FullSample {
 			w.isGivenUp = u.Catches
 			return !u.Catches && w.entries > patience*e.entries
 		}

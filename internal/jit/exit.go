@@ -104,7 +104,11 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 			if !yielded {
 				result = object.Null
 			}
-			result, err = consumer.Rest(t, generator.Value(), result, c.extras)
+			if caller := calls[i-1].frame; consumer.Rest == nil {
+				*caller.Register(int(vm.RoutineOf(caller).Instructions[caller.PC].B)) = generator.Value()
+			} else {
+				result, err = consumer.Rest(t, generator.Value(), result, c.extras)
+			}
 		case !yielded:
 			m.context.Results[0], result = lower.Word(result), lower.Finished
 		}
@@ -136,7 +140,7 @@ func (m *machine) deliver(c call, result object.Value) (err error) {
 			return err
 		}
 	}
-	op, jumps := in.Operation(), false
+	op, jumps := in.Op, false
 	if c.point.Reason == lower.Stepping {
 		for i, register := range lower.ExtraDestinations(routine, in) {
 			*f.Register(int(register)) = lower.ValueOf(m.context.Results[i])
@@ -166,7 +170,7 @@ func (m *machine) deliver(c call, result object.Value) (err error) {
 
 // wantedTruth is for the instructions that test their call's result: it says which truth makes them jump or give True.
 func wantedTruth(in *regcode.Instruction) (wanted, ok bool) {
-	switch op := in.Operation(); op {
+	switch op := in.Op; op {
 	case regcode.JumpIf:
 		return in.Sub != 0, true
 	case regcode.JumpCompare:

@@ -122,12 +122,24 @@ func (r *rebuilder) virtual(v *ssa.Value) object.Value {
 		}
 	}
 	layout := v.Ref.(*ssa.Layout)
-	if op, ok := layout.Info.(lower.Deferred); ok {
-		return op.Compute(r.value(v.Args[0]), r.value(v.Args[1]))
+	var made object.Value
+	if remake, ok := layout.Info.(lower.Remake); ok {
+		parts := make([]object.Value, len(v.Args))
+		for i, part := range v.Args {
+			parts[i] = r.value(part)
+		}
+		made = remake(parts)
+	} else {
+		made = r.fill(layout, v.Args)
 	}
+	r.made = append(r.made, madeObject{v.Aux, made})
+	return made
+}
+
+func (r *rebuilder) fill(layout *ssa.Layout, values []*ssa.Value) object.Value {
 	p := lower.Blank(layout.Pool)
 	for i, field := range layout.Fields {
-		switch at, value := unsafe.Add(p, field.Offset), v.Args[i]; {
+		switch at, value := unsafe.Add(p, field.Offset), values[i]; {
 		case field.Type == ssa.Tagged:
 			*(*object.Value)(at) = r.value(value)
 		case field.Width == 1:
@@ -138,7 +150,6 @@ func (r *rebuilder) virtual(v *ssa.Value) object.Value {
 			*(*uint64)(at) = r.bits(value)
 		}
 	}
-	r.made = append(r.made, madeObject{v.Aux, lower.ValueOf(p)})
 	return lower.ValueOf(p)
 }
 

@@ -42,23 +42,32 @@ func (l *List) Slice(t *Thread, span Span) (*List, error) {
 	source := l.block
 	items := source.items()
 	n := span.Clip(len(items))
-	if n == 0 {
-		return NewList(), nil
-	}
 	if err := t.ReserveValues(n); err != nil {
 		return nil, err
 	}
-	result := allocList(n, source.isScalar())
+	return strided(items, source.isScalar(), span.Start, n, span.Step), nil
+}
+
+// Strided is Slice for n items that are known to be in range, with no check of the memory limit.
+func (l *List) Strided(start, n, step int) *List {
+	return strided(l.Items(), l.block.isScalar(), start, n, step)
+}
+
+func strided(items []Value, scalar bool, start, n, step int) *List {
+	if n == 0 {
+		return NewList()
+	}
+	result := allocList(n, scalar)
 	block := result.block
-	if span.Step == 1 && n > maxInlineItems {
-		block.store(0, items[span.Start:span.Stop])
+	if step == 1 && n > maxInlineItems {
+		block.store(0, items[start:start+n])
 	} else {
 		for i := range n {
-			*block.slot(i) = items[span.Start+i*span.Step]
+			*block.slot(i) = items[start+i*step]
 		}
 	}
 	block.length.n = uint32(n)
-	return result, nil
+	return result
 }
 
 // The rest are for an interpreter with one thread.

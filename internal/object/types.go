@@ -97,6 +97,7 @@ var (
 	TupleIteratorType = Define[TupleIterator]("tuple_iterator", nil, 0)
 	RangeIteratorType = Define[RangeIterator]("range_iterator", nil, 0)
 	StrIteratorType   = Define[StrIterator]("str_iterator", nil, 0)
+	BytesIteratorType = Define[IndexIterator]("bytes_iterator", nil, 0)
 	IndexIteratorType = Define[IndexIterator]("iterator", nil, 0)
 
 	// A namespace with a name, usually made by importing.

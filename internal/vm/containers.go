@@ -65,8 +65,8 @@ func deleteItem(t *thread, f *frame, in *instruction) (value, error) {
 	return null, t.DelItem(f.get(in.B), f.get(in.C))
 }
 
-// simpleBounds clips the bounds of a slice if both are immediate ints or None.
-func simpleBounds(start, stop value, length int) (low, high int, ok bool) {
+// SimpleBounds clips the bounds of a slice if both are immediate ints or None.
+func SimpleBounds(start, stop value, length int) (low, high int, ok bool) {
 	low, high = 0, length
 	if start.IsSmallInt() {
 		low = object.ClipIndex(start.SmallInt(), length)
@@ -85,12 +85,12 @@ func getSlice(t *thread, f *frame, in *instruction) (value, error) {
 func GetSlice(t *thread, container, start, stop value) (value, error) {
 	if container.Is(object.StrType) {
 		s := object.Cast[object.Str](container)
-		if low, high, ok := simpleBounds(start, stop, s.Len()); ok {
+		if low, high, ok := SimpleBounds(start, stop, s.Len()); ok {
 			return t.SliceStr(s, low, high).Value(), nil
 		}
 	} else if container.Is(object.ListType) {
 		items := object.Cast[object.List](container).Items()
-		if low, high, ok := simpleBounds(start, stop, len(items)); ok {
+		if low, high, ok := SimpleBounds(start, stop, len(items)); ok {
 			list, err := t.CopyList(items[low:high])
 			return object.ValueOrNone(list), err
 		}
@@ -107,7 +107,7 @@ func setSlice(t *thread, f *frame, in *instruction) (value, error) {
 func SetSlice(t *thread, container, start, stop, v value) error {
 	if items, ok := v.ExactItems(); ok && container.Is(object.ListType) {
 		list := object.Cast[object.List](container)
-		if low, high, ok := simpleBounds(start, stop, list.Len()); ok {
+		if low, high, ok := SimpleBounds(start, stop, list.Len()); ok {
 			return list.Splice(t, low, high, items)
 		}
 	}

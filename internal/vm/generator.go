@@ -286,7 +286,7 @@ func Close(t *thread, g *object.Generator) (value, error) {
 
 // beginSend is Send, except that it may return a generator's frame to run.
 func beginSend(t *thread, receiver, sent value) (result value, callee *frame, done bool, err error) {
-	if g, ok := asResumable(receiver); ok {
+	if g, ok := asResumable(receiver); ok && !hasMachineCode(t, g, sent) {
 		if callee = tryResume(t, g, sent, toSend); callee != nil {
 			return null, callee, false, nil
 		}

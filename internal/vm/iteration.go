@@ -30,7 +30,9 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 	case object.StrIteratorType.Root():
 		return object.Cast[object.StrIterator](iterator).Step(), nil, nil
 	case object.GeneratorType.Root():
-		if callee := tryResume(t, object.Cast[object.Generator](iterator), object.None, toForIter); callee != nil {
+		if g := object.Cast[object.Generator](iterator); hasMachineCode(t, g, object.None) {
+			break
+		} else if callee := tryResume(t, g, object.None, toForIter); callee != nil {
 			return null, callee, nil
 		}
 	}

@@ -12,7 +12,7 @@ var unknown = &profile.Operand{}
 
 func (tr *translator) attribute(in *regcode.Instruction) bool {
 	var value, self *ssa.Value
-	switch op := in.Operation(); op {
+	switch op := in.Op; op {
 	case regcode.LoadAttr:
 		value, _ = tr.getAttribute(tr.object(0, in.B), tr.name(in.D), false, single(tr.stepValue))
 		tr.write(in.A, value)
@@ -135,8 +135,11 @@ func (tr *translator) steadyAccess(access *object.Access) bool {
 }
 
 func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.Str, forCall bool) shapePath {
+	if shape.Kind == object.KindType {
+		return tr.metaclassPath(owner, shape.Type, name)
+	}
 	access := shape.Getter(name)
-	if access.Kind == object.AccessGeneric || access.Kind >= object.AccessValue && shape.UsesDict || !tr.steadyAccess(access) {
+	if access.Kind == object.AccessGeneric || !tr.steadyAccess(access) {
 		return nil
 	}
 	found := access.Found
@@ -160,10 +163,44 @@ func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.
 			fast = tr.descriptorPath(found, owner, shape.Type)
 		}
 	}
-	if fast == nil {
+	if access.Kind >= object.AccessValue && shape.UsesDict {
+		return tr.dictPath(owner.Value, access, name, fast)
+	} else if fast == nil {
 		return nil
 	}
 	return func(*ssa.Value) (_, _ *ssa.Value) { return fast() }
+}
+
+// dictPath is for an object that keeps its attributes in a dict. It expects that to have the name if the
+// class does not, and otherwise to lack it.
+func (tr *translator) dictPath(owner *ssa.Value, access *object.Access, name *object.Str, fromClass path) shapePath {
+	if fromClass == nil && !access.Found.IsNull() {
+		return nil
+	}
+	return func(needs *ssa.Value) (_, _ *ssa.Value) {
+		findSlot := func() *ssa.Value {
+			return tr.compute((*object.Access).DictSlot, pointerTo(tr, access), owner, pointerTo(tr, name))
+		}
+		if fromClass != nil {
+			slot := tr.either(just(tr.Null()), findSlot, ssa.Eq, tr.Load(instancePrefix, owner, needs), tr.Null())
+			tr.require(ssa.Eq, slot, tr.Null())
+			return fromClass()
+		}
+		slot := findSlot()
+		v := tr.Load(pointerField(0, dictValues), slot, tr.require(ssa.Ne, slot, tr.Null()))
+		tr.require(ssa.Ne, v, tr.Null())
+		return v, nil
+	}
+}
+
+// metaclassPath is for an attribute that all the classes of a metaclass compute alike, such as __name__.
+func (tr *translator) metaclassPath(class input, meta *object.Type, name *object.Str) shapePath {
+	found := tr.watchClass(meta, meta.Binding(name))
+	if found.IsNull() || !found.Is(object.GetSetDescriptorType) || !tr.inherits(meta, object.TypeType, "__getattribute__", "__getattr__") {
+		return nil
+	}
+	get := tr.descriptorPath(found, class, meta)
+	return func(*ssa.Value) (_, _ *ssa.Value) { return get() }
 }
 
 func (tr *translator) loadSlot(owner *ssa.Value, access *object.Access, needs *ssa.Value) *ssa.Value {
@@ -174,6 +211,9 @@ func (tr *translator) loadSlot(owner *ssa.Value, access *object.Access, needs *s
 		if access.Index >= access.Shape.Type.SlotCount && tr.unshared() {
 			return v
 		}
+	} else if access.Index >= access.Shape.Type.SlotCount && tr.unshared() {
+		// The first item of the tuple is kept for the dict.
+		return tr.Load(nth(overflowSlots, 1+access.Index-int(access.Shape.Inline)), tr.Load(instancePrefix, owner, needs), needs)
 	} else {
 		v = tr.compute(object.Value.Slot, owner, tr.Int(int64(access.Index)))
 	}
@@ -201,6 +241,16 @@ func (tr *translator) descriptorPath(found object.Value, owner input, typ *objec
 		get = func() *ssa.Value {
 			return tr.callKnown(method.Value(), []input{{tr.constant(found), unknown}, owner, {class, unknown}}, nil)
 		}
+	} else if found == tr.lookUp(object.ObjectType, "__class__") {
+		get = just(class)
+	} else if i, ok := tr.tupleFieldIndex(found); ok && typ.InstanceKind() == object.KindTuple {
+		get = func() *ssa.Value {
+			length := tr.Load(tupleLength, owner.Value, tr.Anchor())
+			return tr.Load(nth(tupleItems, i), owner.Value, tr.require(ssa.Below, tr.Int(int64(i)), length))
+		}
+	} else if getSet := object.Cast[object.GetSetDescriptor](found); found.Is(object.GetSetDescriptorType) &&
+		typ.IsSubtype(getSet.Owner) && getSet.Def.Get != nil {
+		get = func() *ssa.Value { return tr.call(getSet.Def.Get, tr.thread, owner.Value) }
 	} else if !found.Type().IsHeap() {
 		get = func() *ssa.Value {
 			return tr.call(found.Type().Slots.Get, tr.thread, tr.constant(found), owner.Value, class)
@@ -210,6 +260,20 @@ func (tr *translator) descriptorPath(found object.Value, owner input, typ *objec
 		return nil
 	}
 	return single(get)
+}
+
+// tupleFieldIndex learns which item a field of a namedtuple is, by trying it on a tuple of indices.
+func (tr *translator) tupleFieldIndex(field object.Value) (int, bool) {
+	const mostFields = 64
+	if field.Type().IsHeap() || field.TypeName() != "collections._tuplegetter" {
+		return 0, false
+	}
+	indices := object.AllocTuple(mostFields)
+	for i := range mostFields {
+		indices.Items()[i] = object.SmallInt(i)
+	}
+	index, err := tr.t.Bind(field, indices.Value(), object.TupleType)
+	return index.SmallInt(), err == nil
 }
 
 func (tr *translator) setAttribute(owner input, name *object.Str, value input, general func() *ssa.Value) {

@@ -83,6 +83,12 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 			}), nil
 	case "bool":
 		return tr.Op(ssa.BoxBool, tr.finishing(asBool, nil, func() *ssa.Value { return tr.truth(x) })), nil
+	case "next":
+		if shapes, _ := tr.likelyShapes(x.Value, x.seen); len(shapes) == 1 && shapes[0] == object.GeneratorType.Root() {
+			return nil, tr.sendPath(x.Value, tr.none)
+		}
+	case "hash":
+		return tr.Op(ssa.BoxInt, tr.call((*object.Thread).Hash, tr.thread, x.Value)), nil
 	case "list.pop":
 		if tr.unshared() {
 			return nil, func() *ssa.Value { return tr.popFrom(x.Value) }
@@ -175,6 +181,8 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 	case "list.append":
 		tr.appendTo(a.Value, b.Value)
 		return tr.none, nil
+	case "generator.send":
+		return nil, tr.sendPath(a.Value, b.Value)
 	case "min", "max":
 		return nil, tr.extremePath(name == "max", a, b)
 	case "getattr":
@@ -293,7 +301,7 @@ func (tr *translator) rangePath(args []input) func() *ssa.Value {
 		}
 		length := tr.Op(ssa.Add, distance, tr.Op(ssa.Sub, stride, tr.Int(1)))
 		length = tr.Divide(ssa.FloorDiv, length, stride, tr.require(ssa.Gt, stride, tr.Int(0)))
-		length = tr.Op(ssa.Select, tr.Compare(ssa.Gt, length, tr.Int(0)), length, tr.Int(0))
+		length = tr.atLeastZero(length)
 		box := func(field ssa.Field, n *ssa.Value) part { return part{field, tr.Op(ssa.BoxInt, n)} }
 		return tr.allocate(object.RangeType, 5, box(rangeStart, start), box(rangeStop, stop), box(rangeStep, step), box(rangeLength, length))
 	}

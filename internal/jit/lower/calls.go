@@ -13,7 +13,7 @@ import (
 
 func (tr *translator) callable(in *regcode.Instruction) bool {
 	var result *ssa.Value
-	switch in.Operation() {
+	switch in.Op {
 	case regcode.Call, regcode.CallKw:
 		if len(tr.frame.List(in.D)) > maxStepOperands {
 			tr.exit(Left, int(in.PC))
@@ -44,9 +44,12 @@ func values(inputs []input) []*ssa.Value {
 func prepend(first input, rest []input) []input { return append([]input{first}, rest...) }
 
 func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
+	if sum := tr.sumOfWindow(in); sum != nil {
+		return sum
+	}
 	operands := tr.frame.List(in.D)
 	var kw *object.Tuple
-	if last := len(operands) - 1; in.Operation() == regcode.CallKw {
+	if last := len(operands) - 1; in.Op == regcode.CallKw {
 		kw, operands = object.Cast[object.Tuple](tr.frame.Constants[^operands[last]]), operands[:last]
 	}
 	callee, args := tr.object(0, in.B), make([]input, len(operands))
@@ -78,7 +81,7 @@ func mayBeNull(v *ssa.Value, reach int) bool {
 	case ssa.Phi:
 		return reach == 0 || len(v.Args) < 2 || slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return mayBeNull(arg, reach-1) })
 	case ssa.Load:
-		return v.Alias == foreign || v.Alias == frameParts
+		return v.Args[0].Op == ssa.Context || v.Alias == frameParts
 	}
 	return v.Is(0)
 }
@@ -194,6 +197,9 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		}
 	case object.KindType:
 		cls := object.Cast[object.Type](callee)
+		if !cls.IsHeap() && cls != object.TypeType && cls.Slots.New != nil && object.SameSlot(&cls.Slots.Init, &object.ObjectType.Slots.Init) {
+			general = func() *ssa.Value { return tr.callWith(cls.Slots.New, []*ssa.Value{constant}, args, kw) }
+		}
 		if fast = tr.constructionPath(cls, args, kw); !cls.IsHeap() && kw == nil {
 			return tr.intrinsic(cls.MessageName(), args, general)
 		}
@@ -256,19 +262,6 @@ func (tr *translator) constructionPath(cls *object.Type, args []input, kw *objec
 		tr.either(nil, tr.rarely(refuse), ssa.Eq, returned, tr.none)
 		return instance
 	}
-}
-
-// spreadCall sees through f(*args) where the tuple was made here, and so is probably an inlined *args.
-func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
-	tuple := tr.read(in.C)
-	if in.D != regcode.NullOperand || tuple.Op != ssa.Alloc || tr.fixedShape(tuple) != object.TupleType.Root() {
-		return tr.stepValue()
-	}
-	var args []input
-	for _, v := range tupleParts(tuple) {
-		args = append(args, input{v, unknown})
-	}
-	return tr.callValue(tr.object(0, in.B), args, nil)
 }
 
 var nameName, nameBuiltins = object.Intern("__name__"), object.Intern("__builtins__")

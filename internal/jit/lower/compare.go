@@ -40,7 +40,7 @@ func (tr *translator) truth(x input) *ssa.Value {
 		case tr.lookUp(typ, "__bool__").IsNull() && tr.lookUp(typ, "__len__").IsNull():
 			return func(*ssa.Value) *ssa.Value { return tr.Int(1) }
 		}
-		if length := tr.lengthPath(x, shape); length != nil && shape.Type.Slots.Bool == nil {
+		if length := tr.lengthPath(x, shape); length != nil && tr.lookUp(shape.Type, "__bool__").IsNull() {
 			return func(needs *ssa.Value) *ssa.Value { return nonzero(length(needs)) }
 		}
 		return nil
@@ -130,6 +130,5 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 }
 
 func (tr *translator) comparesByIdentity(typ *object.Type) bool {
-	inherits := func(name string) bool { return tr.lookUp(typ, name) == tr.lookUp(object.ObjectType, name) }
-	return typ == object.NoneType || inherits("__eq__") && inherits("__ne__")
+	return typ == object.NoneType || tr.inherits(typ, object.ObjectType, "__eq__", "__ne__")
 }

@@ -18,6 +18,7 @@ type Consumer struct {
 	// Totals is how many values it carries from item to item.
 	Totals int
 	// Rest finishes its work once the generator is real. Item is the next, or Null if there are no more.
+	// If Rest is nil the consumer is the caller's ForIter, which is given the generator and the item.
 	Rest func(t *object.Thread, generator, item object.Value, totals []object.Value) (object.Value, error)
 
 	initial []object.Value
@@ -29,25 +30,29 @@ type Consumer struct {
 func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	fr := tr.frame
 	target, ok := tr.madeFunctions[function]
-	next := &fr.Instructions[fr.in.PC+1]
-	if !ok || next.Operation() != regcode.Call || !fr.isTemporary(int(fr.in.A)) || next.B == fr.in.A || tr.Block == nil ||
-		len(fr.flow.nodes[next.PC].preds) != 1 || !fr.isCovered(int(next.PC)) || tr.NoInlining || !tr.confident() {
+	first, next := fr.in, &fr.Instructions[fr.in.PC+1]
+	if !ok || !fr.isTemporary(int(first.A)) || tr.Block == nil || !fr.isCovered(int(next.PC)) || tr.NoInlining || !tr.confident() {
 		return false
 	}
-	operands, routine := fr.List(next.D), tr.Profile(target.Code)
-	builtin, ok := known(tr.operand(next.B))
-	if !ok || builtin.Kind() != object.KindBuiltin || len(operands) != 2 || !tr.operand(operands[0]).Is(0) || operands[1] != fr.in.A ||
-		routine == nil || routine.Sites == nil || !routine.Resumable || !IsCallable(routine.Routine) ||
+	routine := tr.Profile(target.Code)
+	if routine == nil || routine.Sites == nil || !routine.Resumable || !IsCallable(routine.Routine) ||
 		sizeOf(routine) > largestInlined || tr.inlined > inliningBudget || fr.depth >= maxInliningDepth {
 		return false
 	}
-	consumer, bind := tr.consumerFor(builtin, yieldedKinds(routine)), tr.binder(function, target.Code, args, nil)
+	var consumer *Consumer
+	if next.Op == regcode.Call {
+		consumer = tr.sumConsumer(next, yieldedKinds(routine))
+	} else if next.Op == regcode.ForIter && next.B == first.A {
+		consumer = tr.loopConsumer(next, yieldedKinds(routine))
+	}
+	bind := tr.binder(function, target.Code, args, nil)
 	if consumer == nil || bind == nil {
 		return false
 	}
 
-	params, retry, first := bind(), tr.retryState(), fr.in
+	params, retry := bind(), tr.retryState()
 	tr.inlined += sizeOf(routine)
+	tr.write(first.A, tr.Null())
 	fr.moveTo(int(next.PC))
 	result := tr.inFrame(routine, function, target, params, func(generator *frame) {
 		start := tr.translatePrelude(retry)
@@ -58,16 +63,26 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 		tr.write(generator.Instructions[start].A, tr.none)
 		tr.translateFrame(start+1, 0)
 	})
-	tr.write(first.A, tr.Null())
-	tr.write(next.A, result)
-	fr.fused = next
+	if tr.write(next.A, result); next.Op == regcode.Call {
+		fr.fused = next
+		return true
+	}
+	exhausted, stopped := tr.Branch(ssa.Eq, result, tr.Null())
+	tr.Block = exhausted
+	tr.goTo(next.Target())
+	tr.Block = stopped
+	if stop := fr.Instructions[next.PC+1].Target(); fr.flow.nodes[stop].visited {
+		tr.goTo(stop)
+	} else {
+		tr.exit(Unseen, stop)
+	}
 	return true
 }
 
 // yieldedKinds is what a generator has yielded, or zero if it delegates or its yields have failed guards.
 func yieldedKinds(routine *profile.Routine) (kinds profile.Kinds) {
 	for pc := range routine.Instructions {
-		if in, site := &routine.Instructions[pc], &routine.Sites[pc]; in.Operation() == regcode.Yield {
+		if in, site := &routine.Instructions[pc], &routine.Sites[pc]; in.Op == regcode.Yield {
 			if in.C != regcode.NullOperand || site.Failures > 0 {
 				return 0
 			} else if len(site.Operands) > 0 {
@@ -82,7 +97,7 @@ func yieldedKinds(routine *profile.Routine) (kinds profile.Kinds) {
 func (tr *translator) consume(in *regcode.Instruction) {
 	fr := tr.frame
 	totals := fr.registers[fr.Registers:]
-	if in.Operation() == regcode.Finish {
+	if in.Op == regcode.Finish {
 		tr.returnValue(fr.consumer.result(totals))
 		return
 	}
@@ -91,14 +106,18 @@ func (tr *translator) consume(in *regcode.Instruction) {
 	tr.write(in.A, tr.none)
 }
 
-func (tr *translator) consumerFor(builtin object.Value, kinds profile.Kinds) *Consumer {
-	switch name := nameOfBuiltin(object.Cast[object.Builtin](builtin)); {
-	case name == "sum" && (kinds.Only(profile.SmallInt) || kinds == profile.Bool):
-		return tr.intSum(builtin)
-	case name == "sum" && kinds == profile.Float:
-		return tr.floatSum(builtin)
-	case (name == "any" || name == "all") && kinds == profile.Bool:
-		return tr.search(builtin, name == "any")
+// sumConsumer returns a consumer for a call of sum on the current instruction's result, or nil.
+func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
+	fr := tr.frame
+	operands := fr.List(call.D)
+	sum, _ := known(tr.operand(call.B))
+	switch {
+	case call.B == fr.in.A || builtinNamed(tr.operand(call.B)) != "sum" || len(fr.flow.nodes[call.PC].preds) != 1 ||
+		len(operands) != 2 || !tr.operand(operands[0]).Is(0) || operands[1] != fr.in.A:
+	case kinds.Only(profile.SmallInt) || kinds == profile.Bool:
+		return tr.intSum(sum)
+	case kinds == profile.Float:
+		return tr.floatSum(sum)
 	}
 	return nil
 }
@@ -174,23 +193,25 @@ func floatOf(number object.Value) (float64, error) {
 	return number.Float(), nil
 }
 
-// search is any, which stops at a true item, or all, which stops at a false one.
-func (tr *translator) search(builtin object.Value, stopsAt bool) *Consumer {
+// loopConsumer returns a consumer for the loops that the compiler writes for any and all of a
+// generator expression, or nil. Their ForIter becomes one that passes over the items it can deal with.
+func (tr *translator) loopConsumer(forIter *regcode.Instruction, kinds profile.Kinds) *Consumer {
+	fr := tr.frame
+	if int(forIter.PC)+2 >= len(fr.Instructions) || len(fr.flow.nodes[forIter.PC].preds) > 2 || !fr.isTemporary(int(forIter.A)) {
+		return nil
+	}
+	body, loop := &fr.Instructions[forIter.PC+1], &fr.Instructions[forIter.PC+2]
+	if loop.Op != regcode.Loop || loop.Target() != int(forIter.PC) || body.Op != regcode.JumpIf || body.B != forIter.A ||
+		kinds != profile.Bool || fr.Liveness().Before(body.Target()).Has(forIter.B) || len(fr.flow.nodes[loop.PC].preds) > 1 {
+		return nil
+	}
 	return &Consumer{
 		step: func(item input, _ []*ssa.Value) {
-			stop, goOn := tr.Branch(ssa.Eq, tr.asBool(item.Value), tr.truthConstant(stopsAt))
+			stop, goOn := tr.Branch(ssa.Eq, tr.asBool(item.Value), tr.truthConstant(body.Sub != 0))
 			tr.Block = stop
-			tr.returnValue(tr.constant(object.Bool(stopsAt)))
+			tr.returnValue(tr.constant(object.Bool(body.Sub != 0)))
 			tr.Block = goOn
 		},
-		result: func([]*ssa.Value) *ssa.Value { return tr.constant(object.Bool(!stopsAt)) },
-		Rest: func(t *object.Thread, generator, item object.Value, _ []object.Value) (object.Value, error) {
-			if !item.IsNull() {
-				if truth, err := t.Truth(item); truth == stopsAt || err != nil {
-					return object.Bool(stopsAt), err
-				}
-			}
-			return t.Call(builtin, generator)
-		},
+		result: func([]*ssa.Value) *ssa.Value { return tr.Null() },
 	}
 }

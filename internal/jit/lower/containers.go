@@ -3,6 +3,7 @@ package lower
 import (
 	"unsafe"
 
+	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
@@ -13,15 +14,19 @@ import (
 var listMemory = listBlocks.Set() | listLengths.Set() | listItems.Set()
 
 func (tr *translator) container(in *regcode.Instruction) bool {
-	switch in.Operation() {
+	switch in.Op {
 	case regcode.GetItem:
-		tr.write(in.A, tr.getItem(tr.object(0, in.B), tr.object(1, in.C)))
+		if !tr.sliceList(in) {
+			tr.write(in.A, tr.getItem(tr.object(0, in.B), tr.object(1, in.C)))
+		}
 	case regcode.SetItem:
 		tr.setItem(tr.object(0, in.B), tr.object(1, in.C), tr.object(2, in.D))
 	case regcode.GetSlice:
-		tr.write(in.A, tr.call(vm.GetSlice, tr.thread, tr.read(in.B), tr.read(in.C), tr.read(in.D)))
+		if !tr.sliceList(in) {
+			tr.write(in.A, tr.call(vm.GetSlice, tr.thread, tr.read(in.B), tr.read(in.C), tr.read(in.D)))
+		}
 	case regcode.SetSlice:
-		tr.call(vm.SetSlice, append([]*ssa.Value{tr.thread}, tr.readList(in.D)...)...)
+		tr.setSlice(in)
 	case regcode.BuildTuple:
 		if len(tr.frame.List(in.D)) > maxStepOperands {
 			return false
@@ -36,10 +41,26 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		if len(tr.frame.List(in.D)) > 0 {
 			return false
 		}
-		tr.write(in.A, tr.newDict())
+		tr.write(in.A, tr.newRecord(record{}))
+	case regcode.DictMerge, regcode.DictUpdate:
+		return tr.mergeKeywords(in)
 	case regcode.BuildSlice:
+		if constant, ok := tr.constantSlice(in); ok {
+			tr.write(in.A, tr.constant(constant))
+			break
+		}
 		tr.write(in.A, tr.allocate(object.SliceType, 4,
 			part{rangeStart, tr.read(in.B)}, part{rangeStop, tr.read(in.C)}, part{rangeStep, tr.read(in.D)}))
+	case regcode.Intrinsic1:
+		// A call only reads the sequence that it spreads, so a list will do.
+		next := &tr.frame.Instructions[in.PC+1]
+		if in.Sub != bytecode.IntrinsicListToTuple || next.Op != regcode.CallSpread || next.C != in.A || !tr.frame.isTemporary(int(in.A)) {
+			return false
+		}
+		tr.write(in.A, tr.read(in.B))
+	case regcode.SetAdd:
+		tr.requireShape(tr.read(in.B), object.SetType.Root())
+		tr.call((*object.Set).Add, tr.read(in.B), tr.thread, tr.read(in.C))
 	case regcode.ListAppend:
 		tr.requireShape(tr.read(in.B), object.ListType.Root())
 		tr.appendTo(tr.read(in.B), tr.read(in.C))
@@ -52,11 +73,6 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		return false
 	}
 	return true
-}
-
-func (tr *translator) certainly(typ *object.Type, v *ssa.Value) *ssa.Value {
-	tr.certainShapes[v] = typ.Root()
-	return v
 }
 
 func (tr *translator) newTuple(items ...*ssa.Value) *ssa.Value {
@@ -80,13 +96,9 @@ func pointerIn(v object.Value, field ssa.Field) unsafe.Pointer {
 
 func (tr *translator) newList(items ...*ssa.Value) *ssa.Value {
 	if len(items) > 0 {
-		return tr.certainly(object.ListType, tr.compute(object.NewList, items...))
+		return tr.construct(object.ListType, func(items []object.Value) object.Value { return object.NewList(items...).Value() }, items...)
 	}
 	return tr.allocate(object.ListType, listPool, part{listBlock, tr.Pointer(pointerIn(object.NewList().Value(), listBlock))})
-}
-
-func (tr *translator) newDict() *ssa.Value {
-	return tr.allocate(object.DictType, dictPool, part{dictTable, tr.Pointer(pointerIn(object.NewDict().Value(), dictTable))})
 }
 
 // A view is where the items of a sequence are.
@@ -99,7 +111,7 @@ type view struct {
 func (tr *translator) viewPath(x input, shape *object.Shape) func(needs *ssa.Value) view {
 	v := x.Value
 	switch typ := shape.Type; {
-	case typ == object.TupleType:
+	case typ == object.TupleType || shape.Kind == object.KindTuple && tr.inherits(typ, object.TupleType, "__len__", "__getitem__", "__iter__"):
 		return func(needs *ssa.Value) view {
 			if tuple, ok := known(v); ok {
 				return view{v, tr.Int(int64(object.Cast[object.Tuple](tuple).Len())), tupleItems}
@@ -173,6 +185,9 @@ func (tr *translator) getItem(container, key input) *ssa.Value {
 				return tr.item(typ, items, index, needs)
 			}
 		}
+		if get := typ.Slots.GetItem; get != nil && !typ.IsHeap() && !tr.isIndex(key) {
+			return func(*ssa.Value) *ssa.Value { return tr.call(get, tr.thread, container.Value, key.Value) }
+		}
 		return tr.specialPath(shape, "__getitem__", container, key)
 	})
 }
@@ -189,6 +204,10 @@ func (tr *translator) setItem(container, key, value input) {
 		case typ == object.DictType:
 			return func(*ssa.Value) *ssa.Value {
 				return tr.call((*object.Dict).Set, container.Value, tr.thread, key.Value, value.Value)
+			}
+		case viewOf == nil && !typ.IsHeap() && typ.Slots.SetItem != nil:
+			return func(*ssa.Value) *ssa.Value {
+				return tr.call(typ.Slots.SetItem, tr.thread, container.Value, key.Value, value.Value)
 			}
 		case viewOf == nil || !tr.isIndex(key):
 		case typ == object.ListType:

@@ -224,7 +224,7 @@ func (tr *translator) fixedShape(v *ssa.Value) *object.Shape {
 		return object.StrType.Root()
 	case v.Op == ssa.Alloc:
 		shape = (*object.Shape)(v.Args[0].Word())
-	case v.Op == ssa.CallGo:
+	case v.Op == ssa.CallGo, v.Op == ssa.Virtual:
 		return tr.certainShapes[v]
 	}
 	if shape != nil && isFixed(shape) {

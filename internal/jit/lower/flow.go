@@ -29,7 +29,7 @@ type node struct {
 
 // isCovered reports whether an instruction is translated, or else is an exit.
 func (fr *frame) isCovered(pc int) bool {
-	switch op := fr.Instructions[pc].Operation(); {
+	switch op := fr.Instructions[pc].Op; {
 	case pc < fr.flow.start || pc >= fr.flow.end:
 		return false
 	case isLeftToInterpreter(op):
@@ -43,7 +43,7 @@ func (fr *frame) isCovered(pc int) bool {
 
 func (fr *frame) successors(pc int) (next [2]int, count int) {
 	in := &fr.Instructions[pc]
-	op := in.Operation()
+	op := in.Op
 	if !fr.isCovered(pc) || fr.consumer == nil && (op == regcode.Yield || op == regcode.MakeGenerator) {
 		return next, 0
 	}
@@ -134,7 +134,7 @@ func (tr *translator) openLoop(pc int, n *node) {
 	live := fr.Liveness().Before(pc)
 	for i, v := range fr.registers {
 		assigned[i] = i >= fr.Registers || assigned[i] && (!fr.isTemporary(i) || live.Has(int32(i)))
-		if assigned[i] {
+		if _, isRecord := tr.records[v]; assigned[i] || isRecord && !fr.isOnlySpread(int32(i)) {
 			fr.registers[i] = tr.made(v)
 		}
 	}

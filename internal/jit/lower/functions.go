@@ -70,7 +70,7 @@ func (tr *translator) shouldInline(routine *profile.Routine) bool {
 	}
 	// An exception costs the same for each frame that it rebuilds, whether or not it passes through it.
 	raises := slices.ContainsFunc(routine.Instructions, func(in regcode.Instruction) bool {
-		return isLeftToInterpreter(in.Operation()) && routine.Sites[in.PC].Samples == profile.FullSample
+		return isLeftToInterpreter(in.Op) && routine.Sites[in.PC].Samples == profile.FullSample
 	})
 	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget && (!raises || size <= tinyRoutine)
 }
@@ -106,7 +106,7 @@ func (tr *translator) binder(function *ssa.Value, code *object.Code, args []inpu
 	if len(rest) > 0 && code.Flags&bytecode.FlagVarArgs == 0 {
 		return nil
 	}
-	var extras []*ssa.Value // names and values
+	var extras record
 	for i, name := range kw.Items() {
 		value := args[len(positional)+i].Value
 		at := slices.IndexFunc(code.LocalNames.Items()[code.PosOnlyArgCount:named], func(parameter object.Value) bool {
@@ -114,7 +114,7 @@ func (tr *translator) binder(function *ssa.Value, code *object.Code, args []inpu
 		})
 		switch {
 		case at < 0 && code.Flags&bytecode.FlagVarKeywords != 0:
-			extras = append(extras, tr.constant(name), value)
+			extras = record{append(extras.names, name), append(extras.values, value)}
 		case at < 0 || params[code.PosOnlyArgCount+at] != nil:
 			return nil
 		default:
@@ -138,21 +138,11 @@ func (tr *translator) binder(function *ssa.Value, code *object.Code, args []inpu
 		if code.Flags&bytecode.FlagVarArgs != 0 {
 			params = append(params, tr.newTuple(rest...))
 		}
-		if code.Flags&bytecode.FlagVarKeywords != 0 && len(extras) == 0 {
-			params = append(params, tr.newDict())
-		} else if code.Flags&bytecode.FlagVarKeywords != 0 {
-			params = append(params, tr.certainly(object.DictType, tr.compute(keywordDict, extras...)))
+		if code.Flags&bytecode.FlagVarKeywords != 0 {
+			params = append(params, tr.newRecord(extras))
 		}
 		return params
 	}
-}
-
-func keywordDict(namesAndValues []object.Value) *object.Dict {
-	d := object.NewDictWithRoom(len(namesAndValues) / 2)
-	for pair := range slices.Chunk(namesAndValues, 2) {
-		d.AddNew(object.Cast[object.Str](pair[0]), pair[1])
-	}
-	return d
 }
 
 // defaultPath returns how to get the default of parameter i, or nil.

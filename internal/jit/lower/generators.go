@@ -106,6 +106,27 @@ func (tr *translator) resume(g, sent, needs *ssa.Value) *ssa.Value {
 	return tr.mergeOne(done, ssa.Tagged)
 }
 
+func stopIfFinished(_ *object.Thread, result object.Value, context []object.Value) (object.Value, error) {
+	if result == Finished {
+		return object.Null, vm.Stop(ValueOf(object.Cast[native.Context](context[0]).Results[0]))
+	}
+	return result, nil
+}
+
+// sendPath is for next(g) and g.send(sent).
+func (tr *translator) sendPath(g, sent *ssa.Value) func() *ssa.Value {
+	if !tr.unshared() || !tr.canFinish() {
+		return nil
+	}
+	return func() *ssa.Value {
+		needs := tr.requireShape(g, object.GeneratorType.Root())
+		result := tr.finishing(stopIfFinished, []*ssa.Value{tr.context}, func() *ssa.Value { return tr.resume(g, sent, needs) })
+		stop := func() *ssa.Value { return tr.call(stopIfFinished, tr.thread, result, tr.context) }
+		tr.either(tr.rarely(stop), nil, ssa.Eq, result, tr.constant(Finished))
+		return result
+	}
+}
+
 func (tr *translator) send(in *regcode.Instruction) {
 	receiver, sent := tr.object(0, in.B), tr.read(in.C)
 	general := func() *ssa.Value { return tr.call(sendTo, tr.context, receiver.Value, sent) }

@@ -4,6 +4,7 @@ import (
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
 )
 
 // isLeftToInterpreter reports whether an instruction raises, or belongs to a handler.
@@ -22,7 +23,7 @@ func (tr *translator) translateInstruction(pc int) {
 	fr := tr.frame
 	fr.moveTo(pc)
 	in := fr.in
-	op := in.Operation()
+	op := in.Op
 	if tr.Fuse != nil && in != fr.fused {
 		tr.burnFuse()
 	}
@@ -50,7 +51,7 @@ func (tr *translator) burnFuse() {
 
 func (tr *translator) control(in *regcode.Instruction) bool {
 	fr := tr.frame
-	switch op := in.Operation(); op {
+	switch op := in.Op; op {
 	case regcode.Enter:
 	case regcode.Loop:
 		fr.retry = tr.stateAt(Polled, int(in.PC))
@@ -82,7 +83,7 @@ func (tr *translator) control(in *regcode.Instruction) bool {
 // leave translates the instructions by which a frame stops running.
 func (tr *translator) leave(in *regcode.Instruction) {
 	fr := tr.frame
-	switch op := in.Operation(); {
+	switch op := in.Op; {
 	case fr.consumer != nil:
 		tr.consume(in)
 	case op == regcode.Yield:
@@ -114,7 +115,7 @@ func (tr *translator) operator(in *regcode.Instruction) bool {
 		}
 		return tr.Op(ssa.BoxBool, truth)
 	}
-	switch op := in.Operation(); op {
+	switch op := in.Op; op {
 	case regcode.Negative:
 		result = tr.negative(tr.object(0, in.B))
 	case regcode.Invert:
@@ -129,6 +130,15 @@ func (tr *translator) operator(in *regcode.Instruction) bool {
 		result = negateIf(in.Sub != 0, tr.contains(tr.object(1, in.C), tr.object(0, in.B)))
 	case regcode.Length:
 		result = tr.length(tr.object(0, in.B))
+	case regcode.LoadBuiltin:
+		if in.Sub == regcode.BuildClass {
+			return false
+		}
+		constant, err := vm.Evaluate(tr.t, nil, in)
+		if err != nil {
+			return false
+		}
+		result = tr.constant(constant)
 	case regcode.Format:
 		if result = tr.unformatted(in, tr.object(0, in.B)); result == nil {
 			return false

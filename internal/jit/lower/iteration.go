@@ -31,6 +31,8 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 		return over(object.TupleIteratorType, iteratorSequence)
 	case object.StrType:
 		return over(object.StrIteratorType, iteratorSequence)
+	case object.BytesType:
+		return over(object.BytesIteratorType, iteratorBytes)
 	case object.RangeType:
 		return func(needs *ssa.Value) *ssa.Value {
 			small := func(field ssa.Field) *ssa.Value { return tr.requireSmall(tr.Load(field, v, needs)) }
@@ -47,7 +49,7 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 
 func (tr *translator) getIterator(iterable input) *ssa.Value {
 	general := tr.stepValue
-	if tr.frame.in.Operation() == regcode.GetIter {
+	if tr.frame.in.Op == regcode.GetIter {
 		general = func() *ssa.Value { return tr.call((*object.Thread).Iter, tr.thread, iterable.Value) }
 	}
 	return tr.valueByShape(iterable.Value, iterable.seen, general, func(shape *object.Shape) valuePath {
@@ -67,7 +69,7 @@ func (tr *translator) stepperFor(it *ssa.Value, shape *object.Shape, sources []p
 		if tr.unshared() || it.Op == ssa.Alloc {
 			return tr.rangeStepper(it)
 		}
-	case object.ListIteratorType, object.TupleIteratorType, object.StrIteratorType:
+	case object.ListIteratorType, object.TupleIteratorType, object.StrIteratorType, object.BytesIteratorType:
 		if shape.Type != object.ListIteratorType || tr.unshared() {
 			return tr.sequenceStepper(it, shape.Type)
 		}
@@ -100,6 +102,10 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 		case object.ListIteratorType:
 			list := tr.Load(iteratorList, it, needs)
 			typ, items = object.ListType, tr.listView(list, tr.require(ssa.Ne, list, tr.Null()))
+		case object.BytesIteratorType:
+			b := tr.Load(iteratorBytes, it, needs)
+			exists := tr.require(ssa.Ne, b, tr.Null())
+			typ, items = object.BytesType, view{tr.Load(textData, b, exists), tr.Load(textSize, b, exists), textBytes}
 		case object.StrIteratorType:
 			s := tr.Load(iteratorSequence, it, needs)
 			tr.requireASCII(s, needs)
@@ -111,7 +117,7 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 		return func(exhausted *join) *ssa.Value {
 			index := tr.Load(iteratorIndex, it, needs)
 			more, done := tr.Branch(ssa.Below, index, items.length)
-			if tr.Block = done; typ == object.ListType {
+			if tr.Block = done; typ == object.ListType || typ == object.BytesType {
 				tr.Store(iteratorList, it, tr.Null())
 			}
 			tr.arrive(exhausted)
@@ -126,10 +132,13 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 // if the outer one was made here.
 func (tr *translator) innerShape(made *ssa.Value, sources []profile.Operand, i int) *object.Shape {
 	var shape *object.Shape
-	if made != nil {
-		shape = tr.fixedShape(made)
+	if made != nil && made.Op == ssa.Alloc {
+		if shape = tr.fixedShape(made); shape == nil || tr.stepperFor(made, shape, nil) == nil {
+			return nil
+		}
+		return shape
 	}
-	if shape == nil && i < len(sources) && len(sources[i].Shapes) == 1 {
+	if i < len(sources) && len(sources[i].Shapes) == 1 {
 		shape = sources[i].Shapes[0]
 	}
 	if shape == nil || shape.Type == object.EnumerateType || shape.Type == object.ZipType || tr.stepperFor(tr.none, shape, nil) == nil {

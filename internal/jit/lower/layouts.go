@@ -15,7 +15,7 @@ import (
 
 const (
 	maxInt         = math.MaxInt64
-	bindingClasses = 13
+	bindingClasses = 12
 )
 
 // The classes of memory. The slots of instances take the rest, one for each position.
@@ -32,6 +32,7 @@ const (
 	iteratorCounts
 	functionParts
 	dictParts
+	dictValues
 	byteArrayParts
 	byteArrayItems
 	threadParts
@@ -59,6 +60,9 @@ var (
 	shapeField      = pointerField(0, shapes)
 	fixedShapeField = pointerField(0, immutable) // to compare with shapes that objects never gain or lose
 	shapeType       = pointerField(unsafe.Offsetof(object.Shape{}.Type), immutable)
+
+	instancePrefix = ssa.Field{Offset: -object.WordSize, Width: 8, Type: ssa.Tagged, Alias: foreign}
+	overflowSlots  = pointerField(object.ItemsOffset, foreign)
 
 	tupleLength    = intField(object.LengthOffset, 4, immutable)
 	tupleLengthTag = nth(tupleLength, 1)
@@ -124,6 +128,7 @@ var (
 
 	iteratorList      = pointerField(unsafe.Offsetof(object.ListIterator{}.List), iteratorSources)
 	iteratorSequence  = pointerField(unsafe.Offsetof(object.TupleIterator{}.Tuple), immutable) // or a str
+	iteratorBytes     = pointerField(unsafe.Offsetof(object.IndexIterator{}.Sequence), iteratorSources)
 	iteratorIndex     = intField(unsafe.Offsetof(object.ListIterator{}.Index), 8, iteratorPositions)
 	iteratorCurrent   = intField(unsafe.Offsetof(object.RangeIterator{}.Current), 8, iteratorPositions)
 	iteratorStride    = intField(unsafe.Offsetof(object.RangeIterator{}.Stride), 8, immutable)

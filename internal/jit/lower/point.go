@@ -57,7 +57,7 @@ const (
 )
 
 func (p *Point) String() string {
-	return fmt.Sprint([...]string{"at", "loop", "unseen", "entry", "poll", "leave", "call", "step"}[p.Reason], " ", p.PC, " ", p.Routine.Instructions[p.PC].Operation())
+	return fmt.Sprint([...]string{"at", "loop", "unseen", "entry", "poll", "leave", "call", "step"}[p.Reason], " ", p.PC, " ", p.Routine.Instructions[p.PC].Op)
 }
 
 func (tr *translator) stateAt(reason Reason, pc int) *ssa.State {
@@ -86,7 +86,7 @@ func (tr *translator) retryState() *ssa.State {
 func (tr *translator) callingState() *ssa.State {
 	fr, pc := tr.frame, int(tr.frame.in.PC)
 	state := tr.stateAt(Calling, pc)
-	liveness, op, handler := fr.Liveness(), fr.in.Operation(), fr.HandlerAt(fr.in.PC)
+	liveness, op, handler := fr.Liveness(), fr.in.Op, fr.HandlerAt(fr.in.PC)
 	for i := range int32(len(fr.registers)) {
 		needed := !fr.isTemporary(int(i)) || !op.EndsFlow() && liveness.Before(pc+1).Has(i) && !fr.writes(i) ||
 			op.Jumps() && liveness.Before(fr.in.Target()).Has(i) || handler != nil && i < handler.Register

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/vm"
@@ -23,6 +25,11 @@ func (tr *translator) watchClass(typ *object.Type, b *object.Binding) object.Val
 // lookUp finds a name in a class, for good.
 func (tr *translator) lookUp(typ *object.Type, name string) object.Value {
 	return tr.watchClass(typ, typ.Binding(object.Intern(name)))
+}
+
+// inherits reports whether a class has, for good, the same things under some names as a built-in type.
+func (tr *translator) inherits(typ, base *object.Type, names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return tr.lookUp(typ, name) != tr.lookUp(base, name) })
 }
 
 func asFunction(v object.Value) *object.Function {

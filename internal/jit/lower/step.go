@@ -35,7 +35,7 @@ func runAlone(c *native.Context, lone *loneInstruction, words []object.Value) (o
 
 // ExtraDestinations lists the registers that an instruction writes, other than A.
 func ExtraDestinations(r *regcode.Routine, in *regcode.Instruction) []regcode.Operand {
-	switch roles := in.Operation().Roles(); {
+	switch roles := in.Op.Roles(); {
 	case roles[2] == regcode.Dest:
 		return []regcode.Operand{in.C}
 	case roles[3] == regcode.DestList:
@@ -72,7 +72,6 @@ func (tr *translator) evaluate() (result *ssa.Value, extras []*ssa.Value) {
 	fr := tr.frame
 	lone := &loneInstruction{in: *fr.in}
 	lone.Routine.Routine, lone.Constants, lone.Namespace = fr.Routine.Routine.Routine, fr.Constants, fr.Namespace
-	lone.in.Op = fr.in.Operation()
 
 	var registers []*ssa.Value
 	renumber := func(role regcode.Role, o regcode.Operand) regcode.Operand {

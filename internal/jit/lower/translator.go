@@ -87,6 +87,8 @@ type translator struct {
 	hints *hint
 
 	wides         map[*ssa.Value]*wideInt
+	windows       map[*ssa.Value]window
+	records       map[*ssa.Value]record
 	chars         map[*ssa.Value]*ssa.Value    // the code of each str known to be one ASCII character
 	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
 	madeFunctions map[*ssa.Value]profile.Target
@@ -128,6 +130,7 @@ func Translate(t *object.Thread, request Request) Result {
 		Builder: ssa.NewBuilder(f), Request: request, t: t, deepest: 1,
 		thread: f.NewValue(ssa.Host, ssa.Int), context: f.NewValue(ssa.Context, ssa.Int),
 		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, watched: map[*object.Binding]bool{},
+		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
 	}
 	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState
@@ -174,10 +177,10 @@ func Translate(t *object.Thread, request Request) Result {
 func LoopEnd(r *regcode.Routine, top int) (end int) {
 	for pc := top; pc < len(r.Instructions); pc++ {
 		// An except clause lies at the end of the routine, and jumps back with a Loop too.
-		if end != 0 && r.Instructions[pc].Operation() == regcode.PushHandled {
+		if end != 0 && r.Instructions[pc].Op == regcode.PushHandled {
 			break
 		}
-		if in := &r.Instructions[pc]; in.Operation() == regcode.Loop && in.Target() == top {
+		if in := &r.Instructions[pc]; in.Op == regcode.Loop && in.Target() == top {
 			end = pc + 1
 		}
 	}
@@ -208,7 +211,7 @@ func (tr *translator) takeParameters(fr *frame) {
 // Their guards exit with retry, if that is not nil.
 func (tr *translator) translatePrelude(retry *ssa.State) (pc int) {
 	for ; ; pc++ {
-		switch tr.frame.Instructions[pc].Operation() {
+		switch tr.frame.Instructions[pc].Op {
 		case regcode.Enter:
 			return pc + 1
 		case regcode.MakeCell, regcode.CopyFree:

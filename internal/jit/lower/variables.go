@@ -8,7 +8,7 @@ import (
 
 func (tr *translator) variable(in *regcode.Instruction) bool {
 	fr := tr.frame
-	switch op := in.Operation(); op {
+	switch op := in.Op; op {
 	case regcode.Move:
 		tr.write(in.A, tr.operand(in.B))
 	case regcode.CheckBound, regcode.DeleteLocal:
@@ -150,7 +150,7 @@ func (tr *translator) storeGlobal(name *object.Str, v *ssa.Value) {
 		slot := tr.load(bindingSlot, binding)
 		tr.require(ssa.Eq, tr.load(bindingWatched, binding), tr.Int(0))
 		tr.require(ssa.Ne, slot, tr.Null())
-		tr.Store(pointerField(0, foreign), slot, v)
+		tr.Store(pointerField(0, dictValues), slot, v)
 		return tr.Store(bindingField(b), binding, v)
 	})
 }

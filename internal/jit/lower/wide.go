@@ -20,7 +20,8 @@ type wideInt struct {
 	bits int
 	// carry is bit 64 of a sum of two words.
 	carry *ssa.Value
-	depth int // of the expression that would make it
+	op    object.BinaryOp // that made it
+	depth int             // of the expression that would make it
 }
 
 const (
@@ -30,13 +31,10 @@ const (
 
 func (w *wideInt) isWord() bool { return w.bits <= 64 }
 
-// Deferred is the Info of the layout of an ssa.Virtual that stands for an operation on two ints.
-type Deferred object.BinaryOp
-
-// Compute does the operation, whose result is of a modest size.
-func (op Deferred) Compute(a, b object.Value) object.Value {
-	x, y, z := a.Big(), b.Big(), new(big.Int)
-	switch object.BinaryOp(op) {
+// remakeWide does an operation on two ints, whose result is of a modest size.
+func remakeWide(parts []object.Value) object.Value {
+	x, y, z := parts[0].Big(), parts[1].Big(), new(big.Int)
+	switch object.BinaryOp(parts[2].SmallInt()) {
 	case object.Add:
 		z.Add(x, y)
 	case object.Subtract:
@@ -44,7 +42,7 @@ func (op Deferred) Compute(a, b object.Value) object.Value {
 	case object.Multiply:
 		z.Mul(x, y)
 	case object.LeftShift:
-		z.Lsh(x, uint(b.SmallInt()))
+		z.Lsh(x, uint(y.Uint64()))
 	case object.And:
 		z.And(x, y)
 	case object.Or:
@@ -53,15 +51,6 @@ func (op Deferred) Compute(a, b object.Value) object.Value {
 		z.Xor(x, y)
 	}
 	return object.IntFromBig(z)
-}
-
-// made returns v as a real value, computing it if it was deferred.
-func (tr *translator) made(v *ssa.Value) *ssa.Value {
-	if tr.wides[v] == nil {
-		return v
-	}
-	op := v.Ref.(*ssa.Layout).Info.(Deferred)
-	return tr.compute(Deferred.Compute, tr.Int(int64(op)), tr.made(v.Args[0]), tr.made(v.Args[1]))
 }
 
 func (tr *translator) fitsWide(x input) bool {
@@ -116,7 +105,7 @@ func (tr *translator) wideBinary(op object.BinaryOp, a, b input) *ssa.Value {
 		return nil
 	}
 	x, y := tr.asWide(a), tr.asWide(b)
-	w := &wideInt{bits: max(x.bits, y.bits), depth: max(x.depth, y.depth) + 1}
+	w := &wideInt{op: op, bits: max(x.bits, y.bits), depth: max(x.depth, y.depth) + 1}
 	switch op {
 	case object.Add:
 		w.low, w.bits = tr.Op(ssa.Add, x.low, y.low), w.bits+1
@@ -142,8 +131,8 @@ func (tr *translator) wideBinary(op object.BinaryOp, a, b input) *ssa.Value {
 	if w.isWord() {
 		return tr.Op(ssa.BoxUint, w.low)
 	}
-	v := tr.NewValue(ssa.Virtual, ssa.Tagged, a.Value, b.Value)
-	v.Aux, v.Ref, tr.wides[v] = int64(v.ID), &ssa.Layout{Info: Deferred(op)}, w
+	v := tr.deferred(remakeWide, a.Value, b.Value, tr.constant(object.SmallInt(int(op))))
+	tr.wides[v] = w
 	return v
 }
 
@@ -163,7 +152,7 @@ func (tr *translator) narrowing(op object.BinaryOp, a, b input) *ssa.Value {
 		return nil
 	}
 	if w := tr.wides[a.Value]; w != nil {
-		if op != object.Modulo || a.Ref.(*ssa.Layout).Info != Deferred(object.Multiply) || w.depth > 1 || w.bits > 128 {
+		if op != object.Modulo || w.op != object.Multiply || w.depth > 1 || w.bits > 128 {
 			return nil
 		}
 		words := &profile.Operand{Kinds: profile.Word}

@@ -136,7 +136,7 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 	}
 	site.Samples = min(site.Samples+1, FullSample)
 
-	op := in.Operation()
+	op := in.Op
 	if !hasFeedback(op) {
 		return
 	}

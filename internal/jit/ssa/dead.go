@@ -42,6 +42,9 @@ func hasEffect(v *Value) bool { return v.Op.has(required) && (v.Op != CallGo || 
 func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
 	m := marker{used: make([]bool, f.valueCount), states: map[*State]bool{}}
 	for _, b := range f.Blocks {
+		if withStates && b.IsHeader() {
+			m.markState(b.EntryState)
+		}
 		for _, v := range b.Values {
 			if isRoot(v) {
 				m.mark(v)
@@ -64,9 +67,15 @@ func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
 // removeUnused drops the instructions and phis that nothing depends on. No guard can be moved
 // afterwards, for it drops the EntryStates.
 func removeUnused(f *Func) {
-	used := f.findUsed(hasEffect, true)
 	for _, b := range f.Blocks {
 		b.EntryState = nil
+	}
+	f.dropUnused()
+}
+
+func (f *Func) dropUnused() {
+	used := f.findUsed(hasEffect, true)
+	for _, b := range f.Blocks {
 		b.Phis = slices.DeleteFunc(b.Phis, func(phi *Value) bool { return !used[phi.ID] })
 		b.filter(func(v *Value) bool { return used[v.ID] })
 	}

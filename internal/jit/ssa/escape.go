@@ -59,8 +59,12 @@ func (e *escapeAnalysis) findScalars() bool {
 				layout := *v.Ref.(*Layout)
 				layout.Fields = slices.Clip(layout.Fields)
 				e.scalars[v.ID] = &scalar{alloc: v, layout: &layout}
-				e.all = append(e.all, e.scalars[v.ID])
+			} else if callee, ok := v.Ref.(*Callee); ok && callee.Remake != nil {
+				e.scalars[v.ID] = &scalar{alloc: v, layout: &Layout{Fields: make([]Field, len(v.Args)), Info: callee.Remake}}
+			} else {
+				continue
 			}
+			e.all = append(e.all, e.scalars[v.ID])
 		}
 	}
 	if len(e.all) == 0 {
@@ -81,7 +85,7 @@ func (e *escapeAnalysis) findScalars() bool {
 
 // allows reports whether v, whose first argument is the object, merely uses one of its fields.
 func (s *scalar) allows(v *Value) bool {
-	if v.Op != Load && v.Op != Store || v.isIndexed() {
+	if v.Op != Load && v.Op != Store || v.isIndexed() || s.alloc.Op != Alloc {
 		return false
 	}
 	field := v.field(v.Type)

@@ -192,7 +192,7 @@ func (b *Block) absorb(next *Block) {
 		v.Block = b
 	}
 	b.Values = append(b.Values[:len(b.Values)-1], next.Values...)
-	b.Succs = next.Succs
+	b.Succs, b.Cold = next.Succs, len(b.Preds) > 0 && (b.Cold || next.Cold)
 	for _, s := range b.Succs {
 		s.Preds[slices.Index(s.Preds, next)] = b
 	}

@@ -18,7 +18,8 @@ var Passes = [...]Pass{
 	{"tidy", tidyBlocks},
 	{"number", numberValues}, // forwards loads, so that fewer objects seem to escape
 	{"escape", removeObjects},
-	{"unbox", unboxPhis}, // after escape, which makes phis of fields
+	{"unbox", unboxPhis},    // after escape, which makes phis of fields
+	{"thread", threadJumps}, // after unbox, which turns bools into conditions
 	{"ranges", boundPhis},
 	{"tidy", tidyBlocks},
 	{"number", numberValues},

@@ -90,6 +90,10 @@ type Callee struct {
 	Bool     bool // the result is a Go bool
 	Pure     bool // the call can be dropped if its result is unused
 
+	// If Remake is not nil the call is pure, and makes an object out of its tagged arguments. Should only
+	// states mention that, it becomes a Virtual whose layout has Remake for its Info.
+	Remake any
+
 	// If TakesSlice, the arguments from SliceAt on, but for the last SliceTail, are passed as one slice.
 	TakesSlice         bool
 	SliceAt, SliceTail int

@@ -290,15 +290,11 @@ func decode(t *object.Thread, self object.Value, encoding, errors string) (*obje
 	return transcode.DecodeString(t, data, encoding, errors)
 }
 
-// An iterator walks bytes or a bytearray. Its source is Null once it is exhausted.
-type iterator struct {
-	object.Object
-	source object.Value
-	index  int
-}
+// An iterator walks bytes or a bytearray. Its Sequence is Null once it is exhausted.
+type iterator object.IndexIterator
 
 var (
-	bytesIteratorType = object.Define[iterator]("bytes_iterator", nil, 0)
+	bytesIteratorType = object.BytesIteratorType
 	arrayIteratorType = object.Define[iterator]("bytearray_iterator", nil, 0)
 )
 
@@ -313,21 +309,21 @@ func iterate(self object.Value) *iterator {
 		cls = arrayIteratorType
 	}
 	it := object.New[iterator](cls)
-	it.source = self
+	it.Sequence = self
 	return it
 }
 
-func (it *iterator) contents(t *object.Thread) string { return contents(t, it.source.OrNone()) }
+func (it *iterator) contents(t *object.Thread) string { return contents(t, it.Sequence.OrNone()) }
 
 //py:slot bytes_iterator.__next__
 //py:slot bytearray_iterator.__next__
 func (it *iterator) next(t *object.Thread) object.Value {
-	data, i := it.contents(t), it.index
+	data, i := it.contents(t), it.Index
 	if i >= len(data) {
-		it.source = object.Null
+		it.Sequence = object.Null
 		return object.Null
 	}
-	it.index = i + 1
+	it.Index = i + 1
 	return object.SmallInt(int(data[i]))
 }
 
@@ -335,7 +331,7 @@ func (it *iterator) next(t *object.Thread) object.Value {
 //
 //py:method bytes_iterator.__length_hint__()
 //py:method bytearray_iterator.__length_hint__()
-func (it *iterator) remaining(t *object.Thread) int { return max(len(it.contents(t))-it.index, 0) }
+func (it *iterator) remaining(t *object.Thread) int { return max(len(it.contents(t))-it.Index, 0) }
 
 // reduce returns what pickle needs to rebuild the iterator.
 //
@@ -346,8 +342,8 @@ func (it *iterator) reduce(t *object.Thread) (*object.Tuple, error) {
 	if err != nil {
 		return nil, err
 	}
-	if source := it.source; !source.IsNull() {
-		return collection.Reduction(iter, source, object.Int(it.index)), nil
+	if source := it.Sequence; !source.IsNull() {
+		return collection.Reduction(iter, source, object.Int(it.Index)), nil
 	}
 	return collection.Reduction(iter, object.EmptyTuple.Value()), nil
 }
@@ -357,5 +353,5 @@ func (it *iterator) reduce(t *object.Thread) (*object.Tuple, error) {
 //py:method bytes_iterator.__setstate__(state, /)
 //py:method bytearray_iterator.__setstate__(state, /)
 func (it *iterator) setPosition(t *object.Thread, index int) {
-	it.index = min(max(index, 0), len(it.contents(t)))
+	it.Index = min(max(index, 0), len(it.contents(t)))
 }
