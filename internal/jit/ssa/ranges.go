@@ -25,7 +25,10 @@ func boundedRange(v *Value, reach int) interval {
 	case Compare:
 		return interval{0, 1}
 	case UnboxInt:
-		return interval{MinSmallInt, MaxSmallInt}
+		// A phi or a load may yet turn out to be a box, and the unboxing then give way to any int64.
+		if from := v.Args[0].Current().Op; from == Param || from == Call || from == CallGo {
+			return interval{MinSmallInt, MaxSmallInt}
+		}
 	case Load:
 		if v.Width < 8 {
 			return interval{0, 1<<(8*v.Width) - 1}

@@ -53,15 +53,15 @@ func init() {
 	}
 	object.BytesType.Slots.GetItem = pyBytesGetitem
 	object.ByteArrayType.Slots.GetItem = pyBytearrayGetitem
-	bytesIteratorType.Slots.Iter = object.SelfIter
+	object.BytesIteratorType.Slots.Iter = object.SelfIter
 	arrayIteratorType.Slots.Iter = object.SelfIter
 	object.BytesType.Slots.Iter = pyBytesIter
 	object.ByteArrayType.Slots.Iter = pyBytearrayIter
-	bytesIteratorType.Slots.Next = pyBytesIteratorNext
+	object.BytesIteratorType.Slots.Next = pyBytesIteratorNext
 	arrayIteratorType.Slots.Next = pyBytearrayIteratorNext
 	object.BytesType.AddMethods(pyObjectBytesTypeAddMethods[:])
 	object.ByteArrayType.AddMethods(pyObjectByteArrayTypeAddMethods[:])
-	bytesIteratorType.AddMethods(pyBytesIteratorTypeAddMethods[:])
+	object.BytesIteratorType.AddMethods(pyObjectBytesIteratorTypeAddMethods[:])
 	arrayIteratorType.AddMethods(pyArrayIteratorTypeAddMethods[:])
 }
 
@@ -171,7 +171,7 @@ var pyObjectByteArrayTypeAddMethods = [...]object.Method{
 	{Name: "removesuffix", Func: pyBytearrayRemovesuffix, Signature: "($self, suffix, /)", Doc: "Returns the bytes without suffix, if they end with that."},
 }
 
-var pyBytesIteratorTypeAddMethods = [...]object.Method{
+var pyObjectBytesIteratorTypeAddMethods = [...]object.Method{
 	{Name: "__length_hint__", Func: pyBytesIteratorLengthHint, Signature: "($self, /)", Doc: "Returns the number of bytes left."},
 	{Name: "__reduce__", Func: pyBytesIteratorReduce, Signature: "($self, /)", Doc: "Returns what pickle needs to rebuild the iterator."},
 	{Name: "__setstate__", Func: pyBytesIteratorSetstate, Signature: "($self, state, /)", Doc: "Moves an unpickled iterator to its place."},

@@ -293,10 +293,7 @@ func decode(t *object.Thread, self object.Value, encoding, errors string) (*obje
 // An iterator walks bytes or a bytearray. Its Sequence is Null once it is exhausted.
 type iterator object.IndexIterator
 
-var (
-	bytesIteratorType = object.BytesIteratorType
-	arrayIteratorType = object.Define[iterator]("bytearray_iterator", nil, 0)
-)
+var arrayIteratorType = object.Define[iterator]("bytearray_iterator", nil, 0)
 
 //py:iterator bytes_iterator
 //py:iterator bytearray_iterator
@@ -304,7 +301,7 @@ var (
 //py:slot bytes.__iter__
 //py:slot bytearray.__iter__
 func iterate(self object.Value) *iterator {
-	cls := bytesIteratorType
+	cls := object.BytesIteratorType
 	if isArray(self) {
 		cls = arrayIteratorType
 	}
