@@ -7,6 +7,7 @@ import (
 	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/importer"
+	"github.com/krait/krait/internal/lifetime"
 	"github.com/krait/krait/internal/modules/signal"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/report"
@@ -32,6 +33,7 @@ type command struct {
 // Run does all that a command line asks, in a process that is the interpreter's own, and returns the exit status.
 func Run(h *host.Host, settings *config.Config) (status int) {
 	t, err := New(h, settings)
+	lifetime.Of(t).CollectPromptly(t)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "Fatal Python error: cannot start:", err)
 		return statusFailure

@@ -33,6 +33,7 @@ type Manager struct {
 	interp     *object.Interpreter
 	armed      atomic.Bool
 	collecting atomic.Bool
+	prompt     promptness
 
 	mu        sync.Mutex
 	watched   map[handle]int // to the order of adoption
@@ -215,14 +216,20 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 		m.OnCollect(t, "start", generation, 0)
 		defer func() { m.OnCollect(t, "stop", generation, collected) }()
 	}
-	m.collectAcyclic(t)
+	if generation > 0 {
+		// The program asked, so it is watching objects die and can bear the cost.
+		m.prompt.renew()
+		t.Pause(vm.Of(t).ForgetCaches)
+	}
+	always := func() bool { return true }
+	m.collectAcyclic(t, always)
 	var corpses []corpse
 	t.Pause(func() { corpses, collected = m.findCycles() })
 	if len(corpses) > 0 {
 		m.reportDeadReferents(t)
 		finalize(t, corpses)
 		clear(corpses)
-		m.collectAcyclic(t)
+		m.collectAcyclic(t, always)
 	}
 	m.finalizeReturned(t)
 	m.mu.Lock()
@@ -233,12 +240,12 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 
 // collectAcyclic runs Go's collector until finalisers release nothing more, or a
 // few times: a longer chain of watched objects is left to the search for cycles.
-func (m *Manager) collectAcyclic(t *object.Thread) {
+func (m *Manager) collectAcyclic(t *object.Thread, mayRepeat func() bool) {
 	for range 3 {
 		t.Pause(m.dropHiddenReferences)
 		runtime.GC()
 		m.awaitFinalizers()
-		if m.finalizeReturned(t)+m.reportDeadReferents(t) == 0 {
+		if m.finalizeReturned(t)+m.reportDeadReferents(t) == 0 || !mayRepeat() {
 			return
 		}
 	}

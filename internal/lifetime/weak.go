@@ -36,13 +36,14 @@ func (r *WeakRef) Target() object.Value {
 
 // NewWeakRef returns an instance of cls that refers to target. Without a
 // callback, that is an existing one if cls is built in.
-func (m *Manager) NewWeakRef(cls *object.Type, target, callback object.Value) (*WeakRef, error) {
+func (m *Manager) NewWeakRef(t *object.Thread, cls *object.Type, target, callback object.Value) (*WeakRef, error) {
 	if target.Type().Flags&object.Weakrefs == 0 {
 		return nil, object.TypeError.Errorf("cannot create weak reference to '%s' object", target.TypeName())
 	}
 	if callback.IsNone() {
 		callback = object.Null
 	}
+	m.Observe(t, target)
 	key, shared := handleOf(target), callback.IsNull() && !cls.IsHeap()
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -97,4 +97,3 @@ func (table *setTable) addAll(entries []setEntry) {
 		table.occupied++
 	}
 }
-

@@ -6,6 +6,8 @@ import "slices"
 type Undertaker interface {
 	// Adopt starts watching objects, some of which it may already know.
 	Adopt(objects []Value)
+	// Observe hears of a new object whose death the program could notice.
+	Observe(t *Thread, v Value)
 	// ExpectMore asks it to call FlushNursery after the next collection.
 	ExpectMore()
 	// Adopted lists the objects that it is watching.
@@ -79,7 +81,9 @@ func (t *Thread) Watch(v Value) {
 
 func (t *Thread) watchIfFinalized(v Value) Value {
 	if typ := v.Type(); typ.Slots.Del != nil && typ.Flags&HoldsOnlyMemory == 0 {
-		t.Watch(v)
+		if t.Watch(v); t.Interp.Undertaker != nil {
+			t.Interp.Undertaker.Observe(t, v)
+		}
 	}
 	return v
 }

@@ -68,11 +68,12 @@ type Routine struct {
 	Catches   bool // the code can change the exception being handled
 
 	// The rest belongs to the VM and the JIT.
-	FrameWords int
-	ExactArgs  int   // the number of arguments that need no binding, or -1
-	DirectArgs int   // the same, for a routine that also needs no namespace
-	Budget     int32 // calls and loop iterations until the JIT is asked
-	Compiled   unsafe.Pointer
+	FrameWords    int
+	ExactArgs     int       // the number of arguments that need no binding, or -1
+	DirectArgs    int       // the same, for a routine that also needs no namespace
+	Budget        int32     // calls and loop iterations until the JIT is asked
+	KnownLiveness *Liveness // nil until a collection needs it
+	Compiled      unsafe.Pointer
 }
 
 // A Handler receives exceptions raised by instructions from Start up to End. The

@@ -71,6 +71,7 @@ const (
 	startGenerator
 	yieldValue
 	sendValue
+	trap // stands in for another form until springTrap has run
 )
 
 // opposite is the comparison of ints that holds when another does not.

@@ -394,6 +394,10 @@ dispatch:
 		f.set(in.A, v)
 		goto branch
 
+	case trap:
+		f.PC = in.PC
+		form = springTrap(t, f, in)
+		goto dispatch
 	default:
 		if form&regcode.Probed != 0 {
 			f.PC = in.PC

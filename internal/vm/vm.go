@@ -28,8 +28,11 @@ var null value
 type VM struct {
 	// Tier is the compiler to machine code, or nil.
 	Tier Tier
+	// AfterDrop is called by the traps that SetTraps leaves.
+	AfterDrop func(t *object.Thread)
 
 	constructors Constructors
+	translated   routineList
 }
 
 // Install makes a new VM the interpreter's executor.
@@ -71,6 +74,7 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	for pc := range r.Instructions {
 		r.Instructions[pc].Form = specialise(r, &r.Instructions[pc])
 	}
+	Of(t).translated.add(r)
 	code.Routine = &r.Routine
 	return r, nil
 }

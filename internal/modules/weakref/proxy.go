@@ -15,9 +15,9 @@ var (
 //py:function _weakref.proxy(object, callback=None, /)
 func newProxy(t *object.Thread, target, callback object.Value) (*lifetime.WeakRef, error) {
 	if target.IsCallable() {
-		return lifetime.Of(t).NewWeakRef(callableProxyType, target, callback)
+		return lifetime.Of(t).NewWeakRef(t, callableProxyType, target, callback)
 	}
-	return lifetime.Of(t).NewWeakRef(proxyType, target, callback)
+	return lifetime.Of(t).NewWeakRef(t, proxyType, target, callback)
 }
 
 type (

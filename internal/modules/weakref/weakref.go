@@ -33,7 +33,7 @@ func newReference(t *object.Thread, cls *object.Type, args []object.Value, kw *o
 	if given == 2 {
 		callback = args[1]
 	}
-	return lifetime.Of(t).NewWeakRef(cls, args[0], callback)
+	return lifetime.Of(t).NewWeakRef(t, cls, args[0], callback)
 }
 
 //py:slot ReferenceType.__init__(object, callback=None, /)

@@ -1,0 +1,195 @@
+package lifetime
+
+import (
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
+)
+
+// Programs written for reference counts expect "del x" to finalise x at once. So while an object of the
+// program's own is young, and has a __del__ or a weak reference, the frames that made it have traps after
+// whatever may drop it. Each trap looks for the young objects near the running frames, and collects if one
+// is missing. All this draws on an allowance; beyond it, objects wait for Go's next collection.
+
+// The costs are estimates rather than measurements, so that a short program behaves the same on every run.
+const (
+	startingAllowance = 50 * time.Millisecond
+	shareOfRunTime    = 50 // one part in
+	collectionCost    = time.Millisecond
+	costPerLiveMB     = 600 * time.Microsecond
+	costPerReference  = 50 * time.Nanosecond
+	costPerTrapSite   = 5 * time.Nanosecond
+	costPerFrame      = time.Microsecond
+
+	maxYoung         = 16
+	maxTrappedFrames = 8
+	// nearby bounds the references that a trap follows, and the size of a container that it opens.
+	nearby = 2000
+)
+
+type promptness struct {
+	enabled atomic.Bool
+
+	mu        sync.Mutex
+	young     []handle
+	allowance time.Duration
+	topped    time.Time // when the allowance last got its share of the run time
+}
+
+// CollectPromptly lets the interpreter force collections unasked, which slows the whole process.
+func (m *Manager) CollectPromptly(t *object.Thread) {
+	vm.Of(t).AfterDrop = m.afterDrop
+	m.prompt.renew()
+	m.prompt.enabled.Store(true)
+}
+
+func (p *promptness) renew() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.allowance, p.topped = startingAllowance, time.Now()
+}
+
+// spend takes from the allowance, and reports whether there was any left.
+func (p *promptness) spend(cost time.Duration) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.allowance <= 0 {
+		// Waiting for enough to matter spares a busy program a stream of traps that it cannot pay for.
+		share := time.Since(p.topped) / shareOfRunTime
+		if p.allowance+share < startingAllowance {
+			p.young = nil
+			return false
+		}
+		p.allowance, p.topped = startingAllowance, time.Now()
+	}
+	p.allowance -= cost
+	return true
+}
+
+func isOwnModule(t *object.Thread, name string) bool {
+	top, _, _ := strings.Cut(name, ".")
+	standard, ok := t.Interp.Sys.GetText("stdlib_module_names").OrNone().AsSet()
+	if !ok {
+		return false
+	}
+	isStandard, err := standard.Contains(t, object.StrValue(top))
+	return err == nil && !isStandard
+}
+
+func runsOwnCode(t *object.Thread, f *object.Frame) bool {
+	name, ok := f.Globals().GetText("__name__").OrNone().AsStr()
+	return !ok || isOwnModule(t, name.Text())
+}
+
+// Observe implements object.Undertaker.
+func (m *Manager) Observe(t *object.Thread, v object.Value) {
+	p, cls := &m.prompt, v.Type()
+	if !p.enabled.Load() || !cls.IsHeap() || v.Kind() == object.KindType || !p.spend(0) || !isOwnModule(t, cls.ModuleName()) {
+		return
+	}
+	key := handleOf(v)
+	p.mu.Lock()
+	if !slices.Contains(p.young, key) {
+		p.young = append(p.young[max(0, len(p.young)+1-maxYoung):], key)
+	}
+	p.mu.Unlock()
+	// Calls that run as machine code have no frames, and are left alone.
+	for f, depth := t.Frame, 0; f != nil && depth < maxTrappedFrames; f, depth = f.Back, depth+1 {
+		if runsOwnCode(t, f) {
+			p.spend(costPerFrame + costPerTrapSite*time.Duration(vm.SetTraps(f)))
+		}
+	}
+}
+
+func (m *Manager) afterDrop(t *object.Thread) {
+	p := &m.prompt
+	if m.collecting.Load() || !p.spend(0) || !p.forgetMissing(t) || !p.spend(estimateCollection()) {
+		return
+	}
+	if m.collecting.CompareAndSwap(false, true) {
+		defer m.collecting.Store(false)
+		m.collectAcyclic(t, p.spendOnAnotherRound)
+	}
+}
+
+// spendOnAnotherRound allows one more collection, for what the finalisers of the last one released.
+func (p *promptness) spendOnAnotherRound() bool { return p.spend(estimateCollection()) }
+
+func estimateCollection() time.Duration {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return collectionCost + costPerLiveMB*time.Duration(live[0].Value.Uint64()>>20)
+}
+
+// forgetMissing drops the young objects that are no longer nearby, and reports whether there were any.
+// They are either dead, or held too deep to keep looking for.
+//
+//go:noinline
+func (p *promptness) forgetMissing(t *object.Thread) bool {
+	missing := map[object.Value]bool{}
+	p.mu.Lock()
+	for _, key := range p.young {
+		if o := key.Value(); o != nil {
+			missing[o.Value()] = true
+		}
+	}
+	p.mu.Unlock()
+	if len(missing) > 0 {
+		t.Pause(func() { p.spend(costPerReference * time.Duration(searchNearby(t, missing))) })
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.young = slices.DeleteFunc(p.young, func(key handle) bool {
+		o := key.Value()
+		return o == nil || missing[o.Value()]
+	})
+	return len(missing) > 0
+}
+
+// searchNearby deletes from missing what the thread's frames lead to, and returns the references it followed.
+func searchNearby(t *object.Thread, missing map[object.Value]bool) (followed int) {
+	var pending []object.Value
+	seen := map[object.Value]bool{}
+	found := func(v object.Value) {
+		followed++
+		if delete(missing, v); len(missing) > 0 && isWorthOpening(v) && !seen[v] {
+			seen[v] = true
+			pending = append(pending, v)
+		}
+	}
+	for f, depth := t.Frame, 0; f != nil && depth < maxTrappedFrames && len(missing) > 0; f, depth = f.Back, depth+1 {
+		vm.ClearDeadRegisters(f)
+		for i := range f.Routine.Registers {
+			found(f.Register(i).OrNone())
+		}
+		if runsOwnCode(t, f) {
+			found(f.Globals().Value())
+		}
+	}
+	for ; len(pending) > 0 && len(missing) > 0 && followed < nearby; pending = pending[1:] {
+		object.References(pending[0], found)
+	}
+	return followed
+}
+
+func isWorthOpening(v object.Value) bool {
+	switch v.Kind() {
+	case object.KindInstance, object.KindMethod, object.KindException, object.KindGenerator:
+		return true
+	case object.KindList:
+		return object.Cast[object.List](v).Len() < nearby
+	case object.KindTuple:
+		return object.Cast[object.Tuple](v).Len() < nearby
+	case object.KindDict:
+		return object.Cast[object.Dict](v).Len() < nearby
+	case object.KindSet:
+		return object.Cast[object.Set](v).Len() < nearby
+	}
+	return v.Is(object.CellType)
+}

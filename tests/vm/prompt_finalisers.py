@@ -1,0 +1,59 @@
+"""A program's own young objects die as soon as it drops them, as they would with reference counts."""
+import gc
+import sys
+import weakref
+
+log = []
+
+
+class Noisy:
+    def __init__(self, name):
+        self.name = name
+
+    def __del__(self):
+        log.append(self.name)
+
+
+class Plain:
+    def touch(self):
+        return self
+
+
+def names_and_holders():
+    first = second = Noisy("named")
+    del second
+    assert log == []
+    first = None
+    assert log == ["named"] and first is None
+    holder = {"key": Noisy("held")}
+    holder.clear()
+    assert log == ["named", "held"]
+
+
+def weak_reference():
+    item = Plain()
+    reference = weakref.ref(item)
+    del item
+    assert reference() is None
+
+
+def hidden_references():
+    """Neither a finished call nor an inline cache keeps anything from an explicit collection."""
+
+    class Local(Plain):
+        pass
+
+    item = Local()
+    references = [weakref.ref(item), weakref.ref(Local)]
+    item.touch()
+    item.__reduce_ex__(2)
+    del item, Local
+    gc.collect()
+    return [reference() for reference in references]
+
+
+# Machine code does not stop to look for dropped objects, and keeps the classes that it was compiled for.
+if sys._xoptions.get("jit") != "eager":
+    names_and_holders()
+    weak_reference()
+    assert hidden_references() == [None, None]
