@@ -52,6 +52,9 @@ var (
 	EllipsisType = Define[Object]("ellipsis", nil, 0)
 
 	// An integer of any size, converted from a number or parsed from text.
+	//
+	// >>> int('ff', 16), int(-2.9)
+	// (255, -2)
 	IntType = Define[longInt]("int", nil, Subclassable|MatchesSelf).withKind(KindInt)
 
 	// True or False, according to the truth of the argument.
@@ -91,6 +94,9 @@ var (
 	EnumerateType = Define[Enumerate]("enumerate", nil, Subclassable)
 
 	// Yields tuples with one item from each iterable, until the shortest ends.
+	//
+	// >>> list(zip('ab', range(9)))
+	// [('a', 0), ('b', 1)]
 	ZipType = Define[Zip]("zip", nil, Subclassable)
 
 	ListIteratorType  = Define[ListIterator]("list_iterator", nil, 0)

@@ -31,5 +31,6 @@ for name in sorted(hashlib.algorithms_guaranteed - {"shake_128", "shake_256"}):
     whole = start.copy()
     whole.update(data[200:])
     assert whole.digest() == hashlib.new(name, data).digest() != start.digest()
+    assert hmac.new(b"key", data, name).copy().digest() == hmac.digest(b"key", data, name)
 assert hmac.new(b"Jefe", b"what do ya want for nothing?", "md5").hexdigest() == "750c783e6ab0b503eaa86e310a5db738"
 assert hashlib.pbkdf2_hmac("sha1", b"password", b"salt", 2).hex() == "ea6c014dc72d6f8ccd1ed92ace1d41f0d8de8957"

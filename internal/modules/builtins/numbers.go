@@ -57,15 +57,24 @@ func round(t *object.Thread, number, ndigits object.Value) (rounded object.Value
 
 // bin returns an integer in binary, after '0b'.
 //
+// >>> bin(10)
+// '0b1010'
+//
 //py:function builtins.bin(integer, /)
 func bin(t *object.Thread, v object.Value) (*object.Str, error) { return literal(t, v, 2, 'b') }
 
 // oct returns an integer in octal, after '0o'.
 //
+// >>> oct(493)
+// '0o755'
+//
 //py:function builtins.oct(integer, /)
 func oct(t *object.Thread, v object.Value) (*object.Str, error) { return literal(t, v, 8, 'o') }
 
 // hex returns an integer in hexadecimal, after '0x'.
+//
+// >>> hex(-255)
+// '-0xff'
 //
 //py:function builtins.hex(integer, /)
 func hex(t *object.Thread, v object.Value) (*object.Str, error) { return literal(t, v, 16, 'x') }

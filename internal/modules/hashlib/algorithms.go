@@ -1,5 +1,5 @@
 // Package hashlib provides _hashlib and _blake2, the modules under hashlib and hmac, on Go's crypto packages.
-// It also provides _md5, _sha1, _sha2 and _sha3, which name the same constructors.
+// It also provides _hmac, _md5, _sha1, _sha2 and _sha3, which give the same things other names.
 package hashlib
 
 import (
@@ -31,10 +31,10 @@ var algorithms = [...]algorithm{
 	{"sha512", "_sha2", sha512.New},
 	{"sha512_224", "", sha512.New512_224},
 	{"sha512_256", "", sha512.New512_256},
-	{"sha3_224", "_sha3", func() hash.Hash { return sha3.New224() }},
-	{"sha3_256", "_sha3", func() hash.Hash { return sha3.New256() }},
-	{"sha3_384", "_sha3", func() hash.Hash { return sha3.New384() }},
-	{"sha3_512", "_sha3", func() hash.Hash { return sha3.New512() }},
+	{"sha3_224", "_sha3", func() hash.Hash { return &keccak{*sha3.New224()} }},
+	{"sha3_256", "_sha3", func() hash.Hash { return &keccak{*sha3.New256()} }},
+	{"sha3_384", "_sha3", func() hash.Hash { return &keccak{*sha3.New384()} }},
+	{"sha3_512", "_sha3", func() hash.Hash { return &keccak{*sha3.New512()} }},
 	{"shake_128", "_sha3", func() hash.Hash { return &shake{*sha3.NewSHAKE128()} }},
 	{"shake_256", "_sha3", func() hash.Hash { return &shake{*sha3.NewSHAKE256()} }},
 	{"blake2b", "", func() hash.Hash { return blake2.New[uint64](blake2.Parameters{DigestSize: 64, Fanout: 1, Depth: 1}) }},
@@ -83,3 +83,8 @@ type shake struct{ sha3.SHAKE }
 func (s *shake) Size() int                   { return 0 }
 func (s *shake) Sum(dst []byte) []byte       { return dst }
 func (s *shake) Clone() (hash.Cloner, error) { return &shake{s.SHAKE}, nil }
+
+// A keccak hides its SHA-3 from crypto/hmac, which would unwrap it into something that cannot be cloned.
+type keccak struct{ sha3.SHA3 }
+
+func (k *keccak) Clone() (hash.Cloner, error) { return &keccak{k.SHA3}, nil }

@@ -21,6 +21,8 @@ func init() {
 	blake2sType.Signature = "(data=<unrepresentable>, *, digest_size=32, key=b'', salt=b'', person=b'', fanout=1, depth=1, leaf_size=0, node_offset=0, node_depth=0, inner_size=0, last_node=False, usedforsecurity=True, string=<unrepresentable>)"
 	hashType.Slots.Repr = pyHASHRepr
 	hmacType.Slots.Repr = pyHMACRepr
+	object.DefineModule("_hmac").Doc = "Keyed hashes."
+	object.DefineModule("_hmac").Setup = setupHMAC
 	object.DefineModule("_hashlib").Doc = "Hash functions, keyed hashes and key derivation."
 	object.DefineModule("_hashlib").Setup = setup
 	hashType.AddMethods(pyHashTypeAddMethods[:])
@@ -29,6 +31,7 @@ func init() {
 	hashType.AddGetSets(pyHashTypeAddGetSets[:])
 	hmacType.AddGetSets(pyHmacTypeAddGetSets[:])
 	object.DefineModule("_hashlib").AddFunctions(pyObjectDefineModuleHashlibAddFunctions[:])
+	object.DefineModule("_hmac").AddFunctions(pyObjectDefineModuleHmacAddFunctions[:])
 }
 
 var pyHashTypeAddMethods = [...]object.Method{
@@ -70,6 +73,11 @@ var pyObjectDefineModuleHashlibAddFunctions = [...]object.Method{
 	{Name: "new", Func: pyHashlibNew, Signature: "($module, /, name, data=<unrepresentable>, *, usedforsecurity=True, string=<unrepresentable>)", Doc: "Returns the hash of a message that starts with data, by the named function."},
 	{Name: "get_fips_mode", Func: pyHashlibGetFipsMode, Signature: "($module, /)", Doc: "Returns 0: no algorithm is withheld."},
 	{Name: "compare_digest", Func: pyHashlibCompareDigest, Signature: "($module, a, b, /)", Doc: "Reports whether two ASCII strs or bytes-like objects are equal, in a time that does not depend on where they differ."},
+}
+
+var pyObjectDefineModuleHmacAddFunctions = [...]object.Method{
+	{Name: "new", Func: pyHmacNew, Signature: "($module, /, key, msg=None, digestmod=<unrepresentable>)", Doc: "Returns the keyed hash of a message that starts with msg."},
+	{Name: "compute_digest", Func: pyHmacComputeDigest, Signature: "($module, /, key, msg, digest)", Doc: "Returns the keyed digest of a whole message."},
 }
 
 func pyBlake2bNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -638,6 +646,40 @@ func pyHashlibHmacNew(t *object.Thread, args []object.Value, kw *object.Tuple) (
 
 var pyHashlibHmacNewParameters = object.Parameters{Function: "hmac_new", Qualified: "_hashlib.hmac_new", Names: []string{"key", "msg", "digestmod"}, PosOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pyHmacNew(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [3]object.Value
+	_, _, bindErr := pyHmacNewParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 []byte
+	a0Buffer, err := t.GetBuffer(bound[0], object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer a0Buffer.Release(t)
+	a0 = a0Buffer.Data
+	var a1 object.Value
+	if !bound[1].IsNull() {
+		a1 = bound[1]
+	} else {
+		a1 = object.None
+	}
+	var a2 keyable
+	if !bound[2].IsNull() {
+		if err := a2.FromPython(t, bound[2]); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := newHMAC(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyHmacNewParameters = object.Parameters{Function: "new", Qualified: "_hmac.new", Names: []string{"key", "msg", "digestmod"}, PosOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pyHashlibHmacDigest(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [3]object.Value
 	_, _, bindErr := pyHashlibHmacDigestParameters.Bind(args, kw, bound[:])
@@ -667,6 +709,36 @@ func pyHashlibHmacDigest(t *object.Thread, args []object.Value, kw *object.Tuple
 }
 
 var pyHashlibHmacDigestParameters = object.Parameters{Function: "hmac_digest", Qualified: "_hashlib.hmac_digest", Names: []string{"key", "msg", "digest"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyHmacComputeDigest(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [3]object.Value
+	_, _, bindErr := pyHmacComputeDigestParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 []byte
+	a0Buffer, err := t.GetBuffer(bound[0], object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer a0Buffer.Release(t)
+	a0 = a0Buffer.Data
+	var a1 []byte
+	a1Buffer, err := t.GetBuffer(bound[1], object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer a1Buffer.Release(t)
+	a1 = a1Buffer.Data
+	var a2 keyable
+	if err := a2.FromPython(t, bound[2]); err != nil {
+		return object.Null, err
+	}
+	result0 := hmacDigest(a0, a1, a2)
+	return object.NewBytes(result0).Value(), nil
+}
+
+var pyHmacComputeDigestParameters = object.Parameters{Function: "compute_digest", Qualified: "_hmac.compute_digest", Names: []string{"key", "msg", "digest"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyHashlibPbkdf2Hmac(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [5]object.Value

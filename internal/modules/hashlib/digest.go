@@ -37,8 +37,12 @@ func newDigest(t *object.Thread, cls *object.Type, name string, state hash.Hash,
 	return d, d.update(t, message)
 }
 
-// pollBytes is how much is hashed between polls.
-const pollBytes = 1 << 20
+// pollBytes is how much is hashed between polls, where other threads may get at the hash.
+// The modules publish it under the name that CPython has for that size.
+const (
+	pollBytes     = 1 << 20
+	pollBytesName = "_GIL_MINSIZE"
+)
 
 // update adds bytes to the message.
 //

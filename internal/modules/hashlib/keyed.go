@@ -14,9 +14,33 @@ import (
 
 const hmacPrefix = "hmac-"
 
+// Keyed hashes.
+//
+//py:module _hmac
+func setupHMAC(t *object.Thread, m *object.Module) error {
+	m.AddTypes(t, hmacType)
+	m.Set(t, "UnknownHashError", unsupportedType.Value())
+	m.SetInt(t, pollBytesName, pollBytes)
+	for _, a := range algorithms {
+		if a.module != "" && !a.isExtendable() {
+			m.Set(t, "compute_"+a.name, object.NewCallback("compute_"+a.name, object.StrValue(a.name), digestByName).Value())
+		}
+	}
+	return nil
+}
+
+// digestByName is compute_digest with the name of the algorithm first.
+func digestByName(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) != 3 {
+		return object.Null, object.CountError("", len(args)-1-kw.Len(), 2, 2)
+	}
+	return t.CallImported("_hmac", "compute_digest", args[1], args[2], args[0])
+}
+
 // newHMAC returns the keyed hash of a message that starts with msg.
 //
 //py:function _hashlib.hmac_new(key, msg=None, digestmod=?)
+//py:function _hmac.new(key, msg=None, digestmod=?)
 func newHMAC(t *object.Thread, key []byte, message object.Value, k keyable) (*digest, error) {
 	if k.algorithm == nil {
 		return nil, object.TypeError.Errorf("Missing required parameter 'digestmod'.")
@@ -30,6 +54,7 @@ func newHMAC(t *object.Thread, key []byte, message object.Value, k keyable) (*di
 // hmacDigest returns the keyed digest of a whole message.
 //
 //py:function _hashlib.hmac_digest(key, msg, digest)
+//py:function _hmac.compute_digest(key, msg, digest)
 func hmacDigest(key, message []byte, k keyable) []byte {
 	mac := hmac.New(k.new, key)
 	mac.Write(message)

@@ -14,13 +14,19 @@ var unsupportedType = object.DefineException("_hashlib.UnsupportedDigestmodError
 //py:module _hashlib
 func setup(t *object.Thread, m *object.Module) error {
 	m.AddTypes(t, hashType, extendableType, hmacType, unsupportedType)
+	m.SetInt(t, pollBytesName, pollBytes)
 	var names []object.Value
+	constructors := object.NewDict()
 	for i, a := range algorithms {
 		names = append(names, object.StrValue(a.name))
-		if a.module != "" {
-			algorithms[i].addConstructor(t, m, "_hashlib", "openssl_"+a.name)
+		if a.module == "" {
+			continue
+		}
+		if err := constructors.Set(t, algorithms[i].addConstructor(t, m, "_hashlib", "openssl_"+a.name), names[i]); err != nil {
+			return err
 		}
 	}
+	m.Set(t, "_constructors", constructors.Value())
 	available, err := object.NewSetOf(t, object.FrozenSetType, names...)
 	m.Set(t, "openssl_md_meth_names", object.ValueOrNone(available))
 	return err
@@ -29,6 +35,7 @@ func setup(t *object.Thread, m *object.Module) error {
 func init() {
 	for _, module := range [...]string{"_md5", "_sha1", "_sha2", "_sha3"} {
 		object.DefineModule(module).Setup = func(t *object.Thread, m *object.Module) error {
+			m.SetInt(t, pollBytesName, pollBytes)
 			for i, a := range algorithms {
 				if a.module == module {
 					algorithms[i].addConstructor(t, m, module, a.name)
@@ -39,7 +46,7 @@ func init() {
 	}
 }
 
-func (a *algorithm) addConstructor(t *object.Thread, m *object.Module, module, name string) {
+func (a *algorithm) addConstructor(t *object.Thread, m *object.Module, module, name string) object.Value {
 	parameters := object.Parameters{Function: name, Qualified: name, Names: []string{"data", "usedforsecurity", "string"}, Positional: 1}
 	construct := func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 		var given [3]object.Value
@@ -49,10 +56,12 @@ func (a *algorithm) addConstructor(t *object.Thread, m *object.Module, module, n
 		d, err := a.start(t, given[0], given[2])
 		return object.ValueOrNone(d), err
 	}
-	m.Set(t, name, object.NewBuiltin(&object.Method{
+	constructor := object.NewBuiltin(&object.Method{
 		Name: name, Func: construct, Doc: "Returns the " + a.name + " hash of a message that starts with data.",
 		Signature: "($module, /, data=b'', *, usedforsecurity=True, string=<unrepresentable>)",
-	}, m.Value(), object.StrValue(module)).Value())
+	}, m.Value(), object.StrValue(module)).Value()
+	m.Set(t, name, constructor)
+	return constructor
 }
 
 // firstMessage picks between a constructor's argument data and its older name.

@@ -168,6 +168,8 @@ func nextAfter(t *object.Thread, x, y float64, steps object.Value) (float64, err
 	switch {
 	case count == 0 || math.IsNaN(x):
 		return x, nil
+	case steps.IsNone() && x != y:
+		return math.Nextafter(x, y), nil
 	case math.IsNaN(y) || max(from, to)-min(from, to) <= count:
 		return y, nil
 	case from > to:

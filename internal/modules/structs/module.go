@@ -119,10 +119,7 @@ func (s *compiled) current() (format, error) {
 //py:getter Struct.format
 func (s *compiled) text() (string, error) {
 	f, err := s.current()
-	if err != nil {
-		return "", object.AttributeError.Errorf("'%s' object has no attribute 'format'", s.Type().FullName())
-	}
-	return f.text, nil
+	return f.text, err
 }
 
 // size is the number of bytes that the format describes.

@@ -80,7 +80,7 @@ func (f format) store(t *object.Thread, data []byte, values []object.Value) erro
 			continue
 		}
 		for i, v := range values[:field.Count] {
-			if err := f.storeScalar(t, field.Element, data[field.Offset+i*field.Size:], v); err != nil {
+			if err := storeScalar(t, field.Element, data[field.Offset+i*field.Size:], v); err != nil {
 				return err
 			}
 		}
@@ -108,7 +108,7 @@ func storeString(t *object.Thread, field layout.Field, data []byte, v object.Val
 	return nil
 }
 
-func (f format) storeScalar(t *object.Thread, e layout.Element, data []byte, v object.Value) error {
+func storeScalar(t *object.Thread, e layout.Element, data []byte, v object.Value) error {
 	if e.Kind == layout.Char {
 		b, ok := v.AsBytes()
 		if !ok || b.Len() != 1 {
@@ -121,7 +121,7 @@ func (f format) storeScalar(t *object.Thread, e layout.Element, data []byte, v o
 	case err == nil || e.Kind == layout.Bool:
 		return err
 	case err == element.ErrRange:
-		return f.outOfRange(e, v)
+		return outOfRange(e, v)
 	case e.Kind == layout.Float:
 		return errorType.Errorf("required argument is not a float")
 	case e.Kind == layout.Complex:
@@ -133,14 +133,14 @@ func (f format) storeScalar(t *object.Thread, e layout.Element, data []byte, v o
 	}
 }
 
-func (f format) outOfRange(e layout.Element, v object.Value) error {
+func outOfRange(e layout.Element, v object.Value) error {
 	switch {
-	case e.Kind == layout.Complex && f.Native:
+	case e.Kind == layout.Complex:
 		return nil // C's conversion, which gives an infinity
 	case e.Kind == layout.Pointer || e.Kind == layout.Float && v.IsInt():
 		return errorType.Errorf("int too large to convert")
-	case e.Kind == layout.Float || e.Kind == layout.Complex:
-		return object.OverflowError.Errorf("float too large to pack with %c format", e.Code|0x20)
+	case e.Kind == layout.Float:
+		return object.OverflowError.Errorf("float too large to pack with %c format", e.Code)
 	}
 	least, greatest := e.Range()
 	return errorType.Errorf("'%c' format requires %d <= number <= %d", e.Code, least, greatest)

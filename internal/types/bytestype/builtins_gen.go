@@ -90,7 +90,7 @@ var pyObjectBytesTypeAddMethods = [...]object.Method{
 	{Name: "expandtabs", Func: pyBytesExpandtabs, Signature: "($self, /, tabsize=8)", Doc: "Replaces each tab by spaces, up to the next multiple of tabsize columns."},
 	{Name: "translate", Func: pyBytesTranslate, Signature: "($self, table, /, delete=b'')", Doc: "Drops the bytes in delete, and maps the others through a table of 256 bytes, unless that is None."},
 	{Name: "maketrans", Func: pyBytesMaketrans, Signature: "(frm, to, /)", Doc: "Returns a table for translate that maps each byte of frm to the one at the same place in to.", Kind: object.StaticMethod},
-	{Name: "hex", Func: pyBytesHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte. If sep is given, it stands\nbetween groups of bytes_per_sep bytes, counted from the right if that is positive."},
+	{Name: "hex", Func: pyBytesHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte. If sep is given, it stands\nbetween groups of bytes_per_sep bytes, counted from the right if that is positive.\n\n>>> b'abc'.hex(':', 2)\n'61:6263'"},
 	{Name: "fromhex", Func: pyBytesFromhex, Signature: "($type, string, /)", Doc: "Returns the bytes that pairs of hexadecimal digits denote. White space may stand between pairs.", Kind: object.ClassMethod},
 	{Name: "find", Func: pyBytesFind, Signature: "($self, sub, start=<unrepresentable>, end=<unrepresentable>, /)", Doc: "Returns the lowest index of sub within self[start:end], or -1."},
 	{Name: "rfind", Func: pyBytesRfind, Signature: "($self, sub, start=<unrepresentable>, end=<unrepresentable>, /)", Doc: "Returns the highest index of sub within self[start:end], or -1."},
@@ -137,7 +137,7 @@ var pyObjectByteArrayTypeAddMethods = [...]object.Method{
 	{Name: "expandtabs", Func: pyBytearrayExpandtabs, Signature: "($self, /, tabsize=8)", Doc: "Replaces each tab by spaces, up to the next multiple of tabsize columns."},
 	{Name: "translate", Func: pyBytearrayTranslate, Signature: "($self, table, /, delete=b'')", Doc: "Drops the bytes in delete, and maps the others through a table of 256 bytes, unless that is None."},
 	{Name: "maketrans", Func: pyBytearrayMaketrans, Signature: "(frm, to, /)", Doc: "Returns a table for translate that maps each byte of frm to the one at the same place in to.", Kind: object.StaticMethod},
-	{Name: "hex", Func: pyBytearrayHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte. If sep is given, it stands\nbetween groups of bytes_per_sep bytes, counted from the right if that is positive."},
+	{Name: "hex", Func: pyBytearrayHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte. If sep is given, it stands\nbetween groups of bytes_per_sep bytes, counted from the right if that is positive.\n\n>>> b'abc'.hex(':', 2)\n'61:6263'"},
 	{Name: "fromhex", Func: pyBytearrayFromhex, Signature: "($type, string, /)", Doc: "Returns the bytes that pairs of hexadecimal digits denote. White space may stand between pairs.", Kind: object.ClassMethod},
 	{Name: "append", Func: pyBytearrayAppend, Signature: "($self, item, /)", Doc: "Adds one byte at the end."},
 	{Name: "extend", Func: pyBytearrayExtend, Signature: "($self, iterable_of_ints, /)", Doc: "Adds the bytes of a buffer or an iterable of integers at the end."},
@@ -1035,16 +1035,11 @@ func pyBytesTranslate(t *object.Thread, args []object.Value, kw *object.Tuple) (
 	if bindErr != nil {
 		return object.Null, bindErr
 	}
-	var a2 []byte
+	var a2 object.Value
 	if !bound[1].IsNull() {
-		a2Buffer, err := t.GetBuffer(bound[1], object.BufferSimple)
-		if err != nil {
-			return object.Null, err
-		}
-		defer a2Buffer.Release(t)
-		a2 = a2Buffer.Data
+		a2 = bound[1]
 	} else {
-		a2 = []byte("")
+		a2 = object.BytesFromString("").Value()
 	}
 	result0, callErr := translate(t, receiver, bound[0], a2)
 	if callErr != nil {
@@ -1063,16 +1058,11 @@ func pyBytearrayTranslate(t *object.Thread, args []object.Value, kw *object.Tupl
 	if bindErr != nil {
 		return object.Null, bindErr
 	}
-	var a2 []byte
+	var a2 object.Value
 	if !bound[1].IsNull() {
-		a2Buffer, err := t.GetBuffer(bound[1], object.BufferSimple)
-		if err != nil {
-			return object.Null, err
-		}
-		defer a2Buffer.Release(t)
-		a2 = a2Buffer.Data
+		a2 = bound[1]
 	} else {
-		a2 = []byte("")
+		a2 = object.BytesFromString("").Value()
 	}
 	result0, callErr := translate(t, receiver, bound[0], a2)
 	if callErr != nil {

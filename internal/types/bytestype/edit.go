@@ -117,7 +117,7 @@ func identityTable() (table [256]byte) {
 //
 //py:method bytes.translate(table, /, delete=b'')
 //py:method bytearray.translate(table, /, delete=b'')
-func translate(t *object.Thread, self, mapping object.Value, unwanted []byte) (object.Value, error) {
+func translate(t *object.Thread, self, mapping, deleted object.Value) (object.Value, error) {
 	var table [256]byte
 	if mapping.IsNone() {
 		table = identityTable()
@@ -132,13 +132,18 @@ func translate(t *object.Thread, self, mapping object.Value, unwanted []byte) (o
 		}
 		table = [256]byte(buffer.Data)
 	}
+	unwanted, err := t.GetBuffer(deleted, object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer unwanted.Release(t)
 	source := contents(t, self)
 	result, data, err := allocLike(t, self, len(source))
 	if err != nil {
 		return object.Null, err
 	}
 	var dropped [256]bool
-	for _, b := range unwanted {
+	for _, b := range unwanted.Data {
 		dropped[b] = true
 	}
 	data = data[:0]

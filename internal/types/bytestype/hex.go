@@ -11,6 +11,9 @@ import (
 // hex returns two hexadecimal digits for each byte. If sep is given, it stands
 // between groups of bytes_per_sep bytes, counted from the right if that is positive.
 //
+// >>> b'abc'.hex(':', 2)
+// '61:6263'
+//
 //py:method bytes.hex(sep=?, bytes_per_sep=1)
 //py:method bytearray.hex(sep=?, bytes_per_sep=1)
 func hex(t *object.Thread, self, sep object.Value, groupSize int32) (*object.Str, error) {

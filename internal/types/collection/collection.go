@@ -17,7 +17,11 @@ func GenericAlias(t *object.Thread, cls *object.Type, item object.Value) (object
 // Reducer returns the builtin, iter or reversed, that remakes a pickled iterator. The
 // lookup can run Python code, so call it before reading the iterator's state.
 func Reducer(t *object.Thread, name string) (object.Value, error) {
-	function, err := t.Interp.Builtins.Get(t, object.Intern(name).Value())
+	_, builtins := t.CurrentScope()
+	if builtins.IsNull() {
+		builtins = t.Interp.Builtins.Value()
+	}
+	function, err := t.LookupItem(builtins, object.Intern(name).Value())
 	if err == nil && function.IsNull() {
 		err = object.NewError(object.AttributeError, object.StrValue(name))
 	}

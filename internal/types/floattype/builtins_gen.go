@@ -62,15 +62,15 @@ func init() {
 
 var pyObjectFloatTypeAddMethods = [...]object.Method{
 	{Name: "from_number", Func: pyFloatFromNumber, Signature: "($type, number, /)", Doc: "Converts a real number, and unlike float() never a string.", Kind: object.ClassMethod},
-	{Name: "fromhex", Func: pyFloatFromhex, Signature: "($type, string, /)", Doc: "Reads hexadecimal text, such as '0x1.8p1' for 3.0.", Kind: object.ClassMethod},
-	{Name: "hex", Func: pyFloatHex, Signature: "($self, /)", Doc: "Returns the exact value as hexadecimal text, which fromhex reads."},
+	{Name: "fromhex", Func: pyFloatFromhex, Signature: "($type, string, /)", Doc: "Reads hexadecimal text, whose exponent is a power of two.\n\n>>> float.fromhex('0x1.8p1')\n3.0", Kind: object.ClassMethod},
+	{Name: "hex", Func: pyFloatHex, Signature: "($self, /)", Doc: "Returns the exact value as hexadecimal text, which fromhex reads.\n\n>>> (3.0).hex()\n'0x1.8000000000000p+1'"},
 	{Name: "conjugate", Func: pyFloatConjugate, Signature: "($self, /)", Doc: "Returns the number itself, as a plain float."},
 	{Name: "__trunc__", Func: pyFloatTrunc, Signature: "($self, /)", Doc: "Returns the nearest int towards zero."},
 	{Name: "__floor__", Func: pyFloatFloor, Signature: "($self, /)", Doc: "Returns the largest int that is not greater."},
 	{Name: "__ceil__", Func: pyFloatCeil, Signature: "($self, /)", Doc: "Returns the smallest int that is not less."},
 	{Name: "__round__", Func: pyFloatRound, Signature: "($self, ndigits=None, /)", Doc: "Returns the nearest int, or with ndigits the float nearest to that many\ndecimal places. A tie goes to the even digit."},
 	{Name: "is_integer", Func: pyFloatIsInteger, Signature: "($self, /)", Doc: "Reports whether the number is finite and whole."},
-	{Name: "as_integer_ratio", Func: pyFloatAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the exact value as a numerator and a positive denominator, in lowest terms."},
+	{Name: "as_integer_ratio", Func: pyFloatAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the exact value as a numerator and a positive denominator, in lowest terms.\n\n>>> (-0.75).as_integer_ratio()\n(-3, 4)"},
 	{Name: "__getnewargs__", Func: pyFloatGetnewargs, Signature: "($self, /)", Doc: ""},
 	{Name: "__getformat__", Func: pyFloatGetformat, Signature: "($type, typestr, /)", Doc: "Describes how the C type 'double' or 'float' is stored.", Kind: object.ClassMethod},
 }

@@ -65,7 +65,10 @@ func fromNumber(t *object.Thread, cls *object.Type, number object.Value) (object
 	return construct(t, cls, number)
 }
 
-// fromHex reads hexadecimal text, such as '0x1.8p1' for 3.0.
+// fromHex reads hexadecimal text, whose exponent is a power of two.
+//
+// >>> float.fromhex('0x1.8p1')
+// 3.0
 //
 //py:classmethod float.fromhex(string, /)
 func fromHex(t *object.Thread, cls *object.Type, text string) (object.Value, error) {
@@ -80,6 +83,9 @@ func fromHex(t *object.Thread, cls *object.Type, text string) (object.Value, err
 }
 
 // hex returns the exact value as hexadecimal text, which fromhex reads.
+//
+// >>> (3.0).hex()
+// '0x1.8000000000000p+1'
 //
 //py:method float.hex()
 func hex(v object.Value) string { return floatfmt.Hex(v.Float()) }
@@ -150,6 +156,9 @@ func Round(t *object.Thread, v, ndigits object.Value) (object.Value, error) {
 func isInteger(v object.Value) bool { return v.Float()-math.Trunc(v.Float()) == 0 }
 
 // asIntegerRatio returns the exact value as a numerator and a positive denominator, in lowest terms.
+//
+// >>> (-0.75).as_integer_ratio()
+// (-3, 4)
 //
 //py:method float.as_integer_ratio()
 func asIntegerRatio(v object.Value) (*object.Tuple, error) {

@@ -85,6 +85,9 @@ func RightShift(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 // bitLength returns the number of binary digits in the absolute value.
 //
+// >>> (0b10110).bit_length()
+// 5
+//
 //py:method int.bit_length()
 func bitLength(v object.Value) int {
 	if w, ok := v.AsWide(); ok {
@@ -94,6 +97,9 @@ func bitLength(v object.Value) int {
 }
 
 // bitCount returns the number of ones among the binary digits of the absolute value.
+//
+// >>> (0b10110).bit_count()
+// 3
 //
 //py:method int.bit_count()
 func bitCount(v object.Value) int {

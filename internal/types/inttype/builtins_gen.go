@@ -97,8 +97,8 @@ func init() {
 }
 
 var pyObjectIntTypeAddMethods = [...]object.Method{
-	{Name: "bit_length", Func: pyIntBitLength, Signature: "($self, /)", Doc: "Returns the number of binary digits in the absolute value."},
-	{Name: "bit_count", Func: pyIntBitCount, Signature: "($self, /)", Doc: "Returns the number of ones among the binary digits of the absolute value."},
+	{Name: "bit_length", Func: pyIntBitLength, Signature: "($self, /)", Doc: "Returns the number of binary digits in the absolute value.\n\n>>> (0b10110).bit_length()\n5"},
+	{Name: "bit_count", Func: pyIntBitCount, Signature: "($self, /)", Doc: "Returns the number of ones among the binary digits of the absolute value.\n\n>>> (0b10110).bit_count()\n3"},
 	{Name: "to_bytes", Func: pyIntToBytes, Signature: "($self, /, length=1, byteorder='big', *, signed=False)", Doc: "Returns the number as length bytes, in the order 'big' or 'little'.\nIf signed, it uses two's complement. A number that does not fit raises OverflowError."},
 	{Name: "from_bytes", Func: pyIntFromBytes, Signature: "($type, /, bytes, byteorder='big', *, signed=False)", Doc: "Returns the number that some bytes hold, in the order 'big' or 'little'.\nIf signed, they are read as two's complement.", Kind: object.ClassMethod},
 	{Name: "__trunc__", Func: pyIntTrunc, Signature: "($self, /)", Doc: "Returns the number itself, as a plain int."},
@@ -106,7 +106,7 @@ var pyObjectIntTypeAddMethods = [...]object.Method{
 	{Name: "__ceil__", Func: pyIntCeil, Signature: "($self, /)", Doc: "Returns the number itself, as a plain int."},
 	{Name: "conjugate", Func: pyIntConjugate, Signature: "($self, /)", Doc: "Returns the number itself, as a plain int."},
 	{Name: "is_integer", Func: pyIntIsInteger, Signature: "($self, /)", Doc: "Returns True, as float's method of this name does for whole numbers."},
-	{Name: "as_integer_ratio", Func: pyIntAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the number and 1."},
+	{Name: "as_integer_ratio", Func: pyIntAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the number and 1.\n\n>>> (7).as_integer_ratio()\n(7, 1)"},
 	{Name: "__getnewargs__", Func: pyIntGetnewargs, Signature: "($self, /)", Doc: ""},
 	{Name: "__sizeof__", Func: pyIntSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the number takes when it is not immediate."},
 	{Name: "__round__", Func: pyIntRound, Signature: "($self, ndigits=None, /)", Doc: "Returns the nearest multiple of 10**-ndigits; a tie goes to the even one."},

@@ -136,6 +136,9 @@ func isInteger(object.Value) bool { return true }
 
 // asIntegerRatio returns the number and 1.
 //
+// >>> (7).as_integer_ratio()
+// (7, 1)
+//
 //py:method int.as_integer_ratio()
 func asIntegerRatio(v object.Value) *object.Tuple {
 	return object.NewPair(v.ExactInt(), object.SmallInt(1))

@@ -33,7 +33,7 @@ func init() {
 
 var pyTypeAddMethods = [...]object.Method{
 	{Name: "tobytes", Func: pyMemoryviewTobytes, Signature: "($self, /, order='C')", Doc: "Returns a copy of the memory, in the order of C ('C'), of Fortran ('F'), or that it already has ('A')."},
-	{Name: "hex", Func: pyMemoryviewHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\nGroups are counted from the right, or from the left if that is negative."},
+	{Name: "hex", Func: pyMemoryviewHex, Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Returns two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\nGroups are counted from the right, or from the left if that is negative.\n\n>>> memoryview(b'abc').hex(':', -2)\n'6162:63'"},
 	{Name: "tolist", Func: pyMemoryviewTolist, Signature: "($self, /)", Doc: "Returns the items as a list, nested as deep as there are dimensions."},
 	{Name: "toreadonly", Func: pyMemoryviewToreadonly, Signature: "($self, /)", Doc: "Returns a view of the same memory that refuses changes."},
 	{Name: "cast", Func: pyMemoryviewCast, Signature: "($self, /, format, shape=<unrepresentable>)", Doc: "Returns a view of the same memory with another format or shape. One of the two formats must be of bytes."},

@@ -40,6 +40,9 @@ func (v *View) toBytes(t *object.Thread, order object.Value) (*object.Bytes, err
 // hex returns two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.
 // Groups are counted from the right, or from the left if that is negative.
 //
+// >>> memoryview(b'abc').hex(':', -2)
+// '6162:63'
+//
 //py:method memoryview.hex(sep=?, bytes_per_sep=1)
 func (v *View) hex(t *object.Thread, sep object.Value, bytesPerSep int32) (*object.Str, error) {
 	if err := v.check(); err != nil {
