@@ -109,18 +109,32 @@ type Message struct {
 
 // Send is sendmsg(2).
 func (s Socket) Send(m *Message, flags int) (int, error) {
+	if m.isPlain() {
+		return s.transferPlain(unix.SYS_SENDTO, m.Buffers[0], flags|unix.MSG_NOSIGNAL)
+	}
 	n, _, err := s.transfer(unix.SYS_SENDMSG, m, flags|unix.MSG_NOSIGNAL)
 	return n, err
 }
 
 // Receive is recvmsg(2). It cuts the message's Address and Control to what arrived.
 func (s Socket) Receive(m *Message, flags int) (int, error) {
+	if m.isPlain() {
+		return s.transferPlain(unix.SYS_RECVFROM, m.Buffers[0], flags)
+	}
 	n, header, err := s.transfer(unix.SYS_RECVMSG, m, flags)
 	if err == nil {
 		m.Address = m.Address[:min(int(header.Namelen), len(m.Address))]
 		m.Control, m.Flags = m.Control[:header.Controllen], int(header.Flags)
 	}
 	return n, err
+}
+
+// isPlain reports whether the message needs no header, which the kernel takes longer to read than a short message.
+func (m *Message) isPlain() bool { return len(m.Buffers) == 1 && m.Address == nil && m.Control == nil }
+
+func (s Socket) transferPlain(call uintptr, p []byte, flags int) (int, error) {
+	n, _, errno := unix.Syscall6(call, uintptr(s), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), uintptr(flags), 0, 0)
+	return max(int(n), 0), errorOf(errno)
 }
 
 func (s Socket) transfer(call uintptr, m *Message, flags int) (int, unix.Msghdr, error) {

@@ -11,7 +11,7 @@ import (
 func TestWaitsEnd(t *testing.T) {
 	var l Lock
 	var w host.Waker
-	if l.Release() || !l.TryAcquire() || l.TryAcquire() {
+	if l.Release(true) || !l.TryAcquire(false) || l.TryAcquire(false) {
 		t.Fatal("the zero lock is not free exactly once")
 	}
 	if ok, err := l.Acquire(&w, time.Millisecond); ok || err != nil {
@@ -21,7 +21,7 @@ func TestWaitsEnd(t *testing.T) {
 	if ok, err := l.Acquire(&w, host.Forever); ok || err != host.ErrWoken {
 		t.Errorf("wake: %v, %v", ok, err)
 	}
-	if !l.Release() || l.Locked() {
+	if !l.Release(true) || l.Locked() {
 		t.Error("an abandoned wait kept the lock")
 	}
 }
@@ -37,7 +37,7 @@ func TestExclusionWithImpatientWaiters(t *testing.T) {
 				if ok, _ := l.Acquire(&w, time.Microsecond); ok {
 					count++
 					done++
-					l.Release()
+					l.Release(true)
 				}
 			}
 		})

@@ -100,7 +100,7 @@ func (b *Buffered) attach(raw object.Value, size int, reads, writes bool) {
 
 // enter takes the stream's lock, until leave.
 func (b *Buffered) enter(t *object.Thread) error {
-	if !b.guard.TryAcquire() {
+	if !b.guard.TryAcquire(t.Shared) {
 		if err := b.awaitLock(t); err != nil {
 			return err
 		}
@@ -129,8 +129,9 @@ func (b *Buffered) awaitLock(t *object.Thread) error {
 }
 
 func (b *Buffered) leave() {
+	shared := b.raw.thread.Shared
 	b.raw.thread = nil
-	b.guard.Release()
+	b.guard.Release(shared)
 }
 
 // enterOpen is enter for an operation that needs the stream to be open, or else to have bytes read ahead.
@@ -387,11 +388,11 @@ func (b *Buffered) flushPending(t *object.Thread) error { return blockedWrite(t,
 
 // WriteBehind makes a Buffered a host.DirtyBuffer.
 func (b *Buffered) WriteBehind(h *host.Host) {
-	if !b.guard.TryAcquire() {
+	if !b.guard.TryAcquire(true) {
 		h.MarkDirty(b)
 		return
 	}
-	defer b.guard.Release()
+	defer b.guard.Release(true)
 	if b.listed = false; b.watched {
 		b.raw.behind = h
 		_ = b.buffer.Flush() // what fails stays pending, and is reported by the next flush

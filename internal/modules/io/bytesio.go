@@ -158,12 +158,19 @@ func (b *BytesIO) readInto(t *object.Thread, target object.Value) (int, error) {
 //
 //py:method BytesIO.write(b, /)
 func (b *BytesIO) writeObject(t *object.Thread, source object.Value) (int, error) {
+	if source.Is(object.BytesType) {
+		return b.write(t, object.Cast[object.Bytes](source).Data())
+	}
 	buffer, err := t.GetBuffer(source, object.BufferSimple)
 	if err != nil {
 		return 0, cmp.Or(b.checkOpen(), err)
 	}
 	defer buffer.Release(t)
-	n := len(buffer.Data)
+	return b.write(t, buffer.Data)
+}
+
+func (b *BytesIO) write(t *object.Thread, data []byte) (int, error) {
+	n := len(data)
 	if err := cmp.Or(b.checkOpen(), b.checkResizable(t)); err != nil || n == 0 {
 		return 0, err
 	} else if b.position > math.MaxInt-n {
@@ -175,7 +182,7 @@ func (b *BytesIO) writeObject(t *object.Thread, source object.Value) (int, error
 		}
 	}
 	b.unshare()
-	b.data = overwrite(b.data, b.position, n, buffer.Data)
+	b.data = overwrite(b.data, b.position, n, data)
 	b.position += n
 	return n, nil
 }

@@ -75,7 +75,10 @@ type limit int
 
 // FromPython converts an argument.
 func (l *limit) FromPython(t *object.Thread, v object.Value) error {
-	if v.IsNone() {
+	if v.IsSmallInt() {
+		*l = limit(v.SmallInt())
+		return nil
+	} else if v.IsNone() {
 		*l = -1
 		return nil
 	} else if !v.HasIndex() {

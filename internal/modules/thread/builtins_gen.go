@@ -256,7 +256,7 @@ func pyLockRelease(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyLockReleaseParameters.Mismatch(len(args), kw)
 	}
-	callErr := receiver.release()
+	callErr := receiver.release(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -271,7 +271,7 @@ func pyLockReleaseLock(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyLockReleaseLockParameters.Mismatch(len(args), kw)
 	}
-	callErr := receiver.release()
+	callErr := receiver.release(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -286,7 +286,7 @@ func pyLockExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object
 	if kw != nil {
 		return object.Null, pyLockExitParameters.Mismatch(len(args), kw)
 	}
-	callErr := receiver.exit(args[min(len(args), 0):])
+	callErr := receiver.exit(t, args[min(len(args), 0):])
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -325,7 +325,7 @@ func pyLockAtForkReinit(t *object.Thread, args []object.Value, kw *object.Tuple)
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyLockAtForkReinitParameters.Mismatch(len(args), kw)
 	}
-	receiver.reset()
+	receiver.reset(t)
 	return object.None, nil
 }
 
@@ -462,7 +462,7 @@ func pyRLockAtForkReinit(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyRLockAtForkReinitParameters.Mismatch(len(args), kw)
 	}
-	receiver.reset()
+	receiver.reset(t)
 	return object.None, nil
 }
 

@@ -33,7 +33,7 @@ type RLock struct {
 
 // acquire takes a lock, running signal handlers while it waits.
 func acquire(t *object.Thread, l *lock.Lock, timeout time.Duration) (acquired bool, err error) {
-	if acquired = l.TryAcquire(); acquired || timeout == 0 {
+	if acquired = l.TryAcquire(t.Shared); acquired || timeout == 0 {
 		return acquired, nil
 	}
 	deadline := host.After(timeout)
@@ -91,15 +91,15 @@ func (l *Lock) enter(t *object.Thread) (bool, error) { return acquire(t, &l.lock
 //
 //py:method lock.release()
 //py:method lock.release_lock()
-func (l *Lock) release() error {
-	if !l.lock.Release() {
+func (l *Lock) release(t *object.Thread) error {
+	if !l.lock.Release(t.Shared) {
 		return object.RuntimeError.Errorf("release unlocked lock")
 	}
 	return nil
 }
 
 //py:method lock.__exit__(*args)
-func (l *Lock) exit(_ []object.Value) error { return l.release() }
+func (l *Lock) exit(t *object.Thread, _ []object.Value) error { return l.release(t) }
 
 // locked reports whether the lock is held.
 //
@@ -108,7 +108,7 @@ func (l *Lock) exit(_ []object.Value) error { return l.release() }
 func (l *Lock) locked() bool { return l.lock.Locked() }
 
 //py:method lock._at_fork_reinit()
-func (l *Lock) reset() { l.lock.Release() }
+func (l *Lock) reset(t *object.Thread) { l.lock.Release(t.Shared) }
 
 func status(l *lock.Lock) string {
 	if l.Locked() {
@@ -174,7 +174,7 @@ func (r *RLock) release(t *object.Thread) error {
 		return errNotAcquired()
 	}
 	if r.count--; r.count <= 0 {
-		r.reset()
+		r.reset(t)
 	}
 	return nil
 }
@@ -188,9 +188,9 @@ func (r *RLock) exit(t *object.Thread, _ []object.Value) error { return r.releas
 func (r *RLock) locked() bool { return r.lock.Locked() }
 
 //py:method RLock._at_fork_reinit()
-func (r *RLock) reset() {
+func (r *RLock) reset(t *object.Thread) {
 	r.owner, r.count = 0, 0
-	r.lock.Release()
+	r.lock.Release(t.Shared)
 }
 
 //py:method RLock._release_save()
@@ -199,7 +199,7 @@ func (r *RLock) releaseSave(t *object.Thread) (*object.Tuple, error) {
 		return nil, errNotAcquired()
 	}
 	saved := oscall.Ints(r.count, r.owner)
-	r.reset()
+	r.reset(t)
 	return saved, nil
 }
 
@@ -209,7 +209,7 @@ func (r *RLock) acquireRestore(t *object.Thread, saved *object.Tuple) error {
 		return object.TypeError.Errorf("_acquire_restore() argument 1 must be a pair of integers")
 	}
 	// No handler may interrupt this: Condition.wait must leave holding the lock.
-	for acquired := r.lock.TryAcquire(); !acquired; {
+	for acquired := r.lock.TryAcquire(t.Shared); !acquired; {
 		t.Blocking(func() { acquired, _ = r.lock.Acquire(&t.Waker, host.Forever) })
 	}
 	r.count, r.owner = saved.At(0).SmallInt(), saved.At(1).SmallInt()

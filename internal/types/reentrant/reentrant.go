@@ -20,7 +20,7 @@ type Lock struct {
 // Acquire takes the lock. It fails only if a signal handler raises while it waits.
 func (l *Lock) Acquire(t *object.Thread) error {
 	if l.owner.Load() != int64(t.Ident) {
-		for acquired := l.inner.TryAcquire(); !acquired; {
+		for acquired := l.inner.TryAcquire(true); !acquired; {
 			if err := t.Poll(); err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (l *Lock) Release(t *object.Thread) bool {
 	}
 	if l.depth--; l.depth == 0 {
 		l.owner.Store(0)
-		l.inner.Release()
+		l.inner.Release(true)
 	}
 	return true
 }
