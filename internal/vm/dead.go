@@ -10,7 +10,10 @@ import (
 func ClearDeadRegisters(f *object.Frame) {
 	waiting := (*frame)(f)
 	r, in := waiting.routine(), waiting.at(f.PC)
-	liveness := r.Liveness()
+	if r.KnownLiveness == nil {
+		r.KnownLiveness = new(r.Liveness())
+	}
+	liveness := r.KnownLiveness
 	live, end := liveness.Before(int(f.PC)), int32(r.Registers)
 	switch in.Op {
 	case regcode.Call, regcode.CallKw:
