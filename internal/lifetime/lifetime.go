@@ -261,6 +261,7 @@ func (m *Manager) dropHiddenReferences() {
 
 // ForgetDead implements object.Undertaker.
 func (m *Manager) ForgetDead(t *object.Thread) {
+	t.ForgetReleasedLocks()
 	for f := t.CurrentFrame(); f != nil; f = f.Back {
 		vm.ClearDeadRegisters(f)
 	}

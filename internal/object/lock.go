@@ -70,6 +70,9 @@ func (t *Thread) releaseAll() {
 	}
 }
 
+// ForgetReleasedLocks clears what Unlock leaves behind, which keeps the objects of those locks alive.
+func (t *Thread) ForgetReleasedLocks() { clear(t.locks[len(t.locks):cap(t.locks)]) }
+
 // HoldsLocks reports whether SuspendLocks has anything to do.
 func (t *Thread) HoldsLocks() bool { return len(t.locks) != t.lockBase }
 

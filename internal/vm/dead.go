@@ -15,11 +15,12 @@ func ClearDeadRegisters(f *object.Frame) {
 	}
 	liveness := r.KnownLiveness
 	live, end := liveness.Before(int(f.PC)), int32(r.Registers)
-	switch in.Op {
-	case regcode.Call, regcode.CallKw:
+	switch {
+	case f.Exit&inTrap != 0:
+	case in.Op == regcode.Call, in.Op == regcode.CallKw:
 		clearWindow(waiting, in)
 		end = in.C
-	case regcode.Yield:
+	case in.Op == regcode.Yield:
 		if int(in.B) >= r.FirstTemp && in.B != in.C && (in.B == in.A || !liveness.Before(int(f.PC+1)).Has(in.B)) {
 			waiting.set(in.B, object.None)
 		}

@@ -20,6 +20,7 @@ const (
 	toSend
 
 	ofGenerator = 1 << 8
+	inTrap      = 1 << 9 // waiting before the current instruction, not in it
 	exitTag     = object.TagInt << (object.TagShift - 32)
 )
 

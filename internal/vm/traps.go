@@ -10,16 +10,11 @@ import (
 func SetTraps(f *object.Frame) int {
 	r := RoutineOf(f)
 	for pc := 1; pc < len(r.Instructions); pc++ {
-		if in := &r.Instructions[pc]; canWaitBefore(in) && mayDrop(r, &r.Instructions[pc-1]) {
+		if in := &r.Instructions[pc]; mayDrop(r, &r.Instructions[pc-1]) {
 			in.Form = in.Form&regcode.Probed | trap
 		}
 	}
 	return len(r.Instructions)
-}
-
-// canWaitBefore is false for the instructions that ClearDeadRegisters takes to be half done.
-func canWaitBefore(in *instruction) bool {
-	return in.Op != regcode.Call && in.Op != regcode.CallKw && in.Op != regcode.Yield
 }
 
 func mayDrop(r *regcode.Routine, in *instruction) bool {
@@ -36,6 +31,8 @@ func mayDrop(r *regcode.Routine, in *instruction) bool {
 func springTrap(t *thread, f *frame, in *instruction) uint8 {
 	form := specialise(f.routine(), in)
 	in.Form, in.Misses = in.Form&regcode.Probed|form, 0
+	f.Exit |= inTrap
 	Of(t).AfterDrop(t)
+	f.Exit &^= inTrap
 	return form
 }

@@ -57,3 +57,11 @@ if sys._xoptions.get("jit") != "eager":
     names_and_holders()
     weak_reference()
     assert hidden_references() == [None, None]
+
+# Nor does the lock of a container that was changed last.
+holder = {"key": Plain()}
+holder["other"] = None
+reference = weakref.ref(holder["key"])
+del holder
+gc.collect()
+assert reference() is None
