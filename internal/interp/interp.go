@@ -20,7 +20,6 @@ import (
 	"github.com/krait/krait/internal/types/generics"
 	"github.com/krait/krait/internal/types/templatetype"
 	"github.com/krait/krait/internal/vm"
-	"os"
 )
 
 // New returns the main thread of an interpreter that has sys, builtins and the standard streams.
@@ -31,7 +30,7 @@ func New(h *host.Host, settings *config.Config) (*object.Thread, error) {
 		Typing1: generics.Intrinsic1, Typing2: generics.Intrinsic2,
 		Template: templatetype.NewTemplate, Interpolation: templatetype.NewInterpolation,
 	})
-	jit.Install(in, os.Stderr)
+	jit.Install(in)
 	lifetime.Install(in)
 	t := in.Main
 	if err := importer.Start(t); err != nil {

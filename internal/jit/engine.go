@@ -7,9 +7,11 @@
 package jit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -56,7 +58,7 @@ type Engine struct {
 }
 
 // Install gives an interpreter a JIT, unless its configuration says otherwise. It comes before any code runs.
-func Install(in *object.Interpreter, log io.Writer) {
+func Install(in *object.Interpreter) {
 	settings := in.Config
 	if settings.JIT == config.JITOff {
 		return
@@ -69,7 +71,7 @@ func Install(in *object.Interpreter, log io.Writer) {
 		e.without = strings.Split(names, ",")
 	}
 	if name, ok := settings.XOption("jit_log"); ok {
-		e.log, e.dump = log, name
+		e.log, e.dump = cmp.Or[io.Writer](in.Host.Stderr, os.Stderr), name
 	}
 	if _, ok := settings.XOption("jit_stress"); ok {
 		e.fuse = new(int)
