@@ -54,6 +54,10 @@ func (it *ListIterator) Step(t *Thread) Value {
 	if l == nil {
 		return Null
 	}
+	if v, sure := l.Peek(it.Index); sure {
+		it.Index++
+		return v
+	}
 	v := l.Get(t, it.Index)
 	if v.IsNull() {
 		it.List = nil

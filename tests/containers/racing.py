@@ -7,7 +7,7 @@ import re
 import sys
 import threading
 
-ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 1500
+ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 3000
 VALUES = (1, 2.5, "text", (1, "a"), None, 1 << 70, *range(100, 140))
 
 

@@ -32,3 +32,13 @@ with raises(TypeError, "cannot use a string pattern on a bytes-like object"):
 assert re.match("(?:a|b)*c", "ab" * 200_000 + "c").end() == 400_001
 assert re.match("(?>a*)a", "aaa") is None and re.match("(?:ab)++b", "abab") is None
 assert re.match("(?:(a)|b)*", "ab").groups() == ("a",) and re.match("(a*)+", "aa").span(1) == (2, 2)
+
+with raises(TypeError):
+    iter(found)
+
+data = bytearray(b"aa")
+matches = re.finditer(b"a", data)
+with raises(BufferError):
+    data.extend(b"a")
+assert len(list(matches)) == 2
+data.extend(b"a")

@@ -349,9 +349,7 @@ func pyDequeAppend(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyDequeAppendParameters.Mismatch(len(args), kw)
 	}
-	t.Lock(&receiver.Lock)
 	callErr := receiver.append(t, args[0])
-	t.Unlock()
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -400,9 +398,7 @@ func pyDequePopleft(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyDequePopleftParameters.Mismatch(len(args), kw)
 	}
-	t.Lock(&receiver.Lock)
-	result0, callErr := receiver.popLeft()
-	t.Unlock()
+	result0, callErr := receiver.popLeft(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}

@@ -42,8 +42,8 @@ func (d *deque) init(t *object.Thread, iterable, maxLen object.Value) (err error
 			return object.ValueError.Errorf("maxlen must be non-negative")
 		}
 	}
-	d.limit = limit
 	d.clear()
+	d.limit = limit
 	return d.extend(t, iterable)
 }
 
@@ -62,10 +62,23 @@ func (d *deque) size() int { return d.length }
 
 func (d *deque) overflows() bool { return uint(d.length) > uint(d.limit) }
 
+// The operations of a queue run no Python code, so one thread needs no lock for them (object_scheduler).
+
 // append adds an item at the right end.
 //
-//py:method deque.append(item, /)
+//py:method deque.append(item, /) nolock
 func (d *deque) append(t *object.Thread, item object.Value) error {
+	if !t.Shared && d.length < len(d.slots) && d.length != d.limit {
+		d.pushBack(item)
+		d.version++
+		return nil
+	}
+	return d.appendLocked(t, item)
+}
+
+func (d *deque) appendLocked(t *object.Thread, item object.Value) error {
+	t.Lock(&d.Lock)
+	defer t.Unlock()
 	if err := d.makeRoom(t); err != nil {
 		return err
 	}
@@ -106,8 +119,18 @@ func (d *deque) pop() (object.Value, error) {
 
 // popLeft removes and returns the item at the left end.
 //
-//py:method deque.popleft()
-func (d *deque) popLeft() (object.Value, error) {
+//py:method deque.popleft() nolock
+func (d *deque) popLeft(t *object.Thread) (object.Value, error) {
+	if !t.Shared && d.length > 0 && !d.isSparse() {
+		d.version++
+		return d.popFront(), nil
+	}
+	return d.popLeftLocked(t)
+}
+
+func (d *deque) popLeftLocked(t *object.Thread) (object.Value, error) {
+	t.Lock(&d.Lock)
+	defer t.Unlock()
 	if d.length == 0 {
 		return object.Null, emptyDeque()
 	}

@@ -69,9 +69,11 @@ func take(slot *object.Value) (item object.Value) {
 	return item
 }
 
+func (r *ring) isSparse() bool { return len(r.slots) > 1024 && r.length < len(r.slots)/8 }
+
 // shrink gives back the room of a ring that was once much longer.
 func (r *ring) shrink() {
-	if len(r.slots) > 1024 && r.length < len(r.slots)/8 {
+	if r.isSparse() {
 		r.resize(len(r.slots) / 4)
 	}
 }

@@ -18,7 +18,7 @@ func init() {
 	compressType.Doc = "Yields the items of data whose selectors are true."
 	isliceType.Doc = "islice(iterable, stop) or islice(iterable, start, stop[, step]) yields the items that such a slice would select."
 	accumulateType.Doc = "Yields running totals, made with func or else by adding."
-	batchedType.Doc = "Yields tuples of n items. The last may be shorter, which is an error if strict is true."
+	batchedType.Doc = "Yields tuples of n items. The last may be shorter, which is an error if strict is true.\n\n\t>>> list(batched(range(5), 2))\n\t[(0, 1), (2, 3), (4,)]"
 	pairwiseType.Doc = "Yields each item together with the next."
 	groupByType.Doc = "Yields (key, group) for each run of items with equal keys. A group ends when the next one is asked for."
 	countType.Doc = "Yields start, start + step, start + 2*step and so on, without end."

@@ -11,6 +11,9 @@ type batched struct {
 
 // Yields tuples of n items. The last may be shorter, which is an error if strict is true.
 //
+//	>>> list(batched(range(5), 2))
+//	[(0, 1), (2, 3), (4,)]
+//
 //py:iterator batched
 var batchedType = object.Define[batched]("itertools.batched", nil, object.Subclassable)
 

@@ -19,7 +19,7 @@ type match struct {
 type span struct{ start, end int }
 
 // The result of a successful match or search. It is always true.
-var matchType = object.Define[match]("re.Match", nil, 0)
+var matchType = object.Define[match]("re.Match", nil, object.NotSequence)
 
 //py:field Match.string subject
 //py:field Match.re pattern

@@ -2,12 +2,13 @@ package sre
 
 import "github.com/krait/krait/internal/object"
 
-// A scanner finds successive matches. It borrows a mutable subject only during each step.
+// A scanner finds successive matches. Until the last, it keeps a mutable subject from being resized.
 type scanner struct {
 	object.Object
 	object.Lock
 	pattern *pattern
-	subject object.Value // Null once exhausted
+	subject object.Value   // Null once exhausted
+	lease   *object.Buffer // nil unless the subject is mutable
 	cursor  cursor
 	running bool
 }
@@ -25,9 +26,11 @@ func (p *pattern) newScanner(t *object.Thread, cls *object.Type, v object.Value,
 	if err := s.begin(t, p, v, pos, endPos); err != nil {
 		return nil, err
 	}
-	s.finish(t)
+	if s.buffer != nil {
+		s.buffer.Keep()
+	}
 	result := object.New[scanner](cls)
-	result.pattern, result.subject, result.cursor = p, v, s.cursor
+	result.pattern, result.subject, result.lease, result.cursor = p, v, s.buffer, s.cursor
 	return result, nil
 }
 
@@ -58,7 +61,9 @@ func (sc *scanner) step(t *object.Thread, anchored bool) (m *match, err error) {
 		m, err = s.once(t, anchored && s.offset <= s.end)
 	}
 	if sc.cursor, sc.running = s.cursor, false; m == nil && err == nil {
-		sc.subject = object.Null
+		if sc.subject = object.Null; sc.lease != nil {
+			sc.lease.Release(t)
+		}
 	}
 	return m, err
 }
