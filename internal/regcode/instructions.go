@@ -191,7 +191,11 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 	case bytecode.BuildTuple:
 		tr.produce(BuildTuple, 0, 0, tr.popList(in.Arg))
 	case bytecode.BuildList:
-		tr.produce(BuildList, 0, 0, tr.popList(in.Arg))
+		iterator := NullOperand
+		if in.Arg == 0 && len(tr.stack) > 0 && tr.upcoming().Op == bytecode.Swap {
+			iterator = tr.peek(1)
+		}
+		tr.produce(BuildList, 0, iterator, tr.popList(in.Arg))
 	case bytecode.BuildSet:
 		tr.produce(BuildSet, 0, 0, tr.popList(in.Arg))
 	case bytecode.BuildMap:
@@ -257,7 +261,7 @@ func (tr *translator) call(in bytecode.Instruction) bool {
 			tr.moveHome(self) // the VM takes a constant self for Null
 		}
 		list := tr.popList(listed)
-		tr.produce(op, tr.pop(), window, list)
+		tr.produce(op, tr.pop(), window, list).Sub = flag(tr.upcoming().Op == bytecode.GetIter)
 	}
 	switch in.Op {
 	case bytecode.Call:

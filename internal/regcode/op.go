@@ -74,7 +74,7 @@ const (
 	UnpackStar // the same, with a list for the one at index C
 
 	BuildTuple
-	BuildList
+	BuildList // as a hint of its size, C is the register with a comprehension's iterator, or negative
 	BuildSet
 	BuildDict // D lists keys and values alternately
 	BuildSlice
@@ -92,7 +92,8 @@ const (
 	Convert   // Sub is the conversion of an f-string field
 
 	// A call's list holds self or Null, then the arguments. Registers from C on are
-	// its window: free for laying out the callee B and then that list.
+	// its window: free for laying out the callee B and then that list. Sub is 1
+	// if the result goes straight to a GetIter.
 	Call
 	CallKw     // the list ends with the tuple of keyword names
 	CallSpread // B(*C, **D), where D is any mapping, or Null

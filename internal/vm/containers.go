@@ -143,6 +143,25 @@ func buildList(_ *thread, f *frame, in *instruction) (value, error) {
 	return object.NewList(f.gather(in, scratch[:0])...).Value(), nil
 }
 
+// A filter may keep few of a comprehension's items, so only a little room is taken on trust.
+const maxComprehensionRoom, guessedComprehensionRoom = 32, 7
+
+// comprehensionList returns an empty list with room for what an iterator is likely to give.
+func comprehensionList(iterator value) value {
+	room := guessedComprehensionRoom
+	switch iterator.OrNone().AnyShape() {
+	case object.RangeIteratorType.Root():
+		room = object.Cast[object.RangeIterator](iterator).Remaining
+	case object.TupleIteratorType.Root():
+		room = object.Cast[object.TupleIterator](iterator).Tuple.Len()
+	case object.ListIteratorType.Root():
+		if list := object.Cast[object.ListIterator](iterator).List; list != nil {
+			room = list.Len()
+		}
+	}
+	return object.NewListWithRoom(min(max(room, 0), maxComprehensionRoom)).Value()
+}
+
 func buildSet(t *thread, f *frame, in *instruction) (value, error) {
 	set := object.NewSet()
 	for _, operand := range f.list(in) {

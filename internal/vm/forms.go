@@ -62,6 +62,7 @@ const (
 	readItem
 	writeItem
 	unpackTuple
+	startList
 	nextItem
 	callPlain // the list of operands is in Cache
 	callWithKeywords
@@ -173,6 +174,8 @@ func specialise(r *regcode.Routine, in *instruction) uint8 {
 		return onRegisters(writeItem, general, in.B)
 	case regcode.Unpack:
 		return onRegisters(unpackTuple, general, in.B)
+	case regcode.BuildList:
+		return onRegisters(startList, general, in.C)
 	case regcode.ForIter:
 		return nextItem
 	case regcode.Call:

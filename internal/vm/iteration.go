@@ -11,9 +11,22 @@ func getIter(t *thread, f *frame, in *instruction) (value, error) {
 		return object.Cast[object.List](iterable).Iter().Value(), nil
 	case object.TupleType.Root():
 		return object.Cast[object.Tuple](iterable).Iter().Value(), nil
+	case object.RangeIteratorType.Root(), object.GeneratorType.Root():
+		return iterable, nil
 	default:
 		return t.Iter(iterable)
 	}
+}
+
+// rangeIterator returns iter(range(*args)) without the range, or nil unless the arguments are plain.
+func rangeIterator(args []value) *object.RangeIterator {
+	switch {
+	case len(args) == 1 && args[0].IsSmallInt():
+		return object.NewRangeIterator(0, 1, max(args[0].SmallInt(), 0))
+	case len(args) == 2 && bothInts(args[0], args[1]):
+		return object.NewRangeIterator(args[0].SmallInt(), 1, max(args[1].SmallInt()-args[0].SmallInt(), 0))
+	}
+	return nil
 }
 
 // unpacked is the result of beginNext when it has also done the Unpack that follows.

@@ -323,6 +323,9 @@ dispatch:
 			}
 			goto step
 		}
+	case startList:
+		v = comprehensionList(f.read(in.C))
+		goto store
 	case nextItem:
 		goto nextItem
 
