@@ -24,7 +24,9 @@ func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFla
 	data := make([][]byte, items.Len())
 	for i, item := range items.Items() {
 		buffer, err := t.GetBuffer(item, flags)
-		if err != nil {
+		if object.Matches(err, object.BufferError) && flags == object.BufferWritable {
+			return object.TypeError.Errorf("a read-write bytes-like object is required, not '%s'", item.TypeName())
+		} else if err != nil {
 			return err
 		}
 		defer buffer.Release(t)
