@@ -13,9 +13,37 @@ func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }
 
 // Parse reads ASCII text as float(text) does.
 func Parse(text string) (x float64, ok bool) {
+	if x, ok = parseShortDecimal(text); ok {
+		return x, true
+	}
 	text, ok = RemoveUnderscores(strings.Trim(text, whitespace))
 	x, rest, found := cutFloat(text)
 	return x, ok && found && rest == ""
+}
+
+// parseShortDecimal reads digits with an optional minus sign and point. Up to 15
+// digits and their power of ten are exact as floats, so one division rounds correctly.
+func parseShortDecimal(text string) (float64, bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if len(digits) > 15 || digits == "" || digits == "." {
+		return 0, false
+	}
+	mantissa, scale := 0, 0
+	for _, c := range []byte(digits) {
+		switch {
+		case isDigit(c):
+			mantissa, scale = mantissa*10+int(c-'0'), scale*10
+		case c == '.' && scale == 0:
+			scale = 1
+		default:
+			return 0, false
+		}
+	}
+	x := float64(mantissa) / float64(max(scale, 1))
+	if negative {
+		x = -x
+	}
+	return x, true
 }
 
 // RemoveUnderscores drops the underscores from a number, and reports whether each was between digits.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -100,6 +101,9 @@ func (a Alphabet) AppendFieldsFromRight(parts []string, s string, limit int) []s
 
 // AppendLines appends the lines of s, with or without their line breaks.
 func (a Alphabet) AppendLines(parts []string, s string, keepEnds bool) []string {
+	if !keepEnds && len(s) > 256 && a != Unicode && a.breaksOnlyAtNewlines(s) {
+		return AppendSplit(slices.Grow(parts, strings.Count(s, "\n")+1), strings.TrimSuffix(s, "\n"), "\n", math.MaxInt)
+	}
 	for s != "" {
 		end, size := a.indexAny(s, a.lineBreaks(), ucd.IsLineBreak)
 		if strings.HasPrefix(s[end:], "\r\n") {
@@ -112,6 +116,17 @@ func (a Alphabet) AppendLines(parts []string, s string, keepEnds bool) []string 
 		parts, s = append(parts, s[:end]), s[next:]
 	}
 	return parts
+}
+
+// breaksOnlyAtNewlines makes one vectorised search for each other line break,
+// which for long text is quicker than one scalar search for them all.
+func (a Alphabet) breaksOnlyAtNewlines(s string) bool {
+	for others := uint64(a.lineBreaks()) &^ (1 << '\n'); others != 0; others &= others - 1 {
+		if strings.IndexByte(s, byte(bits.TrailingZeros64(others))) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // indexAny returns the offset and size of the first character that is in low,

@@ -61,10 +61,16 @@ func buildString(t *thread, f *frame, in *instruction) (value, error) {
 	rest := text.View(numbers)
 	s, data := t.AllocStr(size+len(rest), length+text.RuneCount(rest))
 	for _, operand := range pieces {
+		var part string
 		if piece, ok := f.get(operand).AsStr(); ok {
-			data = text.Put(data, piece.Text())
+			part = piece.Text()
 		} else {
-			data, rest, numberSizes = text.Put(data, rest[:numberSizes[0]]), rest[numberSizes[0]:], numberSizes[1:]
+			part, rest, numberSizes = rest[:numberSizes[0]], rest[numberSizes[0]:], numberSizes[1:]
+		}
+		if len(part) == 1 {
+			data[0], data = part[0], data[1:]
+		} else {
+			data = text.Put(data, part)
 		}
 	}
 	return s.Value(), nil

@@ -58,3 +58,6 @@ for piece in "ab", "é":
 
 mixed = "".join(chr(code) for code in range(0x70, 0x21000, 97))
 assert [ord(mixed[i]) for i in range(len(mixed))] == list(range(0x70, 0x21000, 97))
+
+for ending in "\n", "\r\n", "\x1c":
+    assert (f"line{ending}{ending}" * 50).splitlines() == ["line", ""] * 50

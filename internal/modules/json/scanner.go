@@ -1,10 +1,10 @@
 package json
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/jsontext"
@@ -166,7 +166,7 @@ func (r *reader) number(i int) (object.Value, int, error) {
 	digits, parse := r.doc[i:end], r.parseInt
 	if isFloat {
 		if parse = r.parseFloat; parse == object.FloatType.Value() {
-			x, _ := strconv.ParseFloat(digits, 64) // out of range gives an infinity, as float() does
+			x, _ := floatfmt.Parse(digits)
 			return object.Float(x), end, nil
 		}
 	} else if parse == object.IntType.Value() {

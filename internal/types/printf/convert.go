@@ -36,7 +36,9 @@ func (f *formatter) appendInt(dst []byte, d *directive, argument object.Value) (
 	}
 	var scratch [24]byte
 	var digits []byte
-	if n.IsSmallInt() {
+	if n.IsSmallInt() && base == 10 {
+		digits = text.AppendDecimal(scratch[:0], n.SmallInt())
+	} else if n.IsSmallInt() {
 		digits = strconv.AppendInt(scratch[:0], int64(n.SmallInt()), base)
 	} else if digits, err = bigint.Append(nil, n.Big(), base, f.t.Interp.MaxStrDigits, f.t.Poll); err != nil {
 		if limit, ok := errors.AsType[*bigint.DigitLimitError](err); ok {

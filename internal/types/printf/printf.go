@@ -66,7 +66,7 @@ func Append(t *object.Thread, dst []byte, template string, arguments object.Valu
 		case 'e', 'E', 'f', 'F', 'g', 'G':
 			dst, err = f.appendFloat(dst, &d, argument)
 		default:
-			if !strings.ContainsRune("srac", d.verb) && (d.verb != 'b' || !isBytes) {
+			if d.verb != 's' && d.verb != 'r' && d.verb != 'a' && d.verb != 'c' && (d.verb != 'b' || !isBytes) {
 				return nil, unsupported(d.verb, f.alphabet().Len(template[:len(template)-len(rest)])-1)
 			}
 			dst, err = f.appendText(dst, &d, argument)
