@@ -30,6 +30,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/marshal"
 	_ "github.com/krait/krait/internal/modules/math"
 	_ "github.com/krait/krait/internal/modules/mmap"
+	_ "github.com/krait/krait/internal/modules/multibyte"
 	_ "github.com/krait/krait/internal/modules/multiprocessing"
 	_ "github.com/krait/krait/internal/modules/opcode"
 	_ "github.com/krait/krait/internal/modules/operator"

@@ -1,0 +1,140 @@
+package cjk
+
+import (
+	"bytes"
+	"compress/gzip"
+	"embed"
+	"encoding/binary"
+	"io"
+	"sync"
+
+	"github.com/krait/krait/internal/text"
+)
+
+// tools/cjkgen writes one gzip file for each encoding. It holds the name of a
+// base table and a newline, the 256 sizes, and then changes to the base as four
+// varints each: the code and the first character, both less the previous
+// change's; the second character; and the action.
+//
+//go:embed tables
+var packedTables embed.FS
+
+// The bits of a change's action.
+const (
+	decodes = 1 << iota
+	encodes
+	removes
+)
+
+// chars is what one code means: a character, or a pair if the second is not zero.
+type chars [2]rune
+
+// A table maps codes to characters and back. A code is the bytes of a sequence
+// as a big-endian number; in ISO 2022 its character set comes before them.
+type table struct {
+	sizes      [256]uint8 // of a sequence, by its first byte or its character set
+	decoding   map[uint32]chars
+	encoding   map[chars]uint32
+	startsPair map[rune]bool
+}
+
+var loadedTables sync.Map
+
+// loadTable returns nil for an unknown name.
+func loadTable(name string) *table {
+	if loaded, ok := loadedTables.Load(name); ok {
+		return loaded.(*table)
+	}
+	t := &table{decoding: map[uint32]chars{}, encoding: map[chars]uint32{}, startsPair: map[rune]bool{}}
+	if t.apply(name) != nil {
+		return nil
+	}
+	loadedTables.Store(name, t)
+	return t
+}
+
+func (t *table) apply(name string) error {
+	packed, err := packedTables.ReadFile("tables/" + name + ".gz")
+	if err != nil {
+		return err
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(reader)
+	base, data, _ := bytes.Cut(data, []byte("\n"))
+	if err == nil && len(base) > 0 {
+		err = t.apply(string(base))
+	}
+	data = data[copy(t.sizes[:], data):]
+	next := func() int64 {
+		n, size := binary.Varint(data)
+		data = data[size:]
+		return n
+	}
+	var code uint32
+	var meaning chars
+	for len(data) > 0 {
+		code += uint32(next())
+		meaning[0] += rune(next())
+		meaning[1] = rune(next())
+		t.change(code, meaning, next())
+	}
+	return err
+}
+
+func (t *table) change(code uint32, meaning chars, action int64) {
+	switch action &^ encodes {
+	case decodes:
+		t.decoding[code] = meaning
+	case decodes | removes:
+		delete(t.decoding, code)
+	}
+	switch action &^ decodes {
+	case encodes:
+		if t.encoding[meaning] = code; meaning[1] != 0 {
+			t.startsPair[meaning[0]] = true
+		}
+	case encodes | removes:
+		delete(t.encoding, meaning)
+	}
+}
+
+// encode returns the code for the longest prefix of s that has one, or else the size of the first character.
+func (t *table) encode(s string) (code uint32, size int, ok bool) {
+	first, size := text.DecodeRune(s)
+	if t.startsPair[first] {
+		second, secondSize := text.DecodeRune(s[size:])
+		if code, ok = t.encoding[chars{first, second}]; ok && second != 0 {
+			return code, size + secondSize, true
+		}
+	}
+	code, ok = t.encoding[chars{first}]
+	return code, size, ok
+}
+
+func (t *table) appendDecoded(dst []byte, code uint32) ([]byte, bool) {
+	meaning, ok := t.decoding[code]
+	if ok {
+		if dst = text.AppendRune(dst, meaning[0]); meaning[1] != 0 {
+			dst = text.AppendRune(dst, meaning[1])
+		}
+	}
+	return dst, ok
+}
+
+func codeOf(sequence string) (code uint32) {
+	for _, b := range []byte(sequence) {
+		code = code<<8 | uint32(b)
+	}
+	return code
+}
+
+// appendCode is the inverse of codeOf, for a sequence that is one byte long or starts with a nonzero one.
+func appendCode(dst []byte, code uint32) []byte {
+	if code > 0xFF {
+		dst = appendCode(dst, code>>8)
+	}
+	return append(dst, byte(code))
+}
