@@ -7,6 +7,7 @@
 package bigint
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -88,16 +89,23 @@ func mulByHalves(x, y *big.Int, poll Poll) (*big.Int, error) {
 
 // FloorDivMod returns x // y and x % y. The divisor must not be zero.
 func FloorDivMod(x, y *big.Int, poll Poll) (quotient, remainder *big.Int, err error) {
+	quotient, remainder = new(big.Int), new(big.Int)
+	return quotient, remainder, SetFloorDivMod(quotient, remainder, x, y, poll)
+}
+
+// SetFloorDivMod is FloorDivMod into the caller's storage, which must not be the operands'.
+func SetFloorDivMod(quotient, remainder, x, y *big.Int, poll Poll) error {
 	if IsQuick(x) {
-		quotient, remainder = new(big.Int).QuoRem(x, y, new(big.Int))
+		quotient.QuoRem(x, y, remainder)
 	} else {
-		if quotient, remainder, err = divideMagnitudes(magnitude(x), magnitude(y), poll); err != nil {
-			return nil, nil, err
+		q, r, err := divideMagnitudes(magnitude(x), magnitude(y), poll)
+		if err != nil {
+			return err
 		}
-		if x.Sign() != y.Sign() {
+		if quotient.Set(q); x.Sign() != y.Sign() {
 			quotient.Neg(quotient)
 		}
-		if x.Sign() < 0 {
+		if remainder.Set(r); x.Sign() < 0 {
 			remainder.Neg(remainder)
 		}
 	}
@@ -105,7 +113,7 @@ func FloorDivMod(x, y *big.Int, poll Poll) (quotient, remainder *big.Int, err er
 		quotient.Sub(quotient, big.NewInt(1))
 		remainder.Add(remainder, y)
 	}
-	return quotient, remainder, nil
+	return nil
 }
 
 // divideMagnitudes divides non-negative numbers, by halves of the quotient.
@@ -244,10 +252,20 @@ func GCD(x, y *big.Int, poll Poll) (*big.Int, error) {
 	return new(big.Int).GCD(nil, nil, x, y), nil
 }
 
+// Sqrt64 is Sqrt for one word.
+func Sqrt64(x uint64) uint64 {
+	// Rounding can leave the float's root one too high.
+	root := min(uint64(math.Sqrt(float64(x))), math.MaxUint32)
+	if root*root > x {
+		root--
+	}
+	return root
+}
+
 // Sqrt returns the floor of the square root of a non-negative x.
 func Sqrt(x *big.Int, poll Poll) (*big.Int, error) {
-	if words(x) <= 4 {
-		return new(big.Int).Sqrt(x), nil
+	if x.IsUint64() {
+		return new(big.Int).SetUint64(Sqrt64(x.Uint64())), nil
 	}
 	// The root of the leading half has enough bits for one Newton step to land at most one too high.
 	shift := uint(x.BitLen()/4 - 1)
@@ -270,6 +288,9 @@ func Sqrt(x *big.Int, poll Poll) (*big.Int, error) {
 
 // FallingProduct returns top * (top-1) * ..., with count factors.
 func FallingProduct(top *big.Int, count uint64, poll Poll) (*big.Int, error) {
+	if count <= 256 && top.IsUint64() {
+		return wordProduct(top.Uint64(), count), poll()
+	}
 	if count <= 16 {
 		z, factor, one := big.NewInt(1), new(big.Int).Set(top), big.NewInt(1)
 		for range count {
@@ -288,6 +309,31 @@ func FallingProduct(top *big.Int, count uint64, poll Poll) (*big.Int, error) {
 		return nil, err
 	}
 	return Mul(high, low, poll)
+}
+
+// wordProduct is FallingProduct with as many factors at a time as fit a word.
+func wordProduct(top, count uint64) *big.Int {
+	product := append(make([]big.Word, 0, int(count)*bits.Len64(top)/64+1), 1)
+	for count > 0 {
+		factor := uint64(1)
+		for ; count > 0; top, count = top-1, count-1 {
+			overflow, more := bits.Mul64(factor, top)
+			if overflow != 0 {
+				break
+			}
+			factor = more
+		}
+		var carry uint64
+		for i, word := range product {
+			high, low := bits.Mul64(uint64(word), factor)
+			low, carry = bits.Add64(low, carry, 0)
+			product[i], carry = big.Word(low), high+carry
+		}
+		if carry != 0 {
+			product = append(product, big.Word(carry))
+		}
+	}
+	return new(big.Int).SetBits(product)
 }
 
 // OnesCount returns the number of one bits in the magnitude of x.

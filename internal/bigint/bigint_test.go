@@ -43,7 +43,7 @@ func TestLongOperationsStopWhenPolled(t *testing.T) {
 
 func TestTextRoundTrips(t *testing.T) {
 	r := rand.New(rand.NewSource(2))
-	for _, size := range []int{1, 64, 200, 20000, 64*pieceWords + 500} {
+	for _, size := range []int{1, 64, 200, 1023, 20000, 64*pieceWords + 500} {
 		for _, base := range []int{2, 8, 10, 16} {
 			x := randomInt(r, size)
 			text, _ := Append(nil, x, base, 0, carryOn)
@@ -82,6 +82,15 @@ func TestFloatsAreCorrectlyRounded(t *testing.T) {
 		}
 		if got := CompareFloat(x, want); got != new(big.Float).SetInt(x).Cmp(big.NewFloat(want)) {
 			t.Fatalf("compare(%v, %v) = %d", x, want, got)
+		}
+	}
+}
+
+func TestFallingProduct(t *testing.T) {
+	for _, c := range [][2]int64{{0, 0}, {50, 50}, {1000, 700}, {1 << 62, 40}} {
+		got, _ := FallingProduct(big.NewInt(c[0]), uint64(c[1]), carryOn)
+		if got.Cmp(new(big.Int).MulRange(c[0]-c[1]+1, c[0])) != 0 {
+			t.Errorf("wrong product of %d factors from %d", c[1], c[0])
 		}
 	}
 }

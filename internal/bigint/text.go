@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/big"
 	"math/bits"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -206,9 +208,35 @@ func (c *converter) appendDecimal(dst []byte, x *big.Int, width int) ([]byte, er
 	return c.appendDecimal(dst, low, zeros)
 }
 
+const shortWords = 16
+
+// appendShortDecimal appends the magnitude of x, a word's worth of digits at a time, without math/big's allocations.
+func appendShortDecimal(dst []byte, x *big.Int) []byte {
+	const groupSize = 1e18
+	var storage [shortWords]big.Word
+	groups := make([]uint64, 0, shortWords+2)
+	for rest := append(storage[:0], x.Bits()...); len(rest) > 0 || len(groups) == 0; {
+		var group uint
+		for i := len(rest) - 1; i >= 0; i-- {
+			var quotient uint
+			quotient, group = bits.Div(group, uint(rest[i]), groupSize)
+			rest[i] = big.Word(quotient)
+		}
+		if groups = append(groups, uint64(group)); len(rest) > 0 && rest[len(rest)-1] == 0 {
+			rest = rest[:len(rest)-1]
+		}
+	}
+	dst = strconv.AppendUint(slices.Grow(dst, 18*len(groups)), groups[len(groups)-1], 10)
+	for _, group := range slices.Backward(groups[:len(groups)-1]) {
+		var padded [20]byte
+		dst = append(dst, strconv.AppendUint(padded[:0], groupSize+group, 10)[1:]...)
+	}
+	return dst
+}
+
 // Append appends x in base 2, 8, 10 or 16, without a prefix. Unless maxDigits is zero, it limits base 10.
 func Append(dst []byte, x *big.Int, base, maxDigits int, poll Poll) ([]byte, error) {
-	if base != 10 || words(x) <= 2 {
+	if base != 10 {
 		return x.Append(dst, base), nil
 	}
 	if maxDigits > 0 && fewestDecimalDigits(x) > maxDigits {
@@ -218,7 +246,12 @@ func Append(dst []byte, x *big.Int, base, maxDigits int, poll Poll) ([]byte, err
 		dst = append(dst, '-')
 	}
 	start := len(dst)
-	dst, err := (&converter{base: 10, poll: poll}).appendDecimal(dst, magnitude(x), 0)
+	var err error
+	if words(x) <= shortWords {
+		dst = appendShortDecimal(dst, x)
+	} else {
+		dst, err = (&converter{base: 10, poll: poll}).appendDecimal(dst, magnitude(x), 0)
+	}
 	if err == nil && maxDigits > 0 && len(dst)-start > maxDigits {
 		return nil, &DigitLimitError{Limit: maxDigits}
 	}

@@ -36,14 +36,19 @@ func WideOfBig(x *big.Int) (w Wide, ok bool) {
 
 // Big returns x as a big.Int, in one allocation.
 func (x Wide) Big() *big.Int {
-	z := &struct {
+	z := new(struct {
 		big.Int
 		words [2]big.Word
-	}{words: [2]big.Word{big.Word(x.Low), big.Word(x.High)}}
-	if z.SetBits(z.words[:]); x.Negative {
-		z.Neg(&z.Int)
+	})
+	return x.Into(z.SetBits(z.words[:0]))
+}
+
+// Into sets z to x in the storage that z has, and returns z.
+func (x Wide) Into(z *big.Int) *big.Int {
+	if z.SetBits(append(z.Bits()[:0], big.Word(x.Low), big.Word(x.High))); x.Negative {
+		z.Neg(z)
 	}
-	return &z.Int
+	return z
 }
 
 // Sign returns -1, 0 or 1.

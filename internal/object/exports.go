@@ -20,6 +20,7 @@ type Exports struct {
 	borrowed atomic.Int32 // buffers that Go code is sure to release
 	leased   atomic.Bool
 	mutex    sync.Mutex
+	recent   []*lease // not yet worth a weak pointer, since most are soon released
 	leases   []weak.Pointer[lease]
 }
 
@@ -51,16 +52,22 @@ func (b *Buffer) Keep() {
 	held := &lease{exports: e}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if len(e.leases) == cap(e.leases) {
+	if len(e.recent) > len(e.leases)+1 {
 		e.prune()
-		e.leases = slices.Grow(e.leases, len(e.leases))
 	}
-	e.leases, b.Exporter = append(e.leases, weak.Make(held)), held
+	e.recent, b.Exporter = append(e.recent, held), held
 	e.leased.Store(true)
 	e.borrowed.Add(-1)
 }
 
+// prune leaves only weak pointers, to the leases that may still be in use.
 func (e *Exports) prune() {
+	for _, held := range e.recent {
+		if !held.released.Load() {
+			e.leases = append(e.leases, weak.Make(held))
+		}
+	}
+	e.recent = slices.Delete(e.recent, 0, len(e.recent))
 	e.leases = slices.DeleteFunc(e.leases, func(p weak.Pointer[lease]) bool {
 		held := p.Value()
 		return held == nil || held.released.Load()

@@ -114,6 +114,22 @@ func IntFromBig(n *big.Int) Value {
 	return (&longInt{BigInt{Object: Object{&IntType.root}, Form: Long}, *n}).Value()
 }
 
+// CopyBig returns a Python int equal to n. Its words follow it in one allocation, which need not be scanned.
+func CopyBig(n *big.Int) Value {
+	if w, ok := bigint.WideOfBig(n); ok {
+		return IntFromWide(w)
+	}
+	const header = int(unsafe.Sizeof(longInt{}) / WordSize)
+	memory := make([]big.Word, header+len(n.Bits()))
+	copy(memory[header:], n.Bits())
+	long := (*longInt)(unsafe.Pointer(unsafe.SliceData(memory)))
+	long.shape, long.Form = &IntType.root, Long
+	if long.big.SetBits(memory[header:]); n.Sign() < 0 {
+		long.big.Neg(&long.big)
+	}
+	return long.Value()
+}
+
 // NewIntOf returns an instance of cls, a subclass of int, that equals the int v.
 func NewIntOf(cls *Type, v Value) Value {
 	n := New[longInt](cls)

@@ -29,6 +29,7 @@ assert list(iter([3, 2, 1].pop, 3)) == [1, 2] and next(iter(()), "end") == "end"
 assert sum([2**61 - 1] * 9) == 9 * (2**61 - 1) and sum([True, 2, 0.5]) == 3.5 and sum([[1], [2]], []) == [1, 2]
 assert sum([0.1] * 10) == 1 and sum([1e100, 1, -1e100]) == 1 and sum([0.1j] * 10) == 1j
 assert min(3, 1.0, 1) == 1 and type(min(3, 1.0, 1)) is float and max([1, 5, 2.5, 4]) == 5
+assert str(max([-0.0, 0.0, -1.5])) == "-0.0" and min([2.5, 0.5, 1]) == 0.5
 assert max("a", "bb", "cc", key=len) == "bb" and min([], default=None) is None
 with raises(ValueError, "max() iterable argument is empty"):
     max(())

@@ -4,8 +4,8 @@ import random
 from support import raises
 
 EDGES = [sign * ((1 << bits) + offset)
-         for bits in (0, 31, 53, 61, 62, 63, 64, 127, 128, 200) for offset in (-1, 0, 1) for sign in (1, -1)]
-FAR = 1 << 400  # adding it forces the general path
+         for bits in (0, 31, 53, 61, 62, 63, 64, 127, 128, 200, 3100) for offset in (-1, 0, 1) for sign in (1, -1)]
+FAR = 1 << 4000  # adding it forces the general path
 
 for a in EDGES:
     assert int(str(a)) == int(hex(a), 16) == int(bin(a), 0) == a

@@ -162,7 +162,9 @@ func extremeOptions(name string, args []object.Value, kw *object.Tuple) (key, fa
 
 func bestItem(t *object.Thread, items *cursor, key object.Value, better object.CompareOp) (best object.Value, err error) {
 	if key.IsAbsent() {
-		best = bestLeadingInt(items, better)
+		if best = bestLeadingInt(items, better); best.IsNull() {
+			best = bestLeadingFloat(items, better)
+		}
 	}
 	for bestKey := best; ; {
 		item, err := items.next(t)
@@ -201,6 +203,24 @@ func bestLeadingInt(items *cursor, better object.CompareOp) object.Value {
 		return object.SmallInt(least)
 	}
 	return object.SmallInt(greatest)
+}
+
+// bestLeadingFloat is bestLeadingInt for immediate floats, which are never NaNs.
+func bestLeadingFloat(items *cursor, better object.CompareOp) (best object.Value) {
+	sign, record := 1.0, 0.0
+	if better == object.Less {
+		sign = -1
+	}
+	for _, item := range items.rest() {
+		if !item.IsSmallFloat() {
+			break
+		}
+		if x := sign * item.SmallFloat(); x > record || best.IsNull() {
+			best, record = item, x
+		}
+		items.index++
+	}
+	return best
 }
 
 // sum returns start plus all the items. Floats are added with compensation for rounding.

@@ -40,7 +40,7 @@ func newDigest(t *object.Thread, cls *object.Type, name string, state hash.Hash,
 // pollBytes is how much is hashed between polls, where other threads may get at the hash.
 // The modules publish it under the name that CPython has for that size.
 const (
-	pollBytes     = 1 << 20
+	pollBytes     = 2048
 	pollBytesName = "_GIL_MINSIZE"
 )
 

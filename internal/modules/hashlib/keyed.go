@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/crypto/scrypt"
 
@@ -22,9 +23,13 @@ func setupHMAC(t *object.Thread, m *object.Module) error {
 	m.Set(t, "UnknownHashError", unsupportedType.Value())
 	m.SetInt(t, pollBytesName, pollBytes)
 	for _, a := range algorithms {
-		if a.module != "" && !a.isExtendable() {
-			m.Set(t, "compute_"+a.name, object.NewCallback("compute_"+a.name, object.StrValue(a.name), digestByName).Value())
+		name := "compute_" + a.name
+		if strings.HasPrefix(a.name, "blake2") {
+			name += "_32"
+		} else if a.module == "" || a.isExtendable() {
+			continue
 		}
+		m.Set(t, name, object.NewCallback(name, object.StrValue(a.name), digestByName).Value())
 	}
 	return nil
 }

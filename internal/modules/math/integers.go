@@ -87,11 +87,7 @@ func isqrt(t *object.Thread, n integer) (object.Value, error) {
 		return object.Null, object.ValueError.Errorf("isqrt() argument must be nonnegative")
 	}
 	if n.IsSmallInt() {
-		root := int(math.Sqrt(float64(n.SmallInt())))
-		if root*root > n.SmallInt() {
-			root--
-		}
-		return object.SmallInt(root), nil
+		return object.Uint64(bigint.Sqrt64(uint64(n.SmallInt()))), nil
 	}
 	root, err := bigint.Sqrt(n.Big(), t.Poll)
 	if err != nil {

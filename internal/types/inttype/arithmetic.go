@@ -27,11 +27,6 @@ func fromBig(n *big.Int, err error) (object.Value, error) {
 	return object.IntFromBig(n), nil
 }
 
-// reserveFor checks that there is room for a result as long as both operands together.
-func reserveFor(t *object.Thread, x, y *big.Int) error {
-	return t.Reserve(object.WordSize * (len(x.Bits()) + len(y.Bits())))
-}
-
 // quickly returns the result of an operation that needs no math/big, NotImplemented, or else Null.
 func quickly(t *object.Thread, op object.BinaryOp, a, b object.Value) object.Value {
 	if !bothInts(a, b) {
@@ -45,11 +40,11 @@ func linear(t *object.Thread, op object.BinaryOp, a, b object.Value, long func(z
 	if result := quickly(t, op, a, b); !result.IsNull() {
 		return result, nil
 	}
-	x, y := a.Big(), b.Big()
-	if err := reserveFor(t, x, y); err != nil {
+	c, err := calculate(t, a, b, 0)
+	if err != nil {
 		return object.Null, err
 	}
-	return object.IntFromBig(long(new(big.Int), x, y)), nil
+	return c.value(long(&c.result, c.x, c.y)), nil
 }
 
 // Add returns a + b.
@@ -73,11 +68,14 @@ func Multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if result := quickly(t, object.Multiply, a, b); !result.IsNull() {
 		return result, nil
 	}
-	x, y := a.Big(), b.Big()
-	if err := reserveFor(t, x, y); err != nil {
+	switch c, err := calculate(t, a, b, 0); {
+	case err != nil:
 		return object.Null, err
+	case c.shared:
+		return c.value(c.result.Mul(c.x, c.y)), nil
+	default:
+		return fromBig(bigint.Mul(c.x, c.y, t.Poll))
 	}
-	return fromBig(bigint.Mul(x, y, t.Poll))
 }
 
 // DivisionByZero is the error of every division and remainder.
@@ -96,21 +94,22 @@ func divide(t *object.Thread, op object.BinaryOp, a, b object.Value) (object.Val
 	if result := quickly(t, op, a, b); !result.IsNull() {
 		return result, nil
 	}
-	x, y := a.Big(), b.Big()
-	if y.Sign() == 0 {
+	if Sign(b) == 0 {
 		return object.Null, DivisionByZero()
 	}
-	if err := reserveFor(t, x, y); err != nil {
+	c, err := calculate(t, a, b, 0)
+	if err == nil {
+		err = c.divide(t)
+	}
+	switch {
+	case err != nil:
 		return object.Null, err
-	}
-	switch quotient, remainder, err := bigint.FloorDivMod(x, y, t.Poll); {
-	case err != nil || op == object.FloorDivide:
-		return fromBig(quotient, err)
+	case op == object.FloorDivide:
+		return c.value(&c.result), nil
 	case op == object.Modulo:
-		return object.IntFromBig(remainder), nil
-	default:
-		return object.NewPair(object.IntFromBig(quotient), object.IntFromBig(remainder)).Value(), nil
+		return c.value(&c.remainder), nil
 	}
+	return object.NewPair(c.value(&c.result), c.value(&c.remainder)).Value(), nil
 }
 
 // FloorDivide returns a // b.
@@ -185,14 +184,15 @@ func Abs(t *object.Thread, v object.Value) (object.Value, error) {
 func isNonzero(v object.Value) bool { return Sign(v) != 0 }
 
 //py:slot int.Compare
-func compare(a, b object.Value, op object.CompareOp) object.Value {
+func compare(t *object.Thread, a, b object.Value, op object.CompareOp) object.Value {
 	if x, y, ok := bothWide(a, b); ok {
 		return object.Bool(op.Holds(x.Cmp(y)))
 	}
 	if !b.IsInt() {
 		return object.NotImplemented
 	}
-	return object.Bool(op.Holds(a.Big().Cmp(b.Big())))
+	w := workspaces.OfThread(t)
+	return object.Bool(op.Holds(load(&w.left, a).Cmp(load(&w.right, b))))
 }
 
 //py:slot int.__hash__

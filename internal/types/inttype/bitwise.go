@@ -54,17 +54,15 @@ func LeftShift(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if err != nil || Sign(a) == 0 {
 		return object.SmallInt(0), err
 	}
-	x := a.Big()
-	if count >= math.MaxInt-x.BitLen() {
-		return object.Null, tooManyDigits()
+	if count >= math.MaxInt-bitLength(a) {
+		return object.Null, object.OverflowError.Errorf("too many digits in integer")
 	}
-	if err := t.Reserve((x.BitLen() + count) / 8); err != nil {
+	c, err := calculate(t, a, b, count)
+	if err != nil {
 		return object.Null, err
 	}
-	return object.IntFromBig(new(big.Int).Lsh(x, uint(count))), nil
+	return c.value(c.result.Lsh(c.x, uint(count))), nil
 }
-
-func tooManyDigits() error { return object.OverflowError.Errorf("too many digits in integer") }
 
 // RightShift returns a >> b.
 //
@@ -74,13 +72,14 @@ func RightShift(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return result, nil
 	}
 	count, err := shiftCount(t, b)
-	if err == nil {
-		err = t.Reserve(max(bitLength(a)-count, 0) / 8)
-	}
 	if err != nil {
 		return object.Null, err
 	}
-	return object.IntFromBig(new(big.Int).Rsh(a.Big(), uint(count))), nil
+	c, err := calculate(t, a, b, 0)
+	if err != nil {
+		return object.Null, err
+	}
+	return c.value(c.result.Rsh(c.x, uint(count))), nil
 }
 
 // bitLength returns the number of binary digits in the absolute value.

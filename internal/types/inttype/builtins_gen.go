@@ -208,37 +208,37 @@ func pyIntBool(t *object.Thread, self object.Value) (bool, error) {
 
 func pyIntCompare(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.Less)
+	result0 := compare(t, receiver, other, object.Less)
 	return result0, nil
 }
 
 func pyIntCompare2(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.LessEqual)
+	result0 := compare(t, receiver, other, object.LessEqual)
 	return result0, nil
 }
 
 func pyIntCompare3(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.Equal)
+	result0 := compare(t, receiver, other, object.Equal)
 	return result0, nil
 }
 
 func pyIntCompare4(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.NotEqual)
+	result0 := compare(t, receiver, other, object.NotEqual)
 	return result0, nil
 }
 
 func pyIntCompare5(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.Greater)
+	result0 := compare(t, receiver, other, object.Greater)
 	return result0, nil
 }
 
 func pyIntCompare6(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
 	receiver := self
-	result0 := compare(receiver, other, object.GreaterEqual)
+	result0 := compare(t, receiver, other, object.GreaterEqual)
 	return result0, nil
 }
 

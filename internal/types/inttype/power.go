@@ -32,6 +32,9 @@ func power(t *object.Thread, base, exponent object.Value) (object.Value, error) 
 	if base.IsSmallInt() && size*n < 64 {
 		return object.Int(smallPower(base.SmallInt(), n)), nil
 	}
+	if n == 2 {
+		return Multiply(t, base, base)
+	}
 	if err := t.Reserve(size * n / 8); err != nil {
 		return object.Null, err
 	}
