@@ -11,7 +11,7 @@ for a in EDGES:
     assert int(str(a)) == int(hex(a), 16) == int(bin(a), 0) == a
     assert ~a == -a - 1 and abs(a) in (a, -a) and abs(a) >= 0
     assert hash(a) == hash(a + (2**61 - 1) * (1 if a >= 0 else -1))
-    assert int.from_bytes(a.to_bytes(30, "little", signed=True), "little", signed=True) == a
+    assert int.from_bytes(a.to_bytes(400, "little", signed=True), "little", signed=True) == a
     for shift in (0, 1, 63, 64, 65, 130):
         assert a << shift == a * 2**shift and a >> shift == a // 2**shift
     for b in EDGES:
