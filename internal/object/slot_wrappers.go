@@ -125,7 +125,7 @@ func wrapGetAttr(_ *Type, name *Str, f GetAttrFunc) NativeFunc {
 // checkSetter keeps object.__setattr__ from going behind the back of a class,
 // whose slots and bindings would go stale.
 func checkSetter(owner *Type, name *Str, args []Value) (*Str, error) {
-	if args[0].hasKind(KindType) && owner != TypeType {
+	if args[0].hasKind(KindType) && owner.root.Kind != KindType {
 		return nil, TypeError.Errorf("can't apply this %s to %s object", name, args[0].TypeName())
 	}
 	return AttrName(args[1])

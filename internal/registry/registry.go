@@ -16,6 +16,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/collections"
 	_ "github.com/krait/krait/internal/modules/contextvars"
 	_ "github.com/krait/krait/internal/modules/csv"
+	_ "github.com/krait/krait/internal/modules/ctypes"
 	_ "github.com/krait/krait/internal/modules/errno"
 	_ "github.com/krait/krait/internal/modules/faulthandler"
 	_ "github.com/krait/krait/internal/modules/fcntl"
