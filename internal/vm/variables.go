@@ -8,24 +8,24 @@ import (
 	"github.com/krait/krait/internal/regcode"
 )
 
-func nameError(class *object.Type, name *object.Str, format string) error {
-	exc := class.Errorf(format, name)
+func nameError(name *object.Str, format string) error {
+	exc := object.NameError.Errorf(format, name)
 	object.Cast[object.AttributeException](exc.Value()).Name = name.Value()
 	return exc
 }
 
 func undefined(name *object.Str) error {
-	return nameError(object.NameError, name, "name '%.200s' is not defined")
+	return nameError(name, "name '%.200s' is not defined")
 }
 
 func unbound(f *frame, local int32) error {
 	code := f.Routine.Code
 	name := object.Cast[object.Str](code.LocalNames.At(int(local)))
 	if code.LocalKinds[local]&bytecode.LocalFree != 0 {
-		return nameError(object.NameError, name,
+		return nameError(name,
 			"cannot access free variable '%s' where it is not associated with a value in enclosing scope")
 	}
-	return nameError(object.UnboundLocalError, name, "cannot access local variable '%s' where it is not associated with a value")
+	return object.UnboundLocalError.Errorf("cannot access local variable '%s' where it is not associated with a value", name)
 }
 
 func checkBound(_ *thread, f *frame, in *instruction) (value, error) {
