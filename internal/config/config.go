@@ -56,23 +56,24 @@ type Config struct {
 	Flags
 	Paths
 
-	JIT             JITMode
-	DisabledPasses  flow.PassSet // of the bytecode optimiser
-	NoDebugRanges   bool         // code objects show no columns
-	WarnOptions     []string
-	XOptions        []string // each is "name" or "name=value"
-	Unbuffered      bool
-	SkipFirstLine   bool
-	FaultHandler    bool
-	ImportTime      bool
-	NoFrozenModules bool
-	CPUCount        int    // what os.cpu_count reports, if positive
-	HashSeed        int64  // negative for a random one
-	CheckHashPycs   string // "default", "always" or "never"
-	PycachePrefix   string
-	StdioEncoding   string
-	StdioErrors     string
-	Startup         string // a file to run before the first prompt
+	JIT              JITMode
+	DisabledPasses   flow.PassSet // of the bytecode optimiser
+	NoDebugRanges    bool         // code objects show no columns
+	WarnOptions      []string
+	XOptions         []string // each is "name" or "name=value"
+	Unbuffered       bool
+	SkipFirstLine    bool
+	FaultHandler     bool
+	ImportTimeCached bool // ImportTime also reports modules that were already imported
+	ImportTime       bool
+	NoFrozenModules  bool
+	CPUCount         int    // what os.cpu_count reports, if positive
+	HashSeed         int64  // negative for a random one
+	CheckHashPycs    string // "default", "always" or "never"
+	PycachePrefix    string
+	StdioEncoding    string
+	StdioErrors      string
+	Startup          string // a file to run before the first prompt
 }
 
 // Flags is the source of sys.flags. Options that can be repeated are counts.

@@ -88,10 +88,14 @@ func (c *Config) readSettings(env environment) error {
 	c.NoDebugRanges = c.setting(env, "no_debug_ranges", "PYTHONNODEBUGRANGES").given
 	importTime := c.setting(env, "importtime", "PYTHONPROFILEIMPORTTIME")
 	c.ImportTime = importTime.given && importTime.value != "0"
+	c.ImportTimeCached = importTime.value == "2"
+	if level, err := strconv.Atoi(importTime.value); err == nil && (level < 0 || level > 2) {
+		return errors.New("-X importtime: values other than 1 and 2 are reserved for future use")
+	}
 	return cmp.Or(
 		c.setting(env, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT").boolean(&c.ThreadInheritContext),
 		c.setting(env, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS").boolean(&c.ContextAwareWarnings),
-		c.readJIT(c.setting(env, "jit", "KRAIT_JIT")),
+		c.readJIT(c.setting(env, "jit", "KRAIT_JIT"), env),
 		c.readPasses(c.setting(env, "opt", "KRAIT_OPT")),
 		c.readUTF8Mode(c.setting(env, "utf8", "PYTHONUTF8"), env),
 		c.readFrozenModules(c.setting(env, "frozen_modules", "PYTHON_FROZEN_MODULES")),
@@ -101,7 +105,10 @@ func (c *Config) readSettings(env environment) error {
 	)
 }
 
-func (c *Config) readJIT(s setting) error {
+func (c *Config) readJIT(s setting, env environment) error {
+	if !s.given && env.python("PYTHON_JIT") == "0" {
+		s.value = "off"
+	}
 	switch s.value {
 	case "", "on":
 		c.JIT = JITOn

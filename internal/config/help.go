@@ -7,6 +7,18 @@ func LongVersion() string {
 	return PythonVersion + " (main) [Krait " + KraitVersion + ", " + runtime.Version() + "]"
 }
 
+// Multiarch names the platform as file names of extensions and of sysconfig data do.
+func Multiarch() string {
+	machine := runtime.GOARCH
+	switch machine {
+	case "amd64":
+		machine = "x86_64"
+	case "arm64":
+		machine = "aarch64"
+	}
+	return machine + "-" + runtime.GOOS + "-gnu"
+}
+
 // Usage is the one-line summary of the syntax of the command with this name.
 func Usage(program string) string {
 	return "usage: " + program + " [option] ... [-c cmd | -m mod | file | -] [arg] ...\n"

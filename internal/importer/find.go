@@ -1,9 +1,11 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/transcode"
 )
@@ -170,4 +172,34 @@ func Finder(t *object.Thread, entry *object.Str) (object.Value, error) {
 		return object.Null, err
 	}
 	return m.finderFor(t, entry)
+}
+
+// missing is the error for a module that no finder has. It tells when there is one that only CPython could load.
+func missing(t *object.Thread, name *object.Str, path object.Value) error {
+	if path.IsNone() {
+		path = t.Interp.Sys.GetText("path").OrNone()
+	}
+	_, child := splitName(name.Text())
+	entries, _ := t.ToTuple(path)
+	for _, entry := range entries.Items() {
+		folder, ok := entry.AsStr()
+		if !ok {
+			continue
+		}
+		for _, suffix := range [...]string{".cpython-314-" + config.Multiarch() + ".so", ".abi3.so", ".so"} {
+			file := object.NewStr(cmp.Or(folder.Text(), ".") + "/" + child + suffix)
+			if encoded, _ := transcode.EncodeFS(t, file); statSource(t, encoded) != nil {
+				return binaryExtension(name, file)
+			}
+		}
+	}
+	return notFound(t, name, "No module named %s", name.Value())
+}
+
+// binaryExtension is a ModuleNotFoundError, so that a package whose accelerator is optional does without it.
+func binaryExtension(name, file *object.Str) error {
+	exc := object.ModuleNotFoundError.Errorf("cannot import '%s': %s is a binary extension for CPython, which Krait cannot load", name, file)
+	details := object.Cast[object.ImportException](exc.Value())
+	details.Name, details.Path = name.Value(), file.Value()
+	return exc
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krait/krait/internal/library"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/pycompile"
 	"github.com/krait/krait/internal/syntax"
@@ -68,7 +67,7 @@ func findFrozen(t *object.Thread, name string) *frozenModule {
 	if i := slices.IndexFunc(enabled, func(f frozenModule) bool { return f.name == name }); i >= 0 {
 		return &enabled[i]
 	}
-	if source, ok := library.Own(name); ok {
+	if source, ok := t.Interp.Config.Library.Own(name); ok {
 		return &frozenModule{name: name, source: source}
 	}
 	return nil

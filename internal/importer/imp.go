@@ -97,7 +97,7 @@ func createDynamic(t *object.Thread, spec, _ object.Value) error {
 	if strings.Contains(name.Text()+origin.Text(), "\x00") {
 		return object.ValueError.Errorf("embedded null character")
 	}
-	return importError(t, object.ImportError, name.Value(), "%s is a binary extension for CPython, which Krait cannot load", origin)
+	return binaryExtension(name, origin)
 }
 
 // isFrozen tells whether there is a frozen module with that name.

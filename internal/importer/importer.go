@@ -86,6 +86,9 @@ func Module(t *object.Thread, name *object.Str) (object.Value, error) {
 	if module.IsNull() {
 		return s.findAndLoad(t, name)
 	}
+	if t.Interp.Config.ImportTimeCached {
+		reportCached(t, name)
+	}
 	if module.IsNone() {
 		return object.Null, notFound(t, name, "import of %s halted; None in sys.modules", name)
 	}
@@ -215,7 +218,7 @@ func (s *system) load(t *object.Thread, name *object.Str, path object.Value) (ob
 		return object.Null, err
 	}
 	if found.spec.IsNull() {
-		return object.Null, notFound(t, name, "No module named %s", name.Value())
+		return object.Null, missing(t, name, path)
 	}
 	module, err := m.load(t, found)
 	if err != nil {

@@ -194,8 +194,9 @@ func importSubmodule(t *object.Thread, pkg object.Value, name *object.Str) error
 	full := object.NewStr(nameOf(t, pkg) + "." + name.Text())
 	_, err := Module(t, full)
 	if object.Matches(err, object.ModuleNotFoundError) && !t.Interp.Modules.GetStr(full).IsNone() {
-		missing, ok := object.Cast[object.ImportException](t.ToException(err).Value()).Name.OrNone().AsStr()
-		if ok && missing.Equal(full) {
+		// With a path, the error is about a binary extension, and says more than the later one would.
+		details := object.Cast[object.ImportException](t.ToException(err).Value())
+		if absent, ok := details.Name.OrNone().AsStr(); ok && absent.Equal(full) && details.Path.IsAbsent() {
 			return nil
 		}
 	}

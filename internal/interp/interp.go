@@ -19,6 +19,7 @@ import (
 	"github.com/krait/krait/internal/report"
 	"github.com/krait/krait/internal/types/generics"
 	"github.com/krait/krait/internal/types/templatetype"
+	"github.com/krait/krait/internal/types/transcode"
 	"github.com/krait/krait/internal/vm"
 )
 
@@ -45,6 +46,15 @@ func openStreams(t *object.Thread) error {
 		return err
 	}
 	t.Interp.Builtins.SetText(t, "open", open)
+	if settings := t.Interp.Config; settings.StdioEncoding != "utf-8" {
+		codec, err := transcode.Lookup(t, settings.StdioEncoding)
+		if err != nil {
+			return err
+		}
+		if name, ok := codec.Value().OwnAttr(object.Intern("name")).OrNone().AsStr(); ok {
+			settings.StdioEncoding = name.Text() // the streams report the codec's own name
+		}
+	}
 	for fd, name := range [...]string{"stdin", "stdout", "stderr"} {
 		stream, err := io.StandardStream(t, fd)
 		if err != nil {

@@ -19,10 +19,11 @@ const (
 	moduleSum  = "h1:oGUS7++Wm3LgxUfD6AmJgKbKQD2wdQFO9PzyJv6T+E4="
 
 	// The module has a copy for each platform. The files taken are the same in all.
-	folderInModule = "python/internal/data/linux-amd64/lib/" + Folder
+	libraryInModule = "python/internal/data/linux-amd64/lib/" + Folder
+	pipInModule     = "pip/internal/data"
 )
 
-// download has the go command fetch the module, and returns the library's folder in it.
+// download has the go command fetch the module, and returns its folder.
 func download() (string, error) {
 	cmd := exec.Command("go", "mod", "download", "-json", modulePath+"@v0.0.0-"+release)
 	// The user's own module, workspace and flags must play no part. The pinned
@@ -43,12 +44,12 @@ func download() (string, error) {
 	if module.Sum != moduleSum {
 		return "", fmt.Errorf("%s has the hash %s instead of %s", modulePath, module.Sum, moduleSum)
 	}
-	return filepath.Join(module.Dir, folderInModule), nil
+	return module.Dir, nil
 }
 
-// install copies the library from source into the cache. Processes that race
+// install copies the library and pip from the module into the cache. Processes that race
 // each build a private copy, and the first rename wins.
-func (l Library) install(source fs.FS) error {
+func (l Library) install(module fs.FS) error {
 	root := filepath.Dir(l.Prefix)
 	if err := os.MkdirAll(root, 0o777); err != nil {
 		return err
@@ -60,10 +61,12 @@ func (l Library) install(source fs.FS) error {
 	defer func() { _ = os.RemoveAll(scratch) }()
 
 	staged := At(filepath.Join(scratch, "prefix"), "lib")
-	if err := copyWanted(staged.Dir, source); err != nil {
-		return err
-	}
-	if err := os.Mkdir(filepath.Join(staged.Dir, "site-packages"), 0o777); err != nil {
+	err = errors.Join(
+		copyFiles(staged.Dir, module, libraryInModule, isLibraryFile),
+		copyFiles(filepath.Join(staged.Prefix, "share", "pip"), module, pipInModule, isPipFile),
+		os.Mkdir(filepath.Join(staged.Dir, "site-packages"), 0o777),
+	)
+	if err != nil {
 		return err
 	}
 	if err := os.Rename(staged.Prefix, l.Prefix); err != nil && !l.present() {
@@ -72,7 +75,11 @@ func (l Library) install(source fs.FS) error {
 	return nil
 }
 
-func copyWanted(target string, source fs.FS) error {
+func copyFiles(target string, module fs.FS, folder string, wanted func(name string) bool) error {
+	source, err := fs.Sub(module, folder)
+	if err != nil {
+		return err
+	}
 	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !wanted(name) {
 			return err
@@ -89,11 +96,16 @@ func copyWanted(target string, source fs.FS) error {
 	})
 }
 
-// wanted selects Python source, the data it reads and the licence. That leaves
+// isLibraryFile selects Python source, the data it reads and the licence. That leaves
 // out CPython's binaries and the description of how they were built.
-func wanted(name string) bool {
+func isLibraryFile(name string) bool {
 	if strings.HasPrefix(name, "_sysconfigdata") || strings.HasPrefix(name, "config-") || strings.HasPrefix(name, "site-packages/") {
 		return false
 	}
 	return path.Ext(name) == ".py" || name == "LICENSE.txt" || strings.HasPrefix(name, "venv/scripts/")
+}
+
+// isPipFile selects the package and its metadata, without the launchers for Windows.
+func isPipFile(name string) bool {
+	return strings.HasPrefix(name, "pip") && !strings.Contains(name, ".exe")
 }

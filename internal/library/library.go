@@ -46,7 +46,7 @@ func InCache(root string) Library {
 		}
 		root = filepath.Join(userCache, "krait")
 	}
-	lib := At(filepath.Join(root, "python-"+release), "lib")
+	lib := At(filepath.Join(root, "library-"+release), "lib")
 	lib.Cached = true
 	return lib
 }

@@ -13,12 +13,12 @@ import (
 )
 
 func sampleSource() fstest.MapFS {
-	source := fstest.MapFS{}
+	source := fstest.MapFS{pipInModule + "/pip/__init__.py": {}}
 	for _, name := range []string{
 		landmark, "os.py", "LICENSE.txt", "venv/scripts/common/activate",
 		"_sysconfigdata__linux_x86_64-linux-gnu.py", "lib-dynload/_dbm.so.gz", "config-3.14/python-config.py",
 	} {
-		source[name] = &fstest.MapFile{Data: []byte(name)}
+		source[libraryInModule+"/"+name] = &fstest.MapFile{Data: []byte(name)}
 	}
 	return source
 }

@@ -9,9 +9,12 @@ import (
 var python embed.FS
 
 // Own returns the source of a module that Krait supplies in place of the library's.
-func Own(module string) (source []byte, ok bool) {
-	if strings.HasPrefix(module, "_sysconfigdata_") {
+func (l Library) Own(module string) (source []byte, ok bool) {
+	switch {
+	case strings.HasPrefix(module, "_sysconfigdata_"):
 		return embedded("sysconfig_data")
+	case module == "ensurepip" && l.Cached: // an installed CPython has its own, with its own pip
+		return embedded(module)
 	}
 	return nil, false
 }

@@ -58,6 +58,12 @@ sys.modules["blocked"] = None
 with raises(ModuleNotFoundError, "import of blocked halted; None in sys.modules"):
     __import__("blocked")
 
+if sys.implementation.name == "krait":
+    open("pkg/fast.abi3.so", "w").close()
+    with raises(ImportError) as caught:
+        exec("from pkg import fast")
+    assert "binary extension" in str(caught.exception)
+
 with zipfile.ZipFile("archive.zip", "w") as archive:
     archive.writestr("zipped/__init__.py", "from .inner import answer")
     archive.writestr("zipped/inner.py", "answer = 7")

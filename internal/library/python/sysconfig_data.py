@@ -1,4 +1,8 @@
-"""The build variables that sysconfig reports. Krait has no C compiler settings to give."""
+"""The build variables that sysconfig reports.
+
+Krait has no C headers, so no extension can be built. The compiler settings only let a build tool
+get as far as finding that out, after which a package with an optional accelerator does without it.
+"""
 
 import os
 import sys
@@ -10,16 +14,23 @@ _abi = f"krait-{_version.replace('.', '')}-{_multiarch}"
 
 build_time_vars: dict[str, str | int] = {
     "ABIFLAGS": "",
+    "AR": "ar",
+    "ARFLAGS": "rcs",
     "BINDIR": os.path.dirname(sys.executable),
     "BINLIBDEST": _library,
+    "CC": "cc",
+    "CCSHARED": "-fPIC",
     "CFLAGS": "",
     "CONFIG_ARGS": "",
+    "CXX": "c++",
     "EXE": "",
     "EXT_SUFFIX": f".{_abi}.so",
     "HOST_GNU_TYPE": _multiarch,
     "INCLUDEPY": os.path.join(sys.base_prefix, "include", "python" + _version),
+    "LDCXXSHARED": "c++ -shared",
     "LDFLAGS": "",
     "LDLIBRARY": "",
+    "LDSHARED": "cc -shared",
     "LDVERSION": _version,
     "LIBDEST": _library,
     "LIBDIR": os.path.dirname(_library),

@@ -79,20 +79,9 @@ func describeImplementation(t *object.Thread, m *object.Module) {
 	implementation.SetText(t, "cache_tag", object.StrValue(config.CacheTag))
 	implementation.SetText(t, "version", info)
 	implementation.SetText(t, "hexversion", hex)
-	implementation.SetText(t, "_multiarch", object.StrValue(multiarch()))
+	implementation.SetText(t, "_multiarch", object.StrValue(config.Multiarch()))
 	implementation.SetText(t, "supports_isolated_interpreters", object.False)
 	m.Set(t, "implementation", namespacetype.New(t, implementation))
-}
-
-func multiarch() string {
-	machine := runtime.GOARCH
-	switch machine {
-	case "amd64":
-		machine = "x86_64"
-	case "arm64":
-		machine = "aarch64"
-	}
-	return machine + "-" + runtime.GOOS + "-gnu"
 }
 
 // leastDigitLimit is the lowest limit on int-to-text conversions that may be set.
