@@ -95,9 +95,10 @@ func (h *Host) Signals() (*SignalRouter, error) {
 // TakeOver gives signals the effects that they have on a Python process, where Go would
 // ignore some and print its goroutines for others. It catches SIGINT unless that is ignored.
 // Only a program that owns its process should call it.
+//
+// Setting up os/signal starts a thread, so this returns at once, and the router's other methods wait for it.
 func (r *SignalRouter) TakeOver() {
 	r.mu.Lock()
-	// Setting up os/signal starts a thread, so start-up does not wait for it; users of the router do.
 	go func() {
 		defer r.mu.Unlock()
 		for sig := range (^(Unblockable | neededByGo)).All {
@@ -114,11 +115,14 @@ func (r *SignalRouter) TakeOver() {
 	}()
 }
 
-// OnCaught sets the function that is called, on any goroutine, after a signal is caught.
+// OnCaught sets the function that is called, on any goroutine, for each signal that is caught or already has been.
 func (r *SignalRouter) OnCaught(notify func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.onCaught = notify
+	for range SignalSet(r.caught.Load()).All {
+		notify()
+	}
 }
 
 // TakeCaught returns and forgets the lowest signal that was caught, or returns 0.

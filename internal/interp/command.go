@@ -32,6 +32,7 @@ type command struct {
 
 // Run does all that a command line asks, in a process that is the interpreter's own, and returns the exit status.
 func Run(h *host.Host, settings *config.Config) (status int) {
+	signal.TakeOver(h) // it runs beside the boot
 	t, err := New(h, settings)
 	lifetime.Of(t).CollectPromptly(t)
 	if err != nil {

@@ -15,6 +15,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/krait/krait/internal/accounts"
 )
 
 // Folder is the name of the library's folder inside PREFIX/lib.
@@ -42,13 +44,26 @@ func InCache(root string) Library {
 	if root == "" {
 		userCache, err := os.UserCacheDir()
 		if err != nil {
-			return Library{}
+			if userCache = accountCache(); userCache == "" {
+				return Library{}
+			}
 		}
 		root = filepath.Join(userCache, "krait")
 	}
 	lib := At(filepath.Join(root, "library-"+release), "lib")
 	lib.Cached = true
 	return lib
+}
+
+// accountCache finds the user's cache without the environment, which a parent such as cron may have emptied.
+func accountCache() string {
+	data, _ := os.ReadFile(accounts.UserFile) // without it there is no user to find
+	for _, user := range accounts.ParseUsers(string(data)) {
+		if user.ID == os.Getuid() && user.Home != "" {
+			return filepath.Join(user.Home, ".cache")
+		}
+	}
+	return ""
 }
 
 // Ensure checks that the library is in place. If it belongs in the cache and is

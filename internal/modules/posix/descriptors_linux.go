@@ -155,7 +155,11 @@ func pread(t *object.Thread, fd int32, size, offset int) ([]byte, error) {
 //
 //py:function posix.write(fd, data, /)
 func write(t *object.Thread, fd int32, data []byte) (int, error) {
-	return oscall.Get(t, checkedByHost, func() (int, error) { return t.Interp.Host.Write(&t.Waker, int(fd), data) })
+	n, err := oscall.Get(t, checkedByHost, func() (int, error) { return t.Interp.Host.Write(&t.Waker, int(fd), data) })
+	if err == nil && n < len(data) {
+		err = t.Poll() // a signal may be why
+	}
+	return n, err
 }
 
 // pwrite is write at an offset, leaving the position alone.

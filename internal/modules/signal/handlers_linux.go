@@ -36,12 +36,16 @@ func setup(t *object.Thread, m *object.Module) error {
 	return nil
 }
 
-// Install makes the signals of the process act as they do on CPython, so that
-// Ctrl-C raises KeyboardInterrupt. It does nothing unless signals are granted.
-func Install(t *object.Thread) {
-	if router, err := claim(t); err == nil {
+// TakeOver begins to make the signals of the process act as they do on CPython. It does nothing unless they are granted.
+func TakeOver(h *host.Host) {
+	if router, err := h.Signals(); err == nil {
 		router.TakeOver()
 	}
+}
+
+// Install waits for TakeOver to finish, and has Ctrl-C raise KeyboardInterrupt in this interpreter.
+func Install(t *object.Thread) {
+	_, _ = claim(t) // without the grant there is nothing to install
 }
 
 // claim has caught signals go to this interpreter.

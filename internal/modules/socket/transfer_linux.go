@@ -270,8 +270,8 @@ func (s *Socket) recvMessageInto(t *object.Thread, buffers object.Value, control
 	return messageResult(object.Int(n), m), err
 }
 
-func controlSize(length int, size func(int) int, function string) (int, error) {
-	if length < 0 || length > math.MaxInt32 || size(length) > math.MaxInt32 {
+func controlSize(length, most int, size func(int) int, function string) (int, error) {
+	if length < 0 || length > most {
 		return 0, object.OverflowError.Errorf("%s() argument out of range", function)
 	}
 	return size(length), nil
@@ -280,9 +280,13 @@ func controlSize(length int, size func(int) int, function string) (int, error) {
 // controlLength returns the size of an item of ancillary data, without padding.
 //
 //py:function _socket.CMSG_LEN(length, /)
-func controlLength(length int) (int, error) { return controlSize(length, unix.CmsgLen, "CMSG_LEN") }
+func controlLength(length int) (int, error) {
+	return controlSize(length, math.MaxInt32-unix.CmsgLen(0), unix.CmsgLen, "CMSG_LEN")
+}
 
 // controlSpace returns the size of an item of ancillary data, with padding.
 //
 //py:function _socket.CMSG_SPACE(length, /)
-func controlSpace(length int) (int, error) { return controlSize(length, unix.CmsgSpace, "CMSG_SPACE") }
+func controlSpace(length int) (int, error) {
+	return controlSize(length, math.MaxInt32-unix.CmsgSpace(1), unix.CmsgSpace, "CMSG_SPACE")
+}

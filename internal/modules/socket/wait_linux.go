@@ -54,7 +54,7 @@ func (w *wait) run(attempt func() error) error {
 			}
 			if ready, err := w.thread.Waker.WaitFor(int(w.fd), w.event, patience); !ready {
 				return cmp.Or(err, failure)
-			} else if patience == 0 {
+			} else if patience == 0 && w.timeout < 0 {
 				return attempt()
 			}
 		}
