@@ -13,6 +13,32 @@ import (
 // The splitting functions append substrings to a slice that the caller can keep
 // on its stack. They make at most limit cuts, or any number if it is negative.
 
+const (
+	// PartSize is the memory that splitting needs for each part, in bytes.
+	PartSize = 16
+	// ManyParts is the length below which a string has too few parts for that to matter.
+	ManyParts = 1 << 20
+)
+
+// MaxParts bounds the number of parts that splitting gives, so that the caller
+// can reserve room first. An empty sep stands for white space or line breaks.
+func (a Alphabet) MaxParts(s, sep string, limit int) int {
+	if sep != "" {
+		return a.Count(s, sep, limit) + 1
+	}
+	cuts := 0
+	for ; len(s) >= 8 && uint(cuts) < uint(limit); s = s[8:] {
+		// Every space is a byte below 33, or starts with one of C2, E1, E2 and E3.
+		w := word(s)
+		suspects := ^((w | highBits) - 33*lowBits | w) & highBits
+		if a == Unicode {
+			suspects |= zeroBytes(w^0xC2*lowBits) | zeroBytes(w&^(3*lowBits)^0xE0*lowBits)
+		}
+		cuts += bits.OnesCount64(suspects)
+	}
+	return cuts + 8
+}
+
 // AppendSplit appends the parts of s between occurrences of the non-empty sep.
 func AppendSplit(parts []string, s, sep string, limit int) []string {
 	if len(sep) == 1 && limit < 0 {

@@ -38,6 +38,21 @@ func TestRunesSurviveEncoding(t *testing.T) {
 	}
 }
 
+func TestMaxPartsIsABound(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	samples := []rune("ab \n\x1c\u0085\u00a0\u1680\u2028\u3000é")
+	for range 1000 {
+		var buf []byte
+		for range random.IntN(60) {
+			buf = AppendRune(buf, samples[random.IntN(len(samples))])
+		}
+		s := string(buf)
+		if parts := max(len(Unicode.AppendFields(nil, s, -1)), len(Unicode.AppendLines(nil, s, false))); Unicode.MaxParts(s, "", -1) < parts {
+			t.Fatalf("%q has %d parts, more than its bound", s, parts)
+		}
+	}
+}
+
 func TestQuote(t *testing.T) {
 	for s, want := range map[string]string{
 		"":                   `''`,

@@ -6,7 +6,7 @@ assert "%05d|%+d|% d|%.3d|%-4d|" % (-12, 3, 3, -7, 1) == "-0012|+3| 3|-007|1   |
 assert "%#x %#06X %#o %d %x" % (255, 255, 8, 2.9, -(2**70)) == "0xff 0X00FF 0o10 2 -400000000000000000"
 assert "%5.1f|%e|%g|%+08.2f" % (2.25, 1, 1e-5, 3) == "  2.2|1.000000e+00|1e-05|+0003.00"
 assert "%*.*f|%*d|" % (6, 2, 1, -3, 1) == "  1.00|1  |"
-assert "%(a(b))s %(c)d" % {"a(b)": "x", "c": True} == "x 1" and "%s" % [1] == "[1]" and "a" % {} == "a"
+assert "%(a(b))s %(c)d" % {"a(b)": "x", "c": True} == "x 1" and "%s" % [1] == "[1]" and "a".__mod__({}) == "a"
 assert b"%s %b %a %3c %d" % (b"a", bytearray(b"\xff"), "é", 65, 1) == b"a \xff '\\xe9'   A 1"
 assert bytearray(b"%(k)4s") % {b"k": b"\xc3\xa9"} == bytearray(b"  \xc3\xa9")
 for template, arguments, kind, message in [

@@ -26,6 +26,13 @@ func listOfParts(t *object.Thread, self object.Value, parts []string) (*object.L
 	return object.NewList(items...), nil
 }
 
+func reserveParts(t *object.Thread, data, sep string, limit int) error {
+	if len(data) < text.ManyParts {
+		return nil
+	}
+	return t.ReserveEach(text.Bytes.MaxParts(data, sep, limit), text.PartSize)
+}
+
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
 
 // split returns the parts between occurrences of sep, or between runs of white
@@ -49,19 +56,25 @@ func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Si
 	own := borrow(t, self)
 	defer own.release(t)
 	data := own.data
-	var scratch [usualParts]string
-	if sep.IsNone() && from == text.Left {
-		return listOfParts(t, self, text.Bytes.AppendFields(scratch[:0], data, limit))
-	} else if sep.IsNone() {
-		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(scratch[:0], data, limit))
+	var by loan
+	var err error
+	if !sep.IsNone() {
+		if by, err = borrowArgument(t, sep); err == nil && by.data == "" {
+			err = emptySeparator()
+		}
 	}
-	by, err := borrowArgument(t, sep)
 	defer by.release(t)
+	if err == nil {
+		err = reserveParts(t, data, by.data, limit)
+	}
+	var scratch [usualParts]string
 	switch {
 	case err != nil:
 		return nil, err
+	case by.data == "" && from == text.Left:
+		return listOfParts(t, self, text.Bytes.AppendFields(scratch[:0], data, limit))
 	case by.data == "":
-		return nil, emptySeparator()
+		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(scratch[:0], data, limit))
 	case from == text.Left:
 		return listOfParts(t, self, text.AppendSplit(scratch[:0], data, by.data, limit))
 	}
@@ -73,8 +86,12 @@ func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Si
 //py:method bytes.splitlines(keepends=False)
 //py:method bytearray.splitlines(keepends=False)
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (*object.List, error) {
+	data := contents(t, self)
+	if err := reserveParts(t, data, "", -1); err != nil {
+		return nil, err
+	}
 	var scratch [usualParts]string
-	return listOfParts(t, self, text.Bytes.AppendLines(scratch[:0], contents(t, self), keepEnds))
+	return listOfParts(t, self, text.Bytes.AppendLines(scratch[:0], data, keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes

@@ -10,6 +10,13 @@ import (
 // usualParts is how many parts a split can collect on Go's stack.
 const usualParts = 16
 
+func reserveParts(t *object.Thread, s *object.Str, sep string, limit int) error {
+	if len(s.Text()) < text.ManyParts {
+		return nil
+	}
+	return t.ReserveEach(alphabet(s).MaxParts(s.Text(), sep, limit), text.PartSize)
+}
+
 // separator returns the text of a split's sep argument, which is empty for None.
 func separator(sep object.Value) (string, error) {
 	s, ok := sep.AsStr()
@@ -32,6 +39,9 @@ func emptySeparator() error { return object.ValueError.Errorf("empty separator")
 //py:method str.split(sep=None, maxsplit=-1)
 func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
 	by, err := separator(sep)
+	if err == nil {
+		err = reserveParts(t, s, by, limit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +57,9 @@ func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*objec
 //py:method str.rsplit(sep=None, maxsplit=-1)
 func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
 	by, err := separator(sep)
+	if err == nil {
+		err = reserveParts(t, s, by, limit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +74,9 @@ func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*obje
 //
 //py:method str.splitlines(keepends=False)
 func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, error) {
+	if err := reserveParts(t, s, "", -1); err != nil {
+		return nil, err
+	}
 	var scratch [usualParts]string
 	return t.Substrings(s, alphabet(s).AppendLines(scratch[:0], s.Text(), keepEnds))
 }

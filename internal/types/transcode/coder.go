@@ -209,7 +209,7 @@ func callHandler(t *object.Thread, handler object.Value, exc *object.UnicodeExce
 	}
 	if pair, ok := result.AsTuple(); ok && pair.Len() == 2 {
 		if kind := pair.At(0).Kind(); kind == object.KindStr || encoding && kind == object.KindBytes {
-			position, err = t.ToInt(pair.At(1))
+			position, err = t.ClampedInt(pair.At(1))
 			return pair.At(0), position, err
 		}
 	}
