@@ -145,10 +145,11 @@ func (m *Manager) afterCollection(t *object.Thread) error {
 	t.FlushNursery()
 	m.takeWatched(object.Value.IsSpent) // a finalizer would keep a cycle through them for ever
 	m.reportDeadReferents(t)
+	m.prompt.renewIfDue()
 	m.mu.Lock()
 	growth, threshold := len(m.watched)-m.survivors, int(m.Threshold.Load())
 	due := m.Automatic.Load() && threshold > 0 && growth > max(threshold, m.survivors)
-	waiting := len(m.weakRefs) > 0 || growth > 0
+	waiting := len(m.weakRefs) > 0 || growth > 0 || m.prompt.dormant.Load()
 	m.mu.Unlock()
 	if due {
 		m.Collect(t, 0)
@@ -219,7 +220,10 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 	if generation > 0 {
 		// The program asked, so it is watching objects die and can bear the cost.
 		m.prompt.renew()
-		t.Pause(vm.Of(t).ForgetCaches)
+		t.Pause(func() {
+			vm.Of(t).ForgetCaches()
+			t.ForgetAccesses()
+		})
 	}
 	always := func() bool { return true }
 	m.collectAcyclic(t, always)

@@ -19,12 +19,13 @@ import (
 
 // The costs are estimates rather than measurements, so that a short program behaves the same on every run.
 const (
-	startingAllowance = 50 * time.Millisecond
+	startingAllowance = 25 * time.Millisecond
 	shareOfRunTime    = 50 // one part in
 	collectionCost    = time.Millisecond
 	costPerLiveMB     = 600 * time.Microsecond
 	costPerReference  = 50 * time.Nanosecond
 	costPerTrapSite   = 5 * time.Nanosecond
+	costPerObject     = time.Microsecond
 	costPerFrame      = time.Microsecond
 
 	maxYoung         = 16
@@ -35,11 +36,13 @@ const (
 
 type promptness struct {
 	enabled atomic.Bool
+	// dormant is set while the allowance is being saved up again.
+	dormant atomic.Bool
 
 	mu        sync.Mutex
 	young     []handle
 	allowance time.Duration
-	topped    time.Time // when the allowance last got its share of the run time
+	topped    time.Time // when the allowance was last full
 }
 
 // CollectPromptly lets the interpreter force collections unasked, which slows the whole process.
@@ -53,6 +56,17 @@ func (p *promptness) renew() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.allowance, p.topped = startingAllowance, time.Now()
+	p.dormant.Store(false)
+}
+
+// renewIfDue refills the allowance once the run time has paid for all that was spent.
+func (p *promptness) renewIfDue() {
+	p.mu.Lock()
+	due := time.Since(p.topped)/shareOfRunTime >= startingAllowance-p.allowance
+	p.mu.Unlock()
+	if due {
+		p.renew()
+	}
 }
 
 // spend takes from the allowance, and reports whether there was any left.
@@ -60,13 +74,9 @@ func (p *promptness) spend(cost time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.allowance <= 0 {
-		// Waiting for enough to matter spares a busy program a stream of traps that it cannot pay for.
-		share := time.Since(p.topped) / shareOfRunTime
-		if p.allowance+share < startingAllowance {
-			p.young = nil
-			return false
-		}
-		p.allowance, p.topped = startingAllowance, time.Now()
+		p.young = nil
+		p.dormant.Store(true)
+		return false
 	}
 	p.allowance -= cost
 	return true
@@ -87,10 +97,25 @@ func runsOwnCode(t *object.Thread, f *object.Frame) bool {
 	return !ok || isOwnModule(t, name.Text())
 }
 
+func isOwn(t *object.Thread, v object.Value) bool {
+	switch v.Kind() {
+	case object.KindType:
+		return false
+	case object.KindGenerator:
+		f := object.Cast[object.Generator](v).Frame()
+		return f != nil && runsOwnCode(t, f)
+	}
+	return v.Type().IsHeap() && isOwnModule(t, v.Type().ModuleName())
+}
+
 // Observe implements object.Undertaker.
 func (m *Manager) Observe(t *object.Thread, v object.Value) {
-	p, cls := &m.prompt, v.Type()
-	if !p.enabled.Load() || !cls.IsHeap() || v.Kind() == object.KindType || !p.spend(0) || !isOwnModule(t, cls.ModuleName()) {
+	p := &m.prompt
+	if !p.enabled.Load() || p.dormant.Load() || !isOwn(t, v) {
+		return
+	}
+	if !p.spend(costPerObject) {
+		m.ExpectMore() // the allowance is renewed after a collection
 		return
 	}
 	key := handleOf(v)
@@ -127,55 +152,77 @@ func estimateCollection() time.Duration {
 	return collectionCost + costPerLiveMB*time.Duration(live[0].Value.Uint64()>>20)
 }
 
-// forgetMissing drops the young objects that are no longer nearby, and reports whether there were any.
-// They are either dead, or held too deep to keep looking for.
+// forgetMissing drops the young objects that are no longer nearby, and reports whether one may have died.
+// If not dead, they are held too deep to keep looking for.
 //
 //go:noinline
-func (p *promptness) forgetMissing(t *object.Thread) bool {
+func (p *promptness) forgetMissing(t *object.Thread) (dropped bool) {
 	missing := map[object.Value]bool{}
 	p.mu.Lock()
 	for _, key := range p.young {
-		if o := key.Value(); o != nil {
+		if o := key.Value(); o != nil && !o.Value().IsSpent() {
 			missing[o.Value()] = true
 		}
 	}
 	p.mu.Unlock()
 	if len(missing) > 0 {
-		t.Pause(func() { p.spend(costPerReference * time.Duration(searchNearby(t, missing))) })
+		t.Pause(func() {
+			s := search{wanted: missing}
+			s.fromFrames(t)
+			for v := range missing {
+				// An object in a cycle would outlive its last reference in CPython too.
+				cycle := search{wanted: map[object.Value]bool{v: true}}
+				object.References(v, cycle.visit)
+				cycle.drain()
+				dropped, s.followed = dropped || len(cycle.wanted) > 0, s.followed+cycle.followed
+			}
+			p.spend(costPerReference * time.Duration(s.followed))
+		})
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.young = slices.DeleteFunc(p.young, func(key handle) bool {
 		o := key.Value()
-		return o == nil || missing[o.Value()]
+		return o == nil || missing[o.Value()] || o.Value().IsSpent()
 	})
-	return len(missing) > 0
+	return dropped
 }
 
-// searchNearby deletes from missing what the thread's frames lead to, and returns the references it followed.
-func searchNearby(t *object.Thread, missing map[object.Value]bool) (followed int) {
-	var pending []object.Value
-	seen := map[object.Value]bool{}
-	found := func(v object.Value) {
-		followed++
-		if delete(missing, v); len(missing) > 0 && isWorthOpening(v) && !seen[v] {
-			seen[v] = true
-			pending = append(pending, v)
+// A search goes breadth first through small containers, and crosses off the wanted objects that it meets.
+type search struct {
+	wanted   map[object.Value]bool
+	seen     map[object.Value]bool
+	pending  []object.Value
+	followed int
+}
+
+func (s *search) visit(v object.Value) {
+	s.followed++
+	if delete(s.wanted, v); len(s.wanted) > 0 && isWorthOpening(v) && !s.seen[v] {
+		if s.seen == nil {
+			s.seen = map[object.Value]bool{}
 		}
+		s.seen[v], s.pending = true, append(s.pending, v)
 	}
-	for f, depth := t.Frame, 0; f != nil && depth < maxTrappedFrames && len(missing) > 0; f, depth = f.Back, depth+1 {
+}
+
+func (s *search) drain() {
+	for ; len(s.pending) > 0 && len(s.wanted) > 0 && s.followed < nearby; s.pending = s.pending[1:] {
+		object.References(s.pending[0], s.visit)
+	}
+}
+
+func (s *search) fromFrames(t *object.Thread) {
+	for f, depth := t.Frame, 0; f != nil && depth < maxTrappedFrames && len(s.wanted) > 0; f, depth = f.Back, depth+1 {
 		vm.ClearDeadRegisters(f)
 		for i := range f.Routine.Registers {
-			found(f.Register(i).OrNone())
+			s.visit(f.Register(i).OrNone())
 		}
 		if runsOwnCode(t, f) {
-			found(f.Globals().Value())
+			s.visit(f.Globals().Value())
 		}
 	}
-	for ; len(pending) > 0 && len(missing) > 0 && followed < nearby; pending = pending[1:] {
-		object.References(pending[0], found)
-	}
-	return followed
+	s.drain()
 }
 
 func isWorthOpening(v object.Value) bool {

@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // An Access says how to get or set one attribute of the objects of one shape.
 // The shape remembers it, and inline caches point at it. It holds for as long as
 // the name means the same in the class.
@@ -128,6 +130,36 @@ func remember(table **Dict, name *Str, a *Access) *Access {
 	}
 	(*table).putStr(name, a.Value())
 	return a
+}
+
+// ForgetAccesses empties what the shapes of the interpreter's classes remember,
+// which may be attributes that the classes have since lost. It needs a pause.
+func (t *Thread) ForgetAccesses() {
+	var shapes []*Shape
+	for _, list := range t.Interp.subclasses {
+		for pending := slices.Clone(*list); len(pending) > 0; pending = pending[1:] {
+			cls := pending[0].Value()
+			if cls == nil {
+				continue
+			}
+			shapes = append(append(shapes, &cls.root), cls.families...)
+			for _, reference := range cls.subclasses {
+				// Following only the layout base reaches each class once.
+				if sub := reference.Value(); sub != nil && sub.Base == cls {
+					pending = append(pending, reference)
+				}
+			}
+		}
+	}
+	for ; len(shapes) > 0; shapes = shapes[1:] {
+		s := shapes[0]
+		if s.getters, s.setters = nil, nil; s.children != nil {
+			shapes = append(shapes, *s.children...)
+		}
+		if s.dictForm != nil {
+			shapes = append(shapes, s.dictForm)
+		}
+	}
 }
 
 // DictSlot returns where v, whose shape uses a dict, keeps the attribute, or nil.

@@ -107,6 +107,7 @@ func (j *Job) TreeError(err error) error {
 var errorClasses = [...]*object.Type{
 	syntax.SyntaxError: object.SyntaxError, syntax.IndentationError: object.IndentationError, syntax.TabError: object.TabError,
 	syntax.IncompleteInput: object.IncompleteInputError, syntax.TooComplex: object.MemoryError, syntax.TooDeep: object.RecursionError,
+	syntax.ConstantAsName: object.ValueError,
 }
 
 // SourceError turns a *syntax.Error into its exception, and leaves any other error as it is.

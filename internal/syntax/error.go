@@ -18,6 +18,8 @@ const (
 	TooComplex
 	// TooDeep is RecursionError: the tree would be taller than [MaxHeight].
 	TooDeep
+	// ConstantAsName is ValueError: an identifier normalises to True, False or None.
+	ConstantAsName
 )
 
 // An Error is a fault in the source, with the attributes of Python's SyntaxError.

@@ -119,7 +119,7 @@ func (l *parameterList) star() {
 
 func (l *parameterList) variadic(what string, annotation func(*parser) Expr) *Arg {
 	arg := l.param(annotation)
-	if l.kind == equal {
+	if _, isStarred := arg.Annotation.(*Starred); l.kind == equal && !isStarred {
 		l.failHere("%s argument cannot have default value", what)
 	}
 	l.separator(arg)

@@ -103,10 +103,14 @@ func (p *parser) from(start int) Span { return p.tokens[start].To(p.tokens[p.ind
 func (p *parser) identifier() string {
 	t := p.token()
 	p.expect(Identifier)
-	if t.nonASCII {
-		return norm.Normalize(norm.NFKC, p.textOf(t))
+	if !t.nonASCII {
+		return p.textOf(t)
 	}
-	return p.textOf(t)
+	name := norm.Normalize(norm.NFKC, p.textOf(t))
+	if kind := keywordKind(name); kind == kwTrue || kind == kwFalse || kind == kwNone {
+		panic(diagnosis{&Error{Kind: ConstantAsName, Msg: "identifier field can't represent '" + name + "' constant"}})
+	}
+	return name
 }
 
 func (p *parser) optionalTypeComment() string {
@@ -354,8 +358,11 @@ func (p *parser) interactive() Mod {
 	} else {
 		body = p.simpleStatements(nil)
 	}
-	if last := p.tokens[p.index-1]; p.kind != EndMarker && (p.kind == illegal || p.token().Start < int32(len(p.src))) && p.kind != Dedent {
-		panic(diagnosis{errorAt(p.src, SyntaxError, last.Span, "multiple statements found while compiling a single statement")})
+	last := p.tokens[p.index-1]
+	for line := range strings.Lines(p.src[last.End:]) {
+		if line = strings.TrimLeft(line, " \t\f\n"); line != "" && line[0] != '#' {
+			panic(diagnosis{errorAt(p.src, SyntaxError, last.Span, "multiple statements found while compiling a single statement")})
+		}
 	}
 	return &Interactive{Body: body}
 }

@@ -11,10 +11,15 @@ const nullBytesMessage = "source code cannot contain null bytes"
 
 // Decode turns the bytes of a source file into text, honouring a byte order mark and a coding line
 // (PEP 263). It calls decode for any encoding but UTF-8, and returns its error unchanged. The path, which
-// may be empty, is for messages.
+// is empty unless the bytes are a file's, is for messages.
 func Decode(src []byte, path string, decode func(encoding string, src []byte) (string, error)) (string, error) {
 	src, hasMark := bytes.CutPrefix(src, []byte("\xef\xbb\xbf"))
 	encoding, line := declaredEncoding(src)
+	if before, _, found := bytes.Cut(src, []byte{0}); found && path != "" {
+		line := bytes.Count(before, []byte("\n")) + 1
+		text := string(before[bytes.LastIndexByte(before, '\n')+1:])
+		return "", &Error{Msg: nullBytesMessage, Line: line, EndLine: line, Text: strings.ToValidUTF8(text, "\uFFFD")}
+	}
 	switch {
 	case encoding == "" || encoding == "utf-8":
 		if !utf8.Valid(src) {

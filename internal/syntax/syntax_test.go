@@ -104,6 +104,8 @@ func TestIncompleteInput(t *testing.T) {
 		}
 	}
 	mustParse(t, "if a:\n  b\n", options)
+	mustParse(t, "a\t\n  # b\n  ", options)
+	mustFail(t, "a\nb\n", options)
 }
 
 func TestNestingIsCapped(t *testing.T) {
@@ -123,6 +125,12 @@ func TestNestingIsCapped(t *testing.T) {
 		}
 	}
 	mustParse(t, "["+strings.Repeat("a.b+c,", n)+"]", Options{})
+}
+
+func TestConstantsCannotBeSpeltAsNames(t *testing.T) {
+	if fault := mustFail(t, "Tru\u1d49 = 1", Options{}); fault.Kind != ConstantAsName {
+		t.Errorf("got %v", fault)
+	}
 }
 
 func TestWarnings(t *testing.T) {

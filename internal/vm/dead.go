@@ -10,10 +10,7 @@ import (
 func ClearDeadRegisters(f *object.Frame) {
 	waiting := (*frame)(f)
 	r, in := waiting.routine(), waiting.at(f.PC)
-	if r.KnownLiveness == nil {
-		r.KnownLiveness = new(r.Liveness())
-	}
-	liveness := r.KnownLiveness
+	liveness := knownLiveness(r)
 	live, end := liveness.Before(int(f.PC)), int32(r.Registers)
 	switch {
 	case f.Exit&inTrap != 0:
@@ -30,6 +27,13 @@ func ClearDeadRegisters(f *object.Frame) {
 			waiting.set(register, null)
 		}
 	}
+}
+
+func knownLiveness(r *regcode.Routine) *regcode.Liveness {
+	if r.KnownLiveness == nil {
+		r.KnownLiveness = new(r.Liveness())
+	}
+	return r.KnownLiveness
 }
 
 // clearWindow keeps only what the call under way still uses of its window.

@@ -37,6 +37,9 @@ func makeGenerator(t *thread, f *frame) value {
 	if r.Catches || typ != object.GeneratorType {
 		t.Watch(g.Value())
 	}
+	if r.Catches && typ == object.GeneratorType && Of(t).AfterDrop != nil {
+		t.Interp.Undertaker.Observe(t, g.Value())
+	}
 	return g.Value()
 }
 

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 )
@@ -9,13 +11,31 @@ import (
 // next time that it is interpreted. It returns the number of instructions it looked at.
 func SetTraps(f *object.Frame) int {
 	r := RoutineOf(f)
-	for pc := 1; pc < len(r.Instructions); pc++ {
-		if in := &r.Instructions[pc]; mayDrop(r, &r.Instructions[pc-1]) {
-			in.Form = in.Form&regcode.Probed | trap
+	var iterators []int32
+	for pc := range r.Instructions {
+		if in := &r.Instructions[pc]; in.Op == regcode.ForIter && !slices.Contains(iterators, in.B) {
+			iterators = append(iterators, in.B)
+		}
+	}
+	// Leaving a loop drops its iterator, though no instruction says so.
+	leavesLoop := func(from, to int) bool {
+		return slices.ContainsFunc(iterators, func(iterator int32) bool {
+			return knownLiveness(r).Before(from).Has(iterator) && !knownLiveness(r).Before(to).Has(iterator)
+		})
+	}
+	for pc := range len(r.Instructions) - 1 {
+		in := &r.Instructions[pc]
+		if mayDrop(r, in) || !in.Op.EndsFlow() && leavesLoop(pc, pc+1) {
+			setTrap(&r.Instructions[pc+1])
+		}
+		if in.Op.Jumps() && leavesLoop(pc, in.Target()) {
+			setTrap(&r.Instructions[in.Target()])
 		}
 	}
 	return len(r.Instructions)
 }
+
+func setTrap(in *instruction) { in.Form = in.Form&regcode.Probed | trap }
 
 func mayDrop(r *regcode.Routine, in *instruction) bool {
 	switch in.Op {

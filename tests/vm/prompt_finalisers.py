@@ -37,6 +37,21 @@ def weak_reference():
     assert reference() is None
 
 
+def abandoned_generator():
+    def rows():
+        try:
+            yield from range(9)
+        finally:
+            log.append("closed")
+
+    log.clear()
+    for row in rows():
+        if row == 1:
+            break
+    log.append("after")
+    assert log == ["closed", "after"]
+
+
 def hidden_references():
     """Neither a finished call nor an inline cache keeps anything from an explicit collection."""
 
@@ -56,6 +71,7 @@ def hidden_references():
 if sys._xoptions.get("jit") != "eager":
     names_and_holders()
     weak_reference()
+    abandoned_generator()
     assert hidden_references() == [None, None]
 
 # Nor does the lock of a container that was changed last.

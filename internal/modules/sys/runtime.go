@@ -137,12 +137,19 @@ func sizeOf(t *object.Thread, v, fallback object.Value) (object.Value, error) {
 //
 //py:function sys.getrefcount(object, /)
 func referenceCount(t *object.Thread, target object.Value) (count int) {
+	// What is never freed has a fixed, huge count, as CPython's immortal objects do.
+	const immortal = 3 << 30
+	if cls, isClass := target.AsType(); !target.IsPointer() || target.IsBool() || target.IsNone() || isClass && !cls.IsHeap() ||
+		target == object.Ellipsis || target == object.NotImplemented {
+		return immortal
+	}
 	note := func(v object.Value) {
 		if v == target {
 			count++
 		}
 	}
 	t.Pause(func() {
+		t.Interp.Undertaker.ForgetDead(t)
 		t.Interp.Roots(note)
 		t.Walk(func(v object.Value, _ int) bool {
 			object.References(v, note)
