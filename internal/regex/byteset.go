@@ -1,5 +1,7 @@
 package regex
 
+import "math/bits"
+
 // endOfText stands in for the next byte where there is none.
 const endOfText = 256
 
@@ -47,6 +49,17 @@ func (s byteSet) without(other byteSet) byteSet {
 }
 
 func (s byteSet) empty() bool { return s == byteSet{} }
+
+// only returns the member of a set that has just one.
+func (s byteSet) only() (member int, ok bool) {
+	count := 0
+	for i, word := range s {
+		if count += bits.OnesCount64(word); word != 0 {
+			member = 64*i + bits.TrailingZeros64(word)
+		}
+	}
+	return member, count == 1
+}
 
 // A byteTable is a set of bytes in the form that is fastest to test.
 type byteTable [256]bool

@@ -57,11 +57,16 @@ func (c *class) lists(r rune) bool {
 }
 
 // mayExceedASCII errs towards true.
-func (c *class) mayExceedASCII() bool {
-	return c.negated || c.fold == foldUnicode ||
-		slices.ContainsFunc(c.spans, func(s span) bool { return s.high >= utf8.RuneSelf || s.orUpper }) ||
-		slices.ContainsFunc(c.categories, func(c category) bool { return c.negated() || c >= categoryUnicodeDigit }) ||
-		slices.ContainsFunc(c.bitmaps, func(b bitmap) bool {
+func (c *class) mayExceedASCII() bool { return c.negated || !c.listsOnlyASCII() }
+
+// holdsAllBeyondASCII errs towards false.
+func (c *class) holdsAllBeyondASCII() bool { return c.negated && c.listsOnlyASCII() }
+
+func (c *class) listsOnlyASCII() bool {
+	return c.fold != foldUnicode &&
+		!slices.ContainsFunc(c.spans, func(s span) bool { return s.high >= utf8.RuneSelf || s.orUpper }) &&
+		!slices.ContainsFunc(c.categories, func(c category) bool { return c.negated() || c >= categoryUnicodeDigit }) &&
+		!slices.ContainsFunc(c.bitmaps, func(b bitmap) bool {
 			return b.directory != nil || slices.Max(b.pages[wordsPerPage/2:]) != 0
 		})
 }

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/text"
@@ -161,13 +162,17 @@ func (m *Matcher) attempt(start int) (bool, error) {
 
 		case opRun, opPossessiveRun:
 			shortest, end := pos+in.min, pos
-			if in.test.wide == nil {
-				table, window := &in.test.table, subject[:pos+min(in.max, len(subject)-pos)]
-				for uint(end) < uint(len(window)) && table[window[end]] {
+			switch window := subject[:pos+min(in.max, len(subject)-pos)]; {
+			case in.test.wide != nil:
+				shortest, end = in.test.scan(subject, pos, in.min, in.max)
+			case in.negated:
+				if end += strings.IndexByte(window[pos:], in.char); end < pos {
+					end = len(window)
+				}
+			default:
+				for table := &in.test.table; uint(end) < uint(len(window)) && table[window[end]]; {
 					end++
 				}
-			} else {
-				shortest, end = in.test.scan(subject, pos, in.min, in.max)
 			}
 			if m.work += end - pos; in.leading {
 				m.resume = end

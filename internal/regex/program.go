@@ -21,7 +21,7 @@ const (
 	opByte                 // take char
 	opText                 // take text
 	opChar                 // take one character that passes test
-	opRun                  // take min to max characters that pass test, and give them back one by one
+	opRun                  // take min to max characters that pass test, and give them back one by one; if negated, only char fails test
 	opPossessiveRun        // the same, giving none back
 	opLazyRun              // the same, starting with the fewest
 	opSplit                // try next, then alternative
@@ -270,6 +270,13 @@ func (t *translator) run(n *repeat, test *charTest, rest continuation) *instruct
 		in.op = opLazyRun
 	case wantsLongest(in):
 		in.op = opPossessiveRun
+	}
+	if test.wide != nil && test.wide.holdsAllBeyondASCII() && n.min <= 1 && n.max == unbounded {
+		// With nothing to count, such a run can go by bytes: it can only stop at a whole character.
+		in.test = t.byteTest(test.exact.union(byteRange(0x80, 0xFF)))
+	}
+	if stop, ok := t.allBytes.without(in.test.exact).only(); ok {
+		in.char, in.negated = byte(stop), true
 	}
 	return in
 }

@@ -58,6 +58,7 @@ var searches = []struct {
 	{`(.*?)é`, pattern(group(1, run(codeMinRepeatOne, 0, codes{codeAny})), literals("é")), "aébéc", []int{0, 3, 0, 1}},
 	{`(a|ab|c){2}d`, pattern(loop(2, 2, group(1, either(literals("a"), literals("ab"), literals("c")))), literals("d")), "cabcd", []int{1, 5, 3, 4}},
 	{`(a*)*b`, pattern(loop(0, MaxRepeat, group(1, run(codeRepeatOne, 0, literals("a")))), literals("b")), "aab", []int{0, 3, 2, 2}},
+	{`(ab€|cd€)\w`, pattern(group(1, either(literals("ab€"), literals("cd€"))), word), "ad€x cd€ ab€é", []int{13, 20, 13, 18}},
 	{`(\w)\1`, pattern(group(1, word), codes{codeGroupRef, 0}), "aжжb", []int{1, 5, 1, 3}},
 	{`(?<=€b)c`, pattern(block(codeAssert, codes{2}, literals("€b"), codes{codeSuccess}), literals("c")), "bc€bc", []int{6, 7, -1, -1}},
 	{`(?!(a)b)a`, pattern(block(codeAssertNot, codes{0}, group(1, literals("a")), literals("b"), codes{codeSuccess}), literals("a")), "abac", []int{2, 3, -1, -1}},

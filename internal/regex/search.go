@@ -1,6 +1,9 @@
 package regex
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A searchPlan rules out starting positions faster than attempts would.
 type searchPlan struct {
@@ -13,6 +16,10 @@ type searchPlan struct {
 	// A match can start between two bytes only where starts[second] has a bit that blocks[first] lacks.
 	// That expresses a leading ^, \b or lookbehind without a branch.
 	starts, blocks [256]uint8
+
+	// Failing that, bit i of places[b] says that b can be byte i of a match, for the first depth bytes.
+	places *[256]uint8
+	depth  int
 }
 
 const (
@@ -53,7 +60,59 @@ func (a *analyser) planSearch(root sequence, first byteSet) searchPlan {
 		}
 	}
 	plan.required, plan.leadUp = a.requiredText(root)
+	if sets, _ := a.opening(root); len(sets) >= 3 && blocking.empty() && plan.required == "" {
+		plan.places, plan.depth = new([256]uint8), len(sets)
+		for b := range plan.places {
+			for i := range sets {
+				if sets[i].has(b) {
+					plan.places[b] |= 1 << i
+				}
+			}
+		}
+	}
 	return plan
+}
+
+const maxOpening = 8
+
+// opening returns what each of the first bytes of a match can be. It is whole if a match has no more bytes than those.
+func (a *analyser) opening(nodes sequence) (sets []byteSet, whole bool) {
+	for _, n := range nodes {
+		more, whole := a.nodeOpening(n)
+		if sets = append(sets, more...); !whole || len(sets) >= maxOpening {
+			return sets[:min(len(sets), maxOpening)], false
+		}
+	}
+	return sets, true
+}
+
+func (a *analyser) nodeOpening(n node) (sets []byteSet, whole bool) {
+	switch n := n.(type) {
+	case mark, anchor, boundary, *lookaround:
+		return nil, true
+	case literal:
+		for _, b := range []byte(a.encode(n)) {
+			sets = append(sets, byteRange(int(b), int(b)))
+		}
+		return sets, true
+	case *class:
+		return []byteSet{a.test(n).first}, a.test(n).wide == nil
+	case *repeat:
+		if sets, whole = a.opening(n.body); whole {
+			return slices.Repeat(sets, min(n.min, maxOpening)), n.min == n.max
+		}
+		return sets[:len(sets)*min(n.min, 1)], false
+	case alternatives:
+		sets, whole = a.opening(n[0])
+		for _, arm := range n[1:] {
+			other, otherWhole := a.opening(arm)
+			sets, whole = sets[:min(len(sets), len(other))], whole && otherWhole && len(other) == len(sets)
+			for i := range sets {
+				sets[i] = sets[i].union(other[i])
+			}
+		}
+	}
+	return sets, whole
 }
 
 // requiredText picks the literal that is most worth looking for: a prefix, or else the longest.
@@ -158,6 +217,9 @@ func (plan *searchPlan) window(subject string, pos int) (first, last int) {
 
 // candidate returns the first position in [pos, end) where a match may start, or end.
 func (plan *searchPlan) candidate(subject string, pos, end int) int {
+	if plan.places != nil {
+		return plan.candidateByOpening(subject[:end], pos)
+	}
 	var blocked uint8
 	if pos > 0 {
 		blocked = plan.blocks[subject[pos-1]]
@@ -168,6 +230,17 @@ func (plan *searchPlan) candidate(subject string, pos, end int) int {
 			break
 		}
 		blocked = plan.blocks[b]
+	}
+	return pos
+}
+
+// candidateByOpening follows every start at once: bit i of alive is set if the last i+1 bytes can open a match.
+func (plan *searchPlan) candidateByOpening(subject string, pos int) int {
+	places, complete := plan.places, uint8(1)<<(plan.depth-1)
+	for alive := uint8(0); uint(pos) < uint(len(subject)); pos++ {
+		if alive = (alive<<1 | 1) & places[subject[pos]]; alive&complete != 0 {
+			return pos + 1 - plan.depth
+		}
 	}
 	return pos
 }

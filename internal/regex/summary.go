@@ -74,15 +74,19 @@ func (a *analyser) test(c *class) *charTest {
 			exact.add(b)
 		}
 	}
-	test := a.simple[exact]
 	if a.encoding == UTF8 && c.mayExceedASCII() {
-		test = &charTest{*exact.table(), c, exact, exact.union(byteRange(0xC0, 0xFF))}
-	} else if test == nil {
-		test = &charTest{*exact.table(), nil, exact, exact}
-		a.simple[exact] = test
+		a.tests[c] = &charTest{*exact.table(), c, exact, exact.union(byteRange(0xC0, 0xFF))}
+	} else {
+		a.tests[c] = a.byteTest(exact)
 	}
-	a.tests[c] = test
-	return test
+	return a.tests[c]
+}
+
+func (a *analyser) byteTest(members byteSet) *charTest {
+	if a.simple[members] == nil {
+		a.simple[members] = &charTest{*members.table(), nil, members, members}
+	}
+	return a.simple[members]
 }
 
 // encode returns the bytes of r, or none if no subject can hold it.

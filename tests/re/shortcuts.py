@@ -3,7 +3,7 @@ import random
 import re
 
 rng = random.Random(5)
-ATOMS = ["a", "b", "ab", "é", " ", ".", r"\w", r"\W", "[ab]", "[^a]"]
+ATOMS = ["a", "b", "ab", "aba|bab", "é", " ", ".", r"\w", r"\W", "[ab]", "[^a]"]
 ASSERTIONS = ["^", "$", r"\b", r"\B", "(?<=a)", "(?<!é)", "(?=b)", "(?!a)"]
 REPEATS = ["", "", "", "*", "+", "?", "*?", "+?", "{1,2}", "*+"]
 # This only ever matches the empty string, but might take any byte for all that the translator can tell.

@@ -117,7 +117,9 @@ func (d *orderedDict) unlock(t *object.Thread, size int) {
 
 //py:slot OrderedDict.__getitem__
 func (d *orderedDict) getItem(t *object.Thread, key object.Value) (object.Value, error) {
-	defer d.unlock(t, d.lock(t))
+	if t.Shared {
+		defer d.unlock(t, d.lock(t))
+	}
 	return dicttype.GetItem(t, &d.Dict, key)
 }
 
@@ -131,7 +133,9 @@ func (d *orderedDict) contains(t *object.Thread, key object.Value) (bool, error)
 //
 //py:method OrderedDict.get(key, default=None, /)
 func (d *orderedDict) get(t *object.Thread, key, fallback object.Value) (object.Value, error) {
-	defer d.unlock(t, d.lock(t))
+	if t.Shared {
+		defer d.unlock(t, d.lock(t))
+	}
 	if value, err := d.Get(t, key); err != nil || !value.IsNull() {
 		return value, err
 	}

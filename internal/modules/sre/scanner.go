@@ -56,7 +56,7 @@ func (sc *scanner) step(t *object.Thread, anchored bool) (m *match, err error) {
 	sc.running = true
 	s := search{cursor: sc.cursor, pattern: sc.pattern}
 	if err = s.open(t, sc.subject); err == nil {
-		s.program = s.pattern.regexp.Program(s.encoding())
+		s.program = s.pattern.regexp.Program(encodingOf(s.str))
 		s.end = min(s.end, len(s.text))
 		m, err = s.once(t, anchored && s.offset <= s.end)
 	}

@@ -45,7 +45,7 @@ func (s *search) begin(t *object.Thread, p *pattern, v object.Value, pos, endPos
 		s.close(t)
 		return object.TypeError.Errorf("cannot use a string pattern on a bytes-like object")
 	}
-	s.pattern, s.program = p, p.regexp.Program(s.encoding())
+	s.pattern, s.program = p, p.regexp.Program(encodingOf(s.str))
 	s.pos, s.offset = s.locate(pos)
 	s.endPos, s.end = s.locate(endPos)
 	return nil
@@ -124,6 +124,15 @@ func (s *search) once(t *object.Thread, anchored bool) (m *match, err error) {
 //
 //py:method Pattern.match(string, pos=0, endpos=sys.maxsize)
 func (p *pattern) matchStart(t *object.Thread, v object.Value, pos, endPos int) (*match, error) {
+	// A lexer tries many patterns at each place, and most fail at the first byte (app_pygments).
+	if s, ok := v.AsStr(); ok && p.takesText && 0 <= pos && pos < min(s.Len(), endPos) &&
+		!p.regexp.Program(encodingOf(s)).MayMatchAt(s.Text(), s.Offset(pos)) {
+		return nil, nil
+	}
+	return p.matchAt(t, v, pos, endPos)
+}
+
+func (p *pattern) matchAt(t *object.Thread, v object.Value, pos, endPos int) (*match, error) {
 	var s search
 	if err := s.begin(t, p, v, pos, endPos); err != nil {
 		return nil, err

@@ -41,8 +41,9 @@ func (s *subject) close(t *object.Thread) {
 	}
 }
 
-func (s *subject) encoding() regex.Encoding {
-	if s.str != nil && !s.str.IsASCII() {
+// encodingOf returns the encoding of a subject that is s, or for nil is bytes.
+func encodingOf(s *object.Str) regex.Encoding {
+	if s != nil && !s.IsASCII() {
 		return regex.UTF8
 	}
 	return regex.Bytes
@@ -50,7 +51,7 @@ func (s *subject) encoding() regex.Encoding {
 
 // locate clips an index to the subject, and returns it with its byte offset.
 func (s *subject) locate(index int) (clipped, offset int) {
-	if s.encoding() == regex.Bytes {
+	if encodingOf(s.str) == regex.Bytes {
 		index = max(0, min(index, len(s.text)))
 		return index, index
 	}
