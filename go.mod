@@ -11,3 +11,9 @@ require golang.org/x/net v0.65.0
 require golang.org/x/arch v0.34.0
 
 require golang.org/x/crypto v0.62.0
+
+require (
+	github.com/ncruces/go-sqlite3 v0.39.1
+	github.com/ncruces/go-sqlite3-wasm/v6 v6.9.35500 // indirect
+	github.com/ncruces/julianday v1.0.0 // indirect
+)

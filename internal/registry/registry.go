@@ -42,6 +42,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/selectors"
 	_ "github.com/krait/krait/internal/modules/signal"
 	_ "github.com/krait/krait/internal/modules/socket"
+	_ "github.com/krait/krait/internal/modules/sqlite"
 	_ "github.com/krait/krait/internal/modules/sre"
 	_ "github.com/krait/krait/internal/modules/stat"
 	_ "github.com/krait/krait/internal/modules/stringparse"
