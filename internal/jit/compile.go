@@ -20,9 +20,6 @@ import (
 	"github.com/krait/krait/internal/vm"
 )
 
-// Each recompilation doubles the wait for the next. After this many there are no more.
-const maxRecompiles = 14
-
 // compiled is the machine code for a way.
 type compiled struct {
 	*native.Code
@@ -34,6 +31,7 @@ type compiled struct {
 	routines []*profile.Routine
 	version  uint32 // of their feedback, when it was translated
 
+	mistakes   int // exits that compiling again might avoid
 	exits      int
 	exitsSince time.Time
 }
@@ -121,7 +119,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 		e.logf("cannot compile %v: %v", w, err)
 		return
 	}
-	f.Discard()
+	e.spent.Add(int64(translating + time.Since(start)))
 	e.logf("compiled %v: %d bytes, %v translating, %v in all", w, code.Size, translating, translating+time.Since(start))
 	code.Owner, code.exitsSince = code, time.Now()
 	e.installing.Lock()
@@ -135,7 +133,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 func (w *way) use(code *compiled) {
 	u, entry := w.unit, uintptr(0)
 	if code != nil {
-		entry, u.hasCode, u.Budget = code.Address, true, 0
+		entry, u.hasCode = code.Address, true
 		w.code.Store(code)
 	}
 	switch w.mode {

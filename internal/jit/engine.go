@@ -10,33 +10,19 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/jit/lower"
-	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 	"github.com/krait/krait/internal/vm"
-)
-
-// Thresholds count calls and loop iterations.
-type thresholds struct {
-	warm     int32 // until a routine is profiled
-	profiled int32 // from then until any of it is compiled
-	entries  int   // by one way in, until that is compiled
-	exits    int   // from one piece of code, until it is looked at again
-}
-
-var (
-	usual = thresholds{warm: 500, profiled: 1000, entries: 16, exits: 12}
-	eager = thresholds{entries: 1, exits: 1}
 )
 
 // Engine is an interpreter's JIT.
@@ -48,6 +34,9 @@ type Engine struct {
 	log     io.Writer // nil unless asked for
 	dump    string    // the name of the functions whose SSA is logged
 	fuse    *int      // under stress, the instructions left until a forced exit
+
+	started time.Time
+	spent   atomic.Int64 // nanoseconds of compiling
 
 	// feedback guards profiles and units. Nobody waits for it, since its holder may be waiting in a pause.
 	feedback sync.Mutex
@@ -63,7 +52,7 @@ func Install(in *object.Interpreter) {
 	if settings.JIT == config.JITOff {
 		return
 	}
-	e := &Engine{thresholds: usual, interp: in, eager: settings.JIT == config.JITEager}
+	e := &Engine{thresholds: usual, interp: in, started: time.Now(), eager: settings.JIT == config.JITEager}
 	if e.eager {
 		e.thresholds = eager
 	}
@@ -91,6 +80,8 @@ type unit struct {
 	call    way
 	others  []*way // by instruction: the tops of loops, and where a generator is suspended
 	hasCode bool
+	waited  int   // entries since it first became warm
+	skipped int32 // entries that the interpreter has been told not to report
 }
 
 // A way is a way into a routine.
@@ -153,6 +144,7 @@ func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Va
 			return object.Null, nil
 		}
 	}
+	unitOf(r).skipped, r.Budget = 0, 0
 	return e.machineOf(t).takeOver(code, f)
 }
 
@@ -168,63 +160,6 @@ func (u *unit) codeFor(f *object.Frame, inLoop bool) *compiled {
 		return u.call.code.Load()
 	}
 	return nil
-}
-
-// heat counts an entry that found no machine code.
-func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
-	r := vm.RoutineOf(f)
-	if _, err := native.Available(); err != nil {
-		r.Budget = math.MaxInt32
-		return
-	}
-	u := e.unitFor(r)
-	if u.Sites == nil {
-		u.others, r.Budget = make([]*way, 2*len(r.Instructions)), e.profiled
-		u.Arm()
-		return
-	}
-	if !u.hasCode {
-		r.Budget = int32(e.entries - 1) // nothing is lost by asking less often
-	}
-	count := int(r.Budget) + 1
-	if inLoop {
-		if w := u.wayAt(lower.Loop, int(f.PC)); e.isDue(w, count) && e.isWorthEntering(w) {
-			e.compile(t, w, f.Function, r.Namespace >= 0 && *f.Register(int(r.Namespace)) == f.Globals().Value())
-		}
-	} else if e.isDue(&u.call, count) {
-		e.compile(t, &u.call, f.Function, false)
-	}
-	if !r.Resumable || r.Catches || t.Shared {
-		return
-	}
-	for pc := range r.Instructions {
-		if op := r.Instructions[pc].Op; op == regcode.MakeGenerator && !inLoop || op == regcode.Yield && u.Sites[pc].Samples > 0 {
-			if w := u.wayAt(lower.Resume, pc); e.isDue(w, count) {
-				e.compile(t, w, f.Function, false)
-			}
-		}
-	}
-}
-
-func (e *Engine) isDue(w *way, count int) bool {
-	if w.isGivenUp || w.isPending.Load() || w.code.Load() != nil {
-		return false
-	}
-	w.entries += count
-	return w.entries >= e.entries<<w.recompiles
-}
-
-// isWorthEntering rules out the loops that would mostly be left again at once, by a yield.
-func (e *Engine) isWorthEntering(w *way) bool {
-	const patience = 200
-	u := w.unit
-	for pc := w.pc; u.Resumable && !e.eager && pc < lower.LoopEnd(u.Routine.Routine, w.pc); pc++ {
-		if u.Instructions[pc].Op == regcode.Yield && u.Sites[pc].Samples == profile.FullSample {
-			w.isGivenUp = u.Catches
-			return !u.Catches && w.entries > patience*e.entries
-		}
-	}
-	return true
 }
 
 // Call implements vm.Tier.

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"math/rand/v2"
-	"time"
 	"unsafe"
 
 	"github.com/krait/krait/internal/jit/amd64"
@@ -29,7 +28,10 @@ func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame)
 			m.t.Headroom -= len(calls)
 		}
 		m.t.Frame = calls[len(calls)-1].frame
-		code.noteExit(m, calls)
+		if fuse := code.engine.fuse; fuse != nil {
+			m.stress(fuse)
+		}
+		code.noteExit(m.t, calls)
 		result, err = m.finish(calls, result, err)
 	}
 	if m.context.TakeInterrupt() {
@@ -183,60 +185,6 @@ func wantedTruth(in *regcode.Instruction) (wanted, ok bool) {
 		return op == regcode.ToBool, true
 	}
 	return false, false
-}
-
-// An exit costs about this much. Code that exits more often than this allows is slower than the interpreter.
-const (
-	exitsPerReview   = 2000
-	leastTimePerExit = 300 * time.Nanosecond
-)
-
-// noteExit learns from an exit, and now and then decides whether the code should be replaced or dropped.
-func (code *compiled) noteExit(m *machine, calls []call) {
-	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
-	point := innermost.point
-	if point.Exits++; e.log != nil && (point.Exits == 1 || point.Exits%100_000 == 1000) {
-		e.logf("exit %d from %v at line %d of %s: %v", point.Exits, w, innermost.frame.Line(), point.Routine.Code.QualName,
-			point)
-	}
-	if e.fuse != nil {
-		m.stress(e.fuse)
-	}
-	if point.Reason == lower.Polled || point.Reason == lower.Left && w.mode == lower.Loop && len(calls) == 1 ||
-		w.code.Load() != code || !e.feedback.TryLock() {
-		return
-	}
-	defer e.feedback.Unlock()
-	switch site := &point.Routine.Sites[point.PC]; point.Reason {
-	case lower.Refuted:
-		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {
-			site.Failures++
-			site.Version++
-		}
-	case lower.Hoisted:
-		if site.Version == point.Version {
-			site.HoistFailures++
-			site.Version++
-			for _, r := range code.routines {
-				r.Arm() // one of them has met something new, and the loop's next turns will show which
-			}
-		}
-	}
-
-	code.exits++
-	switch due := e.exits << w.recompiles; {
-	case w.isPending.Load():
-	case code.exits%due == 0 && w.recompiles < maxRecompiles && versionOf(code.routines) != code.version:
-		w.recompiles++
-		e.compile(m.t, w, calls[0].frame.Function, code.inGlobals)
-	case code.exits%exitsPerReview == 0:
-		if time.Since(code.exitsSince) < exitsPerReview*leastTimePerExit && code.exits > due {
-			e.logf("gave up on %v", w)
-			w.isGivenUp = true
-			code.withdraw()
-		}
-		code.exitsSince = time.Now()
-	}
 }
 
 // stress sets the next forced exit, and sometimes forces the other ways out of machine code too.

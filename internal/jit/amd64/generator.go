@@ -81,6 +81,10 @@ func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
 		g.registers.Emit(b, g.instruction)
 	}
 	g.finish()
+	detacher := ssa.NewDetacher(f)
+	for _, e := range g.exits {
+		e.snapshot.Detach(detacher)
+	}
 	if g.code.FrameWords > native.MaxFrameWords {
 		return nil, ErrFrameTooLarge
 	}

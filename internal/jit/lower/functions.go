@@ -68,11 +68,11 @@ func (tr *translator) shouldInline(routine *profile.Routine) bool {
 	if tr.frame.site.Samples < profile.FullSample/4 && !tr.Eager || tr.inlined > inliningBudget {
 		limit = tinyRoutine
 	}
-	// An exception costs the same for each frame that it rebuilds, whether or not it passes through it.
+	// An exception makes the whole of the machine's frame exit, even if an inlined call catches it.
 	raises := slices.ContainsFunc(routine.Instructions, func(in regcode.Instruction) bool {
-		return isLeftToInterpreter(in.Op) && routine.Sites[in.PC].Samples == profile.FullSample
+		return isLeftToInterpreter(in.Op) && routine.Sites[in.PC].Samples > profile.FullSample/4
 	})
-	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget && (!raises || size <= tinyRoutine)
+	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget && !raises
 }
 
 // inline translates a call of a routine in place, and gives its result.

@@ -14,12 +14,18 @@ import (
 // A generator has a function of machine code for each place that it goes on from, whose address is in the
 // Cache of the instruction there. Its frame is not linked to its caller's unless it exits.
 
-// stateByFrame is the generator's state, reached from the frame that follows it in memory.
-var stateByFrame = func() ssa.Field {
-	field := generatorState
+var (
+	stateByFrame    = byFrame(generatorState)
+	handlingByFrame = byFrame(pointerField(unsafe.Offsetof(object.Generator{}.Handling), generatorParts))
+	handlingOuter   = pointerField(unsafe.Offsetof(object.HandlerState{}.Outer), generatorParts)
+	threadHandling  = pointerField(unsafe.Offsetof(object.Thread{}.Handling), threadParts)
+)
+
+// byFrame is a generator's field as it is reached from the frame that follows the generator in memory.
+func byFrame(field ssa.Field) ssa.Field {
 	field.Offset -= int32(unsafe.Sizeof(object.Generator{}))
 	return field
-}()
+}
 
 // IsCallable reports whether a routine can be translated to be called. Making some generators
 // involves the caller's frame or the collector.
@@ -30,8 +36,26 @@ func IsCallable(r *regcode.Routine) bool {
 
 func (tr *translator) takeGenerator(fr *frame, memory, sent *ssa.Value) {
 	tr.Store(stateByFrame, memory, tr.Int(int64(object.GeneratorRunning)))
+	if fr.Catches {
+		own := tr.inside(memory, int64(handlingByFrame.Offset))
+		tr.Store(handlingOuter, own, tr.load(threadHandling, tr.thread))
+		tr.Store(threadHandling, tr.thread, own)
+	}
 	tr.takeFrame(fr, memory, tr.PC+1)
 	fr.registers[fr.Instructions[tr.PC].A] = sent
+}
+
+func (tr *translator) inside(base *ssa.Value, offset int64) *ssa.Value {
+	return tr.Append(tr.NewValue(ssa.Inside, ssa.Tagged, base, tr.Int(offset)))
+}
+
+// stopHandling takes the exception that the generator is handling out of the thread's view.
+func (tr *translator) stopHandling() {
+	if fr := tr.frame; fr.Catches {
+		own := tr.inside(fr.memory, int64(handlingByFrame.Offset))
+		tr.Store(threadHandling, tr.thread, tr.load(handlingOuter, own))
+		tr.Store(handlingOuter, own, tr.Null())
+	}
 }
 
 func (tr *translator) makeGenerator() *ssa.Value {
@@ -60,6 +84,7 @@ func (tr *translator) yield(in *regcode.Instruction) {
 		tr.Op(ssa.Return, tr.constant(Interpret))
 		return
 	}
+	tr.stopHandling()
 	tr.Store(stateByFrame, fr.memory, tr.Int(int64(object.GeneratorSuspended)))
 	tr.Op(ssa.Return, tr.read(in.B))
 }
@@ -73,6 +98,7 @@ func (tr *translator) finishGenerator(in *regcode.Instruction) {
 	fr := tr.frame
 	fr.retry = tr.stateAt(Left, int(in.PC))
 	tr.Guard(ssa.Eq, tr.load(frameObject, fr.memory), tr.Null())
+	tr.stopHandling()
 	tr.callWriting(ssa.Everything, finishGenerator, tr.context, fr.memory, tr.read(in.B))
 	tr.Op(ssa.Return, tr.constant(Finished))
 }
@@ -95,7 +121,7 @@ func (tr *translator) resume(g, sent, needs *ssa.Value) *ssa.Value {
 	} else {
 		needs = tr.leaveUnless(&refused, ssa.Eq, tr.Load(generatorState, g, needs), tr.Int(int64(object.GeneratorSuspended)))
 	}
-	f := tr.Append(tr.NewValue(ssa.Inside, ssa.Tagged, g, tr.Int(int64(unsafe.Sizeof(object.Generator{})))))
+	f := tr.inside(g, int64(unsafe.Sizeof(object.Generator{})))
 	const wordsEach = int64(unsafe.Sizeof(regcode.Instruction{}) / object.WordSize)
 	instructions := tr.load(routineInstructions, tr.Load(frameRoutine, f, needs))
 	entry := tr.LoadIndexed(instructionEntry, instructions, tr.Op(ssa.Mul, tr.Load(framePC, f, needs), tr.Int(wordsEach)), needs)

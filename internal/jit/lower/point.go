@@ -63,7 +63,7 @@ func (p *Point) String() string {
 func (tr *translator) stateAt(reason Reason, pc int) *ssa.State {
 	fr := tr.frame
 	values := append(make([]*ssa.Value, 0, FirstRegister+len(fr.registers)), fr.memory, fr.function)
-	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Target: &fr.target}
+	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Target: fr.scope}
 	values = tr.liveRegisters(values, pc)
 	for i, v := range fr.stored {
 		if values[FirstRegister+i] == v {

@@ -108,8 +108,9 @@ type frame struct {
 
 	function *ssa.Value
 	target   profile.Target
-	memory   *ssa.Value   // the object.Frame that already exists for it, or null
-	stored   []*ssa.Value // what that frame's registers hold
+	scope    *profile.Target // a copy of target, for the points that outlive translation
+	memory   *ssa.Value      // the object.Frame that already exists for it, or null
+	stored   []*ssa.Value    // what that frame's registers hold
 
 	registers []*ssa.Value
 	in        *regcode.Instruction
@@ -188,7 +189,7 @@ func LoopEnd(r *regcode.Routine, top int) (end int) {
 }
 
 func (tr *translator) pushFrame(routine *profile.Routine, target profile.Target) *frame {
-	fr := &frame{Routine: routine, caller: tr.frame, depth: 1, target: target, memory: tr.Null()}
+	fr := &frame{Routine: routine, caller: tr.frame, depth: 1, target: target, scope: &target, memory: tr.Null()}
 	if fr.caller != nil {
 		fr.depth += fr.caller.depth
 	}

@@ -131,7 +131,7 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 	} else {
 		in.Form &^= regcode.Probed
 	}
-	if site.Samples == 0 {
+	if site.Samples == 0 || site.Samples == FullSample/4+1 {
 		site.Version++
 	}
 	site.Samples = min(site.Samples+1, FullSample)

@@ -349,6 +349,16 @@ type Snapshot struct {
 	Call *ssa.Value
 }
 
+// Detach lets go of the function that the snapshot was taken in.
+func (s *Snapshot) Detach(d *ssa.Detacher) {
+	if d.State(s.State); s.Call != nil {
+		s.Call = d.Value(s.Call)
+	}
+	for i, held := range s.Held {
+		s.Held[i].Value = d.Value(held.Value)
+	}
+}
+
 // SlotOf says where an operand of the state is, in the frame that an exit handler is given.
 func (s *Snapshot) SlotOf(v *ssa.Value) int {
 	for _, held := range s.Held {

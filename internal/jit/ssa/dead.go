@@ -115,15 +115,41 @@ func (f *Func) Finish() {
 	}
 }
 
-// Discard cuts the graph apart once code has been made from it, so that the states which the code
-// keeps hold on to little else.
-func (f *Func) Discard() {
-	for _, b := range f.Blocks {
-		for _, values := range [...][]*Value{b.Phis, b.Values} {
-			for _, v := range values {
-				v.State, v.Needs = nil, nil
-			}
-		}
-		*b = Block{}
+// A Detacher copies the values that states mention, so that code which keeps the states holds on to
+// nothing else of the function.
+type Detacher struct {
+	copies []*Value
+}
+
+// NewDetacher is for a function whose code has been generated.
+func NewDetacher(f *Func) *Detacher { return &Detacher{make([]*Value, f.valueCount)} }
+
+// Value returns the copy of v.
+func (d *Detacher) Value(v *Value) *Value {
+	if d.copies[v.ID] != nil {
+		return d.copies[v.ID]
+	}
+	c := &Value{ID: v.ID, Op: v.Op, Type: v.Type, Aux: v.Aux, Slot: v.Slot}
+	if d.copies[v.ID] = c; v.Op == Virtual || v.Op == CallGo {
+		c.Ref = v.Ref
+	}
+	if v.Op.IsDescribed() {
+		c.Args = slices.Clone(v.Args)
+		d.replace(c.Args)
+	}
+	return c
+}
+
+func (d *Detacher) replace(values []*Value) {
+	for i, v := range values {
+		values[i] = d.Value(v)
+	}
+}
+
+// State changes a state, and its parents, to mention the copies.
+func (d *Detacher) State(s *State) {
+	for ; s != nil && s.Operands != nil; s = s.Parent {
+		s.Operands = nil
+		d.replace(s.Values)
 	}
 }
