@@ -27,7 +27,7 @@ func (g *tupleGetter) get(instance object.Value, _ *object.Type) (object.Value, 
 	tuple, ok := instance.AsTuple()
 	if !ok {
 		return object.Null, object.TypeError.Errorf(
-			"descriptor for index '%d' for tuple subclasses doesn't apply to a '%s' object", g.index, instance.TypeName())
+			"descriptor for index '%d' for tuple subclasses doesn't apply to '%s' object", g.index, instance.TypeName())
 	}
 	if uint(g.index) >= uint(tuple.Len()) {
 		return object.Null, object.IndexError.Errorf("tuple index out of range")
