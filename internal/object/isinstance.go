@@ -48,15 +48,19 @@ func (t *Thread) checkClassInfo(subject, classInfo Value, hook *Str, recur, fall
 		}
 		return false, nil
 	}
-	result, err := t.CallSpecial(classInfo, hook, subject)
-	switch {
-	case err != nil:
-		return false, err
-	case result.IsNull():
+	// Most metaclasses inherit type's own method, which is the fallback (app_sqlglot).
+	method := classInfo.Type().Lookup(hook)
+	if method.IsNull() || method.Is(MethodDescriptorType) && classInfo.hasKind(KindType) && Cast[MethodDescriptor](method).is(TypeType, hook) {
 		return fallback(t, subject, classInfo)
+	}
+	result, err := t.CallFound(method, classInfo, []Value{subject}, nil)
+	if err != nil {
+		return false, err
 	}
 	return t.Truth(result)
 }
+
+func (d *MethodDescriptor) is(owner *Type, name *Str) bool { return d.Owner == owner && d.Def.Name == name.text }
 
 // DefaultIsInstance is type.__instancecheck__.
 func (t *Thread) DefaultIsInstance(v, class Value) (bool, error) {

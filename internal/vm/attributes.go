@@ -153,15 +153,18 @@ func loadSuper(t *thread, f *frame, in *instruction) (attribute value, err error
 	operands := f.list(in)
 	super, class, self := f.get(operands[0]), f.get(operands[1]), f.get(operands[2])
 	name := object.Cast[object.Str](f.get(operands[3]))
-	if cls, isType := class.AsType(); isType && super == object.SuperType.Value() && name != nameClass && self.Kind() != object.KindType {
+	if cls, isType := class.AsType(); isType && super == object.SuperType.Value() && name != nameClass {
 		// A class whose MRO lacks cls finds nothing, and takes the long way to its error.
-		typ := self.Type()
+		typ, instance := self.Type(), self
+		if sub, ok := self.AsType(); ok && sub.IsSubtype(cls) { // in __new__ or a class method (app_sympy)
+			typ, instance = sub, null
+		}
 		if found := typ.LookupAfter(cls, name); !found.IsNull() {
-			if in.Sub&regcode.SuperMethod != 0 && found.Type().Flags&object.BindsLikeFunction != 0 {
+			if in.Sub&regcode.SuperMethod != 0 && found.Type().Flags&object.BindsLikeFunction != 0 && !instance.IsNull() {
 				f.set(in.C, self)
 				return found, nil
 			}
-			attribute, err = t.Bind(found, self, typ)
+			attribute, err = t.Bind(found, instance, typ)
 		}
 	}
 	if attribute.IsNull() && err == nil {

@@ -23,7 +23,16 @@ func methodAttribute(t *object.Thread, m *object.BoundMethod, name *object.Str) 
 	if found := object.MethodType.Lookup(name); !found.IsNull() {
 		return t.Bind(found, m.Value(), object.MethodType)
 	}
+	if m.Func.Is(object.FunctionType) {
+		return t.GenericGetAttr(m.Func, name) // probing for a marker is common, and a miss makes no error (app_jinja)
+	}
 	return functionAttribute(t, m, name)
+}
+
+func init() {
+	object.MethodType.Slots.ExplainMissing = func(_ *object.Thread, m object.Value, name *object.Str) error {
+		return object.NoAttribute(object.Cast[object.BoundMethod](m).Func, name)
+	}
 }
 
 func functionAttribute(t *object.Thread, m *object.BoundMethod, name *object.Str) (object.Value, error) {
