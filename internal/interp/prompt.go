@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/importer"
+	"github.com/krait/krait/internal/modules/readline"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/pycompile"
 	"github.com/krait/krait/internal/report"
@@ -145,12 +146,13 @@ func (p *prompt) runStatement() error {
 
 // readLine shows the prompt that sys has under a name, and reads a line.
 func (p *prompt) readLine(promptName string) (string, error) {
-	if text, err := p.t.Str(p.t.Interp.Sys.GetText(promptName).OrNone()); err == nil {
-		report.Printf(p.t, "%s", text)
+	text, err := p.t.Str(p.t.Interp.Sys.GetText(promptName).OrNone())
+	if err != nil {
+		text = object.EmptyStr
 	}
-	result, err := p.t.CallMethod(p.t.Interp.Sys.GetText("__stdin__").OrNone(), object.Intern("readline"))
-	if line, ok := result.OrNone().AsStr(); ok && line.Len() > 0 {
-		return line.Text(), nil
+	line, err := p.ask(text.Text())
+	if line != "" && err == nil {
+		return line, nil
 	}
 	report.Printf(p.t, "\n")
 	if object.Matches(err, object.KeyboardInterrupt) || object.Matches(err, object.UnicodeError) {
@@ -158,6 +160,20 @@ func (p *prompt) readLine(promptName string) (string, error) {
 	}
 	p.ended = true // reading again would only fail again
 	return "", nil
+}
+
+func (p *prompt) ask(text string) (string, error) {
+	sys := p.t.Interp.Sys
+	stdin := sys.GetText("__stdin__").OrNone()
+	if readline.Edits(p.t, stdin, sys.GetText("__stdout__").OrNone()) {
+		return readline.ReadLine(p.t, text)
+	}
+	report.Printf(p.t, "%s", text)
+	result, err := p.t.CallMethod(stdin, object.Intern("readline"))
+	if line, ok := result.OrNone().AsStr(); ok {
+		return line.Text(), nil
+	}
+	return "", err
 }
 
 // needsMoreLines reports whether the lines so far start a statement and do not finish it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/modules/io"
+	"github.com/krait/krait/internal/modules/readline"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 )
@@ -135,6 +136,9 @@ func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 		return object.Null, err
 	}
 	_, _ = t.CallMethod(stderr, nameFlush) // a stream that cannot flush must not stop the reading
+	if readline.Edits(t, stdin, stdout) {
+		return editedInput(t, stdout, prompt)
+	}
 	if !prompt.IsNull() {
 		if err := write(t, stdout, prompt); err != nil {
 			return object.Null, err
@@ -146,6 +150,21 @@ func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 		return object.Null, err
 	}
 	return withoutNewline(line)
+}
+
+func editedInput(t *object.Thread, stdout, prompt object.Value) (_ object.Value, err error) {
+	shown := object.EmptyStr
+	if !prompt.IsNull() {
+		if shown, err = t.Str(prompt); err != nil {
+			return object.Null, err
+		}
+	}
+	_, _ = t.CallMethod(stdout, nameFlush)
+	line, err := readline.ReadLine(t, shown.Text())
+	if err != nil {
+		return object.Null, err
+	}
+	return withoutNewline(object.StrValue(line))
 }
 
 func withoutNewline(line object.Value) (object.Value, error) {
