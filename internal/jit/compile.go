@@ -32,6 +32,7 @@ type compiled struct {
 	version  uint32 // of their feedback, when it was translated
 
 	mistakes   int // exits that compiling again might avoid
+	reprieves  int
 	exits      int
 	exitsSince time.Time
 }

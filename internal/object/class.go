@@ -223,6 +223,15 @@ func (typ *Type) Binding(name *Str) *Binding {
 	return b
 }
 
+// Rename sets __name__, which machine code may have taken for a constant.
+func (typ *Type) Rename(t *Thread, name *Str) {
+	typeLock.Lock()
+	typ.Name = name
+	typ.retireBindings(t)
+	typeLock.Unlock()
+	t.notifyWatchers()
+}
+
 func (typ *Type) retireBindings(t *Thread) {
 	for _, b := range typ.bindings.All {
 		Cast[Binding](b).rebind(t, Retired)

@@ -55,11 +55,16 @@ const (
 	CountTag     = countTag
 	ScalarBlock  = scalarBlock
 
-	ListBlockOffset = unsafe.Offsetof(List{}.block)
-	DictTableOffset = unsafe.Offsetof(Dict{}.table)
-	DictSizeOffset  = unsafe.Offsetof(Dict{}.size)
-	TextOffset      = unsafe.Offsetof(Str{}.text) // of the data of Bytes too
-	StrFlagsOffset  = unsafe.Offsetof(Str{}.meta)
+	ListBlockOffset    = unsafe.Offsetof(List{}.block)
+	DictTableOffset    = unsafe.Offsetof(Dict{}.table)
+	DictSizeOffset     = unsafe.Offsetof(Dict{}.size)
+	DictBindingsOffset = unsafe.Offsetof(Dict{}.bindings)
+	EntriesOffset      = unsafe.Offsetof(dictTable{}.entries)
+	EntrySize          = unsafe.Sizeof(dictEntry{})
+	EntryKeyOffset     = unsafe.Offsetof(dictEntry{}.key)
+	EntryValueOffset   = unsafe.Offsetof(dictEntry{}.value)
+	TextOffset         = unsafe.Offsetof(Str{}.text) // of the data of Bytes too
+	StrFlagsOffset     = unsafe.Offsetof(Str{}.meta)
 )
 
 // These fail to compile unless the offsets that are shared above are equal.

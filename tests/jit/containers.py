@@ -70,6 +70,21 @@ with raises(IndexError):
     right(tuple.__new__(Pair, [1]))
 
 
+def bump(record):
+    record["count"] += 1
+    return record["count"]
+
+
+hot(bump, {"name": "", "count": 0})
+emptied = {"name": "", "count": 0}
+del emptied["count"]
+assert [bump({"count": 5}), bump({"a": 1, "count": 2.5})] == [6, 3.5]
+with raises(KeyError):
+    bump(emptied)
+count = 0
+assert [(bump(globals()), count) for _ in range(HOT)][-1] == (HOT, HOT)
+
+
 def forwarding(function):
     def wrapper(*args, **kwargs):
         return function(*args, **kwargs)

@@ -106,3 +106,18 @@ for owner in (lambda flag: flag, type):
     timer.start()
     wait(flag)
     timer.join()
+
+
+class Visitor:
+    def visit(self, node):
+        return getattr(self, "visit_" + type(node).__name__)(node)
+
+    def visit_Flag(self, node):
+        return "flag"
+
+    def visit_int(self, node):
+        return "int"
+
+
+visitor = Visitor()
+check(lambda: [visitor.visit(node) for node in (flag, 1)], lambda: setattr(Flag, "__name__", "int"), ["flag", "int"], ["int", "int"])

@@ -36,6 +36,11 @@ func (tr *translator) attribute(in *regcode.Instruction) bool {
 
 // getAttribute gives owner.name. For a call, it may give a function and its self instead.
 func (tr *translator) getAttribute(owner input, name *object.Str, forCall bool, general path) (value, self *ssa.Value) {
+	if name == nameName {
+		if className := tr.mapChoices(owner.Value, tr.className); className != nil {
+			return className, tr.Null()
+		}
+	}
 	byShape := func() (_, _ *ssa.Value) {
 		return tr.byShape(owner.Value, owner.seen, general, func(shape *object.Shape) shapePath {
 			return tr.getterPath(owner, shape, name, forCall)

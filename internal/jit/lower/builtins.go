@@ -42,6 +42,8 @@ func (tr *translator) intrinsic(name string, args []input, general func() *ssa.V
 	switch {
 	case result != nil:
 		return result
+	case name == "getattr" && (len(args) == 2 || len(args) == 3):
+		return tr.getattr(args[0], args[1], len(args) == 3, general)
 	case name == "range":
 		fast = tr.rangePath(args)
 	case name == "enumerate", name == "zip":
@@ -76,9 +78,6 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 	case "type":
 		return tr.valueByShape(x.Value, x.seen, func() *ssa.Value { return tr.load(shapeType, tr.shapeOf(x.Value, nil)) },
 			func(shape *object.Shape) valuePath {
-				if shapes, _ := tr.likelyShapes(x.Value, x.seen); len(shapes) > 1 {
-					return nil
-				}
 				return func(*ssa.Value) *ssa.Value { return tr.constant(shape.Type.Value()) }
 			}), nil
 	case "bool":
@@ -185,8 +184,6 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		return nil, tr.sendPath(a.Value, b.Value)
 	case "min", "max":
 		return nil, tr.extremePath(name == "max", a, b)
-	case "getattr":
-		return tr.getattr(a, b, general), nil
 	}
 	if operator, ok := strings.CutPrefix(name, "_operator."); ok && tr.isPlainNumber(a) && tr.isPlainNumber(b) {
 		for op := range object.DivMod {
@@ -201,14 +198,6 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		}
 	}
 	return nil, nil
-}
-
-func (tr *translator) getattr(owner, name input, general func() *ssa.Value) *ssa.Value {
-	if constant, ok := known(name.Value); ok && constant.Is(object.StrType) {
-		value, _ := tr.getAttribute(owner, object.Cast[object.Str](constant).Interned(), false, single(general))
-		return value
-	}
-	return general()
 }
 
 func (tr *translator) extremePath(greatest bool, a, b input) func() *ssa.Value {

@@ -79,7 +79,7 @@ func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
 func mayBeNull(v *ssa.Value, reach int) bool {
 	switch v.Op {
 	case ssa.Phi:
-		return reach == 0 || len(v.Args) < 2 || slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return mayBeNull(arg, reach-1) })
+		return reach == 0 || v.Ref == isLoopVariable || slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return mayBeNull(arg, reach-1) })
 	case ssa.Load:
 		return v.Args[0].Op == ssa.Context || v.Alias == frameParts
 	}

@@ -118,7 +118,7 @@ func (tr *translator) viewPath(x input, shape *object.Shape) func(needs *ssa.Val
 			}
 			return view{v, tr.Load(tupleLength, v, needs), tupleItems}
 		}
-	case typ == object.ListType && tr.unshared():
+	case typ == object.ListType:
 		return func(needs *ssa.Value) view { return tr.listView(v, needs) }
 	case typ == object.BytesType, typ == object.StrType && tr.kinds(x)&profile.Wide == 0:
 		return func(needs *ssa.Value) view {
@@ -155,6 +155,9 @@ func (tr *translator) item(typ *object.Type, items view, index, needs *ssa.Value
 		return tr.constant(object.Cast[object.Tuple](tuple).At(int(index.Aux)))
 	}
 	v := tr.LoadIndexed(items.items, items.base, index, needs)
+	if typ == object.ListType && !tr.unshared() {
+		tr.require(ssa.Ne, v, tr.none) // which is also what a racing removal leaves
+	}
 	if typ == object.StrType {
 		return tr.char(v)
 	} else if v.Type == ssa.Int {
@@ -171,12 +174,34 @@ func dictItem(t *object.Thread, d *object.Dict, key object.Value) (object.Value,
 	return v, err
 }
 
+// atUsualEntry is for dicts that serve as records. If a constant key has always been at one position, it
+// looks there first, and accesses the value with fast.
+func (tr *translator) atUsualEntry(dict, key, needs *ssa.Value, writes bool, fast func(ssa.Field, *ssa.Value, *ssa.Value) *ssa.Value,
+	general func() *ssa.Value) *ssa.Value {
+	position := uintptr(tr.frame.site.Position - 1)
+	if tr.frame.site.Position <= 0 || position > maxStepOperands || !key.IsConst() || !tr.unshared() {
+		return general()
+	}
+	return tr.firstOf(true, general, func() *ssa.Value {
+		if writes {
+			tr.require(ssa.Eq, tr.Load(dictBindings, dict, needs), tr.Null())
+		}
+		table := tr.Load(dictTable, dict, needs)
+		entries, exists := tr.load(tableEntries, table), tr.require(ssa.Below, tr.Int(int64(position)), tr.load(tableCapacity, table))
+		tr.require(ssa.Eq, tr.Load(pointerField(position*object.EntrySize+object.EntryKeyOffset, dictParts), entries, exists), key)
+		return fast(pointerField(position*object.EntrySize+object.EntryValueOffset, dictValues), entries, exists)
+	})
+}
+
 func (tr *translator) getItem(container, key input) *ssa.Value {
 	general := func() *ssa.Value { return tr.call(vm.GetItem, tr.thread, container.Value, key.Value) }
 	return tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
 		typ := shape.Type
 		if typ == object.DictType {
-			return func(*ssa.Value) *ssa.Value { return tr.call(dictItem, tr.thread, container.Value, key.Value) }
+			return func(needs *ssa.Value) *ssa.Value {
+				return tr.atUsualEntry(container.Value, key.Value, needs, false, tr.Load,
+					func() *ssa.Value { return tr.call(dictItem, tr.thread, container.Value, key.Value) })
+			}
 		}
 		if viewOf := tr.viewPath(container, shape); viewOf != nil && tr.isIndex(key) {
 			return func(needs *ssa.Value) *ssa.Value {
@@ -202,15 +227,19 @@ func (tr *translator) setItem(container, key, value input) {
 		viewOf := tr.viewPath(container, shape)
 		switch typ := shape.Type; {
 		case typ == object.DictType:
-			return func(*ssa.Value) *ssa.Value {
-				return tr.call((*object.Dict).Set, container.Value, tr.thread, key.Value, value.Value)
+			return func(needs *ssa.Value) *ssa.Value {
+				store := func(field ssa.Field, entries, _ *ssa.Value) *ssa.Value { return tr.Store(field, entries, value.Value) }
+				return tr.atUsualEntry(container.Value, key.Value, needs, true, store,
+					func() *ssa.Value {
+						return tr.call((*object.Dict).Set, container.Value, tr.thread, key.Value, value.Value)
+					})
 			}
 		case viewOf == nil && !typ.IsHeap() && typ.Slots.SetItem != nil:
 			return func(*ssa.Value) *ssa.Value {
 				return tr.call(typ.Slots.SetItem, tr.thread, container.Value, key.Value, value.Value)
 			}
 		case viewOf == nil || !tr.isIndex(key):
-		case typ == object.ListType:
+		case typ == object.ListType && tr.unshared():
 			return func(needs *ssa.Value) *ssa.Value {
 				items := viewOf(needs)
 				index, _ := tr.position(key, items.length)

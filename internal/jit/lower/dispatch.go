@@ -224,6 +224,13 @@ func (tr *translator) fixedShape(v *ssa.Value) *object.Shape {
 		return object.StrType.Root()
 	case v.Op == ssa.Alloc:
 		shape = (*object.Shape)(v.Args[0].Word())
+	case v.Op == ssa.Phi:
+		for i, choice := range choices(v) {
+			if i > 0 && choice.AnyShape() != shape {
+				return nil
+			}
+			shape = choice.AnyShape()
+		}
 	case v.Op == ssa.CallGo, v.Op == ssa.Virtual:
 		return tr.certainShapes[v]
 	}

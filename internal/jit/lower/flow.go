@@ -147,7 +147,7 @@ func (tr *translator) openLoop(pc int, n *node) {
 	for i, v := range fr.registers {
 		if assigned[i] {
 			n.phis[i] = tr.NewPhi(n.header, v)
-			fr.registers[i] = n.phis[i]
+			fr.registers[i], n.phis[i].Ref = n.phis[i], isLoopVariable
 		}
 	}
 }

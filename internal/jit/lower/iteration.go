@@ -70,9 +70,7 @@ func (tr *translator) stepperFor(it *ssa.Value, shape *object.Shape, sources []p
 			return tr.rangeStepper(it)
 		}
 	case object.ListIteratorType, object.TupleIteratorType, object.StrIteratorType, object.BytesIteratorType:
-		if shape.Type != object.ListIteratorType || tr.unshared() {
-			return tr.sequenceStepper(it, shape.Type)
-		}
+		return tr.sequenceStepper(it, shape.Type)
 	case object.EnumerateType:
 		return tr.enumerateStepper(it, sources)
 	case object.ZipType:
@@ -122,8 +120,9 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 			}
 			tr.arrive(exhausted)
 			tr.Block = more
+			item := tr.item(typ, items, index, tr.Anchor())
 			tr.Store(iteratorIndex, it, tr.Op(ssa.Add, index, tr.Int(1)))
-			return tr.item(typ, items, index, tr.Anchor())
+			return item
 		}
 	}
 }
@@ -181,7 +180,8 @@ func (tr *translator) zipStepper(it *ssa.Value, sources []profile.Operand) stepp
 	for i := range shapes {
 		shapes[i] = tr.innerShape(made[i], sources, i)
 	}
-	if len(shapes) == 0 || slices.Contains(shapes, nil) {
+	// With other threads about, taking a list's item has a guard, which must not follow another step.
+	if len(shapes) == 0 || slices.Contains(shapes, nil) || !tr.unshared() {
 		return nil
 	}
 	return func(needs *ssa.Value) func(*join) *ssa.Value {

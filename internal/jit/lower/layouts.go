@@ -74,8 +74,11 @@ var (
 	blockLength   = intField(object.LengthOffset, 4, listLengths)
 	blockItems    = pointerField(object.ItemsOffset, listItems)
 
-	dictTable = pointerField(object.DictTableOffset, dictParts)
-	dictSize  = intField(object.DictSizeOffset, 4, dictParts)
+	dictTable     = pointerField(object.DictTableOffset, dictParts)
+	dictBindings  = pointerField(object.DictBindingsOffset, dictParts)
+	tableEntries  = pointerField(object.EntriesOffset, immutable)
+	tableCapacity = intField(object.EntriesOffset+8, 8, immutable)
+	dictSize      = intField(object.DictSizeOffset, 4, dictParts)
 
 	// Bytes are laid out like a str, as far as these go.
 	textData  = pointerField(object.TextOffset, immutable)

@@ -120,7 +120,7 @@ func neverIs(v *ssa.Value, singleton object.Value, reach int) bool {
 	if value, ok := known(v); ok {
 		return value != singleton
 	}
-	if v.Op != ssa.Phi || reach == 0 || len(v.Args) < 2 { // the phi of an open loop has one argument so far
+	if v.Op != ssa.Phi || reach == 0 || v.Ref == isLoopVariable {
 		return v.Op.IsBox() || v.Op == ssa.Alloc
 	}
 	for _, arg := range v.Args {
@@ -132,6 +132,11 @@ func neverIs(v *ssa.Value, singleton object.Value, reach int) bool {
 }
 
 func (tr *translator) objectBinary(op object.BinaryOp, inPlace bool, a, b input) *ssa.Value {
+	if op == object.Add {
+		if joined := tr.joinChoices(a.Value, b.Value); joined != nil {
+			return joined
+		}
+	}
 	general := func() *ssa.Value {
 		return tr.call(vm.Binary, tr.thread, tr.Int(int64(op)), tr.truthConstant(inPlace), a.Value, b.Value)
 	}

@@ -18,7 +18,7 @@ const (
 	FullSample = 40
 
 	maxOperands = 6
-	maxShapes   = 8
+	maxShapes   = 12
 	maxTargets  = 4
 )
 
@@ -40,6 +40,8 @@ type Site struct {
 
 	// Overflowed says that an operation on ints has given one that is not small.
 	Overflowed bool
+	// Position is one more than where a dict has always had the instruction's constant key, or else -1.
+	Position int32
 	// Failures counts the guards that failed here for a reason that the operands did not show.
 	Failures uint8
 	// HoistFailures counts the failures of guards moved out of the loop that begins here.
@@ -183,6 +185,9 @@ func (s *Site) record(op regcode.Op, values []object.Value) {
 	if len(values) > 0 && (regcode.Call <= op && op <= regcode.CallSpread || op == regcode.LoadAttr || op == regcode.LoadMethod) {
 		changed = s.Operands[0].recordTarget(values[0]) || changed
 	}
+	if op == regcode.GetItem || op == regcode.SetItem {
+		changed = s.recordPosition(values[0], values[1]) || changed
+	}
 	if op == regcode.LoadSuper {
 		changed = s.Operands[1].recordTarget(values[1]) || changed
 	}
@@ -193,6 +198,18 @@ func (s *Site) record(op regcode.Op, values []object.Value) {
 	if changed {
 		s.Version++
 	}
+}
+
+func (s *Site) recordPosition(container, key object.Value) (changed bool) {
+	position := -1
+	if s.Position >= 0 && container.Is(object.DictType) && key.Is(object.StrType) {
+		d, name := object.Cast[object.Dict](container), object.Cast[object.Str](key)
+		if at := d.PositionOf(name); d.SlotAt(at, name) != nil && (s.Position == 0 || s.Position == int32(at+1)) {
+			position = at + 1
+		}
+	}
+	changed, s.Position = s.Position != int32(position), int32(position)
+	return changed
 }
 
 func overflows(op regcode.Op, a, b int) bool {

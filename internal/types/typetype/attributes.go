@@ -68,7 +68,7 @@ func setName(t *object.Thread, cls *object.Type, value object.Value) error {
 		err = checkName(t, name)
 	}
 	if err == nil {
-		cls.Name = name
+		cls.Rename(t, name)
 	}
 	return err
 }
