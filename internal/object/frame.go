@@ -27,7 +27,12 @@ func (f *Frame) Code() *Code { return f.Routine.Code }
 func (f *Frame) Globals() *Dict { return f.Function.Globals }
 
 // Offset returns the offset of the current bytecode instruction.
-func (f *Frame) Offset() int { return int(f.Routine.Offsets[f.PC]) }
+func (f *Frame) Offset() int {
+	if o := f.Object; o != nil && o.Position != nil && o.Position.Event >= 0 {
+		return int(o.Position.Event)
+	}
+	return int(f.Routine.Offsets[f.PC])
+}
 
 // Line returns the current line number, or -1 if the instruction has none.
 func (f *Frame) Line() int { return f.Code().LineAt(f.Offset()) }
@@ -42,7 +47,18 @@ type FrameObject struct {
 	Trace  Value        // f_trace
 	Thread *Thread      // the thread whose stack holds the frame, if any
 
+	Position *TracePosition // nil unless the frame has been traced
+
 	Finished, SkipLines, TraceOpcodes bool
+}
+
+// A TracePosition is how far the events of a traced frame have been reported.
+type TracePosition struct {
+	PC, Line  int32
+	Restart   int32 // the offset of the handler that the frame is entering, or -1
+	Event     int32 // the offset whose line event is being reported, or -1
+	Native    Value // the built-in function being called, or Null
+	Suspended bool
 }
 
 // FrameObject returns the object for a frame that is running on t or belongs to a generator.

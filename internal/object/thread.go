@@ -31,6 +31,8 @@ type Thread struct {
 	Waker host.Waker
 	// TraceFunc and ProfileFunc are those of sys.settrace and sys.setprofile, or Null.
 	TraceFunc, ProfileFunc Value
+	// Tracing is true while there is either, and InHook while one of them runs.
+	Tracing, InHook bool
 
 	wideBoxes     wideBoxes
 	nativeDepth   int
@@ -94,8 +96,24 @@ func (t *Thread) Poll() error {
 	return t.answerPoke()
 }
 
+// SetTracing keeps the thread poked while it is tracing, so that every call takes the VM's slow path.
+func (t *Thread) SetTracing(tracing bool) {
+	t.Tracing = tracing
+	t.Poke.Store(1)
+}
+
+func (t *Thread) restingPoke() uint32 {
+	if t.Tracing {
+		return 2
+	}
+	return 0
+}
+
 func (t *Thread) answerPoke() error {
-	t.Poke.Store(0)
+	rest := t.restingPoke()
+	if t.Poke.Swap(rest) == rest {
+		return nil
+	}
 	mark := t.SuspendLocks()
 	defer t.ResumeLocks(mark)
 	t.detach()

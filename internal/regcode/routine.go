@@ -10,6 +10,7 @@ package regcode
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -28,7 +29,7 @@ const (
 // An Instruction is a register instruction. [Op.Roles] says what its fields hold.
 type Instruction struct {
 	Op         Op
-	Form       uint8 // how the VM runs it; with Probed set, the VM first shows it to the JIT
+	Form       uint8 // how the VM runs it
 	Sub        uint8
 	Misses     uint8 // how often the inline cache has failed
 	PC         int32
@@ -36,8 +37,11 @@ type Instruction struct {
 	Cache      unsafe.Pointer // immutable, so that threads can race to replace it
 }
 
-// Probed is a bit of an Instruction's Form.
-const Probed = 0x80
+// Bits of an Instruction's Form, which have the VM show it first to the JIT or to the thread's hooks.
+const (
+	Probed = 0x80
+	Traced = 0x40
+)
 
 // Operation returns the Op without the Probed bit.
 func (in *Instruction) Operation() Op { return in.Op }
@@ -60,6 +64,8 @@ type Routine struct {
 	Constants    []object.Value
 	Lists        []Operand // each list is its length and then its operands
 	Handlers     []Handler // in order
+
+	lines *[]int32 // for each unit of bytecode, once tracing has asked
 
 	Locals    int     // the number of local variables
 	Namespace Operand // the register for the mapping of a module or class body, or NullOperand
@@ -86,6 +92,20 @@ type Handler struct {
 
 // List returns the operands of the list at index i.
 func (r *Routine) List(i int32) []Operand { return r.Lists[i+1 : i+1+r.Lists[i]] }
+
+// LineAt is Code.LineAt in constant time.
+func (r *Routine) LineAt(offset int) int32 {
+	if r.lines == nil {
+		lines := slices.Repeat([]int32{-1}, len(r.Code.Instructions)/2)
+		for entry := range r.Code.LineEntries() {
+			for unit := entry.Start / 2; unit < min(entry.End/2, len(lines)); unit++ {
+				lines[unit] = int32(entry.Line)
+			}
+		}
+		r.lines = &lines
+	}
+	return (*r.lines)[offset/2]
+}
 
 // HandlerAt returns the handler for an instruction, or nil.
 func (r *Routine) HandlerAt(pc int32) *Handler {

@@ -88,7 +88,7 @@ func (tr *translator) translateAll() {
 			continue
 		}
 		if u.isTarget {
-			tr.startBlock(int(u.depth), fallsIn)
+			tr.startBlock(in.Start, int(u.depth), fallsIn)
 		}
 		u.pc = int32(len(tr.Instructions))
 		tr.current, tr.handler = in, tr.handlerAt(in.Offset)
@@ -103,9 +103,13 @@ func (tr *translator) translateAll() {
 	}
 }
 
-func (tr *translator) startBlock(depth int, fallsIn bool) {
+func (tr *translator) startBlock(start, depth int, fallsIn bool) {
 	if fallsIn {
 		tr.settle(depth)
+		// A trace function tells the two ways out of a branch apart by where they lead.
+		if n := len(tr.Instructions); n > 0 && tr.Instructions[n-1].Op.Jumps() && int(tr.Instructions[n-1].D) == start {
+			tr.emit(Move, tr.scratch, NullOperand, 0, 0)
+		}
 	} else {
 		for len(tr.stack) > 0 {
 			tr.pop()

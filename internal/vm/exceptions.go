@@ -27,6 +27,9 @@ func unwind(t *thread, f *frame, err error) (*frame, error) {
 		if !traced {
 			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
 		}
+		if t.Tracing {
+			exc = traceRaise(t, f, exc, traced)
+		}
 		r := f.routine()
 		if len(r.Handlers) > 0 {
 			if handler := r.HandlerAt(f.PC); handler != nil {

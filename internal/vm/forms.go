@@ -73,6 +73,8 @@ const (
 	yieldValue
 	sendValue
 	trap // stands in for another form until springTrap has run
+
+	_ = uint(regcode.Traced - iota) // the forms must leave the higher bits free
 )
 
 // opposite is the comparison of ints that holds when another does not.

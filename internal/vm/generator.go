@@ -66,6 +66,9 @@ func enterGenerator(t *thread, g *object.Generator, exit uint32) *frame {
 	f.Back, f.Exit = t.Frame, exit|ofGenerator
 	t.Frame = f.core()
 	t.Headroom--
+	if t.Tracing && !t.InHook {
+		follow(t, f).Suspended = f.at(f.PC).Op == regcode.Yield
+	}
 	if f.routine().Catches {
 		g.Handling.Outer, t.Handling = t.Handling, &g.Handling
 	}

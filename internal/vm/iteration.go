@@ -50,7 +50,7 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 		}
 	}
 	// A probed Unpack must run, for the JIT to see it.
-	if nextPair, unpack := shape.Type.Slots.NextPair, advance(in, 1); nextPair != nil && in.Sub != 0 && unpack.Form&regcode.Probed == 0 {
+	if nextPair, unpack := shape.Type.Slots.NextPair, advance(in, 1); nextPair != nil && in.Sub != 0 && unpack.Form < regcode.Traced {
 		first, second, err := nextPair(t, iterator)
 		if err != nil || second.IsNull() {
 			return first, nil, object.Suppress(err, object.StopIteration)

@@ -402,10 +402,11 @@ dispatch:
 		form = springTrap(t, f, in)
 		goto dispatch
 	default:
-		if form&regcode.Probed != 0 {
-			f.PC = in.PC
-			Of(t).Tier.Probe(t, f.core(), in)
-			form = in.Form &^ regcode.Probed
+		if form >= regcode.Traced {
+			if err = observe(t, f, in); err != nil {
+				goto raise
+			}
+			form = in.Form &^ (regcode.Probed | regcode.Traced)
 			goto dispatch
 		}
 	}

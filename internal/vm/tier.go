@@ -29,8 +29,16 @@ func warm(t *thread, f *frame, in *instruction) (value, error) {
 	if err := t.Poll(); err != nil {
 		return null, err
 	}
+	if t.Tracing && in.Op == regcode.Enter {
+		if err := traceEntry(t, f); err != nil {
+			return null, err
+		}
+	}
 	f.PC = in.PC + in.D
 	r := f.routine()
+	if t.Tracing {
+		r.Budget = max(r.Budget, 0)
+	}
 	if r.Budget >= 0 {
 		return null, nil
 	}
@@ -40,6 +48,17 @@ func warm(t *thread, f *frame, in *instruction) (value, error) {
 		return null, nil
 	}
 	return tier.Warm(t, f.core(), in.Operation() == regcode.Loop)
+}
+
+// observe shows an instruction to whoever has marked it.
+func observe(t *thread, f *frame, in *instruction) error {
+	if f.PC = in.PC; in.Form&regcode.Probed != 0 {
+		Of(t).Tier.Probe(t, f.core(), in)
+	}
+	if in.Form&regcode.Traced != 0 {
+		return traceStep(t, f, in)
+	}
+	return nil
 }
 
 // Continue interprets a frame that is t.Frame from f.PC, first raising the given
@@ -90,6 +109,6 @@ func Discard(g *object.Generator) { discard(g) }
 // hasMachineCode reports whether the tier can take a generator on from where it is.
 func hasMachineCode(t *thread, g *object.Generator, sent value) bool {
 	f := frameOf(g)
-	return !t.Shared && f.at(f.PC).Cache != nil &&
+	return !t.Shared && !t.Tracing && f.at(f.PC).Cache != nil &&
 		(g.State == object.GeneratorSuspended || g.State == object.GeneratorCreated && sent.IsNone())
 }

@@ -35,7 +35,7 @@ func SetTraps(f *object.Frame) int {
 	return len(r.Instructions)
 }
 
-func setTrap(in *instruction) { in.Form = in.Form&regcode.Probed | trap }
+func setTrap(in *instruction) { in.Form = in.Form&(regcode.Probed|regcode.Traced) | trap }
 
 func mayDrop(r *regcode.Routine, in *instruction) bool {
 	switch in.Op {
@@ -50,7 +50,7 @@ func mayDrop(r *regcode.Routine, in *instruction) bool {
 // springTrap runs before an instruction with a trap, which it removes. It returns the instruction's own form.
 func springTrap(t *thread, f *frame, in *instruction) uint8 {
 	form := specialise(f.routine(), in)
-	in.Form, in.Misses = in.Form&regcode.Probed|form, 0
+	in.Form, in.Misses = in.Form&(regcode.Probed|regcode.Traced)|form, 0
 	f.Exit |= inTrap
 	Of(t).AfterDrop(t)
 	f.Exit &^= inTrap

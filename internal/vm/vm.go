@@ -8,6 +8,7 @@ package vm
 
 import (
 	"math"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -32,6 +33,7 @@ type VM struct {
 	AfterDrop func(t *object.Thread)
 
 	constructors Constructors
+	tracers      atomic.Int32 // the threads that are tracing
 	translated   routineList
 }
 
@@ -81,7 +83,7 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 
 // CallFunction implements object.Executor.
 func (vm *VM) CallFunction(t *thread, fn *object.Function, self value, args []value, kw *object.Tuple) (value, error) {
-	if r := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine)); r != nil && r.Compiled != nil {
+	if r := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine)); r != nil && r.Compiled != nil && !t.Tracing {
 		if result, err := vm.Tier.Call(t, fn, r, self, args, kw); !result.IsNull() || err != nil {
 			return result, err
 		}

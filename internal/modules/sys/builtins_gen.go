@@ -8,14 +8,14 @@ import (
 
 func init() {
 	flagsType.Doc = "Describes how the interpreter was started."
+	object.DefineModule("sys.monitoring").Doc = "The names and tool identifiers of PEP 669."
+	object.DefineModule("sys.monitoring").Setup = setupMonitoring
 	object.DefineModule("sys._jit").Doc = "The state of the compiler to machine code."
 	object.DefineModule("sys").Doc = "The interpreter's own state: the program's arguments, the standard streams, the\nimport path, hooks and limits."
 	object.DefineModule("sys").Setup = setup
-	object.DefineModule("sys.monitoring").Doc = "The names and tool identifiers of PEP 669."
-	object.DefineModule("sys.monitoring").Setup = setupMonitoring
 	object.DefineModule("sys").AddFunctions(pyObjectDefineModuleSysAddFunctions[:])
-	object.DefineModule("sys._jit").AddFunctions(pyObjectDefineModuleSysJitAddFunctions[:])
 	object.DefineModule("sys.monitoring").AddFunctions(pyObjectDefineModuleSysMonitoringAddFunctions[:])
+	object.DefineModule("sys._jit").AddFunctions(pyObjectDefineModuleSysJitAddFunctions[:])
 }
 
 var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
@@ -56,16 +56,11 @@ var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
 	{Name: "getrefcount", Func: pySysGetrefcount, Signature: "($module, object, /)", Doc: "Counts the references to an object, the argument included. Nothing\nkeeps such a count, so it walks the whole heap."},
 	{Name: "gettrace", Func: pySysGettrace, Signature: "($module, /)", Doc: "Returns this thread's trace function, or None."},
 	{Name: "getprofile", Func: pySysGetprofile, Signature: "($module, /)", Doc: "Returns this thread's profile function, or None."},
-	{Name: "settrace", Func: pySysSettrace, Signature: "($module, function, /)", Doc: "Accepts only None."},
-	{Name: "setprofile", Func: pySysSetprofile, Signature: "($module, function, /)", Doc: "Accepts only None."},
-	{Name: "_settraceallthreads", Func: pySysSettraceallthreads, Signature: "($module, function, /)", Doc: "Accepts only None."},
-	{Name: "_setprofileallthreads", Func: pySysSetprofileallthreads, Signature: "($module, function, /)", Doc: "Accepts only None."},
-	{Name: "call_tracing", Func: pySysCallTracing, Signature: "($module, func, args, /)", Doc: "Returns func(*args)."},
-}
-
-var pyObjectDefineModuleSysJitAddFunctions = [...]object.Method{
-	{Name: "is_available", Func: pySysJitIsAvailable, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
-	{Name: "is_enabled", Func: pySysJitIsEnabled, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
+	{Name: "settrace", Func: pySysSettrace, Signature: "($module, function, /)", Doc: "Has a function told of each call in this thread; what it returns is told of that call's lines."},
+	{Name: "setprofile", Func: pySysSetprofile, Signature: "($module, function, /)", Doc: "Has a function told of each call and return in this thread."},
+	{Name: "_settraceallthreads", Func: pySysSettraceallthreads, Signature: "($module, function, /)", Doc: "Settrace in every thread."},
+	{Name: "_setprofileallthreads", Func: pySysSetprofileallthreads, Signature: "($module, function, /)", Doc: "Setprofile in every thread."},
+	{Name: "call_tracing", Func: pySysCallTracing, Signature: "($module, func, args, /)", Doc: "Returns func(*args), which is traced even if a trace function is the caller."},
 }
 
 var pyObjectDefineModuleSysMonitoringAddFunctions = [...]object.Method{
@@ -74,6 +69,11 @@ var pyObjectDefineModuleSysMonitoringAddFunctions = [...]object.Method{
 	{Name: "get_tool", Func: pySysMonitoringGetTool, Signature: "($module, tool_id, /)", Doc: "Returns the name under which a tool identifier was claimed, or None."},
 	{Name: "get_events", Func: pySysMonitoringGetEvents, Signature: "($module, tool_id, /)", Doc: "Returns the events that a tool watches, which is none."},
 	{Name: "set_events", Func: pySysMonitoringSetEvents, Signature: "($module, tool_id, event_set, /)", Doc: "Accepts only NO_EVENTS."},
+}
+
+var pyObjectDefineModuleSysJitAddFunctions = [...]object.Method{
+	{Name: "is_available", Func: pySysJitIsAvailable, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
+	{Name: "is_enabled", Func: pySysJitIsEnabled, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
 }
 
 func pySysGetframe(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -360,6 +360,94 @@ func pySysSetCoroutineOriginTrackingDepth(t *object.Thread, args []object.Value,
 
 var pySysSetCoroutineOriginTrackingDepthParameters = object.Parameters{Function: "set_coroutine_origin_tracking_depth", Qualified: "sys.set_coroutine_origin_tracking_depth", Names: []string{"depth"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pySysMonitoringUseToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pySysMonitoringUseToolIdParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 *object.Str
+	if v, ok := args[1].AsStr(); ok {
+		a1 = v
+	} else {
+		return object.Null, pySysMonitoringUseToolIdParameters.WrongType(1, "str", args[1])
+	}
+	callErr := useTool(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pySysMonitoringUseToolIdParameters = object.Parameters{Function: "use_tool_id", Qualified: "monitoring.use_tool_id", Names: []string{"tool_id", "name"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringFreeToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySysMonitoringFreeToolIdParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	freeTool(t, a0)
+	return object.None, nil
+}
+
+var pySysMonitoringFreeToolIdParameters = object.Parameters{Function: "free_tool_id", Qualified: "monitoring.free_tool_id", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringGetTool(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySysMonitoringGetToolParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	result0 := toolName(t, a0)
+	return object.ValueOrNone(result0), nil
+}
+
+var pySysMonitoringGetToolParameters = object.Parameters{Function: "get_tool", Qualified: "monitoring.get_tool", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringGetEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySysMonitoringGetEventsParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	result0 := toolEvents(a0)
+	return object.Int(result0), nil
+}
+
+var pySysMonitoringGetEventsParameters = object.Parameters{Function: "get_events", Qualified: "monitoring.get_events", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringSetEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pySysMonitoringSetEventsParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 int
+	if v, err := t.ToInt(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := setToolEvents(a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pySysMonitoringSetEventsParameters = object.Parameters{Function: "set_events", Qualified: "monitoring.set_events", Names: []string{"tool_id", "event_set"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pySysIsFinalizing(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {
 		return object.Null, pySysIsFinalizingParameters.Mismatch(len(args), kw)
@@ -608,7 +696,11 @@ func pySysSettrace(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySysSettraceParameters.Mismatch(len(args), kw)
 	}
-	callErr := setEventFunction(args[0])
+	var a0 hook
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	callErr := setTrace(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -621,7 +713,11 @@ func pySysSetprofile(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySysSetprofileParameters.Mismatch(len(args), kw)
 	}
-	callErr := setEventFunction(args[0])
+	var a0 hook
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	callErr := setProfile(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -634,7 +730,11 @@ func pySysSettraceallthreads(t *object.Thread, args []object.Value, kw *object.T
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySysSettraceallthreadsParameters.Mismatch(len(args), kw)
 	}
-	callErr := setEventFunction(args[0])
+	var a0 hook
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	callErr := setTraceEverywhere(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -647,7 +747,11 @@ func pySysSetprofileallthreads(t *object.Thread, args []object.Value, kw *object
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySysSetprofileallthreadsParameters.Mismatch(len(args), kw)
 	}
-	callErr := setEventFunction(args[0])
+	var a0 hook
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	callErr := setProfileEverywhere(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -674,91 +778,3 @@ func pySysCallTracing(t *object.Thread, args []object.Value, kw *object.Tuple) (
 }
 
 var pySysCallTracingParameters = object.Parameters{Function: "call_tracing", Qualified: "sys.call_tracing", Names: []string{"func", "args"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySysMonitoringUseToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySysMonitoringUseToolIdParameters.Mismatch(len(args), kw)
-	}
-	var a0 toolID
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	var a1 *object.Str
-	if v, ok := args[1].AsStr(); ok {
-		a1 = v
-	} else {
-		return object.Null, pySysMonitoringUseToolIdParameters.WrongType(1, "str", args[1])
-	}
-	callErr := useTool(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySysMonitoringUseToolIdParameters = object.Parameters{Function: "use_tool_id", Qualified: "monitoring.use_tool_id", Names: []string{"tool_id", "name"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySysMonitoringFreeToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pySysMonitoringFreeToolIdParameters.Mismatch(len(args), kw)
-	}
-	var a0 toolID
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	freeTool(t, a0)
-	return object.None, nil
-}
-
-var pySysMonitoringFreeToolIdParameters = object.Parameters{Function: "free_tool_id", Qualified: "monitoring.free_tool_id", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySysMonitoringGetTool(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pySysMonitoringGetToolParameters.Mismatch(len(args), kw)
-	}
-	var a0 toolID
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	result0 := toolName(t, a0)
-	return object.ValueOrNone(result0), nil
-}
-
-var pySysMonitoringGetToolParameters = object.Parameters{Function: "get_tool", Qualified: "monitoring.get_tool", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySysMonitoringGetEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pySysMonitoringGetEventsParameters.Mismatch(len(args), kw)
-	}
-	var a0 toolID
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	result0 := toolEvents(a0)
-	return object.Int(result0), nil
-}
-
-var pySysMonitoringGetEventsParameters = object.Parameters{Function: "get_events", Qualified: "monitoring.get_events", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySysMonitoringSetEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySysMonitoringSetEventsParameters.Mismatch(len(args), kw)
-	}
-	var a0 toolID
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	var a1 int
-	if v, err := t.ToInt(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := setToolEvents(a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySysMonitoringSetEventsParameters = object.Parameters{Function: "set_events", Qualified: "monitoring.set_events", Names: []string{"tool_id", "event_set"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}

@@ -2,14 +2,8 @@ package sys
 
 import (
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/namespacetype"
+	"github.com/krait/krait/internal/vm"
 )
-
-// The VM does not report events yet. Tools can be set up and switched off, which is all
-// that doctest and unittest do, but asking for an event raises.
-func noEvents() error {
-	return object.NotImplementedError.Errorf("Krait does not support tracing, profiling or monitoring")
-}
 
 // traceFunction returns this thread's trace function, or None.
 //
@@ -21,106 +15,67 @@ func traceFunction(t *object.Thread) object.Value { return t.TraceFunc.OrNone() 
 //py:function sys.getprofile()
 func profileFunction(t *object.Thread) object.Value { return t.ProfileFunc.OrNone() }
 
-// setEventFunction accepts only None.
-//
-//py:function sys.settrace(function, /)
-//py:function sys.setprofile(function, /)
-//py:function sys._settraceallthreads(function, /)
-//py:function sys._setprofileallthreads(function, /)
-func setEventFunction(function object.Value) error {
-	if function.IsNone() {
-		return nil
+// A hook is a trace or profile function, or Null for None.
+type hook struct{ object.Value }
+
+func (h *hook) FromPython(_ *object.Thread, v object.Value) error {
+	if !v.IsNone() {
+		h.Value = v
 	}
-	return noEvents()
-}
-
-// callTracing returns func(*args).
-//
-//py:function sys.call_tracing(func, args, /)
-func callTracing(t *object.Thread, function object.Value, args *object.Tuple) (object.Value, error) {
-	return t.Call(function, args.Items()...)
-}
-
-var eventNames = [...]string{
-	"PY_START", "PY_RESUME", "PY_RETURN", "PY_YIELD", "CALL", "LINE", "INSTRUCTION", "JUMP", "BRANCH_LEFT", "BRANCH_RIGHT",
-	"STOP_ITERATION", "RAISE", "EXCEPTION_HANDLED", "PY_UNWIND", "PY_THROW", "RERAISE", "C_RETURN", "C_RAISE", "BRANCH",
-}
-
-const toolCount = 6
-
-type tools struct {
-	object.Lock
-	names [toolCount]*object.Str
-}
-
-var monitoringTools = object.NewState[tools]()
-
-// The names and tool identifiers of PEP 669.
-//
-//py:module sys.monitoring
-func setupMonitoring(t *object.Thread, m *object.Module) error {
-	events := object.NewDictWithRoom(len(eventNames) + 1)
-	for bit, name := range eventNames {
-		events.SetText(t, name, object.Int(1<<bit))
-	}
-	events.SetText(t, "NO_EVENTS", object.Int(0))
-	m.Set(t, "events", namespacetype.New(t, events))
-	m.Set(t, "DISABLE", object.ObjectType.Alloc())
-	m.Set(t, "MISSING", object.ObjectType.Alloc())
-	m.SetInt(t, "DEBUGGER_ID", 0)
-	m.SetInt(t, "COVERAGE_ID", 1)
-	m.SetInt(t, "PROFILER_ID", 2)
-	m.SetInt(t, "OPTIMIZER_ID", 5)
 	return nil
 }
 
-// A toolID is an argument that identifies a monitoring tool.
-type toolID int
-
-func (id *toolID) FromPython(t *object.Thread, v object.Value) error {
-	n, err := t.ToInt(v)
-	if err == nil && (n < 0 || n >= toolCount) {
-		err = object.ValueError.Errorf("invalid tool %d (must be between 0 and %d)", n, toolCount-1)
+// setTrace has a function told of each call in this thread; what it returns is told of that call's lines.
+//
+//py:function sys.settrace(function, /)
+func setTrace(t *object.Thread, function hook) error {
+	err := t.Audit("sys.settrace")
+	if err == nil {
+		vm.SetHooks(t, function.Value, t.ProfileFunc)
 	}
-	*id = toolID(n)
 	return err
 }
 
-// useTool claims a tool identifier.
+// setProfile has a function told of each call and return in this thread.
 //
-//py:function sys.monitoring.use_tool_id(tool_id, name, /)
-func useTool(t *object.Thread, id toolID, name *object.Str) error {
-	state := monitoringTools.Of(t)
-	t.Lock(&state.Lock)
-	defer t.Unlock()
-	if state.names[id] != nil {
-		return object.ValueError.Errorf("tool %d is already in use", id)
+//py:function sys.setprofile(function, /)
+func setProfile(t *object.Thread, function hook) error {
+	err := t.Audit("sys.setprofile")
+	if err == nil {
+		vm.SetHooks(t, t.TraceFunc, function.Value)
 	}
-	state.names[id] = name
-	return nil
+	return err
 }
 
-// freeTool gives a tool identifier back.
+// setTraceEverywhere is settrace in every thread.
 //
-//py:function sys.monitoring.free_tool_id(tool_id, /)
-func freeTool(t *object.Thread, id toolID) { monitoringTools.Of(t).names[id] = nil }
+//py:function sys._settraceallthreads(function, /)
+func setTraceEverywhere(t *object.Thread, function hook) error {
+	return inEveryThread(t, func(t *object.Thread) error { return setTrace(t, function) })
+}
 
-// toolName returns the name under which a tool identifier was claimed, or None.
+// setProfileEverywhere is setprofile in every thread.
 //
-//py:function sys.monitoring.get_tool(tool_id, /)
-func toolName(t *object.Thread, id toolID) *object.Str { return monitoringTools.Of(t).names[id] }
+//py:function sys._setprofileallthreads(function, /)
+func setProfileEverywhere(t *object.Thread, function hook) error {
+	return inEveryThread(t, func(t *object.Thread) error { return setProfile(t, function) })
+}
 
-// toolEvents returns the events that a tool watches, which is none.
-//
-//py:function sys.monitoring.get_events(tool_id, /)
-func toolEvents(_ toolID) int { return 0 }
-
-// setToolEvents accepts only NO_EVENTS.
-//
-//py:function sys.monitoring.set_events(tool_id, event_set, /)
-func setToolEvents(_ toolID, events int) error {
-	if events == 0 {
-		return nil
+// inEveryThread runs a job here at once, and in each other thread at its next poll.
+func inEveryThread(t *object.Thread, job func(*object.Thread) error) error {
+	for _, other := range t.Interp.Threads() {
+		if other != t {
+			other.Schedule(job)
+		}
 	}
-	return noEvents()
+	return job(t)
+}
+
+// callTracing returns func(*args), which is traced even if a trace function is the caller.
+//
+//py:function sys.call_tracing(func, args, /)
+func callTracing(t *object.Thread, function object.Value, args *object.Tuple) (object.Value, error) {
+	defer func(inHook bool) { t.InHook = inHook }(t.InHook)
+	t.InHook = false
+	return t.Call(function, args.Items()...)
 }
