@@ -10,7 +10,11 @@ require golang.org/x/net v0.65.0
 
 require golang.org/x/arch v0.34.0
 
-require golang.org/x/crypto v0.62.0
+require (
+	github.com/dsnet/compress v0.0.1
+	github.com/ulikunitz/xz v0.5.18
+	golang.org/x/crypto v0.62.0
+)
 
 require (
 	github.com/ncruces/go-sqlite3 v0.39.1

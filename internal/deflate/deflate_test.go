@@ -24,7 +24,7 @@ func inflateInPieces(r *rand.Rand, f *Inflater, input []byte) (output, unused []
 	for largest := 4 << r.Intn(14); err == nil && !f.Done(); f = f.Clone() {
 		offered, room := min(len(input), 1+r.Intn(largest)), 1+r.Intn(2*largest)
 		var piece []byte
-		piece, unused, err = f.Inflate(make([]byte, 0, room), input[:offered])
+		piece, unused, err = f.Decode(make([]byte, 0, room), input[:offered])
 		if output = append(output, piece...); offered == 0 && len(piece) == 0 {
 			break
 		}
@@ -49,7 +49,7 @@ func TestInflatesWhatGoCompresses(t *testing.T) {
 		}
 		stream.Bytes()[30+r.Intn(stream.Len()-30)] ^= 0x7e
 		f := NewInflater(Gzip, 15, nil)
-		if got, _, _ = f.Inflate(make([]byte, 0, 1<<20), stream.Bytes()); f.Done() && !bytes.Equal(got, text) {
+		if got, _, _ = f.Decode(make([]byte, 0, 1<<20), stream.Bytes()); f.Done() && !bytes.Equal(got, text) {
 			t.Errorf("level %d: damage went unnoticed", level)
 		}
 	}

@@ -63,9 +63,9 @@ func (f *Inflater) Clone() *Inflater {
 	return &clone
 }
 
-// Inflate appends to dst until that reaches its capacity, the input is used up or the stream ends.
+// Decode appends to dst until that reaches its capacity, the input is used up or the stream ends.
 // It returns the input that it did not use.
-func (f *Inflater) Inflate(dst, input []byte) (output, unused []byte, err error) {
+func (f *Inflater) Decode(dst, input []byte) (output, unused []byte, err error) {
 	f.input, f.position = input, 0
 	f.output, f.start, f.tallied = dst, len(dst), len(dst)
 	for err == nil && !f.Done() {

@@ -14,7 +14,7 @@ func TestKnownValues(t *testing.T) {
 		{Sin(math.Pi), 1.2246467991473532e-16}, {Sin(1e22), -0.8522008497671888}, {Cos(math.Pi / 2), 6.123233995736766e-17},
 		{Tan(math.Pi / 4), 0.9999999999999999}, {Atan2(1, -1), 3 * math.Pi / 4}, {Acos(-1), math.Pi}, {Asin(1), math.Pi / 2},
 		{Gamma(23), 1124000727777607680000}, {Gamma(0.5), math.SqrtPi}, {Lgamma(3), math.Ln2}, {Tanh(math.Inf(-1)), -1},
-		{FloorMod(-1, 3), 2}, {Remainder(7, 2), -1}, {Hypot(3e300, 4e300), 5e300}, {Hypot(NaN(), math.Inf(-1)), math.Inf(1)},
+		{NormalQuantile(0.975), 1.9599639845400536}, {FloorMod(-1, 3), 2}, {Remainder(7, 2), -1}, {Hypot(3e300, 4e300), 5e300}, {Hypot(NaN(), math.Inf(-1)), math.Inf(1)},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("case %d: got %v, want %v", i, c[0], c[1])

@@ -18,10 +18,10 @@ func init() {
 	object.DefineModule("zlib").Setup = setup
 	object.DefineModule("zlib").AddFunctions(pyObjectDefineModuleZlibAddFunctions[:])
 	compressorType.AddMethods(pyCompressorTypeAddMethods[:])
-	decompressorType.AddMethods(pyDecompressorTypeAddMethods[:])
-	readerType.AddMethods(pyReaderTypeAddMethods[:])
 	decompressorType.AddGetSets(pyDecompressorTypeAddGetSets[:])
 	readerType.AddGetSets(pyReaderTypeAddGetSets[:])
+	decompressorType.AddMethods(pyDecompressorTypeAddMethods[:])
+	readerType.AddMethods(pyReaderTypeAddMethods[:])
 }
 
 var pyObjectDefineModuleZlibAddFunctions = [...]object.Method{
@@ -41,6 +41,18 @@ var pyCompressorTypeAddMethods = [...]object.Method{
 	{Name: "__deepcopy__", Func: pyCompressDeepcopy, Signature: "($self, memo, /)", Doc: ""},
 }
 
+var pyDecompressorTypeAddGetSets = [...]object.GetSet{
+	{Name: "eof", Get: pyDecompressEof, Member: true},
+	{Name: "unconsumed_tail", Get: pyDecompressUnconsumedTail, Member: true},
+	{Name: "unused_data", Get: pyDecompressUnusedData, Member: true},
+}
+
+var pyReaderTypeAddGetSets = [...]object.GetSet{
+	{Name: "eof", Get: pyZlibDecompressorEof, Member: true},
+	{Name: "needs_input", Get: pyZlibDecompressorNeedsInput, Member: true},
+	{Name: "unused_data", Get: pyZlibDecompressorUnusedData, Member: true},
+}
+
 var pyDecompressorTypeAddMethods = [...]object.Method{
 	{Name: "decompress", Func: pyDecompressDecompress, Signature: "($self, data, /, max_length=0)", Doc: "Returns the data that the input completes. With max_length, it leaves the rest of the input in unconsumed_tail."},
 	{Name: "flush", Func: pyDecompressFlush, Signature: "($self, length=16384, /)", Doc: "Returns the data that remains. Length is a guess at its size."},
@@ -51,18 +63,6 @@ var pyDecompressorTypeAddMethods = [...]object.Method{
 
 var pyReaderTypeAddMethods = [...]object.Method{
 	{Name: "decompress", Func: pyZlibDecompressorDecompress, Signature: "($self, /, data, max_length=-1)", Doc: "Returns the data that the input completes, up to max_length bytes unless that is negative."},
-}
-
-var pyDecompressorTypeAddGetSets = [...]object.GetSet{
-	{Name: "eof", Get: pyDecompressEof, Doc: "Tells whether the end of the stream was reached.", Member: false},
-	{Name: "unconsumed_tail", Get: pyDecompressUnconsumedTail, Member: true},
-	{Name: "unused_data", Get: pyDecompressUnusedData, Member: true},
-}
-
-var pyReaderTypeAddGetSets = [...]object.GetSet{
-	{Name: "eof", Get: pyZlibDecompressorEof, Doc: "Tells whether the end of the stream was reached.", Member: false},
-	{Name: "unused_data", Get: pyZlibDecompressorUnusedData, Member: true},
-	{Name: "needs_input", Get: pyZlibDecompressorNeedsInput, Member: true},
 }
 
 func pyZlibCompressobj(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -282,6 +282,30 @@ func pyCompressDeepcopy(t *object.Thread, args []object.Value, kw *object.Tuple)
 }
 
 var pyCompressDeepcopyParameters = object.Parameters{Function: "__deepcopy__", Qualified: "Compress.__deepcopy__", Names: []string{"memo"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDecompressEof(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Bool(object.Cast[decompressor](self).AtEnd), nil
+}
+
+func pyDecompressUnconsumedTail(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.ValueOrNone(object.Cast[decompressor](self).Unreached), nil
+}
+
+func pyDecompressUnusedData(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.ValueOrNone(object.Cast[decompressor](self).AfterEnd), nil
+}
+
+func pyZlibDecompressorEof(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Bool(object.Cast[decompressor](self).AtEnd), nil
+}
+
+func pyZlibDecompressorNeedsInput(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Bool(object.Cast[decompressor](self).NeedsInput), nil
+}
+
+func pyZlibDecompressorUnusedData(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.ValueOrNone(object.Cast[decompressor](self).AfterEnd), nil
+}
 
 func pyZlibDecompressobj(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
@@ -542,38 +566,6 @@ func pyDecompressDeepcopy(t *object.Thread, args []object.Value, kw *object.Tupl
 }
 
 var pyDecompressDeepcopyParameters = object.Parameters{Function: "__deepcopy__", Qualified: "Decompress.__deepcopy__", Names: []string{"memo"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDecompressEof(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[decompressor](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.atEnd()
-	t.Unlock()
-	return object.Bool(result0), nil
-}
-
-func pyZlibDecompressorEof(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[decompressor](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.atEnd()
-	t.Unlock()
-	return object.Bool(result0), nil
-}
-
-func pyDecompressUnconsumedTail(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.ValueOrNone(object.Cast[decompressor](self).unreached), nil
-}
-
-func pyDecompressUnusedData(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.ValueOrNone(object.Cast[decompressor](self).afterEnd), nil
-}
-
-func pyZlibDecompressorUnusedData(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.ValueOrNone(object.Cast[decompressor](self).afterEnd), nil
-}
-
-func pyZlibDecompressorNeedsInput(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.Bool(object.Cast[decompressor](self).needsInput), nil
-}
 
 func pyZlibCrc32(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 2 {

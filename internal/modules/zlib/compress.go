@@ -1,9 +1,8 @@
 package zlib
 
 import (
-	"slices"
-
 	"github.com/krait/krait/internal/deflate"
+	"github.com/krait/krait/internal/modules/streams"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -15,9 +14,6 @@ type compressor struct {
 	object.Lock
 	deflater *deflate.Deflater // nil once the stream has ended
 }
-
-// pollBytes is how much is compressed between polls.
-const pollBytes = 1 << 18
 
 // newCompressor returns an object that compresses a stream. Zdict holds bytes that the data is likely to repeat.
 // The memory level, and strategies other than Z_HUFFMAN_ONLY, are checked but have no effect.
@@ -61,21 +57,16 @@ func streamEnded(activity string) error {
 }
 
 func (c *compressor) write(t *object.Thread, data []byte) error {
-	for piece := range slices.Chunk(data, pollBytes) {
-		if err := t.Poll(); err != nil {
-			return err
-		}
-		if err := t.Reserve(len(piece)); err != nil {
-			return err
-		}
+	err := streams.InPieces(t, data, func(piece []byte) error {
 		if c.deflater != nil {
 			c.deflater.Write(piece)
 		}
-	}
-	if c.deflater == nil {
+		return nil
+	})
+	if err == nil && c.deflater == nil {
 		return streamEnded("compressing data")
 	}
-	return nil
+	return err
 }
 
 // compress adds data to the stream, and returns whatever compressed bytes are ready.

@@ -1,0 +1,111 @@
+// Package bz2 provides _bz2, on Go's decoder and dsnet/compress's encoder.
+package bz2
+
+import (
+	"compress/bzip2"
+	"io"
+
+	encoder "github.com/dsnet/compress/bzip2"
+
+	"github.com/krait/krait/internal/inflow"
+	"github.com/krait/krait/internal/modules/streams"
+	"github.com/krait/krait/internal/object"
+)
+
+// Compression in the format of bzip2.
+//
+//py:module _bz2
+func setup(t *object.Thread, m *object.Module) error {
+	m.AddTypes(t, compressorType, decompressorType)
+	return nil
+}
+
+// Compresses a stream a piece at a time, in blocks of compresslevel times 100,000 bytes.
+var compressorType = object.Define[compressor]("_bz2.BZ2Compressor", nil, 0)
+
+type compressor struct {
+	object.Object
+	object.Lock
+	streams.Compression
+}
+
+//py:slot BZ2Compressor.__new__(compresslevel=9, /)
+func newCompressor(cls *object.Type, level int32) (c *compressor, err error) {
+	if level < encoder.BestSpeed || level > encoder.BestCompression {
+		return nil, object.ValueError.Errorf("compresslevel must be between 1 and 9")
+	}
+	c = object.New[compressor](cls)
+	c.Encoder, err = encoder.NewWriter(&c.Output, &encoder.WriterConfig{Level: int(level)})
+	return c, err
+}
+
+// compress adds data to the stream, and returns whatever compressed bytes are ready.
+//
+//py:method BZ2Compressor.compress(data, /)
+func (c *compressor) compress(t *object.Thread, data []byte) (*object.Bytes, error) {
+	err := c.Write(t, data)
+	return c.Take(), err
+}
+
+// flush ends the stream, and returns the compressed bytes that remain.
+//
+//py:method BZ2Compressor.flush()
+func (c *compressor) flush() (*object.Bytes, error) { return c.Finish() }
+
+// Decompresses one stream a piece at a time.
+var decompressorType = object.Define[decompressor]("_bz2.BZ2Decompressor", nil, 0)
+
+//py:field BZ2Decompressor.eof AtEnd
+//py:field BZ2Decompressor.needs_input NeedsInput
+//py:field BZ2Decompressor.unused_data AfterEnd
+type decompressor struct {
+	object.Object
+	object.Lock
+	streams.Decompression
+}
+
+//py:slot BZ2Decompressor.__new__()
+func newDecompressor(cls *object.Type) *decompressor {
+	pump := inflow.New(func(port *inflow.Port) error {
+		_, err := io.Copy(port, bzip2.NewReader(&oneStream{port: port}))
+		return err
+	})
+	d := object.New[decompressor](cls)
+	d.Decompression = streams.NewDecompression(pump, func(error) error { return object.OSError.Errorf("Invalid data stream") })
+	return d
+}
+
+// decompress returns the data that the input completes, up to max_length bytes unless that is negative.
+//
+//py:method BZ2Decompressor.decompress(data, max_length=-1)
+func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
+	return d.Read(t, data, limit, "End of stream already reached")
+}
+
+// A oneStream ends the input after a stream's trailer, where Go's decoder would look for another stream.
+// The trailer is 48 fixed bits at any offset, then a 32-bit checksum and the padding of the last byte.
+type oneStream struct {
+	port   *inflow.Port
+	latest uint32 // the last four bytes read
+	before uint64 // and the eight before them
+}
+
+const trailerMagic = 0x177245385090
+
+func (s *oneStream) ReadByte() (byte, error) {
+	for padding := range 8 {
+		if s.before>>padding&(1<<48-1) == trailerMagic {
+			return 0, io.EOF
+		}
+	}
+	b := s.port.Next()
+	s.before, s.latest = s.before<<8|uint64(s.latest>>24), s.latest<<8|uint32(b)
+	return b, nil
+}
+
+func (s *oneStream) Read(data []byte) (n int, err error) {
+	if data[0], err = s.ReadByte(); err != nil {
+		return 0, err
+	}
+	return 1, nil
+}

@@ -1,0 +1,320 @@
+package xz
+
+import (
+	"encoding/binary"
+	"io"
+	"math"
+
+	"github.com/krait/krait/internal/inflow"
+)
+
+// A probability estimates that the next bit is zero. It is stored as its difference
+// from one half, in units of 1/2048, so that a zeroed model is a fresh one.
+type probability int16
+
+type lengthModel struct {
+	isMedium, isLong probability
+	short, medium    [16][8]probability
+	long             [256]probability
+}
+
+const (
+	states         = 12
+	literalStates  = 7 // the states before this one follow a literal
+	endMarker      = math.MaxUint32
+	unknownSize    = math.MaxUint64
+	flushThreshold = 1 << 16
+)
+
+// A model is all that the decoder has learnt from the data.
+type model struct {
+	state     int
+	distances [4]uint32 // of the latest matches, less one
+
+	isMatch, isLongRepeat                   [states][16]probability
+	isRepeat, notFirst, notSecond, isFourth [states]probability
+	matchLength, repeatLength               lengthModel
+	slots                                   [4][64]probability
+	middleBits                              [128]probability
+	lowBits                                 [16]probability
+	literals                                [16][0x300]probability
+}
+
+// A decoder undoes LZMA or LZMA2.
+type decoder struct {
+	Filter
+	port *inflow.Port
+	sink io.Writer // never fails
+
+	width, code uint32
+	bytesRead   int
+
+	window   []byte
+	flushed  int    // how much of window the sink has had
+	position uint64 // since the dictionary was last reset
+	model
+}
+
+func (d *decoder) flush() {
+	_, _ = d.sink.Write(d.window[d.flushed:])
+	if keep := int(d.DictSize); len(d.window) > 2*keep+flushThreshold {
+		d.window = append(d.window[:0], d.window[len(d.window)-keep:]...)
+	}
+	d.flushed = len(d.window)
+}
+
+//go:noinline
+func (d *decoder) shiftIn() {
+	if len(d.port.Input) == 0 {
+		d.flush()
+	}
+	d.bytesRead++
+	d.width, d.code = d.width<<8, d.code<<8|uint32(d.port.Next())
+}
+
+func (d *decoder) startRange() bool {
+	start := d.port.Append(nil, 5)
+	d.width, d.code, d.bytesRead = math.MaxUint32, binary.BigEndian.Uint32(start[1:]), len(start)
+	return start[0] == 0
+}
+
+func (d *decoder) bit(p *probability) (bit uint32) {
+	chance := uint32(*p + 1024)
+	if bound := (d.width >> 11) * chance; d.code < bound {
+		d.width = bound
+		*p += probability((2048 - chance) >> 5)
+	} else {
+		d.width, d.code, bit = d.width-bound, d.code-bound, 1
+		*p -= probability(chance >> 5)
+	}
+	if d.width < 1<<24 {
+		d.shiftIn()
+	}
+	return bit
+}
+
+// evenBits reads bits that are as likely to be one as zero.
+func (d *decoder) evenBits(count uint32) (n uint32) {
+	for range count {
+		if d.width, n = d.width>>1, n<<1; d.code >= d.width {
+			d.code -= d.width
+			n++
+		}
+		if d.width < 1<<24 {
+			d.shiftIn()
+		}
+	}
+	return n
+}
+
+// tree reads a number below len(nodes), highest bit first.
+func (d *decoder) tree(nodes []probability) uint32 {
+	node := uint32(1)
+	for node < uint32(len(nodes)) {
+		node = node<<1 | d.bit(&nodes[node])
+	}
+	return node - uint32(len(nodes))
+}
+
+func (d *decoder) reversedTree(nodes []probability, count uint32) (n uint32) {
+	for i, node := uint32(0), uint32(1); i < count; i++ {
+		bit := d.bit(&nodes[node])
+		node, n = node<<1|bit, n|bit<<i
+	}
+	return n
+}
+
+func (d *decoder) length(m *lengthModel, phase uint64) uint32 {
+	switch {
+	case d.bit(&m.isMedium) == 0:
+		return 2 + d.tree(m.short[phase][:])
+	case d.bit(&m.isLong) == 0:
+		return 10 + d.tree(m.medium[phase][:])
+	}
+	return 18 + d.tree(m.long[:])
+}
+
+func (d *decoder) distance(length uint32) uint32 {
+	slot := d.tree(d.slots[min(length-2, 3)][:])
+	if slot < 4 {
+		return slot
+	}
+	count := slot>>1 - 1
+	base := (2 | slot&1) << count
+	if slot < 14 {
+		return base + d.reversedTree(d.middleBits[base-slot:], count)
+	}
+	base += d.evenBits(count-4) << 4
+	return base + d.reversedTree(d.lowBits[:], 4)
+}
+
+func (d *decoder) back(distance uint32) byte { return d.window[len(d.window)-1-int(distance)] }
+
+func (d *decoder) literal() {
+	context := uint32(d.position) & (1<<d.LiteralPositionBits - 1) << d.LiteralContextBits
+	if d.position > 0 {
+		context |= uint32(d.back(0)) >> (8 - d.LiteralContextBits)
+	}
+	nodes, node := &d.literals[context], uint32(1)
+	if d.state >= literalStates {
+		// The byte that the last match would have gone on with is a guide, until a bit differs.
+		for guide := uint32(d.back(d.distances[0])); node < 0x100; guide <<= 1 {
+			expected := guide >> 7 & 1
+			bit := d.bit(&nodes[(1+expected)<<8+node])
+			if node = node<<1 | bit; bit != expected {
+				break
+			}
+		}
+	}
+	for node < 0x100 {
+		node = node<<1 | d.bit(&nodes[node])
+	}
+	d.window, d.state = append(d.window, byte(node)), int(afterLiteral[d.state])
+	d.position++
+}
+
+var afterLiteral = [states]uint8{0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 4, 5}
+
+func (d *decoder) enter(fromLiteral, fromMatch int) {
+	if d.state < literalStates {
+		d.state = fromLiteral
+	} else {
+		d.state = fromMatch
+	}
+}
+
+// match reads a length, and puts its distance first among the latest.
+func (d *decoder) match(phase uint64) (length uint32) {
+	latest := &d.distances
+	if d.bit(&d.isRepeat[d.state]) == 0 {
+		length = d.length(&d.matchLength, phase)
+		*latest = [4]uint32{d.distance(length), latest[0], latest[1], latest[2]}
+		d.enter(7, 10)
+		return length
+	}
+	switch {
+	case d.bit(&d.notFirst[d.state]) == 0:
+		if d.bit(&d.isLongRepeat[d.state][phase]) == 0 {
+			d.enter(9, 11)
+			return 1
+		}
+	case d.bit(&d.notSecond[d.state]) == 0:
+		latest[0], latest[1] = latest[1], latest[0]
+	case d.bit(&d.isFourth[d.state]) == 0:
+		latest[0], latest[1], latest[2] = latest[2], latest[0], latest[1]
+	default:
+		*latest = [4]uint32{latest[3], latest[0], latest[1], latest[2]}
+	}
+	d.enter(8, 11)
+	return d.length(&d.repeatLength, phase)
+}
+
+// decodeUntil decodes up to a position, or to an end marker.
+func (d *decoder) decodeUntil(end uint64) (marked bool, err error) {
+	for d.position < end {
+		if len(d.window)-d.flushed >= flushThreshold {
+			d.flush()
+		}
+		phase := d.position & (1<<d.PositionBits - 1)
+		if d.bit(&d.isMatch[d.state][phase]) == 0 {
+			d.literal()
+			continue
+		}
+		length := int(d.match(phase))
+		switch distance := d.distances[0]; {
+		case distance == endMarker:
+			return true, nil
+		case uint64(distance) >= min(d.position, uint64(d.DictSize)) || uint64(length) > end-d.position:
+			return false, ErrCorrupt
+		}
+		d.position += uint64(length)
+		for from := len(d.window) - 1 - int(d.distances[0]); length > 0; {
+			run := min(length, len(d.window)-from)
+			d.window, length = append(d.window, d.window[from:from+run]...), length-run
+		}
+	}
+	return false, nil
+}
+
+func (d *decoder) decodeLZMA1(size uint64) error {
+	if !d.startRange() {
+		return ErrCorrupt
+	}
+	marked, err := d.decodeUntil(size)
+	if err == nil && !marked && d.code != 0 {
+		_, err = d.decodeUntil(size + 1) // a marker may follow even a known size
+	}
+	if err == nil && (d.code != 0 || size != unknownSize && d.position != size) {
+		return ErrCorrupt
+	}
+	return err
+}
+
+// The control bytes that start LZMA2's chunks. Each of the compressed kinds also does what those before it do.
+const (
+	chunksEnd = iota
+	storedAfterReset
+	stored
+
+	compressed    = 0x80
+	resetsModel   = 0xa0
+	setsOptions   = 0xc0
+	resetsHistory = 0xe0
+)
+
+// decodeLZMA2 returns the number of bytes that it read.
+func (d *decoder) decodeLZMA2() (total int, err error) {
+	readSize := func() int { return int(binary.BigEndian.Uint16(d.port.Append(nil, 2))) + 1 }
+	for hasHistory, hasOptions := false, false; ; d.flush() {
+		control := d.port.Next()
+		switch {
+		case control == chunksEnd:
+			return total + 1, nil
+		case control == storedAfterReset || control >= resetsHistory:
+			d.position, hasHistory, hasOptions = 0, true, false
+		case !hasHistory || control > stored && control < compressed:
+			return 0, ErrCorrupt
+		}
+		size := readSize()
+		if total += 3; control < compressed {
+			total += size
+			d.position += uint64(size)
+			for ; size > 0; d.flush() {
+				data := d.port.Some(size)
+				d.window, size = append(d.window, data...), size-len(data)
+			}
+			continue
+		}
+		packedSize := readSize()
+		if total += 2 + packedSize; control >= setsOptions {
+			hasOptions = d.setModel(d.port.Next())
+			total++
+		}
+		if control >= resetsModel {
+			d.model = model{}
+		}
+		if !hasOptions || !d.startRange() {
+			return 0, ErrCorrupt
+		}
+		marked, err := d.decodeUntil(d.position + uint64(control&0x1f)<<16 + uint64(size))
+		if err != nil || marked || d.code != 0 || d.bytesRead != packedSize {
+			return 0, ErrCorrupt
+		}
+	}
+}
+
+// decodeChain undoes a valid chain. Size matters to LZMA1 only, and the count of bytes read to LZMA2 only.
+func decodeChain(port *inflow.Port, sink io.Writer, chain []Filter, size uint64) (bytesRead int, err error) {
+	stages := newPipeline(chain, false, sink)
+	d := &decoder{Filter: chain[len(chain)-1], port: port, sink: stages}
+	if d.DictSize = max(d.DictSize, 4096); d.ID == LZMA1 {
+		err = d.decodeLZMA1(size)
+	} else {
+		bytesRead, err = d.decodeLZMA2()
+	}
+	if err != nil {
+		return 0, err
+	}
+	d.flush()
+	return bytesRead, stages.drain()
+}
