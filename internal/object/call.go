@@ -65,6 +65,9 @@ func (t *Thread) CallNative(f NativeFunc, self Value, args []Value, kw *Tuple) (
 	return result, err
 }
 
+// Nested callables that each add an argument take quadratic space, so they are stopped at this depth.
+const snowball = 2000
+
 const whileCalling = " while calling a Python object"
 
 // CallStacked is CallKw for arguments that are already on the thread's stack or
@@ -89,10 +92,12 @@ func (t *Thread) CallStacked(f Value, args []Value, kw *Tuple) (result Value, er
 		}
 	case KindFunction:
 		result, err = t.Interp.Executor.CallFunction(t, Cast[Function](f), Null, args, kw)
-	case KindMethod:
-		result, err = t.CallWithSelf(Cast[BoundMethod](f).Func, Cast[BoundMethod](f).Self, args, kw)
 	default:
-		if call := shape.Type.Slots.Call; call != nil {
+		if call := shape.Type.Slots.Call; len(args) > snowball && t.nativeDepth > snowball {
+			err = TooDeep(whileCalling)
+		} else if shape.Kind == KindMethod {
+			result, err = t.CallWithSelf(Cast[BoundMethod](f).Func, Cast[BoundMethod](f).Self, args, kw)
+		} else if call != nil {
 			result, err = call(t, f, args, kw)
 		} else {
 			err = TypeError.Errorf("'%s' object is not callable", f.TypeName())

@@ -122,3 +122,9 @@ Adopted = Adopting("Adopted", (), {})
 assert Adopted.side == "left"
 Left.side = "changed"
 assert Adopted.side == "changed" and Adopted not in Left.__subclasses__()
+
+# Each turn of this loop adds an argument, and it must end before those fill the memory.
+Looping = type("Looping", (), {})
+Looping.__new__ = Looping
+with raises(RecursionError):
+    Looping()
