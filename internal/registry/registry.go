@@ -19,6 +19,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/csv"
 	_ "github.com/krait/krait/internal/modules/ctypes"
 	_ "github.com/krait/krait/internal/modules/errno"
+	_ "github.com/krait/krait/internal/modules/expat"
 	_ "github.com/krait/krait/internal/modules/faulthandler"
 	_ "github.com/krait/krait/internal/modules/fcntl"
 	_ "github.com/krait/krait/internal/modules/functools"
