@@ -43,9 +43,13 @@ func (a *Access) IsCurrent() bool { return a.Binding.Current == a.Found }
 
 // Getter returns how to get an interned name.
 func (s *Shape) Getter(name *Str) *Access {
-	if a := currentAccess(s.getters, name); a != nil {
+	if a := s.getters.get(name); a != nil && a.IsCurrent() {
 		return a
 	}
+	return s.newGetter(name)
+}
+
+func (s *Shape) newGetter(name *Str) *Access {
 	a := s.newAccess(name)
 	switch typ := s.Type; {
 	case typ.Flags&GenericGetAttr == 0 && typ != ModuleType:
@@ -66,7 +70,7 @@ func (typ *Type) hidesOwnAttributes() bool { return typ.Slots.Get != nil && typ.
 
 // Setter returns how to set an interned name.
 func (s *Shape) Setter(name *Str) *Access {
-	if a := currentAccess(s.setters, name); a != nil {
+	if a := s.setters.get(name); a != nil && a.IsCurrent() {
 		return a
 	}
 	a := s.newAccess(name)
@@ -80,15 +84,6 @@ func (s *Shape) Setter(name *Str) *Access {
 		}
 	}
 	return remember(&s.setters, name, a)
-}
-
-func currentAccess(table *Dict, name *Str) *Access {
-	if table != nil {
-		if e := table.table.findStr(name, name.Hash()); e != nil && Cast[Access](e.value).IsCurrent() {
-			return Cast[Access](e.value)
-		}
-	}
-	return nil
 }
 
 func (s *Shape) newAccess(name *Str) *Access {
@@ -122,13 +117,10 @@ func (a *Access) resolveSlot(name *Str, takesPrecedence func(*Type) bool) bool {
 	return true
 }
 
-func remember(table **Dict, name *Str, a *Access) *Access {
+func remember(table *nameTable[Access], name *Str, a *Access) *Access {
 	typeLock.Lock()
 	defer typeLock.Unlock()
-	if *table == nil {
-		*table = NewDict()
-	}
-	(*table).putStr(name, a.Value())
+	table.put(name, a)
 	return a
 }
 
@@ -153,7 +145,8 @@ func (t *Thread) ForgetAccesses() {
 	}
 	for ; len(shapes) > 0; shapes = shapes[1:] {
 		s := shapes[0]
-		if s.getters, s.setters = nil, nil; s.children != nil {
+		s.getters.clear()
+		if s.setters.clear(); s.children != nil {
 			shapes = append(shapes, *s.children...)
 		}
 		if s.dictForm != nil {

@@ -37,7 +37,6 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 		cls.Flags &^= HasDict // a class's attributes live in its namespace
 	}
 	cls.dict.Store(spec.Dict)
-	cls.bindings.table = emptyTable
 	cls.MRO = AllocTuple(1 + base.MRO.Len())
 	cls.MRO.Items()[0] = cls.Value()
 	copy(cls.MRO.Items()[1:], base.MRO.Items())
@@ -170,17 +169,25 @@ func (typ *Type) Subclasses(t *Thread) []*Type {
 // Lookup finds a name along the MRO, without applying descriptors. It returns
 // Null if no class has it.
 func (typ *Type) Lookup(name *Str) Value {
-	if e := typ.bindings.table.findStr(name, name.Hash()); e != nil {
-		if v := Cast[Binding](e.value).Current; v != Retired {
+	if b := typ.bindings.get(name); b != nil {
+		if v := b.Current; v != Retired {
 			return v
 		}
 	}
-	// Computed names are cached only if they exist, which bounds the table.
-	if !name.IsInterned() && typ.search(name).IsNull() {
-		return Null
+	return typ.lookupSlowly(name)
+}
+
+func (typ *Type) lookupSlowly(name *Str) Value {
+	// A computed name is remembered only if something has interned it, which bounds the table.
+	if !name.IsInterned() {
+		canonical := interned.GetStr(name)
+		if canonical.IsNull() {
+			return typ.search(name)
+		}
+		name = Cast[Str](canonical)
 	}
 	for {
-		if v := typ.Binding(name.Interned()).Current; v != Retired {
+		if v := typ.Binding(name).Current; v != Retired {
 			return v
 		}
 	}
@@ -209,17 +216,17 @@ func searchClasses(classes []Value, name *Str) Value {
 // Binding returns the binding that mirrors Lookup of an interned name. It is
 // retired when the class's MRO or its way of getting or setting attributes changes.
 func (typ *Type) Binding(name *Str) *Binding {
-	if b := typ.bindings.GetStr(name); !b.IsNull() && Cast[Binding](b).Current != Retired {
-		return Cast[Binding](b)
+	if b := typ.bindings.get(name); b != nil && b.Current != Retired {
+		return b
 	}
 	typ.search(name) // builds namespaces outside the lock, since constants run code
 	typeLock.Lock()
 	defer typeLock.Unlock()
-	if b := typ.bindings.GetStr(name); !b.IsNull() {
-		return Cast[Binding](b)
+	if b := typ.bindings.get(name); b != nil {
+		return b
 	}
 	b := newBinding(typ.search(name))
-	typ.bindings.AddNew(name, b.Value())
+	typ.bindings.put(name, b)
 	return b
 }
 
@@ -233,10 +240,10 @@ func (typ *Type) Rename(t *Thread, name *Str) {
 }
 
 func (typ *Type) retireBindings(t *Thread) {
-	for _, b := range typ.bindings.All {
-		Cast[Binding](b).rebind(t, Retired)
+	for _, b := range typ.bindings.all {
+		b.rebind(t, Retired)
 	}
-	typ.bindings.table, typ.bindings.size = emptyTable, 0
+	typ.bindings.clear()
 }
 
 // SetClassAttr stores into the namespace of a heap type, or deletes if value is
@@ -274,8 +281,8 @@ func (typ *Type) SetClassAttr(t *Thread, name *Str, value Value) (existed bool) 
 }
 
 func (typ *Type) refresh(t *Thread, name *Str, slot *slotInfo) {
-	if b := typ.bindings.GetStr(name); !b.IsNull() {
-		Cast[Binding](b).rebind(t, typ.search(name))
+	if b := typ.bindings.get(name); b != nil {
+		b.rebind(t, typ.search(name))
 	}
 	if slot == nil {
 		if name == nameClass {

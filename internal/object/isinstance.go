@@ -10,7 +10,24 @@ func (t *Thread) IsInstance(v, classInfo Value) (bool, error) {
 	case classInfo.Is(TypeType):
 		return t.DefaultIsInstance(v, classInfo)
 	}
+	if classInfo.Is(TupleType) && v.Type().Flags&honestClass != 0 {
+		if found, sure := v.Type().inheritsAny(Cast[Tuple](classInfo)); sure {
+			return found, nil
+		}
+	}
 	return t.checkClassInfo(v, classInfo, nameInstanceCheck, (*Thread).IsInstance, (*Thread).DefaultIsInstance)
+}
+
+// inheritsAny is sure of its answer if it meets only classes whose metaclass is type.
+func (typ *Type) inheritsAny(classes *Tuple) (found, sure bool) {
+	for _, class := range classes.Items() {
+		if !class.Is(TypeType) {
+			return false, false
+		} else if typ.IsSubtype(Cast[Type](class)) {
+			return true, true
+		}
+	}
+	return false, true
 }
 
 // IsSubclass returns issubclass(derived, classInfo).
@@ -60,7 +77,9 @@ func (t *Thread) checkClassInfo(subject, classInfo Value, hook *Str, recur, fall
 	return t.Truth(result)
 }
 
-func (d *MethodDescriptor) is(owner *Type, name *Str) bool { return d.Owner == owner && d.Def.Name == name.text }
+func (d *MethodDescriptor) is(owner *Type, name *Str) bool {
+	return d.Owner == owner && d.Def.Name == name.text
+}
 
 // DefaultIsInstance is type.__instancecheck__.
 func (t *Thread) DefaultIsInstance(v, class Value) (bool, error) {

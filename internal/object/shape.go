@@ -26,7 +26,7 @@ type Shape struct {
 	dictForm *Shape // on a family, the shape of its objects that use a dict
 	children *[]*Shape
 
-	getters, setters *Dict // names to Accesses
+	getters, setters nameTable[Access]
 }
 
 // Objects with more attributes, or more ways to go on, than this use a dict.
@@ -117,7 +117,9 @@ func (s *Shape) withDict() *Shape {
 	family := s.family
 	if family.dictForm == nil {
 		form := *family
-		form.UsesDict, form.children, form.getters, form.setters = true, nil, nil, nil
+		form.UsesDict, form.children = true, nil
+		form.getters.clear()
+		form.setters.clear()
 		family.dictForm = &form
 	}
 	return family.dictForm

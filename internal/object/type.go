@@ -43,7 +43,7 @@ type Type struct {
 	ownSlots    slotSet
 
 	dict       atomic.Pointer[Dict]
-	bindings   Dict
+	bindings   nameTable[Binding]
 	fresh      *Shape   // the shape that new plain instances get
 	families   []*Shape // a root shape for each number of inline slots in use
 	subclasses []weak.Pointer[Type]
@@ -94,7 +94,7 @@ func Define[T any](name string, base *Type, flags Flags) *Type {
 
 func define(name string, base *Type, flags Flags, goType reflect.Type, allocate func(*Type) Value) *Type {
 	typ := &Type{Flags: flags, Base: base, definedName: name, goType: goType, allocate: allocate}
-	typ.Layout, typ.bindings.table = typ, emptyTable
+	typ.Layout = typ
 	if base != nil {
 		typ.Flags |= base.Flags & inheritedFlags
 		typ.root.Kind = base.root.Kind

@@ -79,6 +79,10 @@ func loadAttr(t *thread, f *frame, in *instruction) (value, error) {
 func loadMethod(t *thread, f *frame, in *instruction) (value, error) {
 	owner, name := f.get(in.B), f.name(in)
 	access := getterFor(f, in, owner.AnyShape())
+	if access.MethodShape != nil {
+		f.set(in.C, owner)
+		return access.Found, nil
+	}
 	method, self := stored(access, owner, name), null
 	switch {
 	case !method.IsNull():
