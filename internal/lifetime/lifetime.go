@@ -85,12 +85,13 @@ func (m *Manager) Adopted(visit func(object.Value)) {
 func (m *Manager) Adopt(objects []object.Value) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, v := range objects {
+	// Go keeps a span's finalizers in a list sorted by address, so the newest go in first.
+	for i, v := range slices.Backward(objects) {
 		if needsFinalizing(v) {
-			m.adopted++
-			m.watch(corpse{v, m.adopted})
+			m.watch(corpse{v, m.adopted + 1 + i})
 		}
 	}
+	m.adopted += len(objects)
 }
 
 func (m *Manager) watch(c corpse) {
