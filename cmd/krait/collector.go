@@ -7,10 +7,11 @@ import (
 	"runtime/metrics"
 )
 
+// Between collections the heap may grow by twice what is live, within these bounds, or else by as much
+// as is live. Go's own pacing would collect a small heap every 4 MB.
 const (
-	// leastGrowth is how much the heap may grow between collections however little is live.
-	// Go's own pacing would collect a small heap every 4 MB.
 	leastGrowth = 32 << 20
+	mostGrowth  = 128 << 20
 
 	goHeapMinimum = 4 << 20 // at 100 percent
 	leastPercent  = 100
@@ -30,6 +31,8 @@ func setGrowth(percent int) {
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		setGrowth(min(max(100*leastGrowth/int(live[0].Value.Uint64()+1), leastPercent), mostPercent))
+		size := int(live[0].Value.Uint64()) + 1
+		growth := min(max(2*size, leastGrowth), mostGrowth)
+		setGrowth(min(max(100*growth/size, leastPercent), mostPercent))
 	}, struct{}{})
 }
