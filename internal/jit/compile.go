@@ -161,14 +161,18 @@ func (code *compiled) withdraw() {
 // A watcher does not keep its code alive, for many bindings never change.
 type watcher struct{ code weak.Pointer[compiled] }
 
-// Invalidate implements object.Watcher. Calls that are running the code leave it as soon as they can.
+// Invalidate implements object.Watcher.
 func (w watcher) Invalidate(t *object.Thread) {
-	code := w.code.Value()
-	if code == nil || code.isInvalid.Swap(true) {
-		return
+	if code := w.code.Value(); code != nil && !code.isInvalid.Load() {
+		code.way.recompiles++
+		code.invalidate(t)
 	}
+}
+
+// invalidate withdraws the code, and has the calls that are running it leave it as soon as they can.
+func (code *compiled) invalidate(t *object.Thread) {
+	code.isInvalid.Store(true)
 	code.engine.logf("invalidated %v", code.way)
-	code.way.recompiles++
 	code.withdraw()
 	for _, thread := range code.engine.interp.Threads() {
 		if m, ok := thread.Machine.(*machine); ok {

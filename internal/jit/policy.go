@@ -165,3 +165,26 @@ func (code *compiled) noteExit(t *object.Thread, calls []call) {
 		code.exits, code.exitsSince = 0, time.Now()
 	}
 }
+
+// Forget implements vm.Tier. A program that collects often and has much hot code keeps its code, and so
+// keeps some classes alive, rather than spend its time compiling again.
+func (e *Engine) Forget(t *object.Thread, r *regcode.Routine) {
+	u := unitOf(r)
+	if u.Sites == nil || !e.eager && time.Duration(e.spent.Load()) > compilingAllowance/2 || !e.feedback.TryLock() {
+		return
+	}
+	defer e.feedback.Unlock()
+	for _, w := range append(u.others[:len(u.others):len(u.others)], &u.call) {
+		if w == nil {
+			continue
+		}
+		if code := w.code.Load(); code != nil {
+			code.invalidate(t)
+		}
+		w.entries = 0
+	}
+	for pc := range u.Sites {
+		u.Sites[pc].Operands, u.Sites[pc].Samples = nil, 0
+	}
+	u.Arm()
+}

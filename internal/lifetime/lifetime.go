@@ -222,7 +222,7 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 		// The program asked, so it is watching objects die and can bear the cost.
 		m.prompt.renew()
 		t.Pause(func() {
-			vm.Of(t).ForgetCaches()
+			vm.Of(t).ForgetCaches(t)
 			t.ForgetAccesses()
 		})
 	}

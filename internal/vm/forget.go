@@ -27,9 +27,12 @@ func (l *routineList) add(r *regcode.Routine) {
 }
 
 // ForgetCaches empties the inline caches, which keep classes and namespaces alive. It needs a pause.
-func (vm *VM) ForgetCaches() {
+func (vm *VM) ForgetCaches(t *thread) {
 	for _, pointer := range vm.translated.routines {
 		r := pointer.Value()
+		if r != nil && r.Compiled != nil {
+			vm.Tier.Forget(t, r)
+		}
 		for pc := 0; r != nil && pc < len(r.Instructions); pc++ {
 			switch in := &r.Instructions[pc]; in.Op {
 			case regcode.LoadAttr, regcode.LoadMethod, regcode.StoreAttr:

@@ -20,6 +20,8 @@ type Tier interface {
 	// Call is offered the calls from Go of a routine whose Compiled is set. It declines with neither a
 	// result nor an error.
 	Call(t *object.Thread, fn *object.Function, r *regcode.Routine, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error)
+	// Forget is asked, in a pause, to let go of the classes and constants that it holds for a routine whose Compiled is set.
+	Forget(t *object.Thread, r *regcode.Routine)
 	// Resume runs a generator that is ready for the value, and whose instruction has its Cache set.
 	Resume(t *object.Thread, f *object.Frame, sent object.Value) (result object.Value, done bool, err error)
 }

@@ -122,3 +122,23 @@ with raises(TypeError, "unsupported operand type(s) for +: 'Picky' and 'Picky'")
     hot(lambda other: picky + other, Picky())(picky)
 with raises(TypeError, "unsupported operand type(s) for *: 'int' and 'Picky'"):
     hot(lambda n: n * picky, 1)(-1)
+
+
+chain = hot(lambda a, b: a + "<" + (b + a) + ">" + b, "a", "b")
+assert [chain("é", ""), chain("x" * 200, "é")] == ["é<é>", "x" * 200 + "<é" + "x" * 200 + ">é"]
+with raises(TypeError, 'can only concatenate str (not "int") to str'):
+    hot(lambda a, b: a + "<" + a + b, "a", "b")("a", 1)
+
+
+class Made:
+    def __new__(cls, kind):
+        return object.__new__(kind)
+
+
+class Finished(Made):
+    def __init__(self, kind):
+        self.kind = kind
+
+
+make = hot(lambda kind: Made(kind), Made)
+assert make(Finished).kind is Finished and not hasattr(make(Picky), "kind")

@@ -238,6 +238,38 @@ func checkInitResult(_ *object.Thread, returned object.Value, instance []object.
 	return instance[0], nil
 }
 
+// pythonNewPath is for a class that does all its work in a __new__ written in Python, as named tuples do.
+func (tr *translator) pythonNewPath(cls *object.Type, args []input, kw *object.Tuple) func() *ssa.Value {
+	wrapped := tr.lookUp(cls, "__new__")
+	if !wrapped.Is(object.StaticMethodType) || !tr.inherits(cls, object.ObjectType, "__init__", "__del__") ||
+		!tr.inherits(cls.Type(), object.TypeType, "__call__") {
+		return nil
+	}
+	create := object.Cast[object.WrappedMethod](wrapped).Func
+	if asFunction(create) == nil {
+		return nil
+	}
+	// An instance of a subclass may have an __init__ to run.
+	initialise := func(t *object.Thread, instance object.Value, args []object.Value) (object.Value, error) {
+		if typ := instance.Type(); typ != cls && typ.IsSubtype(cls) {
+			return instance, typ.Slots.Init(t, instance, args, kw)
+		}
+		return instance, nil
+	}
+	return func() *ssa.Value {
+		class := tr.constant(cls.Value())
+		tr.require(ssa.Eq, tr.load(wrappedFunction, tr.constant(wrapped)), tr.constant(create))
+		instance := tr.finishing(initialise, values(args), func() *ssa.Value {
+			return tr.callKnown(create, prepend(input{class, unknown}, args), kw)
+		})
+		other := func() *ssa.Value {
+			return tr.call(initialise, append([]*ssa.Value{tr.thread, instance}, values(args)...)...)
+		}
+		tr.either(nil, other, ssa.Eq, tr.load(shapeType, tr.shapeOf(instance, nil)), class)
+		return instance
+	}
+}
+
 // constructionPath is for a class whose call only allocates an instance and runs __init__.
 func (tr *translator) constructionPath(cls *object.Type, args []input, kw *object.Tuple) func() *ssa.Value {
 	if !cls.IsHeap() || !tr.canFinish() {
@@ -246,6 +278,9 @@ func (tr *translator) constructionPath(cls *object.Type, args []input, kw *objec
 	tr.lookUp(cls.Type(), "__call__")
 	for _, name := range [...]string{"__new__", "__init__", "__abstractmethods__"} {
 		tr.lookUp(cls, name)
+	}
+	if fast := tr.pythonNewPath(cls, args, kw); fast != nil {
+		return fast
 	}
 	init := vm.PlainInit(cls)
 	if init == nil || !tr.lookUp(cls, "__del__").IsNull() {

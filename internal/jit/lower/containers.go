@@ -36,7 +36,11 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		if len(tr.frame.List(in.D)) > maxStepOperands {
 			return false
 		}
-		tr.write(in.A, tr.newList(tr.readList(in.D)...))
+		if in.C >= 0 {
+			tr.write(in.A, tr.comprehensionList(tr.operand(in.C)))
+		} else {
+			tr.write(in.A, tr.newList(tr.readList(in.D)...))
+		}
 	case regcode.BuildDict:
 		if len(tr.frame.List(in.D)) > 0 {
 			return false
@@ -99,6 +103,30 @@ func (tr *translator) newList(items ...*ssa.Value) *ssa.Value {
 		return tr.construct(object.ListType, func(items []object.Value) object.Value { return object.NewList(items...).Value() }, items...)
 	}
 	return tr.allocate(object.ListType, listPool, part{listBlock, tr.Pointer(pointerIn(object.NewList().Value(), listBlock))})
+}
+
+// comprehensionList makes a list with room for what an iterator is likely to give.
+func (tr *translator) comprehensionList(it *ssa.Value) *ssa.Value {
+	const guess, ifFiltered, otherwise = 7, 32, 2048
+	room, most := tr.Int(guess), tr.Int(otherwise)
+	switch shape := tr.fixedShape(it); {
+	case it.Op != ssa.Alloc:
+	case shape == object.RangeIteratorType.Root():
+		room = tr.load(iteratorRemaining, it)
+	case shape == object.TupleIteratorType.Root():
+		room = tr.Load(tupleLength, madeWith(it), tr.Anchor())
+	case shape == object.ListIteratorType.Root():
+		room = tr.listView(madeWith(it), tr.Anchor()).length
+	}
+	for _, in := range tr.frame.Instructions[tr.frame.in.PC:] {
+		if in.Op == regcode.ListAppend {
+			break
+		} else if in.Op == regcode.Loop {
+			most = tr.Int(ifFiltered)
+		}
+	}
+	room = tr.atLeastZero(tr.Op(ssa.Select, tr.Compare(ssa.Lt, room, most), room, most))
+	return tr.certainly(object.ListType, tr.compute(object.NewListWithRoom, room))
 }
 
 // A view is where the items of a sequence are.

@@ -365,6 +365,8 @@ func (tr *translator) kindsOf(v *ssa.Value, seen *profile.Operand) profile.Kinds
 		return profile.Int
 	case tr.chars[v] != nil:
 		return profile.Char
+	case tr.certainShapes[v] == object.StrType.Root() && !seen.Kinds.Only(profile.Text):
+		return profile.Text
 	}
 	return seen.Kinds
 }

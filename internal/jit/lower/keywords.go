@@ -44,7 +44,11 @@ func (tr *translator) newRecord(r record) *ssa.Value {
 func (fr *frame) isOnlySpread(register regcode.Operand) bool {
 	only := true
 	for pc := range fr.Instructions {
-		if in := &fr.Instructions[pc]; in.Op != regcode.DictMerge && in.Op != regcode.DictUpdate || in.B == register || in.D == register {
+		in := &fr.Instructions[pc]
+		merges := (in.Op == regcode.DictMerge || in.Op == regcode.DictUpdate) && in.B != register && in.D != register
+		spreads := in.Op == regcode.Move && fr.isTemporary(int(in.A)) && fr.Instructions[pc+1].Op == regcode.CallSpread &&
+			fr.Instructions[pc+1].D == in.A
+		if !merges && !spreads {
 			fr.Operands(in, func(o regcode.Operand) { only = only && o != register }, func(regcode.Operand) {})
 		}
 	}
@@ -59,17 +63,7 @@ func (tr *translator) mergeKeywords(in *regcode.Instruction) bool {
 		return false
 	}
 	source, ok := tr.records[tr.operand(in.C)]
-	if !ok {
-		// A call only reads its dict, so it need not have a copy.
-		next := &fr.Instructions[in.PC+1]
-		if len(target.names) > 0 || next.Op != regcode.CallSpread || next.D != in.B || !tr.confident() {
-			return false
-		}
-		tr.requireShape(tr.read(in.C), object.DictType.Root())
-		tr.write(in.B, tr.read(in.C))
-		return true
-	}
-	if slices.ContainsFunc(source.names, func(name object.Value) bool {
+	if !ok || slices.ContainsFunc(source.names, func(name object.Value) bool {
 		return slices.ContainsFunc(target.names, func(other object.Value) bool {
 			return object.Cast[object.Str](name).Equal(object.Cast[object.Str](other))
 		})

@@ -91,6 +91,9 @@ func (tr *translator) binary(op object.BinaryOp, inPlace bool, a, b input) *ssa.
 	if result := tr.wideBinary(op, a, b); result != nil {
 		return result
 	}
+	if result := tr.concatenation(op, a, b); result != nil {
+		return result
+	}
 	a.Value, b.Value = tr.made(a.Value), tr.made(b.Value)
 	general := func() *ssa.Value { return tr.objectBinary(op, inPlace, a, b) }
 	complete := tr.isPlainNumber(a) && tr.isPlainNumber(b)

@@ -132,11 +132,6 @@ func neverIs(v *ssa.Value, singleton object.Value, reach int) bool {
 }
 
 func (tr *translator) objectBinary(op object.BinaryOp, inPlace bool, a, b input) *ssa.Value {
-	if op == object.Add {
-		if joined := tr.joinChoices(a.Value, b.Value); joined != nil {
-			return joined
-		}
-	}
 	general := func() *ssa.Value {
 		return tr.call(vm.Binary, tr.thread, tr.Int(int64(op)), tr.truthConstant(inPlace), a.Value, b.Value)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/text"
 )
 
 // Scanners take text apart a character at a time, so a str of one ASCII character is kept as its code.
@@ -61,6 +62,93 @@ func (tr *translator) unformatted(in *regcode.Instruction, x input) *ssa.Value {
 		return nil
 	}
 	return x.Value
+}
+
+// piecesOf lists the strs in a sum of them that has been deferred, or else v itself.
+func (tr *translator) piecesOf(v *ssa.Value) []*ssa.Value {
+	if v.Op == ssa.Virtual && tr.certainShapes[v] == object.StrType.Root() {
+		return v.Args
+	}
+	return []*ssa.Value{v}
+}
+
+// concatenation translates an addition in a chain such as a + b + c, in which only the last makes a str.
+// It returns nil for any other operation.
+func (tr *translator) concatenation(op object.BinaryOp, a, b input) *ssa.Value {
+	const mostPieces = 12
+	if op != object.Add || tr.frame.in.Op != regcode.Add {
+		return nil
+	}
+	if joined := tr.joinChoices(a.Value, b.Value); joined != nil {
+		return joined
+	}
+	pieces := slices.Concat(tr.piecesOf(a.Value), tr.piecesOf(b.Value))
+	defers := tr.feedsAddition() && len(pieces) < mostPieces
+	if !tr.confident() || !tr.kinds(a).Only(profile.Text) || !tr.kinds(b).Only(profile.Text) || !defers && len(pieces) == 2 {
+		return nil
+	}
+	for _, x := range [...]input{a, b} {
+		if x.Op == ssa.Virtual && len(tr.piecesOf(x.Value)) == 1 {
+			return nil
+		}
+		tr.requireShape(x.Value, object.StrType.Root())
+	}
+	if defers {
+		return tr.certainly(object.StrType, tr.deferred(remakeText, pieces...))
+	}
+	return tr.certainly(object.StrType, tr.callWriting(0, joinText, append([]*ssa.Value{tr.thread}, pieces...)...))
+}
+
+// feedsAddition reports whether the current instruction's result is read once, soon, by an addition.
+func (tr *translator) feedsAddition() bool {
+	const reach = 8
+	fr := tr.frame
+	for pc := int(fr.in.PC) + 1; fr.isTemporary(int(fr.in.A)) && pc < min(int(fr.in.PC)+reach, len(fr.Instructions)); pc++ {
+		in, reads := &fr.Instructions[pc], false
+		fr.Operands(in, func(o regcode.Operand) { reads = reads || o == fr.in.A }, func(regcode.Operand) {})
+		if reads || in.Op.Jumps() || in.Op.EndsFlow() || in.Op == regcode.Yield || len(fr.flow.nodes[pc].preds) != 1 {
+			return reads && in.Op == regcode.Add && in.B != in.C && len(fr.flow.nodes[pc].preds) == 1 && fr.Sites[pc].Failures == 0 &&
+				(in.A == fr.in.A || !fr.Liveness().Before(pc+1).Has(fr.in.A))
+		}
+	}
+	return false
+}
+
+func measureText(pieces []object.Value) (size, length int) {
+	for _, piece := range pieces {
+		size, length = size+len(object.Cast[object.Str](piece).Text()), length+object.Cast[object.Str](piece).Len()
+	}
+	return size, length
+}
+
+func fillText(s *object.Str, data []byte, pieces []object.Value) *object.Str {
+	for _, piece := range pieces {
+		data = text.Put(data, object.Cast[object.Str](piece).Text())
+	}
+	return s
+}
+
+func remakeText(pieces []object.Value) object.Value {
+	s, data := object.AllocStr(measureText(pieces))
+	return fillText(s, data, pieces).Value()
+}
+
+// joinText appends to a long first piece, so that a str built up in a loop is not copied each time.
+func joinText(t *object.Thread, pieces []object.Value) (*object.Str, error) {
+	const long = 96
+	first := object.Cast[object.Str](pieces[0])
+	if len(first.Text()) > long {
+		pieces = pieces[1:]
+	}
+	size, length := measureText(pieces)
+	if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	s, data := t.AllocStr(size, length)
+	if s = fillText(s, data, pieces); len(first.Text()) > long {
+		return t.Concat(first, s)
+	}
+	return s, nil
 }
 
 func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }
