@@ -48,6 +48,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/socket"
 	_ "github.com/krait/krait/internal/modules/sqlite"
 	_ "github.com/krait/krait/internal/modules/sre"
+	_ "github.com/krait/krait/internal/modules/ssl"
 	_ "github.com/krait/krait/internal/modules/stat"
 	_ "github.com/krait/krait/internal/modules/statistics"
 	_ "github.com/krait/krait/internal/modules/stringparse"

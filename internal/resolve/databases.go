@@ -1,8 +1,7 @@
 // Package resolve looks up hosts, services and protocols, as the C library
 // does for CPython: in the files under /etc, and then, for hosts, in the DNS.
 //
-// Go's net package would do this, but it would also link the C library
-// wherever cgo is available, and it reaches the system around the host layer.
+// Go's net package would do this, but it reaches the system around the host layer, and no Waker can interrupt it.
 package resolve
 
 import (

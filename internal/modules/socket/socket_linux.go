@@ -358,3 +358,9 @@ func (s *Socket) connectQuietly(t *object.Thread, address object.Value) (int, er
 	}
 	return 0, err
 }
+
+// Descriptor returns the socket's descriptor, which is negative once it is closed.
+func (s *Socket) Descriptor() host.Socket { return s.fd }
+
+// Timeout returns how long an operation may wait.
+func (s *Socket) Timeout() time.Duration { return s.timeout }
