@@ -69,9 +69,9 @@ def hidden_references():
 
 # Machine code does not stop to look for dropped objects, and keeps the classes that it was compiled for.
 if sys._xoptions.get("jit") != "eager":
-    names_and_holders()
-    weak_reference()
-    abandoned_generator()
+    for case in names_and_holders, weak_reference, abandoned_generator:
+        gc.collect()  # renews the allowance
+        case()
     assert hidden_references() == [None, None]
 
 # Nor does the lock of a container that was changed last.
