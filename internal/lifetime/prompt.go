@@ -103,7 +103,7 @@ func isOwn(t *object.Thread, v object.Value) bool {
 		return false
 	case object.KindGenerator:
 		f := object.Cast[object.Generator](v).Frame()
-		return f != nil && runsOwnCode(t, f)
+		return f != nil && v.Is(object.GeneratorType) && runsOwnCode(t, f)
 	}
 	return v.Type().IsHeap() && isOwnModule(t, v.Type().ModuleName())
 }
@@ -147,9 +147,11 @@ func (m *Manager) afterDrop(t *object.Thread) {
 func (p *promptness) spendOnAnotherRound() bool { return p.spend(estimateCollection()) }
 
 func estimateCollection() time.Duration {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	return collectionCost + costPerLiveMB*time.Duration(live[0].Value.Uint64()>>20)
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	// The first figure dates from the last collection, and the second counts garbage.
+	live := max(heap[0].Value.Uint64(), heap[1].Value.Uint64()/4)
+	return collectionCost + costPerLiveMB*time.Duration(live>>20)
 }
 
 // forgetMissing drops the young objects that are no longer nearby, and reports whether one may have died.
