@@ -207,6 +207,14 @@ func (s *Str) At(i int) *Str {
 	return s.wideAt(i)
 }
 
+// PeekASCII returns character i of an ASCII string, or Null if the string is not one or i is out of range.
+func (s *Str) PeekASCII(i int) Value {
+	if uint(i) >= uint(len(s.text)) || s.meta&StrWide != 0 {
+		return Value{}
+	}
+	return Value{unsafe.Pointer(&ASCIIChars[s.text[i]&0x7f])}
+}
+
 func (s *Str) wideAt(i int) *Str {
 	r, _ := text.DecodeRune(s.text[s.wideOffset(i):])
 	return Char(r)

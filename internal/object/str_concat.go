@@ -32,6 +32,11 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 		return a.Exact(), nil
 	case len(a.text) == 0:
 		return b.Exact(), nil
+	case size <= maxCarvedText && len(b.text) == 1:
+		// Words are often built a character at a time (text_scanner).
+		s, data := initInlineStr(t.strings.carve(inlineStrSize(size, length)), size, length)
+		text.Put(data, a.text)[0] = b.text[0]
+		return s, nil
 	case size <= maxInlineText:
 		s, data := t.AllocStr(size, length)
 		text.Put(text.Put(data, a.text), b.text)
@@ -42,7 +47,11 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 		return nil, err
 	}
 	data := buffer.data()[:size]
-	text.Put(data[len(a.text):], b.text)
+	if len(b.text) == 1 {
+		data[size-1] = b.text[0]
+	} else {
+		text.Put(data[len(a.text):], b.text)
+	}
 	var s *Str
 	switch n := buffer.appends; {
 	case size != length:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/text"
 )
 
 // No word has both tag bits set, so one AND tests two operands.
@@ -102,9 +103,8 @@ func Binary(t *thread, op object.BinaryOp, inPlace bool, a, b value) (value, err
 		if result := immediateBinary(op, a, b); !result.IsNull() {
 			return result, nil
 		}
-	} else if op == object.Add && a.Is(object.StrType) && b.Is(object.StrType) {
-		s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
-		return object.ValueOrNone(s), err
+	} else if op == object.Add && bothStrs(a, b) {
+		return concat(t, a, b)
 	}
 	if a.IsExactInt() && b.IsExactInt() {
 		if result := t.WideBinary(op, a, b); !result.IsNull() {
@@ -212,10 +212,7 @@ func compare(t *thread, f *frame, in *instruction) (value, error) {
 
 func comparisonJumps(t *thread, in *instruction, a, b value) (bool, error) {
 	op, negated := object.CompareOp(in.Sub&^regcode.Negated), in.Sub&regcode.Negated != 0
-	switch {
-	case op.IsEquality() && a.Is(object.StrType) && b.Is(object.StrType):
-		return object.Cast[object.Str](a).Equal(object.Cast[object.Str](b)) == (op == object.Equal) != negated, nil
-	case !a.IsPointer() && !b.IsPointer():
+	if !a.IsPointer() && !b.IsPointer() {
 		x, exactX := exactFloat(a)
 		if y, exactY := exactFloat(b); exactX && exactY {
 			return in.A&floatOutcome(x, y) != 0, nil
@@ -230,6 +227,11 @@ func is(_ *thread, f *frame, in *instruction) (value, error) {
 }
 
 func contains(t *thread, f *frame, in *instruction) (value, error) {
-	found, err := t.Contains(f.get(in.C), f.get(in.B))
+	container, item := f.get(in.C), f.get(in.B)
+	if bothStrs(container, item) {
+		found := text.Index(object.Cast[object.Str](container).Text(), object.Cast[object.Str](item).Text()) >= 0
+		return object.Bool(found == (in.Sub == 0)), nil
+	}
+	found, err := t.Contains(container, item)
 	return object.Bool(found == (in.Sub == 0)), err
 }

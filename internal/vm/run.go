@@ -301,6 +301,10 @@ dispatch:
 				in = f.finish(in, v)
 				goto next
 			}
+		} else if b.IsSmallInt() && a.Is(object.StrType) {
+			if v = object.Cast[object.Str](a).PeekASCII(b.SmallInt()); !v.IsNull() {
+				goto store
+			}
 		}
 		f.PC = in.PC
 		v, err = GetItem(t, a, b)
@@ -435,6 +439,10 @@ computed:
 	}
 arithmetic:
 	f.PC = in.PC
+	if in.Op == regcode.Add && bothStrs(a, b) {
+		v, err = concat(t, a, b)
+		goto evaluated
+	}
 	v, callee, err = beginBinary(t, in, a, b)
 	goto called
 
@@ -449,6 +457,8 @@ truth:
 compare:
 	if bothFloats(a, b) {
 		holds = in.A&floatOutcome(a.SmallFloat(), b.SmallFloat()) != 0
+	} else if bothStrs(a, b) {
+		holds = in.A&strOutcome(in, object.Cast[object.Str](a).Text(), object.Cast[object.Str](b).Text()) != 0
 	} else {
 		f.PC = in.PC
 		if holds, err = comparisonJumps(t, in, a, b); err != nil {

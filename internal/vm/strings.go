@@ -1,12 +1,36 @@
 package vm
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 	"github.com/krait/krait/internal/text"
 )
+
+func bothStrs(a, b value) bool { return a.Is(object.StrType) && b.Is(object.StrType) }
+
+func concat(t *thread, a, b value) (value, error) {
+	s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
+	return object.ValueOrNone(s), err
+}
+
+// strOutcome orders two texts. Scanners compare single characters, so that case comes first (text_scanner).
+func strOutcome(in *instruction, a, b string) int32 {
+	var order int
+	switch {
+	case len(a) == 1 && len(b) == 1:
+		order = cmp.Compare(a[0], b[0])
+	case !object.CompareOp(in.Sub &^ regcode.Negated).IsEquality():
+		order = strings.Compare(a, b)
+	case a != b:
+		order = 1 // for == and !=, either order will do
+	}
+	return regcode.OutcomeLess << uint(order+1)
+}
 
 func format(t *thread, f *frame, in *instruction) (value, error) {
 	v, spec, ok := f.get(in.B), object.EmptyStr, true

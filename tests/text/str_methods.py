@@ -61,3 +61,9 @@ assert [ord(mixed[i]) for i in range(len(mixed))] == list(range(0x70, 0x21000, 9
 
 for ending in "\n", "\r\n", "\x1c":
     assert (f"line{ending}{ending}" * 50).splitlines() == ["line", ""] * 50
+
+ordered = ["", "\0", "A", "a", "a\0", "ab", "b", "é", "éa", "🙂"]
+for i, a in enumerate(ordered):
+    for j, b in enumerate(ordered):
+        taken = (1 if a < b else 0, 1 if a <= b else 0, 1 if a == b else 0, 1 if a != b else 0, 0 if not a > b else 1)
+        assert taken == (i < j, i <= j, i == j, i != j, i > j)

@@ -22,6 +22,14 @@ func recase(t *object.Thread, s *object.Str, casing text.Casing) (*object.Str, e
 	return t.CopyStr(text.AppendRecased(scratch[:0], s.Text(), casing)), nil
 }
 
+// all reports whether s is not empty and all in a class. Scanners ask about one character at a time.
+func all(s *object.Str, inClass func(rune) bool) bool {
+	if len(s.Text()) == 1 {
+		return inClass(rune(s.Text()[0]))
+	}
+	return alphabet(s).All(s.Text(), inClass)
+}
+
 // lower returns the string in lower case.
 //
 //py:method str.lower()
@@ -59,38 +67,38 @@ func swapCase(t *object.Thread, s *object.Str) (*object.Str, error) {
 // isAlpha tells whether the string is not empty and has only letters.
 //
 //py:method str.isalpha()
-func isAlpha(s *object.Str) bool { return alphabet(s).All(s.Text(), ucd.IsAlpha) }
+func isAlpha(s *object.Str) bool { return all(s, ucd.IsAlpha) }
 
 // isAlnum tells whether the string is not empty and has only letters and numerals.
 //
 //py:method str.isalnum()
-func isAlnum(s *object.Str) bool { return alphabet(s).All(s.Text(), ucd.IsAlnum) }
+func isAlnum(s *object.Str) bool { return all(s, ucd.IsAlnum) }
 
 // isDecimal tells whether the string is not empty and has only decimal digits.
 //
 //py:method str.isdecimal()
-func isDecimal(s *object.Str) bool { return alphabet(s).All(s.Text(), ucd.IsDecimal) }
+func isDecimal(s *object.Str) bool { return all(s, ucd.IsDecimal) }
 
 // isDigit tells whether the string is not empty and has only digits, which include superscripts.
 //
 //py:method str.isdigit()
-func isDigit(s *object.Str) bool { return alphabet(s).All(s.Text(), ucd.IsDigit) }
+func isDigit(s *object.Str) bool { return all(s, ucd.IsDigit) }
 
 // isNumeric tells whether the string is not empty and each character has a numeric value.
 //
 //py:method str.isnumeric()
-func isNumeric(s *object.Str) bool { return alphabet(s).All(s.Text(), ucd.IsNumeric) }
+func isNumeric(s *object.Str) bool { return all(s, ucd.IsNumeric) }
 
 // isSpace tells whether the string is not empty and has only white space.
 //
 //py:method str.isspace()
-func isSpace(s *object.Str) bool { return alphabet(s).IsSpace(s.Text()) }
+func isSpace(s *object.Str) bool { return all(s, ucd.IsSpace) }
 
 // isPrintable tells whether every character is printable.
 //
 //py:method str.isprintable()
 func isPrintable(s *object.Str) bool {
-	return s.Len() == 0 || alphabet(s).All(s.Text(), ucd.IsPrintable)
+	return s.Len() == 0 || all(s, ucd.IsPrintable)
 }
 
 // isASCII tells whether every character is below U+0080.
