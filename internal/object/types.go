@@ -69,10 +69,11 @@ var (
 	// Immutable Unicode text: the printable form of an object, or decoded bytes.
 	StrType = Define[Str]("str", nil, Subclassable|MatchesSelf).withKind(KindStr)
 
-	// An immutable sequence of bytes.
+	// bytes(source) is an immutable sequence of bytes: so many zeros, a copy of a
+	// buffer or of an iterable of integers, or a str in a given encoding.
 	BytesType = Define[Bytes]("bytes", nil, Subclassable|MatchesSelf).withKind(KindBytes)
 
-	// A mutable sequence of bytes.
+	// bytearray(source) is a mutable sequence of bytes, from the same sources as bytes.
 	ByteArrayType = Define[ByteArray]("bytearray", nil, Subclassable|MatchesSelf).withKind(KindByteArray)
 
 	// An immutable sequence, with the items of the iterable if one is given.

@@ -30,12 +30,12 @@ func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
 // DecodeRune returns the first code point of s and its size in bytes. It returns
 // (utf8.RuneError, 0) for empty text and (utf8.RuneError, 1) for a malformed byte.
 func DecodeRune(s string) (r rune, size int) {
-	// The loop that runs at most once keeps this function within the inlining allowance.
+	// This shape keeps the function within the inlining allowance.
 	for _, first := range []byte(s) {
-		if first < utf8.RuneSelf {
-			return rune(first), 1
+		if first >= utf8.RuneSelf {
+			break
 		}
-		break
+		return rune(first), 1 //nolint:staticcheck // the loop only looks at the first byte
 	}
 	r, size = decodeMultibyte(s)
 	return
