@@ -1,6 +1,10 @@
 package asyncio
 
-import "github.com/krait/krait/internal/object"
+import (
+	"cmp"
+
+	"github.com/krait/krait/internal/object"
+)
 
 // This file holds the private attributes through which the library inspects a future.
 
@@ -46,18 +50,33 @@ func (f *Future) callbackList() (*object.List, error) {
 //py:getter Future._asyncio_future_blocking
 func (f *Future) isBlocking() bool { return f.blocking }
 
-//py:setter Future._asyncio_future_blocking
-func (f *Future) setBlocking(blocking bool) error {
-	f.blocking = blocking
-	return f.checkReady()
+//py:setter Future._asyncio_future_blocking deletable
+func (f *Future) setBlocking(t *object.Thread, v object.Value) error {
+	return cmp.Or(f.checkReady(), setFlag(t, &f.blocking, v))
+}
+
+func errUndeletable() error { return object.AttributeError.Errorf("cannot delete attribute") }
+
+func setFlag(t *object.Thread, flag *bool, v object.Value) error {
+	if v.IsNull() {
+		return errUndeletable()
+	}
+	value, err := t.Truth(v)
+	if err == nil {
+		*flag = value
+	}
+	return err
 }
 
 //py:getter Future._log_traceback
 func (f *Future) logsTraceback() (bool, error) { return f.logTraceback, f.checkReady() }
 
-//py:setter Future._log_traceback
-func (f *Future) setLogTraceback(log bool) error {
-	if log {
+//py:setter Future._log_traceback deletable
+func (f *Future) setLogTraceback(t *object.Thread, v object.Value) error {
+	var log bool
+	if err := setFlag(t, &log, v); err != nil {
+		return err
+	} else if log {
 		return object.ValueError.Errorf("_log_traceback can only be set to False")
 	}
 	f.logTraceback = false
@@ -75,8 +94,19 @@ func (f *Future) sourceTraceback() object.Value {
 //py:getter Future._cancel_message
 func (f *Future) cancelMessage() object.Value { return f.rarities().cancelMessage.OrNone() }
 
-//py:setter Future._cancel_message
-func (f *Future) setCancelMessage(message object.Value) { f.rarities().cancelMessage = message }
+//py:setter Future._cancel_message deletable
+func (f *Future) setCancelMessage(message object.Value) error {
+	if message.IsNull() {
+		return errUndeletable()
+	}
+	f.rarities().cancelMessage = message
+	return nil
+}
+
+//py:setter Task._log_destroy_pending deletable
+func (task *Task) setLogDestroyPending(t *object.Thread, v object.Value) error {
+	return setFlag(t, &task.logDestroyPending, v)
+}
 
 //py:getter Future._asyncio_awaited_by
 func (f *Future) awaitedBy(t *object.Thread) (*object.Set, error) {

@@ -36,6 +36,7 @@ func init() {
 	FutureType.AddSetter("_asyncio_future_blocking", pyFutureAsyncioFutureBlockingSet)
 	FutureType.AddSetter("_log_traceback", pyFutureLogTracebackSet)
 	FutureType.AddSetter("_cancel_message", pyFutureCancelMessageSet)
+	TaskType.AddSetter("_log_destroy_pending", pyTaskLogDestroyPendingSet)
 }
 
 var pyObjectDefineModuleAsyncioAddFunctions = [...]object.Method{
@@ -94,7 +95,7 @@ var pyTaskTypeAddGetSets = [...]object.GetSet{
 	{Name: "_coro", Get: pyTaskCoro, Member: true},
 	{Name: "_fut_waiter", Get: pyTaskFutWaiter, Member: true},
 	{Name: "_must_cancel", Get: pyTaskMustCancel, Member: true},
-	{Name: "_log_destroy_pending", Get: pyTaskLogDestroyPending, Set: pyTaskLogDestroyPendingSet, Member: true},
+	{Name: "_log_destroy_pending", Get: pyTaskLogDestroyPending, Member: true},
 }
 
 var pyContinuationTypeAddGetSets = [...]object.GetSet{
@@ -355,17 +356,8 @@ func pyFutureAsyncioFutureBlocking(t *object.Thread, self object.Value) (object.
 }
 
 func pyFutureAsyncioFutureBlockingSet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("_asyncio_future_blocking")
-	}
 	receiver := object.Cast[Future](self)
-	var a1 bool
-	if v, err := t.Truth(value); err == nil {
-		a1 = v
-	} else {
-		return err
-	}
-	callErr := receiver.setBlocking(a1)
+	callErr := receiver.setBlocking(t, value)
 	if callErr != nil {
 		return callErr
 	}
@@ -382,17 +374,8 @@ func pyFutureLogTraceback(t *object.Thread, self object.Value) (object.Value, er
 }
 
 func pyFutureLogTracebackSet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("_log_traceback")
-	}
 	receiver := object.Cast[Future](self)
-	var a1 bool
-	if v, err := t.Truth(value); err == nil {
-		a1 = v
-	} else {
-		return err
-	}
-	callErr := receiver.setLogTraceback(a1)
+	callErr := receiver.setLogTraceback(t, value)
 	if callErr != nil {
 		return callErr
 	}
@@ -412,11 +395,20 @@ func pyFutureCancelMessage(t *object.Thread, self object.Value) (object.Value, e
 }
 
 func pyFutureCancelMessageSet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("_cancel_message")
-	}
 	receiver := object.Cast[Future](self)
-	receiver.setCancelMessage(value)
+	callErr := receiver.setCancelMessage(value)
+	if callErr != nil {
+		return callErr
+	}
+	return nil
+}
+
+func pyTaskLogDestroyPendingSet(t *object.Thread, self, value object.Value) error {
+	receiver := object.Cast[Task](self)
+	callErr := receiver.setLogDestroyPending(t, value)
+	if callErr != nil {
+		return callErr
+	}
 	return nil
 }
 
@@ -770,17 +762,6 @@ func pyTaskMustCancel(_ *object.Thread, self object.Value) (object.Value, error)
 
 func pyTaskLogDestroyPending(_ *object.Thread, self object.Value) (object.Value, error) {
 	return object.Bool(object.Cast[Task](self).logDestroyPending), nil
-}
-
-func pyTaskLogDestroyPendingSet(t *object.Thread, self, value object.Value) (err error) {
-	if value.IsNull() {
-		return object.CannotDelete("_log_destroy_pending")
-	}
-	converted, err := t.Truth(value)
-	if err == nil {
-		object.Cast[Task](self).logDestroyPending = converted
-	}
-	return err
 }
 
 func pyTaskNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {

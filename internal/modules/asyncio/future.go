@@ -258,7 +258,7 @@ func (f *Future) cancel(t *object.Thread, message object.Value) (bool, error) {
 	if f.logTraceback = false; f.isDone() {
 		return false, nil
 	}
-	f.setCancelMessage(message)
+	f.rarities().cancelMessage = message
 	return true, f.settle(t, cancelled, object.None)
 }
 

@@ -32,7 +32,7 @@ func init() {
 //py:field Task._coro coroutine
 //py:field Task._fut_waiter awaited
 //py:field Task._must_cancel mustCancel
-//py:field Task._log_destroy_pending logDestroyPending writable
+//py:field Task._log_destroy_pending logDestroyPending
 
 //py:slot Task.__new__(*args, **kwargs)
 func newTask(cls *object.Type, _ []object.Value, _ *object.Tuple) *Task { return object.New[Task](cls) }
@@ -301,7 +301,7 @@ func (task *Task) requestCancel(t *object.Thread, message object.Value) (bool, e
 		}
 	}
 	task.mustCancel = true
-	task.setCancelMessage(message)
+	task.rarities().cancelMessage = message
 	return true, nil
 }
 
