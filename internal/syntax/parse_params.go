@@ -106,10 +106,10 @@ func (l *parameterList) star() {
 		l.VarArg = l.variadic("var-positional", (*parser).starExpression)
 		return
 	}
-	switch l.separator(nil); {
-	case l.kind == typeComment:
+	switch l.separator(nil); l.kind {
+	case typeComment:
 		l.failHere("bare * has associated type comment")
-	case l.kind == l.closer, l.kind == doubleStar:
+	case l.closer, doubleStar:
 		if l.closer == colon {
 			marker = l.token()
 		}

@@ -105,7 +105,9 @@ func TestIncompleteInput(t *testing.T) {
 	}
 	mustParse(t, "if a:\n  b\n", options)
 	mustParse(t, "a\t\n  # b\n  ", options)
-	mustFail(t, "a\nb\n", options)
+	if fault := mustFail(t, "a\nb\n", options); !strings.HasPrefix(fault.Msg, "multiple statements") {
+		t.Errorf("got %v", fault)
+	}
 }
 
 func TestNestingIsCapped(t *testing.T) {

@@ -24,7 +24,7 @@ func newSuper(cls *object.Type, _ []object.Value, _ *object.Tuple) *object.Super
 
 //py:slot super.__init__(*args, **kwargs)
 func initSuper(t *object.Thread, s *object.Super, args []object.Value, kw *object.Tuple) (err error) {
-	class, self := object.Null, object.None
+	var class, self object.Value
 	switch {
 	case kw.Len() > 0:
 		return object.TypeError.Errorf("super() takes no keyword arguments")
@@ -33,7 +33,7 @@ func initSuper(t *object.Thread, s *object.Super, args []object.Value, kw *objec
 	case len(args) == 2:
 		class, self = args[0], args[1]
 	case len(args) == 1:
-		class = args[0]
+		class, self = args[0], object.None
 	default:
 		if class, self, err = implicitArguments(t.CurrentFrame()); err != nil {
 			return err
