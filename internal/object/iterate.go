@@ -133,7 +133,8 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	if iterator.Is(RangeIteratorType) && !t.Shared {
+	// A class of the program's is asked for its length, which may raise, whatever its iterator.
+	if iterator.Is(RangeIteratorType) && !t.Shared && !iterable.Type().IsHeap() {
 		return l.extendWithRange(t, Cast[RangeIterator](iterator))
 	}
 	hint := 0

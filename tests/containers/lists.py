@@ -69,3 +69,15 @@ for source in ([1, 2, 3], (1, 2, 3), range(3), range(1 << 70, (1 << 70) + 3), {1
         iterator = walk(source)
         next(iterator)
         assert list(pickle.loads(pickle.dumps(iterator))) == list(iterator) == list(walk(source))[1:]
+
+
+class FaultyLength:
+    def __iter__(self):
+        return iter(range(3))
+
+    def __len__(self):
+        raise KeyError
+
+
+with raises(KeyError):
+    list(FaultyLength())
