@@ -10,6 +10,7 @@
 package importer
 
 import (
+	"fmt"
 	"strings"
 	"sync/atomic"
 
@@ -25,11 +26,11 @@ type system struct {
 	locks      moduleLocks
 	importLock reentrant.Lock // _imp.acquire_lock
 
-	coreModules    *object.Dict    // sys and builtins, which are made only once
-	builtinImport  object.Value    // the original builtins.__import__
-	startupPath    *object.Tuple   // sys.path as site would have found it, if Go did its work
-	unregistered   []*object.Tuple // what linecache is yet to be told
-	frozenOverride int             // set by tests: positive forces frozen modules on, negative off
+	coreModules    *object.Dict  // sys and builtins, which are made only once
+	builtinImport  object.Value  // the original builtins.__import__
+	startupPath    *object.Tuple // sys.path as site would have found it, if Go did its work
+	unregistered   *object.List  // what linecache is yet to be told
+	frozenOverride int           // set by tests: positive forces frozen modules on, negative off
 }
 
 var systems = object.NewState[system]()
@@ -54,7 +55,7 @@ var (
 // Start creates the modules sys and builtins, around the interpreter's two namespaces.
 func Start(t *object.Thread) error {
 	in, s := t.Interp, systems.Of(t)
-	s.coreModules = object.NewDict()
+	s.coreModules, s.unregistered = object.NewDict(), object.NewList()
 	for _, core := range [...]struct {
 		name      string
 		namespace *object.Dict
@@ -106,6 +107,13 @@ func importError(t *object.Thread, cls *object.Type, name object.Value, format s
 	}
 	return err
 }
+
+// diagnostics is the host's standard error. It works before sys.stderr does, and imports nothing.
+type diagnostics struct{ t *object.Thread }
+
+func (d diagnostics) Write(p []byte) (int, error) { return d.t.Interp.Host.Write(nil, 2, p) }
+
+func (d diagnostics) printf(format string, args ...any) { _, _ = fmt.Fprintf(d, format, args...) }
 
 // splitName separates "a.b.c" into "a.b" and "c".
 func splitName(name string) (parent, child string) {

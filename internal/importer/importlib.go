@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -65,7 +64,7 @@ func (s *system) importlib(t *object.Thread) (*machinery, error) {
 	if s.loading != nil {
 		return s.loading, nil
 	}
-	if err := t.Interp.Config.Library.Ensure(os.Stderr); err != nil {
+	if err := t.Interp.Config.Library.Ensure(diagnostics{t}); err != nil {
 		return nil, object.ImportError.Errorf("%v", err)
 	}
 

@@ -1,8 +1,6 @@
 package importer
 
 import (
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/krait/krait/internal/library"
@@ -64,7 +62,7 @@ func initialize(t *object.Thread, name *object.Str, module *object.Module, fill 
 	}
 	modules.SetStr(t, name, result)
 	if t.Interp.Config.Verbose > 0 {
-		fmt.Fprintf(os.Stderr, "import '%s' # in Go\n", name)
+		diagnostics{t}.printf("import '%s' # in Go\n", name)
 	}
 	return result, nil
 }

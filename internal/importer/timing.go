@@ -1,8 +1,6 @@
 package importer
 
 import (
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/krait/krait/internal/object"
@@ -21,17 +19,17 @@ var importClocks = object.NewState[importClock]()
 func timeImport(t *object.Thread, name *object.Str) (stop func()) {
 	clock := importClocks.OfThread(t)
 	if !clock.started {
-		fmt.Fprintln(os.Stderr, "import time: self [us] | cumulative | imported package")
+		diagnostics{t}.printf("import time: self [us] | cumulative | imported package\n")
 	}
 	outer, start := *clock, time.Now()
 	*clock = importClock{started: true, depth: outer.depth + 1}
 	return func() {
 		total := time.Since(start)
-		fmt.Fprintf(os.Stderr, "import time: %9d | %10d | %*s%s\n", (total - clock.nested).Microseconds(), total.Microseconds(), 2*outer.depth, "", name)
+		diagnostics{t}.printf("import time: %9d | %10d | %*s%s\n", (total - clock.nested).Microseconds(), total.Microseconds(), 2*outer.depth, "", name)
 		clock.depth, clock.nested = outer.depth, outer.nested+total
 	}
 }
 
 func reportCached(t *object.Thread, name *object.Str) {
-	fmt.Fprintf(os.Stderr, "import time: cached    | cached     | %*s%s\n", 2*importClocks.OfThread(t).depth, "", name)
+	diagnostics{t}.printf("import time: cached    | cached     | %*s%s\n", 2*importClocks.OfThread(t).depth, "", name)
 }
