@@ -76,6 +76,7 @@ const xOptionsHelp = `The following implementation-specific options are availabl
 -X context_aware_warnings=0|1 keep warning filters in a context variable (PYTHON_CONTEXT_AWARE_WARNINGS)
 -X cpu_count=N                what os.cpu_count() reports (PYTHON_CPU_COUNT)
 -X dev                        development mode: more warnings and checks (PYTHONDEVMODE)
+-X faulthandler               call faulthandler.enable() (PYTHONFAULTHANDLER)
 -X frozen_modules=on|off      off lets sys.path shadow os, io and the like (PYTHON_FROZEN_MODULES)
 -X importtime                 report the time that each import takes (PYTHONPROFILEIMPORTTIME)
 -X int_max_str_digits=N       limit conversions between int and decimal text (PYTHONINTMAXSTRDIGITS)

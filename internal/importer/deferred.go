@@ -124,9 +124,9 @@ func (m *machinery) replaceStandIns(t *object.Thread) {
 	}
 }
 
-// sysAttributes hold importlib's objects, so they are absent until it is loaded.
+// sysAttributes hold importlib's objects or change as it loads, so they are absent until then.
 // Meanwhile sys has a __getattr__ and a __dir__ (PEP 562) that load it.
-var sysAttributes = [...]string{"meta_path", "path_hooks", "path_importer_cache"}
+var sysAttributes = [...]string{"modules", "meta_path", "path_hooks", "path_importer_cache"}
 
 func deferSysAttributes(t *object.Thread) {
 	t.Interp.Sys.SetText(t, "__getattr__", object.NewCallback("__getattr__", object.Null, missingSysAttribute).Value())
@@ -144,7 +144,9 @@ func missingSysAttribute(t *object.Thread, args []object.Value, _ *object.Tuple)
 	if !slices.Contains(sysAttributes[:], name.Text()) {
 		return object.Null, object.AttributeError.Errorf("module 'sys' has no attribute '%s'", name)
 	}
-	if _, err := systems.Of(t).importlib(t); err != nil {
+	if _, err := systems.Of(t).importlib(t); object.Matches(err, object.ImportError) && name.Text() == "modules" {
+		return t.Interp.Modules.Value(), nil // built-in modules work without the library
+	} else if err != nil {
 		return object.Null, err
 	}
 	return t.Interp.Sys.GetStr(name).OrNone(), nil

@@ -59,6 +59,9 @@ func (m *machinery) ask(t *object.Thread, finder object.Value, name *object.Str,
 		}
 		return m.frozenSpec(t, name, frozen), nil
 	case m.pathFinder:
+		if name.Text() == "encodings" { // CPython imports it before the program can change sys.path
+			path = object.NewList(transcode.DecodeFS(t.Interp.Config.Library.Dir).Value()).Value()
+		}
 		if found, settled, err := m.searchPath(t, name, path); settled || err != nil {
 			return found, err
 		}

@@ -69,10 +69,9 @@ func (s *system) importlib(t *object.Thread) (*machinery, error) {
 	}
 
 	s.loading = new(machinery)
-	// To the program this has already happened, so its depth, its finders and its changes to sys.modules must play no part.
+	// To the program this has already happened, so its depth and its own finders must play no part.
 	const spareCalls = 50
 	t.Headroom += spareCalls
-	defer unblockBuiltins(t)()
 	assigned := takeSysAttributes(t)
 	err = s.loading.start(t)
 	t.Headroom -= spareCalls
@@ -87,21 +86,6 @@ func (s *system) importlib(t *object.Thread) (*machinery, error) {
 	}
 	restoreSysAttributes(t, assigned)
 	return s.loading, err
-}
-
-// unblockBuiltins takes out of sys.modules whatever the program has put in a built-in module's place.
-func unblockBuiltins(t *object.Thread) (restore func()) {
-	modules, taken := t.Interp.Modules, object.NewDict()
-	for _, def := range object.NativeModules() {
-		if entry := modules.GetText(def.Name); !entry.IsNull() && !entry.Is(object.ModuleType) {
-			taken.SetText(t, def.Name, modules.DeleteStr(t, object.Intern(def.Name)))
-		}
-	}
-	return func() {
-		for name, entry := range taken.All {
-			modules.SetStr(t, object.Cast[object.Str](name), entry)
-		}
-	}
 }
 
 // A script runs steps of importlib's set-up until one fails, and remembers that error.
@@ -151,6 +135,7 @@ func (s *script) wrap(module object.Value, name string, wrapper object.NativeFun
 
 func (m *machinery) start(t *object.Thread) error {
 	s := &script{t: t}
+	t.Interp.Sys.SetText(t, "modules", t.Interp.Modules.Value())
 	m.startCore(s)
 	m.startFileFinders(s)
 	if s.err == nil {

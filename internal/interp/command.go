@@ -72,7 +72,7 @@ func (c *command) run() int {
 	return c.conclude(c.interact(false))
 }
 
-// prepare makes __main__, and sets up the warning filters and the site.
+// prepare makes __main__, and sets up the warning filters, the fault handler and the site.
 func (c *command) prepare() error {
 	t := c.t
 	c.globals = object.NewDict()
@@ -81,6 +81,11 @@ func (c *command) prepare() error {
 	importer.SetMainLoader(t, c.globals)
 	if len(c.settings.WarnOptions) > 0 {
 		if _, err := t.Import("warnings"); err != nil {
+			return err
+		}
+	}
+	if c.settings.FaultHandler {
+		if _, err := t.CallImported("faulthandler", "enable"); err != nil {
 			return err
 		}
 	}

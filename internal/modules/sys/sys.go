@@ -36,7 +36,6 @@ func setup(t *object.Thread, m *object.Module) error {
 	describeImplementation(t, m)
 	describeNumbers(t, m)
 	describeSettings(t, m)
-	m.Set(t, "modules", t.Interp.Modules.Value())
 	for _, hook := range [...]string{"breakpointhook", "displayhook", "excepthook", "unraisablehook"} {
 		m.Set(t, "__"+hook+"__", m.Dict(t).GetText(hook))
 	}

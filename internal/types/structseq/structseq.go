@@ -43,17 +43,15 @@ func DefineSealed(name, fields string) *object.Type {
 
 // New returns an instance of typ, given all its fields in order.
 func New(typ *object.Type, fields ...object.Value) object.Value {
-	visible := typ.Lookup(nameVisibleCount).SmallInt()
-	if len(fields) != typ.Lookup(nameFieldCount).SmallInt() {
+	l := layouts[slices.IndexFunc(layouts, func(l *layout) bool { return l.typ == typ })]
+	if len(fields) != len(l.fields) {
 		panic("wrong number of fields for " + typ.MessageName())
 	}
-	return object.NewTupleOf(typ, fields[:visible], fields[visible:]...).Value()
+	return object.NewTupleOf(typ, fields[:l.visible], fields[l.visible:]...).Value()
 }
 
-var (
-	nameFieldCount   = object.Intern("n_fields")
-	nameVisibleCount = object.Intern("n_sequence_fields")
-)
+// layouts has one entry for each type. Asking the type itself would build its namespace during start-up.
+var layouts []*layout
 
 func newLayout(name, fields string) *layout {
 	l := &layout{typ: object.Define[object.Tuple](name, object.TupleType, 0), fields: strings.Fields(fields)}
@@ -82,6 +80,7 @@ func newLayout(name, fields string) *layout {
 		{Name: "__replace__", Func: l.replace, Signature: "($self, /, **changes)", Doc: "Return a copy with the given fields changed."},
 	})
 	l.typ.Slots.Repr = l.repr
+	layouts = append(layouts, l)
 	return l
 }
 
