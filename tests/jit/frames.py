@@ -62,6 +62,28 @@ def is_meddled_with():
 assert is_meddled_with() == HOT - 2 + 2000
 
 
+def starts_tracing(i, tracer):
+    if i == HOT - 3:
+        sys.setprofile(tracer)
+    meddle(0)
+
+
+def is_traced():
+    calls = []
+
+    def tracer(frame, event, argument):
+        if event == "call":
+            calls.append(frame.f_code.co_name)
+
+    for i in range(HOT):
+        starts_tracing(i, tracer)
+    sys.setprofile(None)
+    return calls
+
+
+assert is_traced() == ["meddle", "starts_tracing", "meddle", "starts_tracing", "meddle"]
+
+
 def leaves_temporaries(count):
     for i in range(count):
         if i % 2:

@@ -36,7 +36,7 @@ func (tr *translator) callPython(function *ssa.Value, target profile.Target, arg
 		return tr.callAnything(function, args, kw)
 	}
 	entry := tr.Int(0)
-	if routine != tr.Request.Routine || tr.Mode != Call {
+	if routine != tr.Routine || tr.Mode != Call {
 		entry = tr.load(profileEntry, pointerTo(tr, routine))
 	}
 	return tr.callMachine(entry, append([]*ssa.Value{function}, bind()...)...)

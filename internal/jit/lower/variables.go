@@ -64,8 +64,8 @@ func (tr *translator) requireCell(v *ssa.Value) *ssa.Value {
 func (tr *translator) copyFree(registers []regcode.Operand) {
 	fr := tr.frame
 	fn, isKnown := known(fr.function)
-	closure := tr.load(functionClosure, fr.function)
 	needs := tr.Anchor()
+	closure := tr.Load(functionClosure, fr.function, needs)
 	if !isKnown {
 		needs = tr.Guard(ssa.Eq, tr.Load(tupleLength, closure, tr.Guard(ssa.Ne, closure, tr.Null())), tr.Int(int64(len(registers))))
 	}
