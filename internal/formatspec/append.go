@@ -174,8 +174,13 @@ func (s *Spec) appendReal(dst []byte, x float64, flags floatfmt.Flags) []byte {
 		flags |= floatfmt.NoNegativeZero
 	}
 	var buffer [64]byte
+	return s.AppendDecimal(dst, floatfmt.Append(buffer[:0], x, verb, precision, flags))
+}
+
+// AppendDecimal appends a number that is already rounded and written out in ASCII, with a minus sign if it has one.
+func (s *Spec) AppendDecimal(dst, number []byte) []byte {
 	var sign [1]byte
-	prefix, number := s.cutSign(sign[:0], floatfmt.Append(buffer[:0], x, verb, precision, flags))
+	prefix, number := s.cutSign(sign[:0], number)
 	if s.Type == '%' {
 		number = append(number, '%')
 	}

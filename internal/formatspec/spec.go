@@ -39,6 +39,7 @@ type Spec struct {
 	FractionGrouping byte
 	NoNegativeZero   bool
 	Alternate        bool
+	ZeroPadded       bool // the fill comes from a zero before the width
 }
 
 // A complaint is the message of a ValueError, which unlike Go's errors is a sentence.
@@ -142,7 +143,7 @@ func Parse(text, typeName string, subject Subject) (Spec, error) {
 	if spec.Fill == "" {
 		spec.Fill = " "
 		if s.accept('0') {
-			spec.Fill = "0"
+			spec.Fill, spec.ZeroPadded = "0", true
 			if spec.Align == 0 && subject != ForString {
 				spec.Align = '='
 			}

@@ -34,13 +34,14 @@ type Type struct {
 	// Doc and Signature describe a built-in type.
 	Doc, Signature string
 
-	definedName string
-	goType      reflect.Type
-	allocate    func(cls *Type) Value
-	methods     [][]Method
-	getSets     [][]GetSet
-	constants   []constant
-	ownSlots    slotSet
+	definedName  string
+	goType       reflect.Type
+	allocate     func(cls *Type) Value
+	methods      [][]Method
+	laterMethods func() []Method
+	getSets      [][]GetSet
+	constants    []constant
+	ownSlots     slotSet
 
 	dict       atomic.Pointer[Dict]
 	bindings   nameTable[Binding]
@@ -113,6 +114,9 @@ func define(name string, base *Type, flags Flags, goType reflect.Type, allocate 
 
 // AddMethods adds to a built-in type. Call it only while packages initialise.
 func (typ *Type) AddMethods(methods []Method) { typ.methods = append(typ.methods, methods) }
+
+// AddMethodsLater is AddMethods for methods that take work to describe. That is done when they are first needed.
+func (typ *Type) AddMethodsLater(describe func() []Method) { typ.laterMethods = describe }
 
 // AddGetSets is AddMethods for computed attributes.
 func (typ *Type) AddGetSets(getSets []GetSet) { typ.getSets = append(typ.getSets, getSets) }
@@ -291,7 +295,11 @@ func (typ *Type) Dict() *Dict {
 func (typ *Type) buildDict() *Dict {
 	dict := NewDict()
 	typ.addSlotWrappers(dict)
-	for _, methods := range typ.methods {
+	groups := typ.methods
+	if typ.laterMethods != nil {
+		groups = append(slices.Clip(groups), typ.laterMethods())
+	}
+	for _, methods := range groups {
 		for i := range methods {
 			dict.putStr(Intern(methods[i].Name), methods[i].descriptor(typ))
 		}

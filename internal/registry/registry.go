@@ -18,6 +18,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/contextvars"
 	_ "github.com/krait/krait/internal/modules/csv"
 	_ "github.com/krait/krait/internal/modules/ctypes"
+	_ "github.com/krait/krait/internal/modules/decimal"
 	_ "github.com/krait/krait/internal/modules/errno"
 	_ "github.com/krait/krait/internal/modules/expat"
 	_ "github.com/krait/krait/internal/modules/faulthandler"

@@ -71,7 +71,14 @@ func newDecompressor(cls *object.Type) *decompressor {
 		return err
 	})
 	d := object.New[decompressor](cls)
-	d.Decompression = streams.NewDecompression(pump, func(error) error { return object.OSError.Errorf("Invalid data stream") })
+	failed := false
+	d.Decompression = streams.NewDecompression(pump, func(error) error {
+		if failed {
+			return object.ValueError.Errorf("Decompressor is unusable after a previous error")
+		}
+		failed = true
+		return object.OSError.Errorf("Invalid data stream")
+	})
 	return d
 }
 

@@ -28,7 +28,6 @@ type Decompression struct {
 	// Unreached is the input that a limit on the output held back, and AfterEnd what followed the stream.
 	Unreached, AfterEnd *object.Bytes
 	NeedsInput, AtEnd   bool
-	failed              bool
 }
 
 // NewDecompression returns the state at the start of a stream.
@@ -77,9 +76,6 @@ func (d *Decompression) Read(t *object.Thread, data []byte, limit int, ended str
 	if d.AtEnd {
 		return nil, object.EOFError.Errorf("%s", ended)
 	}
-	if d.failed {
-		return nil, object.ValueError.Errorf("Decompressor is unusable after a previous error")
-	}
 	if limit < 0 {
 		limit = math.MaxInt
 	}
@@ -89,7 +85,6 @@ func (d *Decompression) Read(t *object.Thread, data []byte, limit int, ended str
 		data = slices.Concat(d.Unreached.Data(), data)
 	}
 	output, err := d.Advance(t, data, limit)
-	d.failed = err != nil
 	d.NeedsInput = err == nil && !d.AtEnd && d.Unreached.Len() == 0 && len(output) < limit
 	return output, err
 }

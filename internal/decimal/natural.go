@@ -1,0 +1,205 @@
+package decimal
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"strconv"
+
+	"github.com/krait/krait/internal/bigint"
+)
+
+// A natural is a coefficient. Up to 128 bits, which covers the usual 28 digits, it allocates nothing. It never changes.
+type natural struct {
+	low, high uint64
+	long      *big.Int // nil unless it needs more
+}
+
+func naturalOf(n uint64) natural { return natural{low: n} }
+
+func fromWide(w bigint.Wide) natural { return natural{low: w.Low, high: w.High} }
+
+// fromBig takes over a non-negative n.
+func fromBig(n *big.Int) natural {
+	if w, ok := bigint.WideOfBig(n); ok {
+		return fromWide(w)
+	}
+	return natural{long: n}
+}
+
+func (n natural) wide() bigint.Wide { return bigint.Wide{Low: n.low, High: n.high} }
+
+func (n natural) big() *big.Int {
+	if n.long != nil {
+		return n.long
+	}
+	return n.wide().Big()
+}
+
+func (n natural) isZero() bool { return n == natural{} }
+
+func (n natural) isOdd() bool { return n.low&1 == 1 || n.long != nil && n.long.Bit(0) == 1 }
+
+func (n natural) cmp(m natural) int {
+	if n.long == nil && m.long == nil {
+		return n.wide().Cmp(m.wide())
+	}
+	return n.big().Cmp(m.big())
+}
+
+func (n natural) add(m natural) natural {
+	if sum, ok := n.wide().Add(m.wide()); ok && n.long == nil && m.long == nil {
+		return fromWide(sum)
+	}
+	return fromBig(new(big.Int).Add(n.big(), m.big()))
+}
+
+// sub needs an m that is not greater.
+func (n natural) sub(m natural) natural {
+	if difference, _ := n.wide().Add(m.wide().Neg()); n.long == nil {
+		return fromWide(difference)
+	}
+	return fromBig(new(big.Int).Sub(n.long, m.big()))
+}
+
+const wordDigits = 19
+
+var wordPowers = [wordDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// shortPower returns 10**k, for k up to twice wordDigits.
+func shortPower(k int64) natural {
+	high, low := bits.Mul64(wordPowers[k/2], wordPowers[k-k/2])
+	return natural{low: low, high: high}
+}
+
+// digits returns the number of decimal digits, which is one for zero.
+func (n natural) digits() int64 {
+	if n.long == nil {
+		estimate := int64(n.wide().BitLen()) * 1233 >> 12 // 1233/4096 is just under log10(2)
+		if estimate > 0 && n.cmp(shortPower(estimate)) < 0 {
+			return estimate
+		}
+		return estimate + 1
+	}
+	fraction, exponent := bigint.Frexp(n.long)
+	log := math.Log10(fraction) + float64(exponent)*(math.Ln2/math.Ln10)
+	nearest := math.Round(log)
+	if math.Abs(log-nearest) > log*1e-14 {
+		return int64(log) + 1
+	}
+	if power, _ := bigint.Pow(big.NewInt(10), uint64(nearest), neverStop); n.long.Cmp(power) < 0 {
+		return int64(nearest)
+	}
+	return int64(nearest) + 1
+}
+
+func neverStop() error { return nil }
+
+// A Host bounds the memory and the time that a calculation takes.
+type Host interface {
+	Reserve(bytes int) error
+	Poll() error
+}
+
+// settle turns a big result into a natural. After a failure, it gives a harmless one and the calculation's Err says why.
+func (c *Calculation) settle(n *big.Int, err error) natural {
+	if c.Err == nil {
+		c.Err = err
+	}
+	if c.Err != nil {
+		return naturalOf(1)
+	}
+	return fromBig(n)
+}
+
+// hasRoom reports whether a number of that many digits may be made.
+func (c *Calculation) hasRoom(digits int64) bool {
+	if c.Err == nil {
+		c.Err = c.Host.Reserve(int(digits))
+	}
+	return c.Err == nil
+}
+
+func (c *Calculation) powerOfTen(k int64) natural {
+	if k <= 2*wordDigits {
+		return shortPower(k)
+	} else if !c.hasRoom(k) {
+		return naturalOf(1)
+	}
+	return c.settle(bigint.Pow(big.NewInt(10), uint64(k), c.Host.Poll))
+}
+
+func (c *Calculation) mul(n, m natural) natural {
+	if product, ok := n.wide().Mul(m.wide()); ok && n.long == nil && m.long == nil {
+		return fromWide(product)
+	}
+	x, y := n.big(), m.big()
+	if !c.hasRoom(int64(x.BitLen()+y.BitLen()) / 8) {
+		return naturalOf(1)
+	}
+	return c.settle(bigint.Mul(x, y, c.Host.Poll))
+}
+
+// pad appends k zeros.
+func (c *Calculation) pad(n natural, k int64) natural {
+	if k <= 0 || n.isZero() {
+		return n
+	}
+	return c.mul(n, c.powerOfTen(k))
+}
+
+func (c *Calculation) divMod(n, m natural) (quotient, remainder natural) {
+	if q, r, ok := n.wide().FloorDivMod(m.wide()); ok && n.long == nil {
+		return fromWide(q), fromWide(r)
+	}
+	q, r, err := bigint.FloorDivMod(n.big(), m.big(), c.Host.Poll)
+	return c.settle(q, err), c.settle(r, err)
+}
+
+// split divides n before its last k digits.
+func (c *Calculation) split(n natural, k int64) (leading, trailing natural) {
+	if k > 2*wordDigits && k >= n.digits() {
+		return natural{}, n
+	}
+	if k > wordDigits && k <= 2*wordDigits && n.long == nil { // two divisions by a word
+		leading, _ = c.divMod(n, shortPower(wordDigits))
+		leading, _ = c.divMod(leading, shortPower(k-wordDigits))
+		return leading, n.sub(c.pad(leading, k))
+	}
+	return c.divMod(n, c.powerOfTen(k))
+}
+
+// trim removes up to most zeros from the end of an n that is not zero, and counts them.
+func (c *Calculation) trim(n natural, most int64) (trimmed natural, zeros int64) {
+	if n.isOdd() || most <= 0 {
+		return n, 0
+	}
+	most = min(most, n.digits()-1)
+	for step := int64(1) << bits.Len64(uint64(most)) >> 1; step > 0; step >>= 1 {
+		if zeros+step <= most {
+			if leading, trailing := c.split(n, step); trailing.isZero() {
+				n, zeros = leading, zeros+step
+			}
+		}
+	}
+	return n, zeros
+}
+
+func (c *Calculation) appendDigits(dst []byte, n natural) []byte {
+	if n.long == nil && n.high == 0 {
+		return strconv.AppendUint(dst, n.low, 10)
+	}
+	digits, err := bigint.Append(nil, n.big(), 10, 0, c.Host.Poll)
+	if err != nil {
+		c.Err, digits = err, []byte("1")
+	}
+	return append(dst, digits...)
+}
+
+// parseDigits reads decimal digits, of which there may be none.
+func (c *Calculation) parseDigits(digits string) natural {
+	if n, ok := bigint.ParseShort(digits); ok || digits == "" {
+		return naturalOf(uint64(n))
+	}
+	return c.settle(bigint.Parse(digits, 10, 0, c.Host.Poll))
+}
