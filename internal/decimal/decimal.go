@@ -101,7 +101,7 @@ const (
 )
 
 // Limit bounds a context's precision and exponents, so that sums of them fit an int64.
-const Limit = 1e18 - 1
+const Limit = 999_999_999_999_999_999
 
 // A Context says which numbers results are rounded to.
 type Context struct {
