@@ -104,7 +104,7 @@ func canStandTrial(v object.Value) bool {
 	case object.KindList, object.KindDict, object.KindMethod, object.KindException:
 		return true
 	case object.KindTuple:
-		return object.Cast[object.Tuple](v).Len() > 0
+		return slices.ContainsFunc(object.Cast[object.Tuple](v).Items(), object.Value.IsPointer) // others may be carved
 	}
 	return v.Type().IsHeap()
 }

@@ -10,6 +10,7 @@ type ListIterator struct {
 	Object
 	List  *List
 	Index int
+	_     bool // see sequenceIterator
 }
 
 // A TupleIterator walks a tuple.
@@ -17,6 +18,7 @@ type TupleIterator struct {
 	Object
 	Tuple *Tuple
 	Index int
+	_     bool // see sequenceIterator
 }
 
 // A RangeIterator walks a range whose items are all immediate.
@@ -46,7 +48,9 @@ type Zip struct {
 }
 
 // Iter returns an iterator over the list.
-func (l *List) Iter() *ListIterator { return &ListIterator{Object{&ListIteratorType.root}, l, 0} }
+func (l *List) Iter() *ListIterator {
+	return &ListIterator{Object: Object{&ListIteratorType.root}, List: l}
+}
 
 // Step returns the next item, or Null.
 func (it *ListIterator) Step(t *Thread) Value {
@@ -77,7 +81,7 @@ func (it *ListIterator) Peek() (Value, bool) {
 
 // Iter returns an iterator over the tuple.
 func (tuple *Tuple) Iter() *TupleIterator {
-	return &TupleIterator{Object{&TupleIteratorType.root}, tuple, 0}
+	return &TupleIterator{Object: Object{&TupleIteratorType.root}, Tuple: tuple}
 }
 
 // Step returns the next item, or Null.

@@ -66,6 +66,9 @@ func (def *ModuleDef) AddFunctions(functions []Method) {
 	def.Functions = append(def.Functions, functions)
 }
 
+// Function returns the definition of one of the module's functions, or nil.
+func (def *ModuleDef) Function(name string) *Method { return findMethod(def.Functions, name) }
+
 // FindModule returns the definition of a native module, or nil.
 func FindModule(name string) *ModuleDef {
 	for _, def := range moduleDefs {

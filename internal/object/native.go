@@ -15,6 +15,20 @@ type Method struct {
 // SlotOwner returns the type whose slot the method wraps, or nil.
 func (def *Method) SlotOwner() *Type { return def.slotOwner }
 
+func findMethod(tables [][]Method, name string) *Method {
+	for _, methods := range tables {
+		for i := range methods {
+			if methods[i].Name == name {
+				return &methods[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Method returns the definition of one of a built-in type's own methods, or nil.
+func (typ *Type) Method(name string) *Method { return findMethod(typ.methods, name) }
+
 // A MethodKind says what a method receives first.
 type MethodKind uint8
 

@@ -34,18 +34,19 @@ type Thread struct {
 	// Tracing is true while there is either, and InHook while one of them runs.
 	Tracing, InHook bool
 
-	wideBoxes     wideBoxes
-	nativeDepth   int
-	credit        int // bytes that Reserve allows before it looks at the heap again
-	strings       strBlock
-	locks         []*Lock
-	lockBase      int // the locks before it are suspended
-	lockID        uint32
-	handling      HandlerState
-	reprs         map[Value]struct{}
-	staleWatchers []Watcher
-	nursery       []Value // see Watch
-	states        []any
+	wideBoxes      wideBoxes
+	nativeDepth    int
+	credit         int // bytes that Reserve allows before it looks at the heap again
+	strings        strBlock
+	locks          []*Lock
+	lockBase       int // the locks before it are suspended
+	lockID         uint32
+	handling       HandlerState
+	reprs          map[Value]struct{}
+	staleWatchers  []Watcher
+	spareIterators spareIterators
+	nursery        []Value // see Watch
+	states         []any
 
 	pendingLock sync.Mutex
 	pending     []func(t *Thread) error

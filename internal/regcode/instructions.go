@@ -24,7 +24,6 @@ var plainForms = [bytecode.Resume]plainForm{
 	bytecode.GetAIter:         {GetAsyncIter, 1, 0},
 	bytecode.GetANext:         {GetAsyncNext, 1, 1},
 	bytecode.GetAwaitable:     {GetAwaitable, 1, 0},
-	bytecode.GetIter:          {GetIter, 1, 0},
 	bytecode.GetLen:           {Length, 1, 1},
 	bytecode.GetYieldFromIter: {GetYieldFromIter, 1, 0},
 	bytecode.MakeFunction:     {MakeFunction, 1, 0},
@@ -234,6 +233,9 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 	case bytecode.MapAdd:
 		value, key := tr.pop(), tr.pop()
 		tr.perform(DictAdd, tr.peek(in.Arg), key, value)
+	case bytecode.GetIter:
+		next := bytecode.Decode(tr.code.Instructions, tr.next).Op
+		tr.plain(plainForm{GetIter, 1, 0}, int(flag(next == bytecode.ForIter || next == bytecode.LoadFastAndClear)))
 	case bytecode.UnpackSequence:
 		tr.perform(Unpack, tr.pop(), 0, tr.pushResults(in.Arg))
 	case bytecode.UnpackEx:

@@ -68,10 +68,10 @@ const (
 	JumpIf      // jumps if the truth of B is Sub
 	JumpIs      // jumps if (B is C) is Sub
 	JumpCompare // jumps if B op C, for the object.CompareOp in Sub, or if not that when Sub has Negated; A is Outcomes
-	GetIter
-	ForIter    // A = next(B), or jumps; Sub is 1 if an Unpack into two comes next
-	Unpack     // the registers in D = B
-	UnpackStar // the same, with a list for the one at index C
+	GetIter     // Sub is 1 if only the loop that follows sees the iterator
+	ForIter     // A = next(B), or jumps; Sub is 1 if an Unpack into two comes next
+	Unpack      // the registers in D = B
+	UnpackStar  // the same, with a list for the one at index C
 
 	BuildTuple
 	BuildList // as a hint of its size, C is the register with a comprehension's iterator, or negative

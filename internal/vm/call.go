@@ -75,7 +75,7 @@ func beginCall(t *thread, f *frame, in *instruction, callable value, operands *o
 	case object.KindType:
 		if cls := object.Cast[object.Type](callable); !cls.IsHeap() {
 			if cls == object.RangeType && in.Sub != 0 && kw == nil && advance(in, 1).Form&regcode.Probed == 0 {
-				if iterator := rangeIterator(args); iterator != nil {
+				if iterator := rangeIterator(t, args); iterator != nil {
 					return iterator.Value(), nil, nil
 				}
 			}

@@ -126,14 +126,15 @@ func (f *frame) gather(in *instruction, values []value) []value {
 	return values
 }
 
-func buildTuple(_ *thread, f *frame, in *instruction) (value, error) {
+func buildTuple(t *thread, f *frame, in *instruction) (value, error) {
 	operands := f.list(in)
 	if len(operands) == 2 {
-		return object.NewPair(f.get(operands[0]), f.get(operands[1])).Value(), nil
+		return t.NewPair(f.get(operands[0]), f.get(operands[1])).Value(), nil
 	}
 	tuple := object.AllocTuple(len(operands))
-	for i := range tuple.Items() {
-		tuple.Items()[i] = f.get(operands[i])
+	items := tuple.Items()
+	for i := range items {
+		items[i] = f.get(operands[i])
 	}
 	return tuple.Value(), nil
 }

@@ -8,8 +8,14 @@ import (
 func getIter(t *thread, f *frame, in *instruction) (value, error) {
 	switch iterable := f.get(in.B); iterable.AnyShape() {
 	case object.ListType.Root():
+		if in.Sub != 0 {
+			return t.LoopOver(object.ListIteratorType, iterable), nil
+		}
 		return object.Cast[object.List](iterable).Iter().Value(), nil
 	case object.TupleType.Root():
+		if in.Sub != 0 {
+			return t.LoopOver(object.TupleIteratorType, iterable), nil
+		}
 		return object.Cast[object.Tuple](iterable).Iter().Value(), nil
 	case object.RangeIteratorType.Root(), object.GeneratorType.Root():
 		return iterable, nil
@@ -19,12 +25,12 @@ func getIter(t *thread, f *frame, in *instruction) (value, error) {
 }
 
 // rangeIterator returns iter(range(*args)) without the range, or nil unless the arguments are plain.
-func rangeIterator(args []value) *object.RangeIterator {
+func rangeIterator(t *thread, args []value) *object.RangeIterator {
 	switch {
 	case len(args) == 1 && args[0].IsSmallInt():
-		return object.NewRangeIterator(0, 1, max(args[0].SmallInt(), 0))
+		return t.NewRangeIterator(0, 1, max(args[0].SmallInt(), 0))
 	case len(args) == 2 && bothInts(args[0], args[1]):
-		return object.NewRangeIterator(args[0].SmallInt(), 1, max(args[1].SmallInt()-args[0].SmallInt(), 0))
+		return t.NewRangeIterator(args[0].SmallInt(), 1, max(args[1].SmallInt()-args[0].SmallInt(), 0))
 	}
 	return nil
 }
@@ -37,9 +43,9 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 	shape := iterator.AnyShape()
 	switch shape {
 	case object.ListIteratorType.Root():
-		return object.Cast[object.ListIterator](iterator).Step(t), nil, nil
+		return orEndLoop(t, iterator, object.Cast[object.ListIterator](iterator).Step(t)), nil, nil
 	case object.TupleIteratorType.Root():
-		return object.Cast[object.TupleIterator](iterator).Step(), nil, nil
+		return orEndLoop(t, iterator, object.Cast[object.TupleIterator](iterator).Step()), nil, nil
 	case object.StrIteratorType.Root():
 		return object.Cast[object.StrIterator](iterator).Step(), nil, nil
 	case object.GeneratorType.Root():
@@ -65,6 +71,13 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 	}
 	item, err := t.Next(iterator)
 	return item, nil, err
+}
+
+func orEndLoop(t *thread, iterator, item value) value {
+	if item.IsNull() {
+		t.EndLoop(iterator)
+	}
+	return item
 }
 
 func (f *frame) scatter(in *instruction, values []value) {

@@ -337,7 +337,7 @@ dispatch:
 		f.PC = in.PC
 		operands := (*operandList)(in.Cache)
 		if v = f.get(in.B); !v.Is(object.FunctionType) {
-			v, callee, err = beginCall(t, f, in, v, operands, nil)
+			v, callee, err = beginPlainCall(t, f, in, v, operands)
 			goto called
 		}
 		// Arguments that need no binding go straight to the callee's registers.
@@ -442,6 +442,11 @@ arithmetic:
 	if in.Op == regcode.Add && bothStrs(a, b) {
 		v, err = concat(t, a, b)
 		goto evaluated
+	}
+	if !a.IsPointer() && !b.IsPointer() {
+		if v = immediateBinary(object.BinaryOp(in.Op-regcode.Add), a, b); !v.IsNull() {
+			goto store
+		}
 	}
 	v, callee, err = beginBinary(t, in, a, b)
 	goto called

@@ -39,6 +39,7 @@ type VM struct {
 
 // Install makes a new VM the interpreter's executor.
 func Install(in *object.Interpreter, constructors Constructors) *VM {
+	shortcuts.Do(findShortcuts)
 	vm := &VM{constructors: constructors}
 	in.Executor = vm
 	return vm

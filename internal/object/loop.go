@@ -1,0 +1,62 @@
+package object
+
+import "unsafe"
+
+// Go's allocator is most of the cost of a short loop (container_comprehensions),
+// so a thread reuses the iterators that only a loop has seen, and carves small
+// objects that refer to nothing from the same blocks as its strings.
+
+// A sequenceIterator is a ListIterator or a TupleIterator, which have one layout.
+type sequenceIterator struct {
+	Object
+	sequence Value
+	index    int
+	private  bool
+}
+
+type spareIterators struct {
+	stack [4]*sequenceIterator
+	count uint
+}
+
+// LoopOver returns an iterator of the given type over a list or a tuple, for a
+// loop that shows it to nothing else and passes it to EndLoop when it is exhausted.
+func (t *Thread) LoopOver(typ *Type, sequence Value) Value {
+	var it *sequenceIterator
+	if spares := &t.spareIterators; spares.count > 0 {
+		spares.count--
+		it, spares.stack[spares.count%4] = spares.stack[spares.count%4], nil
+	} else {
+		it = new(sequenceIterator)
+	}
+	it.shape, it.sequence, it.index, it.private = &typ.root, sequence, 0, true
+	return it.Value()
+}
+
+// EndLoop takes back an exhausted list or tuple iterator, if it came from LoopOver.
+func (t *Thread) EndLoop(iterator Value) {
+	if it, spares := Cast[sequenceIterator](iterator), &t.spareIterators; it.private && spares.count < 4 {
+		it.sequence, it.private = Value{}, false
+		spares.stack[spares.count] = it
+		spares.count++
+	}
+}
+
+// NewRangeIterator is the function of that name, but faster.
+func (t *Thread) NewRangeIterator(start, step, count int) *RangeIterator {
+	it := (*RangeIterator)(t.strings.carve(int(unsafe.Sizeof(RangeIterator{}))))
+	*it = RangeIterator{Object{&RangeIteratorType.root}, start, step, count}
+	return it
+}
+
+// NewPair is the function of that name, but faster if both items are immediate.
+func (t *Thread) NewPair(a, b Value) *Tuple {
+	if a.IsPointer() || b.IsPointer() {
+		return NewPair(a, b)
+	}
+	words := (*[headerWords + 2]uint64)(t.strings.carve((headerWords + 2) * WordSize))
+	tuple := (*Tuple)(unsafe.Pointer(words))
+	tuple.shape, tuple.length = &TupleType.root, count{2, countTag}
+	words[headerWords], words[headerWords+1] = a.Bits(), b.Bits()
+	return tuple
+}
