@@ -28,7 +28,7 @@ type Type struct {
 	// SlotNames are the last of those: the ones that this class adds, in order.
 	SlotNames []*Str
 
-	// IsSpent, if not nil, reports whether an instance of this very type has nothing left for __del__ to do.
+	// IsSpent, if not nil, reports whether an instance has nothing left for __del__ to do.
 	IsSpent func(v Value) bool
 
 	// Doc and Signature describe a built-in type.

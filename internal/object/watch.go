@@ -28,15 +28,22 @@ func (v Value) IsSpent() bool {
 	if v.hasKind(KindGenerator) {
 		return Cast[Generator](v).State == GeneratorFinished
 	}
-	isSpent := v.Type().IsSpent
-	return isSpent != nil && isSpent(v)
+	return v.canBeSpent() && v.Type().Layout.IsSpent(v)
+}
+
+var nameFinalizer = Intern("__del__")
+
+// canBeSpent reports whether v's built-in type has an IsSpent, and still supplies its __del__.
+func (v Value) canBeSpent() bool {
+	typ := v.Type()
+	return typ.Layout.IsSpent != nil && (typ == typ.Layout || typ.Lookup(nameFinalizer) == typ.Layout.Lookup(nameFinalizer))
 }
 
 func (t *Thread) makeRoomInNursery() {
 	t.nursery = slices.DeleteFunc(t.nursery, Value.IsSpent)
 	lasting := 0
 	for _, v := range t.nursery {
-		if !v.hasKind(KindGenerator) && v.Type().IsSpent == nil {
+		if !v.hasKind(KindGenerator) && !v.canBeSpent() {
 			lasting++
 		}
 	}
