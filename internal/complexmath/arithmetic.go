@@ -19,7 +19,7 @@ func IsFinite(z complex128) bool { return libm.IsFinite(real(z)) && libm.IsFinit
 func IsInf(z complex128) bool { return isInf(real(z)) || isInf(imag(z)) }
 
 // IsNaN reports whether either part is a NaN.
-func IsNaN(z complex128) bool { return z != z }
+func IsNaN(z complex128) bool { return math.IsNaN(real(z)) || math.IsNaN(imag(z)) }
 
 func isInf(x float64) bool { return math.IsInf(x, 0) }
 

@@ -4,12 +4,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/krait/krait/internal/libm"
 )
 
 const whitespace = " \t\n\v\f\r"
-
-// NaN returns the quiet NaN without a payload, as float("nan") does. Go's own has a payload.
-func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }
 
 // Parse reads ASCII text as float(text) does.
 func Parse(text string) (x float64, ok bool) {
@@ -94,7 +93,7 @@ func cutNonFinite(text string) (x float64, rest string, found bool) {
 		return math.Inf(1), rest, true
 	}
 	rest, found = cutWord(text, "nan")
-	return NaN(), rest, found
+	return libm.NaN(), rest, found
 }
 
 // cutExponent reads a leading marker and signed decimal number, clamped far outside the range of floats.

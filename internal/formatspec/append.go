@@ -3,7 +3,6 @@ package formatspec
 import (
 	"math"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/text"
@@ -32,18 +31,13 @@ func (s *Spec) padding(length int) (before, after int) {
 	return total, 0
 }
 
-// AppendString appends text, which is length characters long.
-func (s *Spec) AppendString(dst []byte, text string, length int) []byte {
+// AppendString appends str, which is length characters long.
+func (s *Spec) AppendString(dst []byte, str string, length int) []byte {
 	if 0 <= s.Precision && s.Precision < length {
-		end := 0
-		for range s.Precision {
-			_, size := firstCharacter(text[end:])
-			end += size
-		}
-		text, length = text[:end], s.Precision
+		str, length = str[:text.RuneOffset(str, s.Precision)], s.Precision
 	}
 	before, after := s.padding(length)
-	return s.appendFill(append(s.appendFill(dst, before), text...), after)
+	return s.appendFill(append(s.appendFill(dst, before), str...), after)
 }
 
 // Base returns the base in which an int's digits are written.
@@ -73,12 +67,7 @@ func (s *Spec) AppendInt(dst []byte, n int64) []byte {
 		return s.AppendDigits(dst, strconv.AppendInt(buffer[:0], n, s.Base()))
 	}
 	before, after := s.padding(1)
-	if dst = s.appendFill(dst, before); utf8.ValidRune(rune(n)) {
-		dst = utf8.AppendRune(dst, rune(n))
-	} else {
-		dst = append(dst, 0xed, 0x80|byte(n>>6)&0x3f, 0x80|byte(n)&0x3f)
-	}
-	return s.appendFill(dst, after)
+	return s.appendFill(text.AppendRune(s.appendFill(dst, before), rune(n)), after)
 }
 
 // AppendDigits appends an int of any size, given as an optional minus sign and digits in s.Base(), which it may change.
@@ -216,20 +205,20 @@ func groupFraction(tail []byte, separator byte) []byte {
 func (s *Spec) AppendComplex(dst []byte, z complex128) []byte {
 	part := *s
 	part.Width = 0
-	var text []byte
+	var number []byte
 	withReal := s.Type != 0 || real(z) != 0 || math.Signbit(real(z))
 	bracketed := withReal && s.Type == 0
 	if bracketed {
-		text = append(text, '(')
+		number = append(number, '(')
 	}
 	if withReal {
-		text = part.appendReal(text, real(z), 0)
+		number = part.appendReal(number, real(z), 0)
 		part.Sign = '+'
 	}
-	text = append(part.appendReal(text, imag(z), 0), 'j')
+	number = append(part.appendReal(number, imag(z), 0), 'j')
 	if bracketed {
-		text = append(text, ')')
+		number = append(number, ')')
 	}
-	before, after := s.padding(len(text))
-	return s.appendFill(append(s.appendFill(dst, before), text...), after)
+	before, after := s.padding(len(number))
+	return s.appendFill(append(s.appendFill(dst, before), number...), after)
 }

@@ -12,8 +12,10 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/text/ucd"
 )
 
 // A Subject is the kind of value that a specification is for.
@@ -49,14 +51,6 @@ func (c complaint) Error() string { return string(c) }
 
 func complain(format string, args ...any) error { return complaint(fmt.Sprintf(format, args...)) }
 
-// firstCharacter decodes like utf8.DecodeRuneInString, but allows surrogates.
-func firstCharacter(text string) (r rune, size int) {
-	if len(text) >= 3 && text[0] == 0xed {
-		return 0xd000 | rune(text[1]&0x3f)<<6 | rune(text[2]&0x3f), 3
-	}
-	return utf8.DecodeRuneInString(text)
-}
-
 type scanner struct {
 	rest string
 	err  error
@@ -82,9 +76,11 @@ func (s *scanner) number() int {
 	for s.rest != "" {
 		digit, size := int(s.rest[0]-'0'), 1
 		if s.rest[0] >= utf8.RuneSelf {
-			digit, size = foreignDigit(s.rest)
+			var r rune
+			r, size = text.DecodeRune(s.rest)
+			digit = ucd.Decimal(r)
 		}
-		if digit > 9 {
+		if uint(digit) > 9 {
 			break
 		}
 		if n > (math.MaxInt-digit)/10 {
@@ -94,18 +90,6 @@ func (s *scanner) number() int {
 		n, s.rest = max(n, 0)*10+digit, s.rest[size:]
 	}
 	return n
-}
-
-// foreignDigit relies on Unicode keeping each script's digits in order, from zero. It returns 10 for other characters.
-func foreignDigit(text string) (digit, size int) {
-	r, size := firstCharacter(text)
-	if !unicode.IsDigit(r) {
-		return 10, size
-	}
-	for r--; unicode.IsDigit(r); r-- {
-		digit++
-	}
-	return digit % 10, size
 }
 
 func (s *scanner) grouping() byte {
@@ -127,13 +111,13 @@ func (s *scanner) grouping() byte {
 func isAlignment(c byte) bool { return c == '<' || c == '>' || c == '^' || c == '=' }
 
 // Parse reads a specification and checks that it suits the subject. typeName appears in messages.
-func Parse(text, typeName string, subject Subject) (Spec, error) {
+func Parse(source, typeName string, subject Subject) (Spec, error) {
 	spec := Spec{Precision: -1}
-	s := scanner{rest: text}
-	if _, size := firstCharacter(text); size < len(text) && isAlignment(text[size]) {
-		spec.Fill, spec.Align, s.rest = text[:size], text[size], text[size+1:]
-	} else if text != "" && isAlignment(text[0]) {
-		spec.Align, s.rest = text[0], text[1:]
+	s := scanner{rest: source}
+	if _, size := text.DecodeRune(source); size < len(source) && isAlignment(source[size]) {
+		spec.Fill, spec.Align, s.rest = source[:size], source[size], source[size+1:]
+	} else if source != "" && isAlignment(source[0]) {
+		spec.Align, s.rest = source[0], source[1:]
 	}
 	if signed := s.rest; s.accept('+') || s.accept('-') || s.accept(' ') {
 		spec.Sign = signed[0]
@@ -161,9 +145,9 @@ func Parse(text, typeName string, subject Subject) (Spec, error) {
 	if s.err != nil {
 		return spec, s.err
 	}
-	switch r, size := firstCharacter(s.rest); {
+	switch r, size := text.DecodeRune(s.rest); {
 	case size < len(s.rest):
-		return spec, complain("Invalid format specifier '%s' for object of type '%s'", text, typeName)
+		return spec, complain("Invalid format specifier '%s' for object of type '%s'", source, typeName)
 	case size > 0:
 		spec.Type = r
 	case subject == ForString:

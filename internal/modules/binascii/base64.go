@@ -28,7 +28,7 @@ func isBase64Digit(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '
 //
 //py:function binascii.a2b_base64(data, /, *, strict_mode=False)
 func fromBase64(text encoded, strict bool) ([]byte, error) {
-	if data, err := base64.StdEncoding.AppendDecode(nil, text); err == nil && !(strict && bytes.ContainsAny(text, "\r\n")) {
+	if data, err := base64.StdEncoding.AppendDecode(nil, text); err == nil && (!strict || !bytes.ContainsAny(text, "\r\n")) {
 		return data, nil
 	}
 	digits, pads := make([]byte, 0, len(text)), 0

@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/decimal"
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/formatspec"
+	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/inttype"
 )
@@ -88,7 +89,7 @@ func (n *number) format(t *object.Thread, text *object.Str, conventions object.V
 			d.Exponent += 2
 		}
 		d = k.ToPlaces(d, notation, int64(spec.Precision))
-		d.Negative = d.Negative && !(spec.NoNegativeZero && d.IsZero())
+		d.Negative = d.Negative && (!spec.NoNegativeZero || !d.IsZero())
 	}
 	if d.IsZero() && notation == decimal.Scientific && spec.Precision > 0 {
 		return k.formatInPython(n.Decimal, text, conventions)
@@ -263,10 +264,11 @@ func (n *number) asIntegerRatio(t *object.Thread) (*object.Tuple, error) {
 
 //py:slot Decimal.__float__
 func (n *number) toFloat(t *object.Thread) (float64, error) {
-	if n.Kind == decimal.SignalingNaN {
+	switch n.Kind {
+	case decimal.SignalingNaN:
 		return 0, object.ValueError.Errorf("cannot convert signaling NaN to float")
-	} else if n.Kind == decimal.QuietNaN {
-		return math.Copysign(floatfmt.NaN(), float64(-bit(n.Negative))), nil
+	case decimal.QuietNaN:
+		return math.Copysign(libm.NaN(), float64(-bit(n.Negative))), nil
 	}
 	c := exact(t)
 	x, _ := floatfmt.Parse(string(c.Append(nil, n.Decimal, decimal.General, 'e')))

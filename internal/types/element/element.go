@@ -40,7 +40,7 @@ func Load(e layout.Element, memory []byte) object.Value {
 // Converting may run Python code, so memory that it could move needs a scratch copy.
 // A float that is too large is stored as an infinity, besides being reported.
 func Store(t *object.Thread, e layout.Element, memory []byte, v object.Value) error {
-	fits := true
+	var fits bool
 	switch e.Kind {
 	case layout.Float:
 		x, err := t.ToFloat(v)
