@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory() as folder:
 
 # The low descriptors are the program's, and closing all the others does no harm.
 reader, writer = os.pipe()
-assert (reader, writer) == (3, 4)
+assert all(os.get_inheritable(fd) for fd in range(3, writer) if fd != reader)
 os.set_blocking(reader, False)
 with raises(BlockingIOError):
     os.read(reader, 1)

@@ -24,8 +24,9 @@ with socket.create_server(("127.0.0.1", 0)) as server:
         peer.setblocking(False)
         with raises(BlockingIOError):
             peer.recv(1)
-with socket.socket() as late, raises(ConnectionRefusedError):
-    late.connect(address)
+with socket.socket() as deaf, socket.socket() as client, raises(ConnectionRefusedError):
+    deaf.bind(("127.0.0.1", 0))
+    client.connect(deaf.getsockname())
 
 near, far = socket.socketpair()
 with near, far:
