@@ -145,7 +145,15 @@ func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Va
 		}
 	}
 	unitOf(r).skipped, r.Budget = 0, 0
-	return e.machineOf(t).takeOver(code, f)
+	return machineOf(t).takeOver(code, f)
+}
+
+// Count implements vm.Tier.
+func (e *Engine) Count(t *object.Thread, f *object.Frame) {
+	if e.feedback.TryLock() {
+		e.heat(t, f, false)
+		e.feedback.Unlock()
+	}
 }
 
 // codeFor returns the code that can take over a running frame, or nil.
@@ -168,7 +176,7 @@ func (e *Engine) Call(t *object.Thread, fn *object.Function, r *regcode.Routine,
 	if code == nil {
 		return object.Null, nil
 	}
-	m, given := e.machineOf(t), 0
+	m, given := machineOf(t), 0
 	if !self.IsNull() {
 		m.args[0], given = self, 1
 	}
@@ -176,22 +184,22 @@ func (e *Engine) Call(t *object.Thread, fn *object.Function, r *regcode.Routine,
 		for i, arg := range args {
 			m.args[given+i] = arg
 		}
-		return m.callFromGo(code, fn.Value(), r.ExactArgs)
+		return m.run(code, fn.Value(), r.ExactArgs, false)
 	}
 	params := m.args[:r.Code.ParamCount()]
 	clear(params)
 	if err := vm.BindArguments(fn, r.Code, params, self, args, kw); err != nil {
 		return object.Null, err
 	}
-	return m.callFromGo(code, fn.Value(), len(params))
+	return m.run(code, fn.Value(), len(params), false)
 }
 
 // Resume implements vm.Tier.
 func (e *Engine) Resume(t *object.Thread, f *object.Frame, sent object.Value) (object.Value, bool, error) {
-	m := e.machineOf(t)
+	m := machineOf(t)
 	m.args[0] = sent
 	code := unitOf(vm.RoutineOf(f)).others[2*f.PC+1].code.Load()
-	result, err := m.callFromGo(code, lower.ValueOf(unsafe.Pointer(f)), 1)
+	result, err := m.run(code, lower.ValueOf(unsafe.Pointer(f)), 1, false)
 	if result == lower.Finished {
 		return lower.ValueOf(m.context.Results[0]), true, nil
 	}

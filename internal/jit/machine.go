@@ -38,28 +38,22 @@ type settledFrame struct {
 	level int // of its activation
 }
 
-func (e *Engine) machineOf(t *object.Thread) *machine {
+func machineOf(t *object.Thread) *machine {
 	if m, ok := t.Machine.(*machine); ok {
 		return m
 	}
+	return newMachine(t)
+}
+
+func newMachine(t *object.Thread) *machine {
 	m := &machine{t: t}
 	m.context = native.NewContext(unsafe.Pointer(t), m.exit)
 	t.Machine = m
 	return m
 }
 
-func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bool) (object.Value, error) {
-	m.activations = append(m.activations, activation{base: m.t.Frame, hasFrame: hasFrame})
-	result := lower.ValueOf(m.context.Run(code.Code, lower.Word(first), (*unsafe.Pointer)(unsafe.Pointer(&m.args)), count))
-	m.activations = m.activations[:len(m.activations)-1]
-	err := m.failure
-	if err != nil {
-		m.failure = nil
-	}
-	return result, err
-}
-
-func (m *machine) callFromGo(code *compiled, first object.Value, count int) (object.Value, error) {
+// run calls the code with first and then count of m.args. If hasFrame, t.Frame is that of its outermost call.
+func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bool) (result object.Value, err error) {
 	t := m.t
 	if err := t.Enter(""); err != nil {
 		return object.Null, err
@@ -67,8 +61,13 @@ func (m *machine) callFromGo(code *compiled, first object.Value, count int) (obj
 	if t.HoldsLocks() {
 		defer t.ResumeLocks(t.SuspendLocks())
 	}
-	result, err := m.run(code, first, count, false)
-	t.Leave()
+	depth := len(m.activations)
+	m.activations = append(m.activations, activation{base: t.Frame, hasFrame: hasFrame})
+	result = lower.ValueOf(m.context.Run(code.Code, lower.Word(first), (*unsafe.Pointer)(unsafe.Pointer(&m.args)), count))
+	m.activations = m.activations[:depth]
+	if t.Leave(); m.failure != nil {
+		err, m.failure = m.failure, nil
+	}
 	return result, err
 }
 

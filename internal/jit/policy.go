@@ -36,9 +36,10 @@ const (
 	compilingAllowance = 25 * time.Millisecond
 	compilingShare     = 16
 
-	// Code that exits more often than this is slower than the interpreter.
+	// Code that exits more often than this is slower than the interpreter. The end of a loop is the cheapest exit.
 	exitsPerReview   = 2000
-	leastTimePerExit = 250 * time.Nanosecond
+	leastTimePerExit = 450 * time.Nanosecond
+	leastTimePerLoop = 150 * time.Nanosecond
 )
 
 // caution multiplies the thresholds, more as compiling takes more time in all.
@@ -157,7 +158,11 @@ func (code *compiled) noteExit(t *object.Thread, calls []call) {
 			e.compile(t, w, calls[0].frame.Function, code.inGlobals)
 		}
 	case code.exits >= exitsPerReview:
-		if time.Since(code.exitsSince) < time.Duration(code.exits)*leastTimePerExit && versionOf(code.routines) == code.version {
+		least := leastTimePerExit
+		if w.mode == lower.Loop && point.Reason == lower.Left && len(calls) == 1 {
+			least = leastTimePerLoop
+		}
+		if time.Since(code.exitsSince) < time.Duration(code.exits)*least && versionOf(code.routines) == code.version {
 			e.logf("gave up on %v", w)
 			w.isGivenUp = true
 			code.withdraw()

@@ -291,7 +291,13 @@ func Close(t *thread, g *object.Generator) (value, error) {
 }
 
 // beginSend is Send, except that it may return a generator's frame to run.
-func beginSend(t *thread, receiver, sent value) (result value, callee *frame, done bool, err error) {
+func beginSend(t *thread, f *frame, receiver, sent value) (result value, callee *frame, done bool, err error) {
+	// The loop of a `yield from` has no Loop to count it.
+	if r := f.routine(); r.Budget >= 0 {
+		r.Budget--
+	} else if tier := Of(t).Tier; tier != nil && !t.Tracing {
+		tier.Count(t, f.core())
+	}
 	if g, ok := asResumable(receiver); ok && !hasMachineCode(t, g, sent) {
 		if callee = tryResume(t, g, sent, toSend); callee != nil {
 			return null, callee, false, nil

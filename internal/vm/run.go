@@ -395,7 +395,7 @@ dispatch:
 		goto next
 	case sendValue:
 		f.PC = in.PC
-		if v, callee, holds, err = beginSend(t, f.get(in.B), f.get(in.C)); callee != nil || err != nil {
+		if v, callee, holds, err = beginSend(t, f, f.get(in.B), f.get(in.C)); callee != nil || err != nil {
 			goto called
 		}
 		f.set(in.A, v)

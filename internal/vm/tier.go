@@ -15,6 +15,8 @@ type Tier interface {
 	// loop. It returns what the frame returns, or an error to raise at f.PC, or neither to have the
 	// frame interpreted from f.PC.
 	Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Value, error)
+	// Count is Warm for a generator's frame that cannot be taken over, because it is in the middle of a Send.
+	Count(t *object.Thread, f *object.Frame)
 	// Probe is shown each instruction that has the Probed bit, before it runs.
 	Probe(t *object.Thread, f *object.Frame, in *regcode.Instruction)
 	// Call is offered the calls from Go of a routine whose Compiled is set. It declines with neither a
