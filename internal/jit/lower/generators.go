@@ -116,10 +116,11 @@ func sendTo(c *native.Context, receiver, sent object.Value) (object.Value, error
 // resume is sendTo for what is known to be a generator or a coroutine.
 func (tr *translator) resume(g, sent, needs *ssa.Value) *ssa.Value {
 	var refused, done join
-	if sent == tr.none {
-		needs = tr.leaveUnless(&refused, ssa.BelowOrEq, tr.Load(generatorState, g, needs), tr.Int(int64(object.GeneratorSuspended)))
-	} else {
-		needs = tr.leaveUnless(&refused, ssa.Eq, tr.Load(generatorState, g, needs), tr.Int(int64(object.GeneratorSuspended)))
+	// It must be suspended, or else new and sent None.
+	state, isNone := tr.Load(generatorState, g, needs), tr.Compare(ssa.Eq, sent, tr.none)
+	needs = tr.leaveUnless(&refused, ssa.BelowOrEq, state, tr.Int(int64(object.GeneratorSuspended)))
+	if sent != tr.none {
+		tr.leaveUnless(&refused, ssa.Ne, tr.Op(ssa.Or, tr.Op(ssa.Xor, state, tr.Int(int64(object.GeneratorCreated))), isNone), tr.Int(0))
 	}
 	f := tr.inside(g, int64(unsafe.Sizeof(object.Generator{})))
 	const wordsEach = int64(unsafe.Sizeof(regcode.Instruction{}) / object.WordSize)
