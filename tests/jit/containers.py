@@ -104,6 +104,16 @@ options = {"d": 4}
 assert hot(lambda: describe(1, **options))() == (1, 2, (), 3, {"d": 4, "touched": True}) and options == {"d": 4}
 
 
+def with_defaults(defaults, *args, **kwargs):
+    return describe(*args, **{**defaults, **kwargs})
+
+
+merged = hot(lambda defaults: with_defaults(defaults, 1, c=5), {"b": 3, "c": 4})
+assert [merged({"b": 3, "c": 4})[:4], merged({"c": 4, "b": 6})[:4], merged({})[:4]] == [(1, 3, (), 5), (1, 6, (), 5), (1, 2, (), 5)]
+with raises(TypeError, "keywords must be strings"):
+    merged({1: 2})
+
+
 class Picky:
     def __init__(self, result=None):
         return result

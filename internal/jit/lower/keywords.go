@@ -17,6 +17,19 @@ type record struct {
 	values []*ssa.Value
 }
 
+func (r record) has(name object.Value) bool {
+	return slices.ContainsFunc(r.names, func(other object.Value) bool {
+		return object.Cast[object.Str](name).Equal(object.Cast[object.Str](other))
+	})
+}
+
+func (tr *translator) interleave(r record) (namesAndValues []*ssa.Value) {
+	for i, name := range r.names {
+		namesAndValues = append(namesAndValues, tr.constant(name), r.values[i])
+	}
+	return namesAndValues
+}
+
 func keywordDict(namesAndValues []object.Value) object.Value {
 	d := object.NewDictWithRoom(len(namesAndValues) / 2)
 	for ; len(namesAndValues) > 0; namesAndValues = namesAndValues[2:] {
@@ -30,11 +43,7 @@ func (tr *translator) newRecord(r record) *ssa.Value {
 	if len(r.names) == 0 {
 		dict = tr.allocate(object.DictType, dictPool, part{dictTable, tr.Pointer(pointerIn(object.NewDict().Value(), dictTable))})
 	} else {
-		var args []*ssa.Value
-		for i, name := range r.names {
-			args = append(args, tr.constant(name), r.values[i])
-		}
-		dict = tr.construct(object.DictType, keywordDict, args...)
+		dict = tr.construct(object.DictType, keywordDict, tr.interleave(r)...)
 	}
 	tr.records[dict] = r
 	return dict
@@ -55,23 +64,35 @@ func (fr *frame) isOnlySpread(register regcode.Operand) bool {
 	return only
 }
 
-// mergeKeywords translates a DictMerge or a DictUpdate whose target is a record, if it can.
+// mergeKeywords translates a DictMerge or a DictUpdate that involves a record, if it can.
 func (tr *translator) mergeKeywords(in *regcode.Instruction) bool {
 	fr := tr.frame
-	target, ok := tr.records[tr.operand(in.B)]
-	if !ok || !fr.isTemporary(int(in.B)) {
+	target, isRecord := tr.records[tr.operand(in.B)]
+	source, fromRecord := tr.records[tr.operand(in.C)]
+	isRecord = isRecord && fr.isTemporary(int(in.B))
+	switch next := &fr.Instructions[in.PC+1]; {
+	case isRecord && fromRecord && !slices.ContainsFunc(source.names, target.has):
+		tr.write(in.B, tr.newRecord(record{slices.Concat(target.names, source.names), slices.Concat(target.values, source.values)}))
+	case !tr.confident():
+		return false
+	case isRecord && len(target.names) == 0 && next.Op == regcode.CallSpread && next.D == in.B:
+		// A call only reads its dict, so it need not have a copy.
+		tr.requireShape(tr.read(in.C), object.DictType.Root())
+		tr.write(in.B, tr.read(in.C))
+	case fromRecord && in.Op == regcode.DictUpdate:
+		tr.requireShape(tr.read(in.B), object.DictType.Root())
+		tr.call(storeKeywords, append([]*ssa.Value{tr.thread, tr.read(in.B)}, tr.interleave(source)...)...)
+	default:
 		return false
 	}
-	source, ok := tr.records[tr.operand(in.C)]
-	if !ok || slices.ContainsFunc(source.names, func(name object.Value) bool {
-		return slices.ContainsFunc(target.names, func(other object.Value) bool {
-			return object.Cast[object.Str](name).Equal(object.Cast[object.Str](other))
-		})
-	}) {
-		return false
-	}
-	tr.write(in.B, tr.newRecord(record{slices.Concat(target.names, source.names), slices.Concat(target.values, source.values)}))
 	return true
+}
+
+func storeKeywords(t *object.Thread, d *object.Dict, namesAndValues []object.Value) (err error) {
+	for ; len(namesAndValues) > 0 && err == nil; namesAndValues = namesAndValues[2:] {
+		err = d.Set(t, namesAndValues[0], namesAndValues[1])
+	}
+	return err
 }
 
 // spread returns the items of a tuple that was made here or is a constant.
@@ -93,9 +114,38 @@ func (tr *translator) spread(tuple *ssa.Value) (items []input, ok bool) {
 	return items, tuple.Op == ssa.Alloc
 }
 
-func callSpread(t *object.Thread, callee, args object.Value, kwargs *object.Dict) (object.Value, error) {
-	items, _ := args.ExactItems()
-	return t.CallDict(callee, items, kwargs)
+// A spreader makes the calls of one CallSpread, which nearly always have the same keywords.
+type spreader struct{ names *object.Tuple }
+
+func (s *spreader) call(t *object.Thread, callee, positional object.Value, kwargs *object.Dict) (object.Value, error) {
+	items, _ := positional.ExactItems()
+	var few [12]object.Value
+	if kwargs.Len() == 0 || len(items)+kwargs.Len() > len(few) || t.Shared {
+		return t.CallDict(callee, items, kwargs)
+	}
+	args, names := append(few[:0], items...), s.names
+	for name, value, next := kwargs.Next(0); !name.IsNull(); name, value, next = kwargs.Next(next) {
+		if names.Len() != kwargs.Len() || names.At(len(args)-len(items)) != name {
+			s.remember(kwargs)
+			return t.CallDict(callee, items, kwargs)
+		}
+		args = append(args, value)
+	}
+	return t.CallKw(callee, args, names)
+}
+
+// remember keeps the first set of keywords that are all plain strs.
+func (s *spreader) remember(kwargs *object.Dict) {
+	if s.names != nil {
+		return
+	}
+	var names []object.Value
+	for name := range kwargs.All {
+		if names = append(names, name); !name.Is(object.StrType) {
+			return
+		}
+	}
+	s.names = object.NewTuple(names...)
 }
 
 func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
@@ -118,7 +168,7 @@ func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
 				kwargs = tr.read(in.D)
 				tr.requireShape(kwargs, object.DictType.Root())
 			}
-			return tr.call(callSpread, tr.thread, callee.Value, positional.Value, kwargs)
+			return tr.call((*spreader).call, pointerTo(tr, new(spreader)), tr.thread, callee.Value, positional.Value, kwargs)
 		}
 	})
 }
