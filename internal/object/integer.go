@@ -221,6 +221,14 @@ func (t *Thread) WideBinary(op BinaryOp, a, b Value) Value {
 	if !ok || !alsoOK {
 		return Null
 	}
+	if !x.Negative && !y.Negative {
+		switch op {
+		case And:
+			return t.WideInt(bigint.Wide{Low: x.Low & y.Low, High: x.High & y.High})
+		case Xor:
+			return t.WideInt(bigint.Wide{Low: x.Low ^ y.Low, High: x.High ^ y.High})
+		}
+	}
 	switch op {
 	case Add:
 		x, ok = x.Add(y)

@@ -38,6 +38,8 @@ with _decimal.localcontext(prec=_decimal.MAX_PREC):
     assert Decimal(1) / 8 == 0.125
     with raises(MemoryError):
         Decimal(1) / 3
+with raises(MemoryError):
+    format(Decimal("1e999999999999999999"), "f")
 with raises(ZeroDivisionError):
     price / 0
 with raises(_decimal.InvalidOperation):

@@ -43,7 +43,7 @@ func nextEnumerated(t *object.Thread, e *object.Enumerate) (object.Value, error)
 	if item.IsNull() {
 		return object.Null, err
 	}
-	return object.NewPair(count, item).Value(), err
+	return t.NewPair(count, item).Value(), err
 }
 
 //py:method enumerate.__reduce__()

@@ -93,5 +93,5 @@ func literal(t *object.Thread, v object.Value, base int, letter byte) (*object.S
 	if digits[0] == '-' {
 		start++
 	}
-	return object.CopyStr(slices.Insert(digits, start, '0', letter)), nil
+	return t.CopyStr(slices.Insert(digits, start, '0', letter)), nil
 }

@@ -15,7 +15,7 @@ import (
 
 func (k *task) text(d decimal.Decimal, notation decimal.Notation) (object.Value, error) {
 	var buffer [48]byte
-	return object.CopyStr(k.Append(buffer[:0], d, notation, k.letter())).Value(), k.Err
+	return k.thread.CopyStr(k.Append(buffer[:0], d, notation, k.letter())).Value(), k.Err
 }
 
 //py:slot Decimal.__str__
@@ -94,7 +94,12 @@ func (n *number) format(t *object.Thread, text *object.Str, conventions object.V
 	if d.IsZero() && notation == decimal.Scientific && spec.Precision > 0 {
 		return k.formatInPython(n.Decimal, text, conventions)
 	}
-	return object.CopyStr(spec.AppendDecimal(nil, k.Append(nil, d, notation, letter))).Value(), k.Err
+	var digits, laidOut [48]byte
+	written := k.Append(digits[:0], d, notation, letter)
+	if k.Err != nil {
+		return object.Null, k.Err
+	}
+	return t.CopyStr(spec.AppendDecimal(laidOut[:0], written)).Value(), nil
 }
 
 // formatInCapitals is the deprecated type N, which is n in upper case.

@@ -18,7 +18,7 @@ func pack(t *object.Thread, f format, values []object.Value) (*object.Bytes, err
 	if err := t.Reserve(f.Size); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocBytes(f.Size)
+	result, data := t.AllocBytes(f.Size)
 	return result, f.store(t, data, values)
 }
 

@@ -293,7 +293,7 @@ var pyFloatHexParameters = object.Parameters{Function: "hex", Qualified: "float.
 
 func pyFloatRepr(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := self
-	result0 := repr(receiver)
+	result0 := repr(t, receiver)
 	return object.ValueOrNone(result0), nil
 }
 

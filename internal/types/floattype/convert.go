@@ -91,9 +91,9 @@ func fromHex(t *object.Thread, cls *object.Type, text string) (object.Value, err
 func hex(v object.Value) string { return floatfmt.Hex(v.Float()) }
 
 //py:slot float.__repr__
-func repr(v object.Value) *object.Str {
+func repr(t *object.Thread, v object.Value) *object.Str {
 	var buffer [32]byte
-	return object.CopyStr(floatfmt.AppendRepr(buffer[:0], v.Float()))
+	return t.CopyStr(floatfmt.AppendRepr(buffer[:0], v.Float()))
 }
 
 // plain returns the number itself, as a plain float.

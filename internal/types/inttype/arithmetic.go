@@ -109,7 +109,7 @@ func divide(t *object.Thread, op object.BinaryOp, a, b object.Value) (object.Val
 	case op == object.Modulo:
 		return c.value(&c.remainder), nil
 	}
-	return object.NewPair(c.value(&c.result), c.value(&c.remainder)).Value(), nil
+	return t.NewPair(c.value(&c.result), c.value(&c.remainder)).Value(), nil
 }
 
 // FloorDivide returns a // b.
@@ -128,11 +128,11 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if bothSmall(a, b) && b.SmallInt() != 0 {
 		quotient, remainder := floorDivMod(a.SmallInt(), b.SmallInt())
-		return object.NewPair(object.Int(quotient), object.SmallInt(remainder)).Value(), nil
+		return t.NewPair(object.Int(quotient), object.SmallInt(remainder)).Value(), nil
 	}
 	if x, y, ok := bothWide(a, b); ok {
 		if quotient, remainder, ok := x.FloorDivMod(y); ok {
-			return object.NewPair(t.WideInt(quotient), t.WideInt(remainder)).Value(), nil
+			return t.NewPair(t.WideInt(quotient), t.WideInt(remainder)).Value(), nil
 		}
 	}
 	return divide(t, object.DivMod, a, b)

@@ -37,7 +37,7 @@ func toBytes(t *object.Thread, v object.Value, length int, byteOrder string, sig
 	if err := t.Reserve(length); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocBytes(length)
+	result, data := t.AllocBytes(length)
 	if w, ok := v.AsWide(); ok && !signed && w.High == 0 && w.BitLen() <= 8*length {
 		for i := range min(length, 8) {
 			*significant(data, i, littleEndian) = byte(w.Low >> (8 * i))

@@ -103,7 +103,7 @@ func FromFloat(x float64) (object.Value, error) {
 func Repr(t *object.Thread, v object.Value) (*object.Str, error) {
 	var buffer [24]byte
 	digits, err := numeral.AppendInt(t, buffer[:0], v, 10)
-	return object.CopyStr(digits), err
+	return t.CopyStr(digits), err
 }
 
 // plain returns the number itself, as a plain int.

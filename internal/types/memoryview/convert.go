@@ -32,7 +32,7 @@ func (v *View) toBytes(t *object.Thread, order object.Value) (*object.Bytes, err
 	if err := t.Reserve(grid.Bytes()); err != nil {
 		return nil, err
 	}
-	result, data := object.AllocBytes(grid.Bytes())
+	result, data := t.AllocBytes(grid.Bytes())
 	grid.Gather(data[:0], v.memory)
 	return result, nil
 }

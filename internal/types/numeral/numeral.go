@@ -129,5 +129,5 @@ func format(t *object.Thread, v object.Value, spec string) (*object.Str, error) 
 	}
 	var buffer [64]byte
 	formatted, err := AppendFormatted(t, buffer[:0], v, spec)
-	return object.CopyStr(formatted), err
+	return t.CopyStr(formatted), err
 }
