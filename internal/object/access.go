@@ -6,18 +6,20 @@ import "slices"
 // The shape remembers it, and inline caches point at it. It holds for as long as
 // the name means the same in the class.
 type Access struct {
-	Object
 	// InlineShape is Shape if the attribute is simply in an inline slot, and
 	// otherwise nil, so the commonest case takes one comparison.
 	InlineShape *Shape
 	// MethodShape is the same for a method that no attribute of the object can hide.
 	MethodShape *Shape
-	Binding     *Binding
 	Found       Value // what the class has under the name, or Null
 	Index       int   // the slot, or in a dict the position where the name was last seen
 	Shape       *Shape
 	Next        *Shape // the shape after adding the attribute
 	Kind        AccessKind
+	expired     bool // set by the binding, so that a hit touches one cache line
+
+	Binding *Binding
+	sibling *Access // the next that depends on the binding
 }
 
 // An AccessKind says where an attribute is.
@@ -39,7 +41,15 @@ const (
 var NoAccess = &Access{}
 
 // IsCurrent reports whether the access still holds.
-func (a *Access) IsCurrent() bool { return a.Binding.Current == a.Found }
+func (a *Access) IsCurrent() bool { return !a.expired }
+
+// expireAccesses needs typeLock.
+func (b *Binding) expireAccesses() {
+	for a := b.accesses; a != nil; a, a.sibling = a.sibling, nil {
+		a.expired = true
+	}
+	b.accesses = nil
+}
 
 // Getter returns how to get an interned name.
 func (s *Shape) Getter(name *Str) *Access {
@@ -90,7 +100,7 @@ func (s *Shape) newAccess(name *Str) *Access {
 	for {
 		binding := s.Type.Binding(name)
 		if found := binding.Current; found != Retired {
-			return &Access{Object: Object{&ObjectType.root}, Shape: s, Binding: binding, Found: found}
+			return &Access{Shape: s, Binding: binding, Found: found}
 		}
 	}
 }
@@ -120,6 +130,9 @@ func (a *Access) resolveSlot(name *Str, takesPrecedence func(*Type) bool) bool {
 func remember(table *nameTable[Access], name *Str, a *Access) *Access {
 	typeLock.Lock()
 	defer typeLock.Unlock()
+	if a.expired = a.Binding.Current != a.Found; !a.expired && a.Shape.Type.IsHeap() {
+		a.sibling, a.Binding.accesses = a.Binding.accesses, a
+	}
 	table.put(name, a)
 	return a
 }
@@ -133,6 +146,9 @@ func (t *Thread) ForgetAccesses() {
 			cls := pending[0].Value()
 			if cls == nil {
 				continue
+			}
+			for _, b := range cls.bindings.all {
+				b.expireAccesses()
 			}
 			shapes = append(append(shapes, &cls.root), cls.families...)
 			for _, reference := range cls.subclasses {

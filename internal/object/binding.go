@@ -12,7 +12,12 @@ type Binding struct {
 	Changes uint32 // how often a bound name was rebound, which tells constants from variables
 	Watched bool
 
+	// In a module, the inline caches of its globals keep these here, beside Current.
+	Globals *Dict
+	Builtin *Binding // what the name means while it is unbound
+
 	watchers []Watcher
+	accesses *Access // in a class, the first of those that depend on Current
 }
 
 // A Watcher relies on a Binding keeping its value.
@@ -51,6 +56,9 @@ func (b *Binding) rebind(t *Thread, value Value) {
 		b.Changes++
 	}
 	b.Current = value
+	if b.accesses != nil {
+		b.expireAccesses()
+	}
 	if b.Watched || t.Shared {
 		watchLock.Lock()
 		t.staleWatchers = append(t.staleWatchers, b.watchers...)

@@ -97,6 +97,13 @@ func (d *Dict) putStr(name *Str, value Value) {
 	d.add(hash, name.Value(), value)
 }
 
+// MakeRoom gives a new dict room for n items.
+func (d *Dict) MakeRoom(n int) {
+	if n > 0 {
+		d.table = newDictTable(n)
+	}
+}
+
 // AddNew adds a name that is absent to a dict that nothing else can see yet.
 func (d *Dict) AddNew(name *Str, value Value) { d.add(name.Hash(), name.Value(), value) }
 

@@ -35,8 +35,12 @@ const (
 var emptyTable = new(dictTable)
 
 func newDictTable(capacity int) *dictTable {
-	// Up to the fourth size, a table is one allocation.
+	// Up to the fifth size, a table is one allocation.
 	switch {
+	case capacity <= 2:
+		tiny := new(inlineTable[[2]dictEntry])
+		tiny.entries = tiny.storage[:]
+		return &tiny.dictTable
 	case capacity <= smallTable/2:
 		small := new(inlineTable[[smallTable / 2]dictEntry])
 		small.entries = small.storage[:]
@@ -252,7 +256,7 @@ func (table *dictTable) copied(size int) *dictTable {
 // grownCapacity fills the index of a table about twice as large as size needs.
 func grownCapacity(size int) int {
 	if size < smallTable {
-		return size + 1
+		return max(size+1, smallTable/2)
 	}
 	return 1 << bits.Len(uint(size*3-1)) * 2 / 3
 }

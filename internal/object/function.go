@@ -26,6 +26,7 @@ type Routine struct {
 // A Function is a Python function.
 type Function struct {
 	Object
+	Routine    *Routine // Code.Routine, once the function has been called; it spares a call one load
 	Code       *Code
 	Globals    *Dict
 	Builtins   Value  // a mapping, nearly always a dict

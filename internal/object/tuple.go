@@ -33,6 +33,21 @@ func NewPair(a, b Value) *Tuple {
 	return &pair.Tuple
 }
 
+// A TupleRoom is space on Go's stack for a small tuple that nothing keeps.
+type TupleRoom struct {
+	tuple Tuple
+	items [6]Value
+}
+
+// Tuple is AllocTuple, in the room if the items fit.
+func (room *TupleRoom) Tuple(n int) *Tuple {
+	if n > len(room.items) {
+		return AllocTuple(n)
+	}
+	room.tuple = Tuple{Object{&TupleType.root}, count{uint32(n), countTag}}
+	return &room.tuple
+}
+
 // AllocTuple returns a tuple of n items, which the caller stores through Items
 // before anything else sees the tuple.
 func AllocTuple(n int) *Tuple {

@@ -60,6 +60,10 @@ const (
 // A Routine is the translation of a code object.
 type Routine struct {
 	object.Routine
+	// What a call needs lies together.
+	Budget       int32 // calls and loop iterations until the JIT is asked
+	DirectArgs   int32 // ExactArgs, for a routine that also needs no namespace
+	FrameWords   int
 	Instructions []Instruction
 	Constants    []object.Value
 	Lists        []Operand // each list is its length and then its operands
@@ -73,11 +77,7 @@ type Routine struct {
 	Resumable bool // a call makes a generator
 	Catches   bool // the code can change the exception being handled
 
-	// The rest belongs to the VM and the JIT.
-	FrameWords    int
 	ExactArgs     int       // the number of arguments that need no binding, or -1
-	DirectArgs    int       // the same, for a routine that also needs no namespace
-	Budget        int32     // calls and loop iterations until the JIT is asked
 	KnownLiveness *Liveness // nil until a collection needs it
 	Compiled      unsafe.Pointer
 }

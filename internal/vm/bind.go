@@ -4,16 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
 )
 
 // pushCall binds arguments to a function's parameters in a new frame, and makes that the running one.
 func pushCall(t *thread, fn *object.Function, self value, args []value, kw *object.Tuple) (*frame, error) {
-	r, err := Translate(t, fn.Code)
-	if err != nil {
-		return nil, err
+	r := (*regcode.Routine)(unsafe.Pointer(fn.Routine))
+	if r == nil {
+		var err error
+		if r, err = Translate(t, fn.Code); err != nil {
+			return nil, err
+		}
+		fn.Routine = &r.Routine
 	}
 	if t.Headroom <= 0 {
 		return nil, object.TooDeep("")
@@ -112,6 +118,9 @@ func bindKeywords(fn *object.Function, code *object.Code, params []value, extra 
 		case at < 0 && extra == nil:
 			return unexpectedKeyword(fn, code, kw, name)
 		case at < 0:
+			if extra.Len() == 0 {
+				extra.MakeRoom(kw.Len() - i)
+			}
 			extra.AddNew(name, keywords[i])
 		case !params[code.PosOnlyArgCount+at].IsNull():
 			return object.TypeError.Errorf("%s() got multiple values for argument '%s'", fn.QualName(), name)

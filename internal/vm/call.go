@@ -168,7 +168,8 @@ func beginSpreadCall(t *thread, f *frame, in *instruction) (value, *frame, error
 		return begin(pushCall(t, fn, self, args, nil))
 	}
 	var scratch [16]value
-	all, names := append(scratch[:0], args...), object.AllocTuple(kwargs.Len())
+	var room object.TupleRoom
+	all, names := append(scratch[:0], args...), room.Tuple(kwargs.Len())
 	for i, position := 0, 0; i < names.Len(); i++ {
 		var name, argument value
 		if name, argument, position = kwargs.Next(position); name.IsNull() || name.Kind() != object.KindStr {
@@ -220,7 +221,7 @@ func NewFunction(t *thread, code *object.Code, globals *object.Dict) *object.Fun
 
 func newFunction(code *object.Code, globals *object.Dict, builtins value) *object.Function {
 	fn := object.New[object.Function](object.FunctionType)
-	fn.Code, fn.Globals, fn.Builtins, fn.Module = code, globals, builtins, globals.GetStr(nameName)
+	fn.Routine, fn.Code, fn.Globals, fn.Builtins, fn.Module = code.Routine, code, globals, builtins, globals.GetStr(nameName)
 	return fn
 }
 

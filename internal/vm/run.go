@@ -258,8 +258,8 @@ dispatch:
 		}
 		fallthrough
 	case readGlobal:
-		if cache := (*globalCache)(in.Cache); cache.globals == f.Function.Globals {
-			if v = cache.load(); !v.IsNull() {
+		if cache := cachedGlobal(in); cache.Globals == f.Function.Globals {
+			if v = globalOrBuiltin(cache); !v.IsNull() {
 				in = f.finish(in, v)
 				goto next
 			}
@@ -337,16 +337,22 @@ dispatch:
 		f.PC = in.PC
 		operands := (*operandList)(in.Cache)
 		if v = f.get(in.B); !v.Is(object.FunctionType) {
-			v, callee, err = beginPlainCall(t, f, in, v, operands)
-			goto called
+			if v, callee, err = beginPlainCall(t, f, in, v, operands); callee != nil || err != nil {
+				goto called
+			}
+			// Many native calls are tests, which then need no dispatch (object_interpreter).
+			if in = f.finish(in, v); in.Form != jumpIfFalse || !f.get(in.B).IsFalse() {
+				goto next
+			}
+			goto taken
 		}
 		// Arguments that need no binding go straight to the callee's registers.
 		fn, first := object.Cast[object.Function](v), int32(0)
 		if self := operands.at(0); self < 0 || f.read(self).IsNull() {
 			first = 1
 		}
-		r, count := (*regcode.Routine)(unsafe.Pointer(fn.Code.Routine)), operands.count-first
-		if r == nil || r.DirectArgs != int(count) || t.Headroom <= 0 || !t.Stack.HasRoom(r.FrameWords) {
+		r, count := (*regcode.Routine)(unsafe.Pointer(fn.Routine)), operands.count-first
+		if r == nil || r.DirectArgs != count || t.Headroom <= 0 || !t.Stack.HasRoom(r.FrameWords) {
 			v, callee, err = beginCall(t, f, in, v, operands, nil)
 			goto called
 		}

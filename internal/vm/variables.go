@@ -88,19 +88,16 @@ func deleteCell(_ *thread, f *frame, in *instruction) (value, error) {
 	return null, err
 }
 
-// A globalCache is the inline cache of an instruction that names a global.
-type globalCache struct {
-	globals         *object.Dict
-	global, builtin *object.Binding
-}
+// The inline cache of an instruction that names a global is that global's binding.
+var noGlobal object.Binding
 
-var noGlobal globalCache
+func cachedGlobal(in *instruction) *object.Binding { return (*object.Binding)(in.Cache) }
 
-func (c *globalCache) load() value {
-	if v := c.global.Current; !v.IsNull() {
+func globalOrBuiltin(b *object.Binding) value {
+	if v := b.Current; !v.IsNull() {
 		return v
 	}
-	return c.builtin.Current
+	return b.Builtin.Current
 }
 
 // An instruction caches its global the second time it runs, since most of a
@@ -112,14 +109,16 @@ const (
 
 func cacheGlobal(t *thread, f *frame, in *instruction) {
 	fn := f.Function
-	if in.Misses > lastCachingMiss || (*globalCache)(in.Cache).globals == fn.Globals {
+	if in.Misses > lastCachingMiss || cachedGlobal(in).Globals == fn.Globals {
 		return
 	}
 	if in.Misses++; in.Misses > firstCachingMiss && fn.Globals.Value().Is(object.DictType) && fn.Builtins.Is(object.DictType) {
 		name := f.name(in)
-		in.Cache = unsafe.Pointer(&globalCache{
-			fn.Globals, fn.Globals.Binding(t, name), object.Cast[object.Dict](fn.Builtins).Binding(t, name),
-		})
+		global, builtin := fn.Globals.Binding(t, name), object.Cast[object.Dict](fn.Builtins).Binding(t, name)
+		if global.Builtin == nil || global.Builtin == builtin {
+			global.Builtin, global.Globals = builtin, fn.Globals
+			in.Cache = unsafe.Pointer(global)
+		}
 	}
 }
 
@@ -153,9 +152,9 @@ func storeGlobal(t *thread, f *frame, in *instruction) (value, error) {
 
 func setGlobal(t *thread, f *frame, in *instruction, v value) error {
 	globals := f.Function.Globals
-	if cache := (*globalCache)(in.Cache); cache.globals != globals {
+	if cache := cachedGlobal(in); cache.Globals != globals {
 		cacheGlobal(t, f, in)
-	} else if cache.global.TryStore(t, v) {
+	} else if cache.TryStore(t, v) {
 		return nil
 	}
 	globals.SetStr(t, f.name(in), v)

@@ -68,7 +68,7 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	if code.ParamCount() == code.ArgCount {
 		r.ExactArgs = code.ArgCount
 	}
-	if r.DirectArgs = r.ExactArgs; r.Namespace >= 0 {
+	if r.DirectArgs = int32(r.ExactArgs); r.Namespace >= 0 {
 		r.DirectArgs = -1
 	}
 	if tier := Of(t).Tier; tier != nil {

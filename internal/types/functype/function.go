@@ -77,7 +77,7 @@ func setCode(t *object.Thread, fn *object.Function, v object.Value) error {
 	// These were defaults taken from the old code.
 	details := fn.Detailed()
 	details.Name, details.QualName, details.Doc = fn.Name().Value(), fn.QualName().Value(), doc(fn)
-	fn.Code = code
+	fn.Code, fn.Routine = code, nil
 	return nil
 }
 
