@@ -177,6 +177,8 @@ func (t *Thread) CallSpecial(v Value, name *Str, args ...Value) (Value, error) {
 	found := v.Type().Lookup(name)
 	if found.IsNull() {
 		return Null, nil
+	} else if found.Is(FunctionType) {
+		return t.Interp.Executor.CallFunction(t, Cast[Function](found), v, unescaped(args), nil)
 	}
 	return t.CallFound(found, v, args, nil)
 }

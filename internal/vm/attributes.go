@@ -53,6 +53,9 @@ func stored(access *object.Access, owner value, name *object.Str) value {
 // beginLoadAttr returns the attribute, or the frame of a property's getter.
 func beginLoadAttr(t *thread, f *frame, in *instruction, owner value) (value, *frame, error) {
 	access, name := getterFor(f, in, owner.AnyShape()), f.name(in)
+	if access.InlineShape != nil && !owner.InlineSlot(access.Index).IsNull() && !t.Shared {
+		return *owner.InlineSlot(access.Index), nil, nil
+	}
 	if v := stored(access, owner, name); !v.IsNull() {
 		return v, nil, nil
 	}

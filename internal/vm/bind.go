@@ -24,7 +24,14 @@ func pushCall(t *thread, fn *object.Function, self value, args []value, kw *obje
 	if t.Headroom <= 0 {
 		return nil, object.TooDeep("")
 	}
-	f, first := push(t, fn, r), 0
+	var f *frame
+	if t.Stack.HasRoom(r.FrameWords) {
+		f = (*frame)(t.Stack.Take(r.FrameWords))
+		f.Back, f.Function, f.Routine, f.Exit = t.Frame, fn, &r.Routine, toGo
+	} else {
+		f = push(t, fn, r)
+	}
+	first := 0
 	if !self.IsNull() {
 		first = 1
 	}
@@ -44,6 +51,17 @@ func pushCall(t *thread, fn *object.Function, self value, args []value, kw *obje
 	}
 	t.Frame = f.core()
 	t.Headroom--
+	// The first instructions need no dispatch.
+	in := unsafe.SliceData(r.Instructions)
+	if closure := fn.Closure; in.Form == copyClosure && closure.Len() == int(f.operands(in).count) {
+		f.takeClosure(closure)
+		in = advance(in, 1)
+	}
+	if in.Form == countHeat && r.Budget > 0 && !t.IsPoked() {
+		r.Budget--
+		in = advance(in, in.D)
+	}
+	f.PC = in.PC
 	return f, nil
 }
 

@@ -53,6 +53,7 @@ const (
 	arithmetic
 
 	checkRegister
+	copyClosure
 	readCell
 	readName
 	readGlobal
@@ -151,6 +152,8 @@ func specialise(r *regcode.Routine, in *instruction) uint8 {
 		return arithmetic
 	case regcode.CheckBound:
 		return checkRegister
+	case regcode.CopyFree:
+		return copyClosure
 	case regcode.LoadCell:
 		return readCell
 	case regcode.LoadName:

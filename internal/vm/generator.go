@@ -82,8 +82,11 @@ func tryResume(t *thread, g *object.Generator, sent value, exit uint32) *frame {
 		return nil
 	}
 	f := enterGenerator(t, g, exit)
-	f.set(f.at(f.PC).A, sent)
-	f.PC++
+	in := f.finish(f.at(f.PC), sent)
+	if in.Form == jump { // back to the Send of a `yield from`
+		in = advance(in, in.D)
+	}
+	f.PC = in.PC
 	return f
 }
 

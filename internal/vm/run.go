@@ -246,6 +246,11 @@ dispatch:
 		if !f.read(in.B).IsNull() {
 			goto step
 		}
+	case copyClosure:
+		if closure := f.Function.Closure; closure.Len() == int(f.operands(in).count) {
+			f.takeClosure(closure)
+			goto step
+		}
 	case readCell:
 		if cell := f.read(in.B); cell.Is(object.CellType) {
 			if v = object.Cast[object.Cell](cell).Contents; !v.IsNull() {
@@ -517,11 +522,14 @@ called:
 	goto next
 
 returning:
-	if f.Exit == toRegister && f.Object == nil && uintptr(unsafe.Pointer(f)) != t.Stack.Base {
+	if exit := f.Exit; (exit == toRegister || exit == toGo) && f.Object == nil && uintptr(unsafe.Pointer(f)) != t.Stack.Base {
 		caller := f.back()
 		t.Frame = f.Back
 		t.Headroom++
 		t.Stack.Cut(unsafe.Pointer(f))
+		if exit == toGo {
+			return v, false, nil
+		}
 		f = caller
 		in = f.finish(f.at(f.PC), v)
 		goto next

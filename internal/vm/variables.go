@@ -53,6 +53,14 @@ func copyFree(_ *thread, f *frame, in *instruction) (value, error) {
 	return null, nil
 }
 
+// takeClosure fills the free variables, which are the last locals.
+func (f *frame) takeClosure(closure *object.Tuple) {
+	first := f.routine().Locals - closure.Len()
+	for i := range closure.Len() {
+		f.set(int32(first+i), closure.At(i))
+	}
+}
+
 func asCell(v value) *object.Cell {
 	if v.IsNull() || !v.Is(object.CellType) {
 		return nil

@@ -126,9 +126,12 @@ func reenter(t *thread, f *frame, raised error) (result value, yielded bool, err
 		return null, false, err
 	}
 	if t.HoldsLocks() {
-		defer t.ResumeLocks(t.SuspendLocks())
+		mark := t.SuspendLocks()
+		result, yielded, err = run(t, f, raised)
+		t.ResumeLocks(mark)
+	} else {
+		result, yielded, err = run(t, f, raised)
 	}
-	result, yielded, err = run(t, f, raised)
 	t.Leave()
 	return result, yielded, err
 }
