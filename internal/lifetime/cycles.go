@@ -104,7 +104,9 @@ func canStandTrial(v object.Value) bool {
 	case object.KindList, object.KindDict, object.KindMethod, object.KindException:
 		return true
 	case object.KindTuple:
-		return slices.ContainsFunc(object.Cast[object.Tuple](v).Items(), object.Value.IsPointer) // others may be carved
+		return slices.ContainsFunc(object.Cast[object.Tuple](v).Items(), func(item object.Value) bool {
+			return !item.IsStatic() // a tuple of only those may be carved
+		})
 	}
 	return v.Type().IsHeap()
 }

@@ -75,7 +75,7 @@ func (box *wideBox) fill(w bigint.Wide) Value {
 	if w.Negative {
 		form = Negative
 	}
-	*box = wideBox{uintptr(unsafe.Pointer(&IntType.root)), uintptr(w.Low), uintptr(w.High), uintptr(form)}
+	box[0], box[1], box[2], box[3] = uintptr(unsafe.Pointer(&IntType.root)), uintptr(w.Low), uintptr(w.High), uintptr(form)
 	return Value{unsafe.Pointer(box)}
 }
 
@@ -87,23 +87,12 @@ func IntFromWide(w bigint.Wide) Value {
 	return new(wideBox).fill(w)
 }
 
-// wideBoxes are allocated a few at a time. More would be quicker still, but one that survives keeps its neighbours' memory.
-type wideBoxes struct {
-	block *[4]wideBox
-	left  uint
-}
-
 // WideInt is IntFromWide for the results of arithmetic, which mostly die at once (numeric_hash64).
 func (t *Thread) WideInt(w bigint.Wide) Value {
 	if v := immediateOf(w); !v.IsNull() {
 		return v
 	}
-	boxes := &t.wideBoxes
-	if boxes.left == 0 {
-		boxes.block, boxes.left = new([4]wideBox), 4
-	}
-	boxes.left--
-	return boxes.block[boxes.left%4].fill(w)
+	return (*wideBox)(t.strings.carve(int(unsafe.Sizeof(wideBox{})))).fill(w)
 }
 
 // IntFromBig returns n as a Python int, and takes over its storage.
@@ -184,6 +173,16 @@ func (v Value) AsWide() (bigint.Wide, bool) {
 	return v.wide()
 }
 
+// ExactWide returns v if it is a plain int of at most 128 bits.
+func (v Value) ExactWide() (bigint.Wide, bool) {
+	if n := int(uintptr(v.p) - IntBias); uintptr(v.p)>>TagShift != 0 {
+		return bigint.Wide{Low: uint64(max(n, -n)), Negative: n < 0}, int(uintptr(v.p)) > 0
+	} else if n := (*BigInt)(v.p); n.shape == &IntType.root {
+		return bigint.Wide{Low: n.Low, High: n.High, Negative: n.Form == Negative}, n.Form != Long
+	}
+	return bigint.Wide{}, false
+}
+
 // wide is AsWide for a v that is known to be an int.
 func (v Value) wide() (bigint.Wide, bool) {
 	if v.IsPointer() {
@@ -221,13 +220,20 @@ func (t *Thread) WideBinary(op BinaryOp, a, b Value) Value {
 	if !ok || !alsoOK {
 		return Null
 	}
-	if !x.Negative && !y.Negative {
-		switch op {
-		case And:
-			return t.WideInt(bigint.Wide{Low: x.Low & y.Low, High: x.High & y.High})
-		case Xor:
-			return t.WideInt(bigint.Wide{Low: x.Low ^ y.Low, High: x.High ^ y.High})
-		}
+	if x, ok = WideOperation(op, x, y); !ok {
+		return Null
+	}
+	return t.WideInt(x)
+}
+
+// WideOperation is WideBinary without the boxes.
+func WideOperation(op BinaryOp, x, y bigint.Wide) (_ bigint.Wide, ok bool) {
+	switch {
+	case x.Negative || y.Negative:
+	case op == And:
+		return bigint.Wide{Low: x.Low & y.Low, High: x.High & y.High}, true
+	case op == Xor:
+		return bigint.Wide{Low: x.Low ^ y.Low, High: x.High ^ y.High}, true
 	}
 	switch op {
 	case Add:
@@ -252,11 +258,6 @@ func (t *Thread) WideBinary(op BinaryOp, a, b Value) Value {
 	case RightShift:
 		x, ok = x.Rsh(uint(y.Low))
 		ok = ok && y.High == 0 && !y.Negative
-	default:
-		ok = false
 	}
-	if !ok {
-		return Null
-	}
-	return t.WideInt(x)
+	return x, ok
 }

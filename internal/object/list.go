@@ -24,7 +24,7 @@ type Block struct {
 const scalarBlock = 1
 
 // maxInlineItems is the largest block allocated together with its list.
-const maxInlineItems = 11
+const maxInlineItems = 15
 
 // Below minScalarItems the scanning saved is not worth a conversion.
 const minScalarItems = 16
@@ -184,6 +184,17 @@ func (l *List) Set(t *Thread, i int, v Value) bool {
 		b = l.moveTo(newBlock(l.Cap(), false))
 	}
 	*b.slot(i) = v
+	return true
+}
+
+// Push is the inlined half of Append, for an interpreter with one thread.
+func (l *List) Push(v Value) bool {
+	b := l.block
+	if b.length.n == b.capacity.n || v.IsPointer() && b.isScalar() {
+		return false
+	}
+	*wordAt(unsafe.Pointer(b), headerWords+int(b.length.n)) = v
+	b.length.n++
 	return true
 }
 

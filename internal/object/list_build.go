@@ -110,3 +110,26 @@ func (l *List) extendWithRange(t *Thread, it *RangeIterator) error {
 	it.Current, it.Remaining = it.Current+n*it.Stride, 0
 	return nil
 }
+
+// Overwrite replaces n items, from position at, with those that source.Strided would copy. It declines
+// if that needs an allocation.
+func (l *List) Overwrite(at int, source *List, start, n, step int) bool {
+	to, from := l.block, source.block
+	switch {
+	case to.isScalar() && !from.isScalar():
+		return false
+	case to == from && step == -1 && start == at+n-1:
+		for ; at < start; at, start = at+1, start-1 {
+			*to.slot(at), *to.slot(start) = *to.slot(start), *to.slot(at)
+		}
+	case step == 1:
+		to.store(at, from.items()[start:start+n])
+	case to == from:
+		return false
+	default:
+		for i := range n {
+			*to.slot(at + i) = *from.slot(start + i*step)
+		}
+	}
+	return true
+}

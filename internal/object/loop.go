@@ -49,14 +49,33 @@ func (t *Thread) NewRangeIterator(start, step, count int) *RangeIterator {
 	return it
 }
 
-// NewPair is the function of that name, but faster if both items are immediate.
+// IsStatic reports whether v is immediate or None, and so needs nothing to keep it alive.
+func (v Value) IsStatic() bool { return !v.IsPointer() || v.IsNone() }
+
+// NewPair is the function of that name, but faster if both items are static.
 func (t *Thread) NewPair(a, b Value) *Tuple {
-	if a.IsPointer() || b.IsPointer() {
+	if !a.IsStatic() || !b.IsStatic() {
 		return NewPair(a, b)
 	}
 	words := (*[headerWords + 2]uint64)(t.strings.carve((headerWords + 2) * WordSize))
 	tuple := (*Tuple)(unsafe.Pointer(words))
 	tuple.shape, tuple.length = &TupleType.root, count{2, countTag}
 	words[headerWords], words[headerWords+1] = a.Bits(), b.Bits()
+	return tuple
+}
+
+// NewTriple is NewPair for three items.
+func (t *Thread) NewTriple(a, b, c Value) *Tuple {
+	if !a.IsStatic() || !b.IsStatic() || !c.IsStatic() {
+		triple := &struct {
+			Tuple
+			a, b, c Value
+		}{Tuple{Object{&TupleType.root}, count{3, countTag}}, a, b, c}
+		return &triple.Tuple
+	}
+	words := (*[headerWords + 3]uint64)(t.strings.carve((headerWords + 3) * WordSize))
+	tuple := (*Tuple)(unsafe.Pointer(words))
+	tuple.shape, tuple.length = &TupleType.root, count{3, countTag}
+	words[headerWords], words[headerWords+1], words[headerWords+2] = a.Bits(), b.Bits(), c.Bits()
 	return tuple
 }

@@ -34,7 +34,6 @@ type Thread struct {
 	// Tracing is true while there is either, and InHook while one of them runs.
 	Tracing, InHook bool
 
-	wideBoxes      wideBoxes
 	nativeDepth    int
 	credit         int // bytes that Reserve allows before it looks at the heap again
 	strings        strBlock

@@ -82,9 +82,6 @@ func beginBinary(t *thread, in *instruction, a, b value) (value, *frame, error) 
 		s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
 		return object.ValueOrNone(s), nil, err
 	case shape == object.IntType.Root() && b.IsExactInt() && shape.Type.Slots.Binary[op] != nil:
-		if result := t.WideBinary(op, a, b); !result.IsNull() {
-			return result, nil, nil
-		}
 		result, err := shape.Type.Slots.Binary[op](t, a, b)
 		return result, nil, err
 	case shape.Kind == object.KindInstance:

@@ -127,16 +127,22 @@ func (f *frame) gather(in *instruction, values []value) []value {
 }
 
 func buildTuple(t *thread, f *frame, in *instruction) (value, error) {
-	operands := f.list(in)
-	if len(operands) == 2 {
-		return t.NewPair(f.get(operands[0]), f.get(operands[1])).Value(), nil
+	return tupleOf(t, f, f.operands(in)), nil
+}
+
+func tupleOf(t *thread, f *frame, operands *operandList) value {
+	switch operands.count {
+	case 2:
+		return t.NewPair(f.get(operands.at(0)), f.get(operands.at(1))).Value()
+	case 3:
+		return t.NewTriple(f.get(operands.at(0)), f.get(operands.at(1)), f.get(operands.at(2))).Value()
 	}
-	tuple := object.AllocTuple(len(operands))
+	tuple := object.AllocTuple(int(operands.count))
 	items := tuple.Items()
 	for i := range items {
-		items[i] = f.get(operands[i])
+		items[i] = f.get(operands.at(int32(i)))
 	}
-	return tuple.Value(), nil
+	return tuple.Value()
 }
 
 func buildList(_ *thread, f *frame, in *instruction) (value, error) {

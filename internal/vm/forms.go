@@ -62,7 +62,10 @@ const (
 	writeAttr
 	readItem
 	writeItem
+	readSlice
+	makeTuple
 	unpackTuple
+	appendItem
 	startList
 	nextItem
 	callPlain // the list of operands is in Cache
@@ -73,7 +76,7 @@ const (
 	startGenerator
 	yieldValue
 	sendValue
-	trap // stands in for another form until springTrap has run
+	trap // stands in for another form until springTrap has run; isWatched needs it to be the last
 
 	_ = uint(regcode.Traced - iota) // the forms must leave the higher bits free
 )
@@ -174,10 +177,21 @@ func specialise(r *regcode.Routine, in *instruction) uint8 {
 		in.Cache = unsafe.Pointer(object.NoAccess)
 		return onRegisters(writeAttr, general, in.B)
 	case regcode.GetItem:
+		if in.C < 0 && r.Constants[^in.C].OrNone().Is(object.SliceType) {
+			return readSlice
+		}
 		return onRegisters(readItem, general, in.B)
+	case regcode.GetSlice, regcode.BuildSlice:
+		return readSlice
+	case regcode.BuildTuple:
+		in.Cache = unsafe.Pointer(&r.Lists[in.D])
+		return makeTuple
+	case regcode.ListAppend:
+		return onRegisters(appendItem, general, in.B, in.C)
 	case regcode.SetItem:
 		return onRegisters(writeItem, general, in.B)
 	case regcode.Unpack:
+		in.Cache = unsafe.Pointer(&r.Lists[in.D])
 		return onRegisters(unpackTuple, general, in.B)
 	case regcode.BuildList:
 		return onRegisters(startList, general, in.C)

@@ -324,12 +324,26 @@ dispatch:
 			goto raise
 		}
 		goto step
+	case readSlice:
+		if next, failure := chainSlices(t, f, in); next != nil {
+			in = next
+			goto next
+		} else if err = failure; err != nil {
+			goto raise
+		}
+	case makeTuple:
+		in = f.finish(in, tupleOf(t, f, (*operandList)(in.Cache)))
+		goto next
 	case unpackTuple:
-		dests := f.list(in)
-		if a = f.read(in.B); a.Is(object.TupleType) && object.Cast[object.Tuple](a).Len() == len(dests) {
-			for i, dest := range dests {
-				f.set(dest, object.Cast[object.Tuple](a).At(i))
+		dests := (*operandList)(in.Cache)
+		if a = f.read(in.B); a.Is(object.TupleType) && object.Cast[object.Tuple](a).Len() == int(dests.count) {
+			for i := range dests.count {
+				f.set(dests.at(i), object.Cast[object.Tuple](a).At(int(i)))
 			}
+			goto step
+		}
+	case appendItem:
+		if a = f.read(in.B); a.Is(object.ListType) && !t.Shared && object.Cast[object.List](a).Push(f.read(in.C)) {
 			goto step
 		}
 	case startList:
@@ -457,6 +471,12 @@ arithmetic:
 	if !a.IsPointer() && !b.IsPointer() {
 		if v = immediateBinary(object.BinaryOp(in.Op-regcode.Add), a, b); !v.IsNull() {
 			goto store
+		}
+	}
+	if a.IsExactInt() {
+		if next := chainWide(t, f, in, a, b); next != nil {
+			in = next
+			goto next
 		}
 	}
 	v, callee, err = beginBinary(t, in, a, b)

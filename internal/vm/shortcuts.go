@@ -10,12 +10,13 @@ import (
 // the call (object_interpreter), so the VM hands them their operands directly.
 var shortcuts struct {
 	sync.Once
-	length, isInstance, appendItem *object.Method
+	length, isInstance, sum, abs, appendItem *object.Method
 }
 
 func findShortcuts() {
 	if builtins := object.FindModule("builtins"); builtins != nil {
 		shortcuts.length, shortcuts.isInstance = builtins.Function("len"), builtins.Function("isinstance")
+		shortcuts.sum, shortcuts.abs = builtins.Function("sum"), builtins.Function("abs")
 	}
 	shortcuts.appendItem = object.ListType.Method("append")
 }
@@ -28,6 +29,9 @@ func beginPlainCall(t *thread, f *frame, in *instruction, callable value, operan
 		case def == shortcuts.length && operands.count == 2:
 			n, err := lengthOf(t, f.get(operands.at(1)))
 			return object.Int(n), nil, err
+		case def == shortcuts.abs && operands.count == 2 && f.get(operands.at(1)).IsSmallInt():
+			n := f.get(operands.at(1)).SmallInt()
+			return object.Int(max(n, -n)), nil, nil
 		case def == shortcuts.isInstance && operands.count == 3:
 			matches, err := t.IsInstance(f.get(operands.at(1)), f.get(operands.at(2)))
 			return object.Bool(matches), nil, err
