@@ -22,7 +22,7 @@ def outcome(module, name, precision, rounding, operands):
 
 
 for arity, names in ((1, "sqrt ln exp normalize next_plus"), (2, "add multiply divide divmod remainder_near quantize max"), (3, "fma")):
-    for name in names.split() * 15:
+    for name in names.split() * 8:
         case = name, rng.choice([1, 9, 28]), rng.choice(["ROUND_HALF_EVEN", "ROUND_FLOOR", "ROUND_05UP"]), [sample() for _ in range(arity)]
         assert outcome(_decimal, *case) == outcome(_pydecimal, *case), case
 

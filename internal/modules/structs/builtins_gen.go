@@ -39,6 +39,7 @@ var pyStructTypeAddGetSets = [...]object.GetSet{
 }
 
 var pyStructTypeAddMethods = [...]object.Method{
+	{Name: "__sizeof__", Func: pyStructSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the object and its parsed format take."},
 	{Name: "pack", Func: pyStructPack, Signature: "($self, /, *values)", Doc: "Returns the values as bytes."},
 	{Name: "pack_into", Func: pyStructPackInto, Signature: "($self, /, *args)", Doc: "Takes a writable buffer, an offset and values, and writes the values there."},
 	{Name: "unpack", Func: pyStructUnpack, Signature: "($self, buffer, /)", Doc: "Returns a tuple of the values in a buffer of exactly the format's size."},
@@ -110,6 +111,21 @@ func pyStructSize(t *object.Thread, self object.Value) (object.Value, error) {
 	result0 := receiver.size()
 	return object.Int(result0), nil
 }
+
+func pyStructSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[compiled](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyStructSizeofParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.footprint()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyStructSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "Struct.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyStructRepr(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[compiled](self)

@@ -2,6 +2,7 @@
 package structs
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/krait/krait/internal/layout"
@@ -130,6 +131,17 @@ func (s *compiled) size() int {
 		return f.Size
 	}
 	return -1
+}
+
+// footprint returns the bytes that the object and its parsed format take.
+//
+//py:method Struct.__sizeof__()
+func (s *compiled) footprint() (int, error) {
+	f, err := s.current()
+	if err != nil {
+		return 0, err
+	}
+	return s.Type().BasicSize() + len(f.Fields)*int(reflect.TypeFor[layout.Field]().Size()), nil
 }
 
 //py:slot Struct.__repr__
