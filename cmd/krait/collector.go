@@ -7,32 +7,32 @@ import (
 	"runtime/metrics"
 )
 
-// Between collections the heap may grow by twice what is live, within these bounds, or else by as much
-// as is live. Go's own pacing would collect a small heap every 4 MB.
+// Between collections the heap may grow by twice what is live, within these bounds, or else by as
+// much as is live. Go's own pacing would collect a small heap every 4 MB. Touching memory for the
+// first time costs more than a few collections, so the lower bound rises with each one.
 const (
-	leastGrowth = 32 << 20
-	mostGrowth  = 128 << 20
+	firstFloor = 16 << 20
+	floorStep  = 1 << 20
+	lastFloor  = 32 << 20
+	mostGrowth = 128 << 20
 
 	goHeapMinimum = 4 << 20 // at 100 percent
-	leastPercent  = 100
-	mostPercent   = 100 * leastGrowth / goHeapMinimum
 )
 
 // paceCollector gives the heap a floor, unless the user has tuned the collector.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		setGrowth(mostPercent)
+		pace(1, firstFloor)
 	}
 }
 
-// setGrowth sets the collector's target, and has it set again after the next collection.
-func setGrowth(percent int) {
-	debug.SetGCPercent(percent)
-	runtime.AddCleanup(new(*int), func(struct{}) {
+// pace sets the collector's target, and has it set again after the next collection.
+func pace(live, floor int) {
+	growth := min(max(2*live, floor), mostGrowth)
+	debug.SetGCPercent(max(100*growth/max(live, goHeapMinimum), 100))
+	runtime.AddCleanup(new(*int), func(floor int) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		size := int(live[0].Value.Uint64()) + 1
-		growth := min(max(2*size, leastGrowth), mostGrowth)
-		setGrowth(min(max(100*growth/size, leastPercent), mostPercent))
-	}, struct{}{})
+		pace(int(live[0].Value.Uint64()), floor)
+	}, min(floor+floorStep, lastFloor))
 }
