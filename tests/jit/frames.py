@@ -84,6 +84,25 @@ def is_traced():
 assert is_traced() == ["meddle", "starts_tracing", "meddle", "starts_tracing", "meddle"]
 
 
+def either_point(i):
+    if i % 3:
+        return Point(i, 0.5)
+    return Point(-i, None)
+
+
+def keeps_identity():
+    for i in range(HOT):
+        first = either_point(i)
+        second = first if i % 2 else Point(1, 2)
+        second.x += 1
+        if i == HOT - 1:
+            return locals()
+
+
+variables = keeps_identity()
+assert variables["first"] is variables["second"] and vars(variables["first"]) == {"x": HOT, "y": 0.5}
+
+
 def leaves_temporaries(count):
     for i in range(count):
         if i % 2:

@@ -80,34 +80,34 @@ func (b *Builder) Guard(c Cond, args ...*Value) *Value { return b.Append(b.test(
 // Anchor is for the Needs of what relies on the branches taken to get here.
 func (b *Builder) Anchor() *Value { return b.Op(Anchor) }
 
-func (b *Builder) access(op Op, t Type, field Field, args ...*Value) *Value {
-	v := b.NewValue(op, t, args...)
+func (f *Func) newAccess(op Op, t Type, field Field, args ...*Value) *Value {
+	v := f.NewValue(op, t, args...)
 	v.Aux, v.Width, v.Alias = int64(field.Offset), field.Width, field.Alias
 	return v
 }
 
 // Load reads a field. It is safe because of needs, or always if that is nil.
 func (b *Builder) Load(field Field, base, needs *Value) *Value {
-	v := b.access(Load, field.Type, field, base)
+	v := b.newAccess(Load, field.Type, field, base)
 	v.Needs = needs
 	return b.Append(v)
 }
 
 // LoadIndexed reads an element of the array that begins at the field.
 func (b *Builder) LoadIndexed(field Field, base, index, needs *Value) *Value {
-	v := b.access(Load, field.Type, field, base, index)
+	v := b.newAccess(Load, field.Type, field, base, index)
 	v.Needs = needs
 	return b.Append(v)
 }
 
 // Store writes a field.
 func (b *Builder) Store(field Field, base, value *Value) *Value {
-	return b.Append(b.access(Store, Void, field, base, value))
+	return b.Append(b.newAccess(Store, Void, field, base, value))
 }
 
 // StoreIndexed writes an element of the array that begins at the field.
 func (b *Builder) StoreIndexed(field Field, base, index, value *Value) *Value {
-	return b.Append(b.access(Store, Void, field, base, index, value))
+	return b.Append(b.newAccess(Store, Void, field, base, index, value))
 }
 
 // Alloc makes an object with the given fields.

@@ -27,10 +27,14 @@ type escapeAnalysis struct {
 // removeObjects does away with the objects that are only read, written and mentioned in states. An
 // object held by another is found on a later round, once its holder has gone.
 func removeObjects(f *Func) {
-	const rounds = 4
+	const rounds = 5
 	for range rounds {
 		e := &escapeAnalysis{f: f, states: map[*State]*State{}, virtuals: map[*Value]*Value{}}
-		if !e.findScalars() {
+		if e.findCandidates(); len(e.all) == 0 {
+			return
+		} else if e.mergeAllocations() {
+			continue
+		} else if !e.chooseScalars() {
 			return
 		}
 		e.replace()
@@ -45,7 +49,8 @@ func (e *escapeAnalysis) scalarOf(v *Value) *scalar {
 	return nil
 }
 
-func (e *escapeAnalysis) findScalars() bool {
+// findCandidates finds the objects that do not escape, unless it is through a phi.
+func (e *escapeAnalysis) findCandidates() {
 	e.scalars = make([]*scalar, e.f.valueCount)
 	for _, b := range e.f.Blocks {
 		for _, v := range b.Values {
@@ -67,9 +72,59 @@ func (e *escapeAnalysis) findScalars() bool {
 			e.all = append(e.all, e.scalars[v.ID])
 		}
 	}
-	if len(e.all) == 0 {
-		return false
+}
+
+// mergeAllocations is for objects that are made on different paths and then go by one name, like the
+// results of an inlined function with several returns. It makes one object where the paths meet, out of
+// their fields, which leaves them free to be removed.
+func (e *escapeAnalysis) mergeAllocations() (changed bool) {
+	phis := e.f.taggedPhis()
+	merges := make([]uint8, len(e.scalars))
+	for _, phi := range phis {
+		for _, arg := range phi.Args {
+			merges[arg.ID] = min(merges[arg.ID]+1, 2)
+		}
 	}
+	for _, phi := range phis {
+		b := phi.Block
+		if b.IsHeader() || slices.ContainsFunc(phi.Args, func(arg *Value) bool {
+			return arg.Op != Alloc || e.scalars[arg.ID] == nil || merges[arg.ID] > 1 || arg.Block.Dominates(b)
+		}) {
+			continue
+		}
+		if layout := e.commonLayout(phi.Args); layout != nil {
+			fields := make([]*Value, len(layout.Fields))
+			for i, field := range layout.Fields {
+				loads := make([]*Value, len(phi.Args))
+				for edge, arg := range phi.Args {
+					loads[edge] = e.f.newAccess(Load, field.Type, field, arg)
+					b.Preds[edge].insertAtEnd(loads[edge])
+				}
+				fields[i] = e.f.NewPhi(b, loads...)
+			}
+			merged := e.f.NewValue(Alloc, Tagged, fields...)
+			merged.Ref, merged.Block, b.Values = layout, b, slices.Insert(b.Values, 0, merged)
+			phi.replacement, changed = merged, true
+		}
+	}
+	if changed {
+		e.f.removeTrivialPhis()
+	}
+	return changed
+}
+
+// commonLayout is that of the objects, if they all have the same one.
+func (e *escapeAnalysis) commonLayout(allocs []*Value) *Layout {
+	first := e.scalars[allocs[0].ID].layout
+	for _, alloc := range allocs[1:] {
+		if other := e.scalars[alloc.ID].layout; other.Pool != first.Pool || !slices.Equal(other.Fields, first.Fields) {
+			return nil
+		}
+	}
+	return first
+}
+
+func (e *escapeAnalysis) chooseScalars() bool {
 	for _, phi := range e.f.taggedPhis() {
 		for _, arg := range phi.Args {
 			e.scalars[arg.ID] = nil

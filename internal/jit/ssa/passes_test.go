@@ -96,6 +96,32 @@ func TestEachPassEarnsItsPlace(t *testing.T) {
 			})
 			return s.Load(first, s.Load(second, outer, nil), nil)
 		}},
+		{"escape", Alloc, false, func(s *sample, x *Value) *Value {
+			yes, no := s.Branch(IsInt, x)
+			meeting, made := s.NewBlock(), []*Value{x, s.Null()}
+			for i, b := range []*Block{yes, no} {
+				s.Block = b
+				made[i] = s.Alloc(testLayout, s.Pointer(somethingShape), made[i])
+				s.Jump(meeting)
+			}
+			s.Block = meeting
+			return s.Load(first, s.NewPhi(meeting, made...), nil)
+		}},
+		{"thread", Compare, false, func(s *sample, x *Value) *Value {
+			yes, no := s.Branch(IsInt, x)
+			meeting := s.NewBlock()
+			s.Block = yes
+			isNegative := s.Compare(Lt, s.Op(UnboxInt, x), s.Int(0))
+			s.Jump(meeting)
+			s.Block = no
+			s.Jump(meeting)
+			s.Block = meeting
+			yes, no = s.Branch(Ne, s.NewPhi(meeting, isNegative, s.Int(0)), s.Int(0))
+			s.Block = yes
+			s.Op(Return, s.Null())
+			s.Block = no
+			return x
+		}},
 		{"unbox", UnboxFloat, true, func(s *sample, x *Value) *Value {
 			return s.loop(x, func(v *Value) *Value { return s.Op(BoxFloat, s.Op(FSqrt, s.Op(UnboxFloat, v))) })
 		}},
@@ -130,14 +156,15 @@ func TestEachPassEarnsItsPlace(t *testing.T) {
 			return x
 		}},
 	} {
-		for _, without := range []string{"", test.pass} {
+		// Threading drops what is unused too.
+		for _, without := range [][]string{nil, {test.pass, "thread"}} {
 			s := &sample{Builder: NewBuilder(NewFunc(test.pass, testRuntime))}
 			s.StateHere = s.state
 			s.Op(Return, test.build(s, s.Param(0)))
-			if err := s.Optimize(Options{Verify: true, Without: []string{without}}); err != nil {
+			if err := s.Optimize(Options{Verify: true, Without: without}); err != nil {
 				t.Fatal(err)
 			}
-			if left := count(s.Func, test.op, test.inLoop); (left == 0) != (without == "") {
+			if left := count(s.Func, test.op, test.inLoop); (left == 0) != (without == nil) {
 				t.Errorf("without %q, %d of %v are left in %v", without, left, test.op, s.Func)
 			}
 		}
