@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/krait/krait/internal/object"
 )
 
 // Between collections the heap may grow by twice what is live, within these bounds, or else by as
@@ -30,6 +32,7 @@ func paceCollector() {
 func pace(live, floor int) {
 	growth := min(max(2*live, floor), mostGrowth)
 	debug.SetGCPercent(max(100*growth/max(live, goHeapMinimum), 100))
+	debug.SetMemoryLimit(int64(object.MemoryCeiling() / 8 * 5)) // a little above the most that may be live
 	runtime.AddCleanup(new(*int), func(floor int) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)

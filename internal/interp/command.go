@@ -40,6 +40,7 @@ func Run(h *host.Host, settings *config.Config) (status int) {
 		return statusFailure
 	}
 	signal.Install(t)
+	defer watchMemory(t.Interp)()
 	c := &command{t: t, settings: settings}
 	err = report.Guard(t, func() error {
 		status = c.run()

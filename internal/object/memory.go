@@ -3,11 +3,7 @@ package object
 import (
 	"math"
 	"math/bits"
-	"runtime"
-	"runtime/metrics"
 	"sync"
-
-	"github.com/krait/krait/internal/host"
 )
 
 // A thread may reserve this many bytes before it reports them to its interpreter.
@@ -59,25 +55,6 @@ func (t *Thread) renewCredit(bytes int) error {
 		t.credit = min(creditBytes, limit/16)
 	}
 	return nil
-}
-
-// processHasRoom keeps half of the process's memory for garbage and the collector.
-func processHasRoom(bytes int) bool {
-	room := host.ProcessMemory() / 2
-	if bytes > room {
-		return false
-	}
-	if heapBytes()+bytes <= room {
-		return true
-	}
-	runtime.GC()
-	return heapBytes()+bytes <= room
-}
-
-func heapBytes() int {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
 }
 
 // limitHasRoom walks the interpreter's objects when the estimate reaches its limit.

@@ -142,11 +142,15 @@ func (t *Thread) takePending() (job func(t *Thread) error) {
 // Schedule has the thread run job at its next poll, and wakes it if it is
 // blocked. An error from job is raised there. Any goroutine may call it.
 func (t *Thread) Schedule(job func(t *Thread) error) {
+	t.scheduleWithoutWaking(job)
+	t.Waker.Wake()
+}
+
+func (t *Thread) scheduleWithoutWaking(job func(t *Thread) error) {
 	t.pendingLock.Lock()
 	t.pending = append(t.pending, job)
 	t.pendingLock.Unlock()
 	t.Poke.Store(1)
-	t.Waker.Wake()
 }
 
 // Blocking runs wait detached, so it must touch no object.

@@ -82,7 +82,7 @@ func takePages(count int) (span, error) {
 		}
 	}
 	s := span{len(arena.owners), count}
-	if s.first+count > arenaPages {
+	if s.first+count > len(arena.memory)/pageSize {
 		return span{}, ErrFull
 	}
 	arena.owners = append(arena.owners, make([]weak.Pointer[Code], count)...)

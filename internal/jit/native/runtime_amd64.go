@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/asm"
+	"github.com/krait/krait/internal/host"
 )
 
 // This file and gate_amd64.s hold all that is known about the Go runtime: its register calling
@@ -81,7 +82,7 @@ func shadeOverwritten(c *Context, p unsafe.Pointer) { c.sinks[0] = p }
 
 func prepare() error {
 	var err error
-	if arena.memory, err = reserve(arenaPages * pageSize); err != nil {
+	if arena.memory, err = reserve(min(arenaPages, host.AddressSpaceLeft()/8/pageSize) * pageSize); err != nil {
 		return err
 	}
 	if err := installStubs(); err != nil {

@@ -1,0 +1,32 @@
+import resource
+import subprocess
+import sys
+
+# The limit leaves the child this much more than it has after starting.
+PROGRAM = """
+import resource
+pages = open('/proc/self/statm').read().split()
+resource.setrlimit({limit}, (int(pages[{field}]) * resource.getpagesize() + (200 << 20), resource.RLIM_INFINITY))
+
+def grow():
+    items = []
+    while True:
+        {step}
+
+try:
+    grow()
+except MemoryError:
+    print('refused')
+print(len([0] * 1000))
+"""
+WIDE_TUPLE = "(" + "items, " * 28 + ")"
+
+for limit, field, step in [
+    (resource.RLIMIT_AS, 0, "items.append(1)"),
+    (resource.RLIMIT_DATA, 5, f"items.append({WIDE_TUPLE})"),
+    (resource.RLIMIT_AS, 0, f"items = {WIDE_TUPLE}"),
+]:
+    program = PROGRAM.format(limit=limit, field=field, step=step)
+    done = subprocess.run([sys.executable, "-X", "jit=" + sys._xoptions.get("jit", "on"), "-c", program],
+                          capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "refused\n1000\n"), (step, done.stdout, done.stderr[:500])
