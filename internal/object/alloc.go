@@ -39,7 +39,19 @@ func AllocWords(n int) unsafe.Pointer {
 	case 9, 10:
 		return unsafe.Pointer(new([10]Value))
 	}
-	return unsafe.Pointer(unsafe.SliceData(make([]Value, n)))
+	return unsafe.Pointer(unsafe.SliceData(makeScanned[Value](n)))
+}
+
+// makeScanned is make for elements that hold pointers. The collector makes a call for each
+// element of a large array, so this groups them into fewer (container_dict_keys).
+func makeScanned[T any](n int) []T {
+	switch {
+	case n <= 32:
+		return make([]T, n)
+	case n < 1024:
+		return unsafe.Slice(&make([][8]T, (n+7)/8)[0][0], n)
+	}
+	return unsafe.Slice(&make([][64]T, (n+63)/64)[0][0], n)
 }
 
 // allocScalars returns n zeroed words that the collector does not scan.

@@ -60,7 +60,7 @@ func newDictTable(capacity int) *dictTable {
 	}
 	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
 	return &dictTable{
-		entries: make([]dictEntry, capacity),
+		entries: makeScanned[dictEntry](capacity),
 		index:   &make([]uint32, slots)[0],
 		mask:    uint32(slots - 1),
 	}

@@ -35,7 +35,7 @@ func newSetTable(n int) *setTable {
 		medium.entries = medium.storage[:]
 		return &medium.setTable
 	default:
-		return &setTable{entries: make([]setEntry, size)}
+		return &setTable{entries: makeScanned[setEntry](size)}
 	}
 }
 
