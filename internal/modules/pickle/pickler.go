@@ -19,7 +19,7 @@ type pickler struct {
 	protocol              int
 	fixImports            bool
 	binary, fast          int32 // Python sees these
-	memo                  map[object.Value]int
+	memo                  savedMemo
 
 	persistentID, reducerOverride, dispatchTable object.Value // looked up for each dump; Null if there is none
 
@@ -70,7 +70,7 @@ func (p *pickler) configure(t *object.Thread, requested object.Value, fixImports
 		return err
 	}
 	p.protocol, p.fixImports, p.bufferCallback = protocol, fixImports && protocol < 3, bufferCallback
-	p.binary, p.fast, p.memo = int32(min(protocol, 1)), 0, nil
+	p.binary, p.fast, p.memo = int32(min(protocol, 1)), 0, savedMemo{}
 	return p.end()
 }
 
@@ -234,11 +234,8 @@ func (p *pickler) remember(v object.Value) {
 	if p.fast != 0 {
 		return
 	}
-	if p.memo == nil {
-		p.memo = map[object.Value]int{}
-	}
-	index := len(p.memo)
-	if p.memo[v] = index; p.protocol >= 4 {
+	index := p.memo.size
+	if p.memo.put(v, index); p.protocol >= 4 {
 		p.emit(opMemoize)
 	} else {
 		p.emitIndex(index, opPut, opBinPut, opLongBinPut)
@@ -247,7 +244,7 @@ func (p *pickler) remember(v object.Value) {
 
 // recall refers to v if it has been written, after some opcodes that discard what stands in for it.
 func (p *pickler) recall(v object.Value, discard ...byte) bool {
-	index, known := p.memo[v]
+	index, known := p.memo.get(v)
 	if known {
 		p.emit(discard...)
 		p.emitIndex(index, opGet, opBinGet, opLongBinGet)

@@ -12,6 +12,7 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/codec"
+	"github.com/krait/krait/internal/types/dicttype"
 )
 
 func (p *pickler) save(v object.Value) {
@@ -136,7 +137,7 @@ func (p *pickler) saveCompound(v object.Value) {
 	case object.DictType:
 		p.saveEmpty(v, opEmptyDict, opDict)
 		if object.Cast[object.Dict](v).Len() > 0 {
-			p.saveItems(v, p.result(p.t.CallMethod(v, nameItems)), dictOps)
+			p.saveItems(v, dicttype.NewView(dicttype.ItemsType, object.Cast[object.Dict](v)).Value(), dictOps)
 		}
 	case object.ListType:
 		p.saveEmpty(v, opEmptyList, opList)
@@ -244,7 +245,7 @@ func (p *pickler) saveTuple(tuple *object.Tuple) {
 	for i, item := range tuple.Items() {
 		p.saveIndexed(item, v, i)
 	}
-	switch _, recursive := p.memo[v]; {
+	switch _, recursive := p.memo.get(v); {
 	case !recursive:
 		if p.emit(op); n > 0 {
 			p.remember(v)
@@ -285,8 +286,6 @@ var (
 	listOps = itemOps{opAppend, opAppends}
 	dictOps = itemOps{opSetItem, opSetItems}
 	setOps  = itemOps{many: opAddItems}
-
-	nameItems = object.Intern("items")
 )
 
 // An entry is an item of a list or a set, or a key with its value. The item is Null at the end.
