@@ -33,6 +33,7 @@ type Manager struct {
 	interp     *object.Interpreter
 	armed      atomic.Bool
 	collecting atomic.Bool
+	idle       idleCollector
 	prompt     promptness
 
 	mu        sync.Mutex

@@ -213,6 +213,13 @@ func (t *Thread) StopOthers() {
 	}
 }
 
+// IsIdle reports whether every thread is detached.
+func (in *Interpreter) IsIdle() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.attached == 0
+}
+
 func (in *Interpreter) isPausedBy(t *Thread) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()

@@ -12,6 +12,8 @@ type Undertaker interface {
 	ExpectMore()
 	// Adopted lists the objects that it is watching.
 	Adopted(visit func(Value))
+	// ExpectPeer says that a socket or a pipe was opened, whose other end may wait for it to close.
+	ExpectPeer()
 	// ForgetDead clears the registers that the thread will not read again.
 	ForgetDead(t *Thread)
 	// Collect finalises all that is unreachable now, as gc.collect does.

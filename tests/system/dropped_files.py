@@ -17,6 +17,13 @@ with tempfile.TemporaryDirectory() as folder:
     open(path, "w").write("for a child")
     assert subprocess.check_output(["cat", path]) == b"for a child"
 
+# Nothing is allocated while this waits for the end of a pipe.
+reader, writer = os.pipe()
+exec("def send(fd): open(fd, 'w').write('through a pipe')", library := {"__name__": "library"})
+library["send"](writer)
+with open(reader) as file:
+    assert file.read() == "through a pipe"
+
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 for _ in range(200):
     assert open(os.devnull).read() == ""

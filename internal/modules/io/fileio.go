@@ -183,6 +183,9 @@ func (f *FileIO) examine(t *object.Thread, name object.Value) (err error) {
 	} else if f.info.Directory {
 		return t.OSError(syscall.EISDIR, name, object.Null)
 	}
+	if !f.info.Regular && !f.info.Device {
+		t.Interp.Undertaker.ExpectPeer()
+	}
 	if f.access.appends {
 		if _, err := h.Lseek(f.fd, 0, fromEnd); err != nil && err != syscall.ESPIPE {
 			return t.ToException(err)

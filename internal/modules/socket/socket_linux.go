@@ -85,6 +85,7 @@ func adopt(t *object.Thread, fileno object.Value, given *[3]int) (host.Socket, e
 }
 
 func (s *Socket) open(t *object.Thread, fd host.Socket, family, kind, protocol int) error {
+	t.Interp.Undertaker.ExpectPeer()
 	s.fd, s.family, s.kind, s.protocol = fd, family, kind&^(unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC), protocol
 	if kind&unix.SOCK_NONBLOCK != 0 {
 		s.timeout = 0
