@@ -81,6 +81,9 @@ func (p *Parameters) Bind(args []Value, kw *Tuple, bound []Value) (rest []Value,
 		copyValues(unsafe.SliceData(bound), args)
 		return nil, nil, nil
 	}
+	if kw == nil && p.VarArgs && p.Positional == 0 && p.Required == 0 {
+		return args, nil, nil
+	}
 	given := len(args) - kw.Len()
 	if !p.VarArgs && !p.VarKw && len(args) > len(p.Names) || !p.VarArgs && given > p.Positional {
 		return nil, nil, p.tooMany(given, len(args))

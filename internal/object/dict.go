@@ -144,6 +144,11 @@ func (d *Dict) remove(e *dictEntry) Value {
 // container, such as "dict key".
 func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
 	if key.Is(TupleType) {
+		if pair := Cast[Tuple](key); pair.length.n == 2 {
+			if first, second := knownHash(pair.At(0)), knownHash(pair.At(1)); first != 0 && second != 0 {
+				return finishTupleHash(mixItem(mixItem(xxPrime5, first), second), 2), nil
+			}
+		}
 		hash, err = t.HashItems(Cast[Tuple](key).Items())
 	} else {
 		hash, err = t.Hash(key)

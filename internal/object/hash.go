@@ -116,13 +116,20 @@ func (t *Thread) HashItems(items []Value) (int, error) {
 				return 0, err
 			}
 		}
-		state = bits.RotateLeft64(state+uint64(hash)*xxPrime2, 31) * xxPrime1
+		state = mixItem(state, hash)
 	}
-	state += uint64(len(items)) ^ xxPrime5 ^ 3527539
-	if int(state) == -1 {
-		return 1546275796, nil
+	return finishTupleHash(state, len(items)), nil
+}
+
+func mixItem(state uint64, hash int) uint64 {
+	return bits.RotateLeft64(state+uint64(hash)*xxPrime2, 31) * xxPrime1
+}
+
+func finishTupleHash(state uint64, length int) int {
+	if state += uint64(length) ^ xxPrime5 ^ 3527539; int(state) == -1 {
+		return 1546275796
 	}
-	return int(state), nil
+	return int(state)
 }
 
 // textKeys belong to the process, since interned strings do.

@@ -117,17 +117,22 @@ func (s *Set) appendSifted(t *Thread, kept, entries []setEntry, wanted bool) ([]
 			n++
 		}
 	}
-	var first [batchSize]Value // what each item's probe meets first
-	table := s.current()
-	for _, i := range used[:n] {
-		first[i] = table.at(table.probe(entries[i].hash)).key
+	var verdicts [batchSize]uint8
+	table, rejected, left := s.current(), uint8(isPresent), 0
+	if wanted {
+		rejected = isAbsent
 	}
 	for _, i := range used[:n] {
-		e, found := entries[i], true
+		verdict := table.glance(entries[i])
+		used[left%batchSize], verdicts[i] = i, verdict
+		left += int(bit(verdict != rejected))
+	}
+	for _, i := range used[:left] {
+		e, found := entries[i], wanted
 		if e.key.IsNull() || e.hash == removedHash {
 			continue
 		}
-		if first[i] != e.key {
+		if verdicts[i] == 0 {
 			var err error
 			if found, err = s.ContainsHashed(t, e.key, e.hash); err != nil {
 				return kept, err

@@ -83,6 +83,32 @@ func (table *setTable) locate(item Value, hash int) (e *setEntry, found bool) {
 	}
 }
 
+// The verdicts of glance, which is zero if it cannot tell.
+const isPresent, isAbsent = 1, 2
+
+// glance looks at the first few entries of an item's probe. No branch depends on what
+// they hold, so the processor goes on to the next item while it waits for them.
+func (table *setTable) glance(item setEntry) uint8 {
+	start := table.probe(item.hash).start
+	if start+adjacentProbes >= uint(len(table.entries)) {
+		return 0
+	}
+	run := (*[4]setEntry)(table.entries[start:])
+	same := bit(run[0].key == item.key) | bit(run[1].key == item.key) | bit(run[2].key == item.key) | bit(run[3].key == item.key)
+	alike := bit(run[0].hash == item.hash) | bit(run[1].hash == item.hash) | bit(run[2].hash == item.hash) | bit(run[3].hash == item.hash)
+	ends := run[0].unused() | run[1].unused() | run[2].unused() | run[3].unused()
+	return same*isPresent | (ends&^(alike|same))*isAbsent
+}
+
+func (e *setEntry) unused() uint8 { return bit(uint64(e.hash)|e.key.Bits() == 0) }
+
+func bit(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
 // addAll copies items, which are all new, into a table that has never had a removal.
 func (table *setTable) addAll(entries []setEntry) {
 	for _, e := range entries {

@@ -239,6 +239,10 @@ func contains(t *thread, f *frame, in *instruction) (value, error) {
 		found := text.Index(object.Cast[object.Str](container).Text(), object.Cast[object.Str](item).Text()) >= 0
 		return object.Bool(found == (in.Sub == 0)), nil
 	}
+	if container.Is(object.DictType) {
+		v, err := object.Cast[object.Dict](container).Get(t, item)
+		return object.Bool(v.IsNull() != (in.Sub == 0)), err
+	}
 	found, err := t.Contains(container, item)
 	return object.Bool(found == (in.Sub == 0)), err
 }

@@ -19,6 +19,20 @@ func (f *frame) usesUp(in *instruction, register int32) bool {
 	return int(register) >= r.FirstTemp && (in.A == register || !knownLiveness(r).Before(int(in.PC)+1).Has(register))
 }
 
+// usesUpBoth in an operator's Misses remembers that usesUpOperands holds.
+const usesUpBoth = 1
+
+// usesUpOperands reports whether an operator uses up those of its operands that are temporaries.
+func (f *frame) usesUpOperands(in *instruction) bool {
+	for _, operand := range [...]int32{in.B, in.C} {
+		if int(operand) >= f.routine().FirstTemp && !f.usesUp(in, operand) {
+			return false
+		}
+	}
+	in.Misses = usesUpBoth
+	return true
+}
+
 // chainWide runs an operator on ints of up to 128 bits, and those that go on with its result
 // (numeric_hash64). It returns the next instruction, or nil if it did nothing.
 func chainWide(t *thread, f *frame, in *instruction, a, b value) *instruction {
@@ -40,7 +54,8 @@ func chainWide(t *thread, f *frame, in *instruction, a, b value) *instruction {
 			}
 			next = f.finish(next, cache.Current)
 		}
-		if next.Op-regcode.Add > regcode.Xor-regcode.Add || isWatched(next) || (next.B == in.A) == (next.C == in.A) || !f.usesUp(next, in.A) {
+		if next.Op-regcode.Add > regcode.Xor-regcode.Add || isWatched(next) || (next.B == in.A) == (next.C == in.A) ||
+			int(in.A) < f.routine().FirstTemp || next.Misses != usesUpBoth && !f.usesUpOperands(next) {
 			break
 		}
 		if y, ok = f.get(next.B ^ next.C ^ in.A).ExactWide(); !ok {

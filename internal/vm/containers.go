@@ -2,8 +2,10 @@ package vm
 
 import (
 	"errors"
+	"unsafe"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
 )
 
 func getItem(t *thread, f *frame, in *instruction) (value, error) {
@@ -42,8 +44,19 @@ func GetItem(t *thread, container, key value) (value, error) {
 		if v := list.Get(t, int(position(key, list.Len()))); !v.IsNull() {
 			return v, nil
 		}
+	case shape == object.BytesType.Root() || shape == object.ByteArrayType.Root() && !t.Shared:
+		if data := bytesOf(container); position(key, len(data)) < uint(len(data)) {
+			return object.SmallInt(int(data[position(key, len(data))])), nil
+		}
 	}
 	return t.GetItem(container, key)
+}
+
+func bytesOf(v value) []byte {
+	if v.Is(object.BytesType) {
+		return object.Cast[object.Bytes](v).Data()
+	}
+	return object.Cast[object.ByteArray](v).Data
 }
 
 func setItem(t *thread, f *frame, in *instruction) (value, error) {
@@ -179,8 +192,34 @@ func buildSet(t *thread, f *frame, in *instruction) (value, error) {
 	return set.Value(), nil
 }
 
+// A display of a few constant keys keeps a template of them, once it has run a few times.
+const maxRecordKeys, templateMiss = 16, 3
+
+func constantKeys(f *frame, operands []regcode.Operand) *object.KeyTemplate {
+	var keys []value
+	for i := 0; i < len(operands); i += 2 {
+		if operands[i] >= 0 || len(keys) == maxRecordKeys {
+			return nil
+		}
+		keys = append(keys, f.constant(operands[i]).OrNone())
+	}
+	return object.NewKeyTemplate(keys)
+}
+
 func buildDict(t *thread, f *frame, in *instruction) (value, error) {
 	operands := f.list(in)
+	if template := (*object.KeyTemplate)(in.Cache); template != nil {
+		var values [maxRecordKeys]value
+		for i := range len(operands) / 2 {
+			values[i] = f.get(operands[2*i+1])
+		}
+		return template.Dict(values[:]).Value(), nil
+	}
+	if in.Misses <= templateMiss && !t.Shared {
+		if in.Misses++; in.Misses > templateMiss {
+			in.Cache = unsafe.Pointer(constantKeys(f, operands))
+		}
+	}
 	dict := object.NewDictWithRoom(len(operands) / 2)
 	for ; len(operands) > 0; operands = operands[2:] {
 		if err := dict.Set(t, f.get(operands[0]), f.get(operands[1])); err != nil {

@@ -48,6 +48,12 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 		return orEndLoop(t, iterator, object.Cast[object.TupleIterator](iterator).Step()), nil, nil
 	case object.StrIteratorType.Root():
 		return object.Cast[object.StrIterator](iterator).Step(), nil, nil
+	case object.BytesIteratorType.Root():
+		it := object.Cast[object.IndexIterator](iterator)
+		if data, i := it.Sequence.OrNone(), it.Index; data.Is(object.BytesType) && uint(i) < uint(len(object.Cast[object.Bytes](data).Text())) {
+			it.Index = i + 1
+			return object.SmallInt(int(object.Cast[object.Bytes](data).Text()[i])), nil, nil
+		}
 	case object.GeneratorType.Root():
 		if g := object.Cast[object.Generator](iterator); hasMachineCode(t, g, object.None) {
 			break
@@ -64,9 +70,9 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 		if unpack.B != in.A || int(in.A) < f.routine().FirstTemp {
 			return object.NewPair(first, second).Value(), nil, nil
 		}
-		dests := f.list(unpack)
-		f.set(dests[0], first)
-		f.set(dests[1], second)
+		dests := f.operands(unpack)
+		f.set(dests.at(0), first)
+		f.set(dests.at(1), second)
 		return unpacked, nil, nil
 	}
 	item, err := t.Next(iterator)
@@ -81,13 +87,14 @@ func orEndLoop(t *thread, iterator, item value) value {
 }
 
 func (f *frame) scatter(in *instruction, values []value) {
-	for i, dest := range f.list(in) {
-		f.set(dest, values[i])
+	dests := f.operands(in)
+	for i, v := range values {
+		f.set(dests.at(int32(i)), v)
 	}
 }
 
 func unpack(t *thread, f *frame, in *instruction) (value, error) {
-	source, count := f.get(in.B), len(f.list(in))
+	source, count := f.get(in.B), int(f.operands(in).count)
 	if items, ok := source.ExactItems(); ok && len(items) == count {
 		f.scatter(in, items)
 		return null, nil

@@ -61,8 +61,35 @@ func convert(t *thread, f *frame, in *instruction) (value, error) {
 	return object.ValueOrNone(s), err
 }
 
-// buildString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
+// buildString puts a short result together on Go's stack, in one pass over the pieces.
 func buildString(t *thread, f *frame, in *instruction) (value, error) {
+	var scratch [160]byte
+	built, continuations := scratch[:0], 0
+	pieces := f.operands(in)
+	for i := range pieces.count {
+		piece := f.get(pieces.at(i))
+		if piece.IsSmallInt() || piece.IsSmallFloat() {
+			start := len(built)
+			spec := in.FieldSpec(int(i))
+			if built = appendNumber(built, piece, spec); spec != nil {
+				continuations += len(built) - start - text.RuneCount(text.View(built[start:]))
+			}
+			continue
+		}
+		s, free := object.Cast[object.Str](piece), built[len(built):cap(built)]
+		if !piece.Is(object.StrType) || len(s.Text()) > len(free) {
+			return buildLongString(t, f, in)
+		}
+		text.Put(free, s.Text())
+		built, continuations = built[:len(built)+len(s.Text())], continuations+len(s.Text())-s.Len()
+	}
+	s, data := t.AllocStr(len(built), len(built)-continuations)
+	copy(data, built)
+	return s.Value(), nil
+}
+
+// buildLongString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
+func buildLongString(t *thread, f *frame, in *instruction) (value, error) {
 	var scratch [96]byte
 	var room [12]int
 	numbers, numberSizes := scratch[:0], room[:0]

@@ -59,6 +59,10 @@ func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object
 func iterators(t *object.Thread, iterables []object.Value) (*object.Tuple, error) {
 	sources := object.NewTuple(iterables...)
 	for i, iterable := range iterables {
+		if iterable.Is(object.ListType) {
+			sources.Items()[i] = object.Cast[object.List](iterable).Iter().Value()
+			continue
+		}
 		iterator, err := t.Iter(iterable)
 		if err != nil {
 			return nil, err
@@ -123,10 +127,15 @@ func newZip(t *object.Thread, cls *object.Type, iterables []object.Value, strict
 
 //py:slot zip.__next__
 func nextZipped(t *object.Thread, z *object.Zip) (object.Value, error) {
-	var few [4]object.Value
+	var few [16]object.Value
 	items := slices.Grow(few[:0], z.Sources.Len())[:z.Sources.Len()]
-	if ok, err := stepAll(t, "zip", z.Sources, z.Strict, items); !ok {
+	switch ok, err := stepAll(t, "zip", z.Sources, z.Strict, items); {
+	case !ok:
 		return object.Null, err
+	case len(items) == 2:
+		return t.NewPair(items[0], items[1]).Value(), nil
+	case len(items) == 3:
+		return t.NewTriple(items[0], items[1], items[2]).Value(), nil
 	}
 	return object.NewTuple(items...).Value(), nil
 }
@@ -136,6 +145,15 @@ func nextZippedPair(t *object.Thread, z *object.Zip) (first, second object.Value
 	if z.Sources.Len() != 2 || z.Strict {
 		first, err = nextZipped(t, z)
 		return first, object.Null, err
+	}
+	if a, b := z.Sources.At(0), z.Sources.At(1); a.Is(object.ListIteratorType) && b.Is(object.ListIteratorType) && a != b {
+		left, right := object.Cast[object.ListIterator](a), object.Cast[object.ListIterator](b)
+		first, sure := left.Peek()
+		if second, alsoSure := right.Peek(); sure && alsoSure {
+			left.Index++
+			right.Index++
+			return first, second, nil
+		}
 	}
 	if first, err = step(t, z.Sources.At(0)); !first.IsNull() {
 		if second, err = step(t, z.Sources.At(1)); !second.IsNull() {

@@ -41,7 +41,12 @@ func next(t *object.Thread, iterator, fallback object.Value) (object.Value, erro
 func step(t *object.Thread, iterator object.Value) (object.Value, error) {
 	switch iterator.Shape() {
 	case object.ListIteratorType.Root():
-		return object.Cast[object.ListIterator](iterator).Step(t), nil
+		it := object.Cast[object.ListIterator](iterator)
+		if item, sure := it.Peek(); sure {
+			it.Index++
+			return item, nil
+		}
+		return it.Step(t), nil
 	case object.TupleIteratorType.Root():
 		return object.Cast[object.TupleIterator](iterator).Step(), nil
 	case object.RangeIteratorType.Root():

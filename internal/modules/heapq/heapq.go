@@ -62,7 +62,7 @@ func (h heap) raise(top, i int) error {
 // sink puts the item at top in order. It goes all the way down and then back up, which takes
 // fewer comparisons than stopping on the way, because the item usually came from the bottom.
 func (h heap) sink(top int) error {
-	i := top
+	i := h.sinkQuickly(top)
 	for items := h.list.Items(); 2*i+1 < len(items); {
 		child := 2*i + 1
 		if child+1 < len(items) {
@@ -77,6 +77,25 @@ func (h heap) sink(top int) error {
 		items[i], items[child], i = items[child], items[i], child
 	}
 	return h.raise(top, i)
+}
+
+// sinkQuickly goes down for as long as no Python code is needed, and returns where it stopped. Which child
+// comes first cannot be predicted, so it is computed without a branch (container_shortest_paths).
+func (h heap) sinkQuickly(i int) int {
+	items := h.list.Items()
+	for child := 2*i + 1; child+1 < len(items) && h.order == smallestFirst; child = 2*i + 1 {
+		order := collection.QuickOrder(items[child], items[child+1])
+		if order == collection.Unknown {
+			break
+		}
+		right := 1
+		if order == collection.Before {
+			right = 0
+		}
+		child += right
+		items[i], items[child], i = items[child], items[i], child
+	}
+	return i
 }
 
 func emptyHeap() error { return object.IndexError.Errorf("index out of range") }

@@ -51,11 +51,14 @@ func updateFromArguments(t *object.Thread, d *object.Dict, function string, args
 
 // Merge stores the items of a mapping or an iterable of pairs.
 func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
-	if isMapping, err := d.Update(t, source, nil); isMapping || err != nil {
-		return err
+	if kind := source.Type(); kind != object.ZipType && kind != object.GeneratorType && kind != object.ListType {
+		if isMapping, err := d.Update(t, source, nil); isMapping || err != nil {
+			return err
+		}
 	}
 	pairs, err := t.Iter(source)
 	if err == nil {
+		d.AddZipped(t, pairs)
 		d.Expect(t, knownLength(pairs))
 	}
 	for i := 0; err == nil; i++ {
