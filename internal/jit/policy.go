@@ -185,6 +185,7 @@ func (e *Engine) Forget(t *object.Thread, r *regcode.Routine) {
 		}
 		if code := w.code.Load(); code != nil {
 			code.invalidate(t)
+			w.recompiles = max(w.recompiles, min(w.recompiles+1, maxRecompiles/2))
 		}
 		w.entries = 0
 	}
