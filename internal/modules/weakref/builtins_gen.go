@@ -72,6 +72,9 @@ func pyReferenceTypeNew(t *object.Thread, cls *object.Type, args []object.Value,
 
 func pyReferenceTypeInit(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) error {
 	receiver := object.Cast[lifetime.WeakRef](self)
+	if kw != nil && referenceType.LeavesKeywordsTo(self.Type(), "__new__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 1 || len(args) > 2 {
 		return pyReferenceTypeInitParameters.Mismatch(len(args), kw)
 	}

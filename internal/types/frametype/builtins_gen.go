@@ -206,6 +206,9 @@ func pyFrameClear(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 var pyFrameClearParameters = object.Parameters{Function: "clear", Qualified: "frame.clear", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyFrameLocalsProxyNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && localsProxyType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyFrameLocalsProxyNewParameters.Mismatch(len(args), kw)
 	}

@@ -56,6 +56,9 @@ var pyObjectFunctionTypeAddGetSets = [...]object.GetSet{
 }
 
 func pyCellNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil && object.CellType.LeavesKeywordsTo(cls, "__init__") {
+		args, kw = args[:len(args)-kw.Len()], nil
+	}
 	if kw != nil || len(args) > 1 {
 		return object.Null, pyCellNewParameters.Mismatch(len(args), kw)
 	}
