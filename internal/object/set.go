@@ -175,7 +175,11 @@ func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {
 	if table.occupied++; !table.isCrowdedBy(0) {
 		return nil
 	}
-	err := s.resize(t, s.roomToGrow())
+	room := s.roomToGrow()
+	if s.size > sparseStrs && item.Is(StrType) {
+		room = 2 * s.Len() // nothing can depend on the order of strs, and a denser table misses the cache less
+	}
+	err := s.resize(t, room)
 	if err != nil && s.table == table && e.key == item {
 		*e = setEntry{}
 		table.occupied--
