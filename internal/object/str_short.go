@@ -78,12 +78,29 @@ func copyEnds[T any](dst, src unsafe.Pointer, last int) {
 	*(*T)(dst), *(*T)(unsafe.Add(dst, last)) = *(*T)(src), *(*T)(unsafe.Add(src, last))
 }
 
+// A spare list must not keep much alive, nor waste much room if it is used for a list that is kept.
+const maxSpareText, maxSpareRoom = 1024, 4
+
+// SpareParts offers a list that came from Substrings(s) for a later call to fill again. The caller may
+// still read it, until it runs anything else.
+func (t *Thread) SpareParts(s *Str, list *List) {
+	if len(s.text) <= maxSpareText && list.isInline(list.block) {
+		t.spareParts = list
+	}
+}
+
 // Substrings returns a list of parts that were cut from the text of s.
 func (t *Thread) Substrings(s *Str, parts []string) (*List, error) {
 	if err := t.ReserveEntries(len(parts), int(unsafe.Sizeof(wideStr{}))+WordSize); err != nil || len(parts) == 0 {
 		return NewList(), err
 	}
-	list := allocList(len(parts), false)
+	list := t.spareParts
+	if list != nil && len(parts) <= list.Cap() && len(parts) >= list.Cap()-maxSpareRoom {
+		t.spareParts = nil
+		list.block.truncate(min(len(parts), list.Len()))
+	} else {
+		list = allocList(len(parts), false)
+	}
 	for i, part := range parts {
 		var item *Str
 		if len(part) <= maxCarvedText && s.IsASCII() {

@@ -44,6 +44,7 @@ type Thread struct {
 	reprs          map[Value]struct{}
 	staleWatchers  []Watcher
 	spareIterators spareIterators
+	spareParts     *List
 	nursery        []Value // see Watch
 	states         []any
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -210,6 +211,9 @@ func toBool(t *thread, f *frame, in *instruction) (value, error) {
 
 func compare(t *thread, f *frame, in *instruction) (value, error) {
 	op, a, b := object.CompareOp(in.Sub&^regcode.AsBool), f.get(in.B), f.get(in.C)
+	if bothInts(a, b) {
+		return object.Bool(op.Holds(cmp.Compare(a.Bits(), b.Bits()))), nil
+	}
 	if in.Sub&regcode.AsBool == 0 {
 		return t.Compare(op, a, b)
 	}

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -19,8 +21,8 @@ func (f *frame) usesUp(in *instruction, register int32) bool {
 	return int(register) >= r.FirstTemp && (in.A == register || !knownLiveness(r).Before(int(in.PC)+1).Has(register))
 }
 
-// usesUpBoth in an operator's Misses remembers that usesUpOperands holds.
-const usesUpBoth = 1
+// usesUpSources in the Misses of an operator or an Unpack remembers that it uses up the temporaries that it reads.
+const usesUpSources = 1
 
 // usesUpOperands reports whether an operator uses up those of its operands that are temporaries.
 func (f *frame) usesUpOperands(in *instruction) bool {
@@ -29,7 +31,7 @@ func (f *frame) usesUpOperands(in *instruction) bool {
 			return false
 		}
 	}
-	in.Misses = usesUpBoth
+	in.Misses = usesUpSources
 	return true
 }
 
@@ -55,7 +57,7 @@ func chainWide(t *thread, f *frame, in *instruction, a, b value) *instruction {
 			next = f.finish(next, cache.Current)
 		}
 		if next.Op-regcode.Add > regcode.Xor-regcode.Add || isWatched(next) || (next.B == in.A) == (next.C == in.A) ||
-			int(in.A) < f.routine().FirstTemp || next.Misses != usesUpBoth && !f.usesUpOperands(next) {
+			int(in.A) < f.routine().FirstTemp || next.Misses != usesUpSources && !f.usesUpOperands(next) {
 			break
 		}
 		if y, ok = f.get(next.B ^ next.C ^ in.A).ExactWide(); !ok {
@@ -77,132 +79,83 @@ func wideOperation(in *instruction, x, y bigint.Wide) (bigint.Wide, bool) {
 	return object.WideOperation(object.BinaryOp(in.Op-regcode.Add), x, y)
 }
 
-// A selection is the items of a list that a slice would copy.
-type selection struct {
-	list               *object.List
-	start, count, step int
+// unpacksOnly reports whether an instruction is an Unpack that is the only reader of a register.
+func (f *frame) unpacksOnly(in *instruction, register int32) bool {
+	return in.Form == unpackTuple && in.B == register && (in.Misses == usesUpSources || f.checkUnpack(in))
 }
 
-func selectAll(v value) (selection, bool) {
-	if !v.Is(object.ListType) {
-		return selection{}, false
-	}
-	return selection{object.Cast[object.List](v), 0, object.Cast[object.List](v).Len(), 1}, true
-}
-
-// narrow applies a slice, if its parts are None or immediate and it selects a range forwards or everything backwards.
-func (s selection) narrow(start, stop, step value) (selection, bool) {
-	if step.IsNone() {
-		low, high, ok := SimpleBounds(start, stop, s.count)
-		return selection{s.list, s.start + low*s.step, high - low, s.step}, ok
-	}
-	if step == object.SmallInt(-1) && start.IsNone() && stop.IsNone() {
-		return selection{s.list, s.start + (s.count-1)*s.step, s.count, -s.step}, true
-	}
-	return s, false
-}
-
-// subscript reads a GetSlice, a GetItem whose key is a slice, or a BuildSlice and the GetItem that
-// uses it up. It returns the last of them and the parts of the slice, or nil.
-func (f *frame) subscript(in *instruction) (last *instruction, start, stop, step value) {
-	switch in.Op {
-	case regcode.GetSlice:
-		return in, f.get(in.C), f.get(in.D), object.None
-	case regcode.GetItem:
-		if key := f.get(in.C); in.C < 0 && key.Is(object.SliceType) {
-			slice := object.Cast[object.Slice](key)
-			return in, slice.Start, slice.Stop, slice.Step
-		}
-	case regcode.BuildSlice:
-		if next := advance(in, 1); next.Op == regcode.GetItem && next.C == in.A && next.B != in.A && !isWatched(next) && f.usesUp(next, in.A) {
-			return next, f.get(in.B), f.get(in.C), f.get(in.D)
-		}
-	}
-	return nil, null, null, null
-}
-
-// chainSlices runs a subscript that slices a list, and what follows if that slices the result again, assigns
-// it to a slice or sums it (numeric_permutations). It returns the next instruction, or nil if it did nothing.
-func chainSlices(t *thread, f *frame, in *instruction) (*instruction, error) {
-	in, start, stop, step := f.subscript(in)
-	if in == nil || t.Shared {
-		return nil, nil
-	}
-	s, ok := selectAll(f.get(in.B))
-	if ok {
-		s, ok = s.narrow(start, stop, step)
-	}
-	if !ok {
-		return nil, nil
-	}
-	for next := advance(in, 1); !isWatched(next); next = advance(in, 1) {
-		switch next.Op {
-		case regcode.SetSlice:
-			if assignSelection(f, next, in.A, s) {
-				return advance(next, 1), nil
-			}
-		case regcode.Call:
-			if total := sumSelection(f, next, in.A, s); !total.IsNull() {
-				return f.finish(next, total), nil
-			}
-		case regcode.GetItem, regcode.GetSlice, regcode.BuildSlice:
-			if last, narrower := sliceSelection(f, next, in.A, s); last != nil {
-				in, s = last, narrower
-				continue
-			}
-		}
-		break
-	}
-	f.PC = in.PC
-	if err := t.ReserveValues(s.count); err != nil {
-		return nil, err
-	}
-	return f.finish(in, s.list.Strided(s.start, s.count, s.step).Value()), nil
-}
-
-// In the next three, s stands for the value that the register has not been given.
-
-func sliceSelection(f *frame, in *instruction, register int32, s selection) (*instruction, selection) {
-	last, start, stop, step := f.subscript(in)
-	if last == nil || last.B != register || !f.usesUp(last, register) ||
-		in.C == register || in.D == register || in != last && in.B == register {
-		return nil, s
-	}
-	if narrower, ok := s.narrow(start, stop, step); ok {
-		return last, narrower
-	}
-	return nil, s
-}
-
-// assignSelection does a SetSlice that leaves the length as it is.
-func assignSelection(f *frame, in *instruction, register int32, s selection) bool {
-	operands := f.operands(in)
-	container, start, stop := operands.at(0), operands.at(1), operands.at(2)
-	if operands.at(3) != register || container == register || start == register || stop == register ||
-		!f.usesUp(in, register) || !f.get(container).Is(object.ListType) {
+func (f *frame) checkUnpack(in *instruction) bool {
+	if !f.usesUp(in, in.B) && (int(in.B) < f.routine().FirstTemp || !slices.Contains(f.list(in), in.B)) {
 		return false
 	}
-	target := object.Cast[object.List](f.get(container))
-	low, high, ok := SimpleBounds(f.get(start), f.get(stop), target.Len())
-	return ok && high-low == s.count && target.Overwrite(low, s.list, s.start, s.count, s.step)
+	in.Misses = usesUpSources
+	return true
 }
 
-// sumSelection returns the result of a Call if that is the sum of immediate ints, and otherwise Null.
-func sumSelection(f *frame, in *instruction, register int32, s selection) value {
-	operands := f.operands(in)
-	if operands.count != 2 || operands.at(0) >= 0 || operands.at(1) != register || in.B == register {
-		return null
+// chainUnpacking runs a ForIter over a zip of lists, or an enumerate of a list or of such a zip, and the Unpacks
+// that take the item apart (container_comprehensions). It returns the next instruction, or nil if it did nothing.
+func chainUnpacking(t *thread, f *frame, in *instruction, iterator value) *instruction {
+	unpack := advance(in, 1)
+	if !f.unpacksOnly(unpack, in.A) || t.Shared {
+		return nil
 	}
-	if callable := f.get(in.B); !callable.Is(object.BuiltinType) || object.Cast[object.Builtin](callable).Def != shortcuts.sum || !f.usesUp(in, register) {
-		return null
-	}
-	items, total := s.list.Items(), 0
-	for i := range s.count {
-		item := items[s.start+i*s.step]
-		if !item.IsSmallInt() || !object.FitsSmallInt(total) {
-			return null
+	dests := (*operandList)(unpack.Cache)
+	if iterator.Is(object.ZipType) {
+		if !scatterZipped(f, object.Cast[object.Zip](iterator), dests) {
+			return nil
 		}
-		total += item.SmallInt()
+		return advance(unpack, 1)
 	}
-	return object.Int(total)
+	e, next := object.Cast[object.Enumerate](iterator), advance(unpack, 1)
+	following := smallSum(e.Count, object.SmallInt(1))
+	if dests.count != 2 || following.IsNull() {
+		return nil
+	}
+	if item := peekItem(e.Source); !item.IsNull() {
+		object.Cast[object.ListIterator](e.Source).Index++
+		f.set(dests.at(0), e.Count)
+		f.set(dests.at(1), item)
+	} else if e.Source.Is(object.ZipType) && f.unpacksOnly(next, dests.at(1)) && !slices.Contains(f.list(next), dests.at(0)) &&
+		scatterZipped(f, object.Cast[object.Zip](e.Source), (*operandList)(next.Cache)) {
+		f.set(dests.at(0), e.Count)
+		next = advance(next, 1)
+	} else {
+		return nil
+	}
+	e.Count = following
+	return next
+}
+
+// peekItem returns the next item of a list's iterator if that is quick to get, and otherwise Null.
+func peekItem(iterator value) value {
+	if iterator.Is(object.ListIteratorType) {
+		if item, sure := object.Cast[object.ListIterator](iterator).Peek(); sure {
+			return item
+		}
+	}
+	return value{}
+}
+
+// scatterZipped stores the next item of each source, or else changes nothing.
+func scatterZipped(f *frame, z *object.Zip, dests *operandList) bool {
+	var items [4]value
+	sources, n := z.Sources, int(dests.count)
+	if sources.Len() != n || uint(n-1) >= uint(len(items)) {
+		return false
+	}
+	for i := range n {
+		item := peekItem(sources.At(i))
+		if item.IsNull() {
+			for taken := range i {
+				object.Cast[object.ListIterator](sources.At(taken)).Index--
+			}
+			return false
+		}
+		object.Cast[object.ListIterator](sources.At(i)).Index++ // at once, since a source may be there twice
+		items[i%len(items)] = item
+	}
+	for i := range n {
+		f.set(dests.at(int32(i)), items[i%len(items)])
+	}
+	return true
 }

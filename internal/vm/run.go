@@ -526,6 +526,12 @@ nextItem:
 			goto next
 		}
 	}
+	if a.Is(object.ZipType) || a.Is(object.EnumerateType) {
+		if next := chainUnpacking(t, f, in, a); next != nil {
+			in = next
+			goto next
+		}
+	}
 	f.PC = in.PC
 	if v, callee, err = beginNext(t, f, in, a); v == unpacked {
 		in = advance(in, 2)

@@ -10,7 +10,7 @@ import (
 // the call (object_interpreter), so the VM hands them their operands directly.
 var shortcuts struct {
 	sync.Once
-	length, isInstance, sum, abs, appendItem *object.Method
+	length, isInstance, sum, abs, appendItem, split *object.Method
 }
 
 func findShortcuts() {
@@ -19,6 +19,7 @@ func findShortcuts() {
 		shortcuts.sum, shortcuts.abs = builtins.Function("sum"), builtins.Function("abs")
 	}
 	shortcuts.appendItem = object.ListType.Method("append")
+	shortcuts.split = object.StrType.Method("split")
 }
 
 // beginPlainCall is beginCall for a call without keywords.
@@ -49,6 +50,9 @@ func beginPlainCall(t *thread, f *frame, in *instruction, callable value, operan
 			f.set(in.C+1+i, f.get(operands.at(i)))
 		}
 		result, err := method.Func(t, f.registers(in.C+1, int(operands.count)), nil)
+		if method.Def == shortcuts.split && err == nil && f.unpacksOnly(advance(in, 1), in.A) {
+			t.SpareParts(object.Cast[object.Str](self), object.Cast[object.List](result))
+		}
 		return result, nil, err
 	}
 	return beginCall(t, f, in, callable, operands, nil)

@@ -74,6 +74,57 @@ def test_a_slice_that_is_kept_is_made():
         _ = items[n:][::0]
 
 
+def test_joined_slices():
+    for items, a, b in itertools.product(SAMPLES, BOUNDS, BOUNDS):
+        assert items[a:] + items[:b] == [*part(items, a, None), *part(items, None, b)]
+        assert items[::-1] + items[a:b] == [*part(items, None, None, -1), *part(items, a, b)]
+        assert items[:3] + items[::-1] == [*part(items, 3), *part(items, None, None, -1)]
+    items, text = [1, 2], "ab"
+    assert items[1:] + (kept := items[:1]) == [2, 1] and kept == [1]
+    with raises(TypeError):
+        _ = items[1:] + text[:1]
+
+
+def test_unpacked_zips():
+    a, b, c = [1, 2, None, 4], [5, 6, 7, 8, 9], [0, None, 0]
+    assert [[x, y, z] for x, y, z in zip(a, b, c)] == [[1, 5, 0], [2, 6, None], [None, 7, 0]]
+    assert [[i, x, y] for i, (x, y) in enumerate(zip(a, b), 1)] == [[1, 1, 5], [2, 2, 6], [3, None, 7], [4, 4, 8]]
+    assert [x for x, (x, _) in enumerate(zip(b, b))] == b
+    assert [x for x, x in enumerate(b)] == [x for x, x in zip(a + a, b)] == b
+    assert [i for i, _ in enumerate(a, 2**61 - 2)] == list(range(2**61 - 2, 2**61 + 2))
+    for x, y in zip(b, a):
+        pass
+    assert (x, y) == (8, 4)
+    for i, pair in enumerate(zip(b, a)):
+        x, y = pair
+    assert (i, pair) == (3, (8, 4))
+    with raises(ValueError):
+        _ = [x for x, _ in zip(a, b, c)]
+    with raises(ValueError):
+        _ = [x for x, _ in zip(a, b, strict=True)]
+
+
+def test_unpacked_splits():
+    results = []
+    for _ in range(3):
+        a, b, c = "a b c".split()
+        results.append("d,e".split(","))
+        d, e = kept = "f g".split()
+        results.append(kept)
+        with raises(ValueError):
+            d, e = "1 2 3 4".split()
+        results.append("h".split())
+        results[-1].append("i")
+        assert [a, b, c, d, e] == list("abcfg")
+    assert results == [["d", "e"], ["f", "g"], ["h", "i"]] * 3
+
+
+def test_comparisons_as_values():
+    for x, y in itertools.product([-(2**61), -7, 0, 7, 2**61 - 1], repeat=2):
+        expected = [getattr(x, f"__{name}__")(y) for name in "lt le eq ne gt ge".split()]
+        assert [x < y, x <= y, x == y, x != y, x > y, x >= y] == expected
+
+
 def test_sums():
     def total(items, start, add=sum):
         return add(items[start:])

@@ -75,6 +75,13 @@ func iterators(t *object.Thread, iterables []object.Value) (*object.Tuple, error
 // stepAll fills items with the next of each source, and reports whether it could.
 func stepAll(t *object.Thread, function string, sources *object.Tuple, strict bool, items []object.Value) (bool, error) {
 	for i, source := range sources.Items() {
+		if it := object.Cast[object.ListIterator](source); source.Is(object.ListIteratorType) {
+			if item, sure := it.Peek(); sure {
+				it.Index++
+				items[i] = item
+				continue
+			}
+		}
 		item, err := step(t, source)
 		if item.IsNull() {
 			if strict && object.Suppress(err, object.StopIteration) == nil {
@@ -145,15 +152,6 @@ func nextZippedPair(t *object.Thread, z *object.Zip) (first, second object.Value
 	if z.Sources.Len() != 2 || z.Strict {
 		first, err = nextZipped(t, z)
 		return first, object.Null, err
-	}
-	if a, b := z.Sources.At(0), z.Sources.At(1); a.Is(object.ListIteratorType) && b.Is(object.ListIteratorType) && a != b {
-		left, right := object.Cast[object.ListIterator](a), object.Cast[object.ListIterator](b)
-		first, sure := left.Peek()
-		if second, alsoSure := right.Peek(); sure && alsoSure {
-			left.Index++
-			right.Index++
-			return first, second, nil
-		}
 	}
 	if first, err = step(t, z.Sources.At(0)); !first.IsNull() {
 		if second, err = step(t, z.Sources.At(1)); !second.IsNull() {

@@ -59,7 +59,9 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 	pairs, err := t.Iter(source)
 	if err == nil {
 		d.AddZipped(t, pairs)
-		d.Expect(t, knownLength(pairs))
+		if d.Len() == 0 {
+			d.Expect(t, knownLength(pairs))
+		}
 	}
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
