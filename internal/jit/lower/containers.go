@@ -305,7 +305,7 @@ func (tr *translator) storeInBlock(block, v *ssa.Value, refused join, fast, slow
 	fast()
 	tr.arrive(&done)
 	tr.merge(refused)
-	tr.rarely(just(nil))()
+	tr.goCold()
 	slow()
 	tr.arrive(&done)
 	tr.merge(done)

@@ -88,11 +88,17 @@ func just(v *ssa.Value) func() *ssa.Value { return func() *ssa.Value { return v 
 // rarely marks a path as cold.
 func (tr *translator) rarely(path func() *ssa.Value) func() *ssa.Value {
 	return func() *ssa.Value {
-		if cold := tr.NewBlock(); tr.Block != nil {
-			tr.Jump(cold)
-			tr.Block, cold.Cold = cold, true
-		}
+		tr.goCold()
 		return path()
+	}
+}
+
+// goCold goes on in a block that is expected to run rarely.
+func (tr *translator) goCold() {
+	if tr.Block != nil {
+		cold := tr.NewBlock()
+		tr.Jump(cold)
+		tr.Block, cold.Cold = cold, true
 	}
 }
 

@@ -103,7 +103,8 @@ const (
 // NewContext makes the state for a thread. Generated code keeps host in a register. When a function
 // leaves by one of its sites, onExit finishes its work and gives the value that it returns.
 func NewContext(host unsafe.Pointer, onExit func(*Context, *Site, Frame) unsafe.Pointer) *Context {
-	c := &Context{host: host, onExit: onExit}
+	const noCycle = 1 // zero would match a collection that has yet to be named
+	c := &Context{host: host, onExit: onExit, cycle: noCycle}
 	c.moveTo(&level{segment: new(segment)}, 0)
 	return c
 }

@@ -14,6 +14,7 @@ const (
 	goBPOffset      = int32(unsafe.Offsetof(Context{}.goBP))
 	gateOffset      = int32(unsafe.Offsetof(Context{}.gate))
 	attentionOffset = int32(unsafe.Offsetof(Context{}.attention))
+	cycleOffset     = int32(unsafe.Offsetof(Context{}.cycle))
 	hostOffset      = int32(unsafe.Offsetof(Context{}.host))
 
 	// siteRegister is where the exit stub is given its Site.
@@ -128,6 +129,14 @@ func (w *stubWriter) callWithContext(function unsafe.Pointer, stub asm.Label) {
 	w.Call(stub)
 }
 
+// jumpUnlessPointer relies on a pointer being positive as a signed number, with bit 62 clear.
+func (w *stubWriter) jumpUnlessPointer(r asm.Reg, to asm.Label) {
+	w.Test(r, asm.R(r))
+	w.JumpIf(asm.LessOrEqual, to)
+	w.BitTest(asm.R(r), 62)
+	w.JumpIf(asm.Below, to)
+}
+
 // goCall writes the stub for Go functions whose results are pointers in p and q, and an error whose
 // type word is in errorType.
 func (w *stubWriter) goCall(p, q, errorType asm.Reg) asm.Label {
@@ -140,6 +149,21 @@ func (w *stubWriter) goCall(p, q, errorType asm.Reg) asm.Label {
 	}
 	w.Ret()
 	w.Bind(marking)
+	// Many calls bring no pointer, and then only a new cycle needs Go.
+	needed := w.NewLabel()
+	for _, r := range [...]asm.Reg{p, q} {
+		if r != none {
+			next := w.NewLabel()
+			w.jumpUnlessPointer(r, next)
+			w.Jump(needed)
+			w.Bind(next)
+		}
+	}
+	w.MoveImm(Scratch, int64(uintptr(unsafe.Pointer(&currentCycle))))
+	w.Load(Scratch, asm.At(Scratch, 0))
+	w.Arith(asm.Cmp, Scratch, field(cycleOffset))
+	w.JumpIf(asm.Equal, back)
+	w.Bind(needed)
 	w.shade(p, q, asm.AX, asm.BX, asm.CX, asm.X0)
 	w.Jump(back)
 	return start
@@ -240,11 +264,7 @@ func (w *stubWriter) service() asm.Label {
 // barrier writes the stub that shades the word in the scratch register, which is being overwritten.
 func (w *stubWriter) barrier() asm.Label {
 	start, done := w.begin(), w.NewLabel()
-	// As a signed number, a pointer is positive and has bit 62 clear.
-	w.Test(Scratch, asm.R(Scratch))
-	w.JumpIf(asm.LessOrEqual, done)
-	w.BitTest(asm.R(Scratch), 62)
-	w.JumpIf(asm.Below, done)
+	w.jumpUnlessPointer(Scratch, done)
 	w.saveRegisters()
 	w.Move(asm.BX, Scratch)
 	w.callWithContext(FuncValue(shadeOverwritten), w.callUnchecked)
