@@ -153,21 +153,11 @@ func (c *command) setFile(path *object.Str) {
 func (c *command) runSource(source []byte, path *object.Str) error {
 	c.setFile(path)
 	importer.SetMainLoader(c.t, c.globals)
-	if before, _, found := bytes.Cut(source, []byte{0}); found {
-		return c.nullByteError(before, path)
-	}
-	code, err := pycompile.Bytes(c.t, source, path, syntax.Exec, 0)
+	code, err := pycompile.Script(c.t, source, path)
 	if err != nil {
 		return err
 	}
 	return importer.Execute(c.t, code, c.globals)
-}
-
-// nullByteError shows where the byte is, which the error for a string of source does not.
-func (c *command) nullByteError(before []byte, path *object.Str) error {
-	line := transcode.DecodeFS(string(before[bytes.LastIndexByte(before, '\n')+1:]))
-	place := object.NewTuple(path.Value(), object.Int(bytes.Count(before, []byte("\n"))+1), object.Int(0), line.Value())
-	return c.t.Raise(object.SyntaxError.Value(), object.StrValue("source code cannot contain null bytes"), place.Value())
 }
 
 func (c *command) runBytecode(data []byte, path *object.Str) error {

@@ -63,7 +63,7 @@ func (c *command) runStartupFile() error {
 		report.Printf(c.t, "Could not open PYTHONSTARTUP\n")
 		return c.t.OSError(err, path.Value(), object.Null)
 	}
-	code, err := pycompile.Bytes(c.t, source, path, syntax.Exec, 0)
+	code, err := pycompile.Script(c.t, source, path)
 	if err != nil {
 		return err
 	}

@@ -46,10 +46,16 @@ func Text(t *object.Thread, source string, filename *object.Str, mode syntax.Mod
 	return job.compileParsed(job.parseText(source))
 }
 
-// Bytes compiles the contents of a source file.
+// Script compiles a file that the command runs itself, whose decoding errors name the file and line.
+func Script(t *object.Thread, source []byte, filename *object.Str) (*object.Code, error) {
+	job := NewJob(t, filename, syntax.Exec, 0)
+	return job.compileParsed(job.parseBytes(source, filename.Text()))
+}
+
+// Bytes compiles encoded source, as compile() does.
 func Bytes(t *object.Thread, source []byte, filename *object.Str, mode syntax.Mode, flags Flags) (*object.Code, error) {
 	job := NewJob(t, filename, mode, flags)
-	return job.compileParsed(job.parseBytes(source, filename.Text()))
+	return job.compileParsed(job.parseBytes(source, ""))
 }
 
 // Source compiles the argument of the function "exec" or "eval".

@@ -7,18 +7,24 @@ import (
 	"unicode/utf8"
 )
 
-const nullBytesMessage = "source code cannot contain null bytes"
+const (
+	nullBytesInFile   = "source code cannot contain null bytes"
+	nullBytesInString = "source code string cannot contain null bytes"
+)
 
 // Decode turns the bytes of a source file into text, honouring a byte order mark and a coding line
 // (PEP 263). It calls decode for any encoding but UTF-8, and returns its error unchanged. The path, which
-// is empty unless the bytes are a file's, is for messages.
+// is empty unless the bytes are a script's, is for messages.
 func Decode(src []byte, path string, decode func(encoding string, src []byte) (string, error)) (string, error) {
 	src, hasMark := bytes.CutPrefix(src, []byte("\xef\xbb\xbf"))
 	encoding, line := declaredEncoding(src)
-	if before, _, found := bytes.Cut(src, []byte{0}); found && path != "" {
+	if before, _, found := bytes.Cut(src, []byte{0}); found {
+		if path == "" {
+			return "", &Error{Msg: nullBytesInString}
+		}
 		line := bytes.Count(before, []byte("\n")) + 1
 		text := string(before[bytes.LastIndexByte(before, '\n')+1:])
-		return "", &Error{Msg: nullBytesMessage, Line: line, EndLine: line, Text: strings.ToValidUTF8(text, "\uFFFD")}
+		return "", &Error{Msg: nullBytesInFile, Line: line, EndLine: line, Text: strings.ToValidUTF8(text, "\uFFFD")}
 	}
 	switch {
 	case encoding == "" || encoding == "utf-8":

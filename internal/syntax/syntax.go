@@ -47,7 +47,7 @@ type Options struct {
 // Parse parses source, which is already decoded: see [Decode]. A fault in it is an [*Error].
 func Parse(source string, options Options) (Mod, error) {
 	if strings.IndexByte(source, 0) >= 0 {
-		return nil, &Error{Msg: "source code string cannot contain null bytes"}
+		return nil, &Error{Msg: nullBytesInString}
 	}
 	if len(source) >= math.MaxInt32 {
 		return nil, &Error{Kind: TooComplex, Msg: "source is too large to parse"}

@@ -25,7 +25,7 @@ func NewTokenizer(readLine func() (string, error), extraTokens bool) *Tokenizer 
 func (t *Tokenizer) refill() bool {
 	line, err := t.readLine()
 	if err == nil && strings.IndexByte(line, 0) >= 0 {
-		err = &Error{Msg: nullBytesMessage, Line: int(t.lexer.line), EndLine: int(t.lexer.line)}
+		err = &Error{Msg: nullBytesInFile, Line: int(t.lexer.line), EndLine: int(t.lexer.line)}
 	}
 	if err != nil || line == "" {
 		t.readErr, t.lexer.refill = err, nil

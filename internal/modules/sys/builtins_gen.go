@@ -72,7 +72,7 @@ var pyObjectDefineModuleSysMonitoringAddFunctions = [...]object.Method{
 }
 
 var pyObjectDefineModuleSysJitAddFunctions = [...]object.Method{
-	{Name: "is_available", Func: pySysJitIsAvailable, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
+	{Name: "is_available", Func: pySysJitIsAvailable, Signature: "($module, /)", Doc: "Tells whether machine code can run here, whatever the settings."},
 	{Name: "is_enabled", Func: pySysJitIsEnabled, Signature: "($module, /)", Doc: "Tells whether this interpreter compiles hot code to machine code."},
 }
 
@@ -492,7 +492,7 @@ func pySysJitIsAvailable(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) > 0 {
 		return object.Null, pySysJitIsAvailableParameters.Mismatch(len(args), kw)
 	}
-	result0 := hasJIT(t)
+	result0 := canJIT()
 	return object.Bool(result0), nil
 }
 

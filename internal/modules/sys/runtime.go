@@ -1,6 +1,7 @@
 package sys
 
 import (
+	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/vm"
 )
@@ -25,9 +26,16 @@ func isDebuggable() bool { return false }
 //
 //py:module sys._jit
 
-// hasJIT tells whether this interpreter compiles hot code to machine code.
+// canJIT tells whether machine code can run here, whatever the settings.
 //
 //py:function sys._jit.is_available()
+func canJIT() bool {
+	_, err := native.Available()
+	return err == nil
+}
+
+// hasJIT tells whether this interpreter compiles hot code to machine code.
+//
 //py:function sys._jit.is_enabled()
 func hasJIT(t *object.Thread) bool { return vm.Of(t).Tier != nil }
 
