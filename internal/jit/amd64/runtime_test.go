@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
+	"weak"
 
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/regalloc"
@@ -100,6 +102,53 @@ func TestObjectsSurviveConstantCollection(t *testing.T) {
 	}
 	stop.Store(true)
 	workers.Wait()
+}
+
+// The object is taken out of its only holder after the stack has been scanned, and long before the
+// collector reaches that holder at the end of a chain. Only the write barrier can save it.
+func TestAnOverwrittenPointerIsShaded(t *testing.T) {
+	prize := &testFloat{floatShape, 1}
+	alive, chain := weak.Make(prize), &pair{left: word(prize)}
+	holder := int64(uintptr(word(chain)))
+	for range 1_000_000 {
+		chain = &pair{right: word(chain)}
+	}
+	runtime.GC()
+
+	var collection sync.WaitGroup
+	var finished atomic.Bool
+	b := newBuilder()
+	call := func(f func() int64) *ssa.Value {
+		return b.CallGo(&ssa.Callee{Func: native.FuncValue(f), Writes: ssa.Everything}, ssa.Int)
+	}
+	call(func() int64 {
+		collection.Go(func() { runtime.GC(); finished.Store(true) })
+		return 0
+	})
+	waiting := b.NewBlock()
+	b.Jump(waiting)
+	b.Block = waiting
+	missed := call(func() int64 {
+		if time.Sleep(time.Millisecond); finished.Load() {
+			return 1
+		}
+		return 0
+	})
+	marking := b.Load(ssa.Field{Offset: native.MarkingOffset, Width: 4, Type: ssa.Int, Alias: 1}, b.NewValue(ssa.Context, ssa.Int), nil)
+	again, onward := b.Branch(ssa.Eq, b.Op(ssa.Or, marking, missed), b.Int(0))
+	b.Block = again
+	b.Jump(waiting)
+	b.Block = onward
+	call(func() int64 { time.Sleep(2 * time.Millisecond); return 0 })
+	taken := b.Load(leftField, b.Int(holder), nil)
+	b.Store(leftField, b.Int(holder), b.Null())
+	call(func() int64 { collection.Wait(); return 0 })
+	b.Op(ssa.Return, taken)
+
+	if got := newThread().run(compile(t, b), nil); got != word(alive.Value()) {
+		t.Error("the object was freed while machine code held it")
+	}
+	runtime.KeepAlive(chain)
 }
 
 func TestFramesCanBeListedAndDiverted(t *testing.T) {
