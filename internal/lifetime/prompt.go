@@ -38,6 +38,8 @@ type promptness struct {
 	enabled atomic.Bool
 	// dormant is set while the allowance is being saved up again.
 	dormant atomic.Bool
+	// borrowed is set from a borrow until the next renewal.
+	borrowed atomic.Bool
 
 	mu        sync.Mutex
 	young     []handle
@@ -57,6 +59,17 @@ func (p *promptness) renew() {
 	defer p.mu.Unlock()
 	p.allowance, p.topped = startingAllowance, time.Now()
 	p.dormant.Store(false)
+	p.borrowed.Store(false)
+}
+
+// borrow refills the allowance early, and puts off the next renewal to pay for it.
+func (p *promptness) borrow() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.topped = p.topped.Add(shareOfRunTime * (startingAllowance - p.allowance))
+	p.allowance = startingAllowance
+	p.dormant.Store(false)
+	p.borrowed.Store(true)
 }
 
 // renewIfDue refills the allowance once the run time has paid for all that was spent.
@@ -111,8 +124,13 @@ func isOwn(t *object.Thread, v object.Value) bool {
 // Observe implements object.Undertaker.
 func (m *Manager) Observe(t *object.Thread, v object.Value) {
 	p := &m.prompt
-	if !p.enabled.Load() || p.dormant.Load() || !isOwn(t, v) {
+	// Generators and weak references must not use up the turn of a __del__, whose timing shows most.
+	mayBorrow := !p.borrowed.Load() && v.Type().IsHeap() && v.Type().Slots.Del != nil
+	if !p.enabled.Load() || p.dormant.Load() && !mayBorrow || !isOwn(t, v) {
 		return
+	}
+	if mayBorrow && !p.spend(0) {
+		p.borrow()
 	}
 	if !p.spend(costPerObject) {
 		m.ExpectMore() // the allowance is renewed after a collection
