@@ -70,6 +70,7 @@ func describeImplementation(t *object.Thread, m *object.Module) {
 	} {
 		m.Set(t, text.name, object.StrValue(text.value))
 	}
+	m.Set(t, "_git", object.NewTuple(object.StrValue("Krait"), object.EmptyStr.Value(), object.EmptyStr.Value()).Value())
 	m.Set(t, "thread_info", structseq.New(threadInfoType, object.StrValue("goroutine"), object.None, object.StrValue(runtime.Version())))
 
 	info, hex = versionOf(config.KraitMajor, config.KraitMinor, config.KraitMicro)
