@@ -18,7 +18,7 @@ const (
 	removedHash    = -1 // which no object has
 	smallestSet    = 8
 	adjacentProbes = 9
-	sparseStrs = 64 // the same for a set of strs
+	sparseStrs     = 64    // the same for a set of strs
 	largeSet       = 50000 // from here on a set grows by less
 )
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -88,7 +89,7 @@ func beginBinary(t *thread, in *instruction, a, b value) (value, *frame, error) 
 	case shape.Kind == object.KindInstance:
 		// Only a subclass on the right can come first.
 		if left, right := a.Type(), b.Type(); (left == right || !right.IsHeap()) && (in.Sub == 0 || left.Slots.InPlace[op] == nil) {
-			if method := left.Lookup(op.MethodName()); !method.IsNull() && method.Is(object.FunctionType) {
+			if method := operatorMethod(in, shape, op); !method.IsNull() && method.Is(object.FunctionType) {
 				callee, err := pushCall(t, object.Cast[object.Function](method), a, []value{b}, nil)
 				if err == nil {
 					callee.Exit = fromOperator
@@ -100,6 +101,21 @@ func beginBinary(t *thread, in *instruction, a, b value) (value, *frame, error) 
 	result, err := Binary(t, op, in.Sub != 0, a, b)
 	return result, nil, err
 }
+
+// operatorMethod returns what a class has for an operator, or Null. Unless a constant is there, it uses the instruction's Cache.
+func operatorMethod(in *instruction, shape *object.Shape, op object.BinaryOp) value {
+	if !cachesOperator(in) {
+		return shape.Type.Lookup(op.MethodName())
+	}
+	access := (*object.Access)(in.Cache)
+	if access == nil || access.Shape != shape || !access.IsCurrent() {
+		access = shape.Getter(op.MethodName())
+		in.Cache = unsafe.Pointer(access)
+	}
+	return access.Found
+}
+
+func cachesOperator(in *instruction) bool { return in.B|in.C >= 0 }
 
 func askRight(t *thread, f *frame, in *instruction) (value, error) {
 	return t.AskRight(object.BinaryOp(in.Op-regcode.Add), f.get(in.B), f.get(in.C), in.Sub != 0)
@@ -246,6 +262,10 @@ func contains(t *thread, f *frame, in *instruction) (value, error) {
 	if container.Is(object.DictType) {
 		v, err := object.Cast[object.Dict](container).Get(t, item)
 		return object.Bool(v.IsNull() != (in.Sub == 0)), err
+	}
+	if container.Is(object.SetType) {
+		found, err := object.Cast[object.Set](container).Contains(t, item)
+		return object.Bool(found == (in.Sub == 0)), err
 	}
 	found, err := t.Contains(container, item)
 	return object.Bool(found == (in.Sub == 0)), err

@@ -6,6 +6,7 @@ import (
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/text"
 )
 
 // A chain is a few adjacent instructions, each of which uses up the result of the one before. The
@@ -15,24 +16,35 @@ import (
 // isWatched reports whether an instruction must go through the dispatch loop, for a probe, a tracer or a trap.
 func isWatched(in *instruction) bool { return in.Form >= trap }
 
-// usesUp reports whether nothing can read a register after the instruction, which does not jump.
+// Misses remembers the verdict of judgeSources, in the instructions that can go on with a chain.
+const usesUpSources, keepsSources = 1, 2
+
+// usesUp reports whether nothing can see what a register holds after an instruction that reads it and does not jump.
 func (f *frame) usesUp(in *instruction, register int32) bool {
-	r := f.routine()
-	return int(register) >= r.FirstTemp && (in.A == register || !knownLiveness(r).Before(int(in.PC)+1).Has(register))
+	return f.isTemporary(register) && (in.Misses == usesUpSources || judgeSources(f, in))
 }
 
-// usesUpSources in the Misses of an operator or an Unpack remembers that it uses up the temporaries that it reads.
-const usesUpSources = 1
+func (f *frame) isTemporary(register int32) bool { return int(register) > f.Routine.KeptRegisters }
 
-// usesUpOperands reports whether an operator uses up those of its operands that are temporaries.
-func (f *frame) usesUpOperands(in *instruction) bool {
-	for _, operand := range [...]int32{in.B, in.C} {
-		if int(operand) >= f.routine().FirstTemp && !f.usesUp(in, operand) {
-			return false
-		}
+func judgeSources(f *frame, in *instruction) bool {
+	if in.Misses == keepsSources {
+		return false
 	}
-	in.Misses = usesUpSources
-	return true
+	r := f.routine()
+	var survivors []regcode.Operand
+	r.Operands(in, func(source regcode.Operand) {
+		if f.isTemporary(source) && knownLiveness(r).Before(int(in.PC)+1).Has(source) {
+			survivors = append(survivors, source)
+		}
+	}, func(dest regcode.Operand) {
+		survivors = slices.DeleteFunc(survivors, func(source regcode.Operand) bool { return source == dest })
+	})
+	if len(survivors) == 0 {
+		in.Misses = usesUpSources
+	} else {
+		in.Misses = keepsSources
+	}
+	return len(survivors) == 0
 }
 
 // chainWide runs an operator on ints of up to 128 bits, and those that go on with its result
@@ -49,15 +61,14 @@ func chainWide(t *thread, f *frame, in *instruction, a, b value) *instruction {
 	for {
 		next := advance(in, 1)
 		// A mask is usually a global. Loading it early, or twice, has no effect.
-		if next.Form == readGlobal && next.A != in.A && int(min(next.A, in.A)) >= f.routine().FirstTemp {
+		if next.Form == readGlobal && next.A != in.A && f.isTemporary(min(next.A, in.A)) {
 			cache := cachedGlobal(next)
 			if cache.Globals != f.Function.Globals || cache.Current.IsNull() {
 				break
 			}
 			next = f.finish(next, cache.Current)
 		}
-		if next.Op-regcode.Add > regcode.Xor-regcode.Add || isWatched(next) || (next.B == in.A) == (next.C == in.A) ||
-			int(in.A) < f.routine().FirstTemp || next.Misses != usesUpSources && !f.usesUpOperands(next) {
+		if next.Op-regcode.Add > regcode.Xor-regcode.Add || isWatched(next) || (next.B == in.A) == (next.C == in.A) || !f.usesUp(next, in.A) {
 			break
 		}
 		if y, ok = f.get(next.B ^ next.C ^ in.A).ExactWide(); !ok {
@@ -79,17 +90,36 @@ func wideOperation(in *instruction, x, y bigint.Wide) (bigint.Wide, bool) {
 	return object.WideOperation(object.BinaryOp(in.Op-regcode.Add), x, y)
 }
 
-// unpacksOnly reports whether an instruction is an Unpack that is the only reader of a register.
-func (f *frame) unpacksOnly(in *instruction, register int32) bool {
-	return in.Form == unpackTuple && in.B == register && (in.Misses == usesUpSources || f.checkUnpack(in))
+// chainConcat runs an Add of two strs and those that add more to its result, while that stays short; a long
+// str has room of its own to grow. It returns the next instruction, or nil if it did nothing.
+func chainConcat(t *thread, f *frame, in *instruction, a, b value) *instruction {
+	var scratch [96]byte
+	first, piece := object.Cast[object.Str](a), object.Cast[object.Str](b)
+	if len(first.Text())+len(piece.Text()) > len(scratch) {
+		return nil
+	}
+	free, length, last := text.Put(text.Put(scratch[:], first.Text()), piece.Text()), first.Len()+piece.Len(), in
+	for {
+		next := advance(last, 1)
+		if next.Op != regcode.Add || next.B != last.A || next.C == last.A || isWatched(next) || !f.usesUp(next, last.A) {
+			break
+		}
+		operand := f.get(next.C)
+		if piece = object.Cast[object.Str](operand); !operand.Is(object.StrType) || len(piece.Text()) > len(free) {
+			break
+		}
+		free, length, last = text.Put(free, piece.Text()), length+piece.Len(), next
+	}
+	size := len(scratch) - len(free)
+	if last == in || size == len(first.Text()) {
+		return nil // to add nothing gives the same object
+	}
+	return f.finish(last, t.CopyText(text.View(scratch[:size]), length).Value())
 }
 
-func (f *frame) checkUnpack(in *instruction) bool {
-	if !f.usesUp(in, in.B) && (int(in.B) < f.routine().FirstTemp || !slices.Contains(f.list(in), in.B)) {
-		return false
-	}
-	in.Misses = usesUpSources
-	return true
+// unpacksOnly reports whether an instruction is an Unpack that is the only reader of a register.
+func (f *frame) unpacksOnly(in *instruction, register int32) bool {
+	return in.Form == unpackTuple && in.B == register && f.usesUp(in, register)
 }
 
 // chainUnpacking runs a ForIter over a zip of lists, or an enumerate of a list or of such a zip, and the Unpacks
@@ -111,8 +141,12 @@ func chainUnpacking(t *thread, f *frame, in *instruction, iterator value) *instr
 	if dests.count != 2 || following.IsNull() {
 		return nil
 	}
-	if item := peekItem(e.Source); !item.IsNull() {
-		object.Cast[object.ListIterator](e.Source).Index++
+	if source := object.Cast[object.ListIterator](e.Source); e.Source.Is(object.ListIteratorType) {
+		item, sure := source.Peek()
+		if !sure {
+			return nil
+		}
+		source.Index++
 		f.set(dests.at(0), e.Count)
 		f.set(dests.at(1), item)
 	} else if e.Source.Is(object.ZipType) && f.unpacksOnly(next, dests.at(1)) && !slices.Contains(f.list(next), dests.at(0)) &&
@@ -126,16 +160,6 @@ func chainUnpacking(t *thread, f *frame, in *instruction, iterator value) *instr
 	return next
 }
 
-// peekItem returns the next item of a list's iterator if that is quick to get, and otherwise Null.
-func peekItem(iterator value) value {
-	if iterator.Is(object.ListIteratorType) {
-		if item, sure := object.Cast[object.ListIterator](iterator).Peek(); sure {
-			return item
-		}
-	}
-	return value{}
-}
-
 // scatterZipped stores the next item of each source, or else changes nothing.
 func scatterZipped(f *frame, z *object.Zip, dests *operandList) bool {
 	var items [4]value
@@ -144,15 +168,17 @@ func scatterZipped(f *frame, z *object.Zip, dests *operandList) bool {
 		return false
 	}
 	for i := range n {
-		item := peekItem(sources.At(i))
-		if item.IsNull() {
+		source, sure := object.Cast[object.ListIterator](sources.At(i)), sources.At(i).Is(object.ListIteratorType)
+		if sure {
+			items[i%len(items)], sure = source.Peek()
+		}
+		if !sure {
 			for taken := range i {
 				object.Cast[object.ListIterator](sources.At(taken)).Index--
 			}
 			return false
 		}
-		object.Cast[object.ListIterator](sources.At(i)).Index++ // at once, since a source may be there twice
-		items[i%len(items)] = item
+		source.Index++ // at once, since a source may be there twice
 	}
 	for i := range n {
 		f.set(dests.at(int32(i)), items[i%len(items)])

@@ -39,6 +39,10 @@ func (vm *VM) ForgetCaches(t *thread) {
 				in.Cache, in.Misses = unsafe.Pointer(object.NoAccess), 0
 			case regcode.LoadName, regcode.LoadGlobal, regcode.StoreName, regcode.StoreGlobal:
 				in.Cache, in.Misses = unsafe.Pointer(&noGlobal), 0
+			default:
+				if regcode.Add <= in.Op && in.Op <= regcode.Xor && cachesOperator(in) {
+					in.Cache = nil
+				}
 			}
 		}
 	}

@@ -215,10 +215,13 @@ dispatch:
 		a, b = f.read(in.B), f.read(in.C)
 		goto multiply
 	case divide:
-		if a, b = f.get(in.B), f.get(in.C); !bothFloats(a, b) || b.SmallFloat() == 0 {
+		if a, b = f.get(in.B), f.get(in.C); bothFloats(a, b) && b.SmallFloat() != 0 {
+			v = smallFloat(a.SmallFloat() / b.SmallFloat())
+		} else if a.IsSmallFloat() && b.IsSmallInt() && b.SmallInt() != 0 {
+			v = smallFloat(a.SmallFloat() / float64(b.SmallInt()))
+		} else {
 			goto arithmetic
 		}
-		v = smallFloat(a.SmallFloat() / b.SmallFloat())
 		goto computed
 	case moduloK:
 		if a, b = f.read(in.B), kept(in); !isNatural(a) {
@@ -465,6 +468,12 @@ computed:
 arithmetic:
 	f.PC = in.PC
 	if in.Op == regcode.Add && bothStrs(a, b) {
+		if next := advance(in, 1); next.Op == regcode.Add && next.B == in.A {
+			if next = chainConcat(t, f, in, a, b); next != nil {
+				in = next
+				goto next
+			}
+		}
 		v, err = concat(t, a, b)
 		goto evaluated
 	}

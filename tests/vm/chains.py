@@ -125,6 +125,52 @@ def test_comparisons_as_values():
         assert [x < y, x <= y, x == y, x != y, x > y, x >= y] == expected
 
 
+def test_added_strs():
+    class Reflects(str):
+        def __radd__(self, other):
+            return f"<{other}>"
+
+    for a, b, c in itertools.product(["", "a", "é", "\ud83d", "\ude00", "x" * 47, "y" * 96], repeat=3):
+        joined = a + b + "-" + c + c
+        assert joined == "".join([a, b, "-", c, c]) and len(joined) == len(a) + len(b) + 1 + 2 * len(c)
+        assert a + b + c == "".join([a, b, c])
+        assert (kept := a + b) + kept + c == "".join([a, b, a, b, c])
+    a, reflects = "a", Reflects()
+    assert a + a + a + reflects + a == "<aaa>a"
+    with raises(TypeError):
+        _ = a + a + a + 1
+
+
+def test_floats_over_ints():
+    for x, n in itertools.product([0.0, 1.0, -3.5, 1e-37, float("inf")], [1, -3, 2**53 + 1, 2**61 - 1]):
+        assert repr(x / n) == repr(x.__truediv__(n))
+    with raises(ZeroDivisionError):
+        _ = x / (n - n)
+
+
+def test_operators_follow_their_class():
+    class Left:
+        def __add__(self, other):
+            return 1
+
+    class Derived(Left):
+        pass
+
+    def add(a, b):
+        return a + b
+
+    left, derived = Left(), Derived()
+    left.__add__ = None
+    assert [add(v, 0) for v in (left, left, derived, derived)] == [1] * 4
+    Left.__add__ = lambda self, other: 2
+    assert add(derived, 0) == 2
+    Derived.__add__ = lambda self, other: 3
+    assert (add(derived, 0), add(left, 0)) == (3, 2)
+    del Left.__add__
+    with raises(TypeError):
+        add(left, 0)
+
+
 def test_sums():
     def total(items, start, add=sum):
         return add(items[start:])
