@@ -207,6 +207,16 @@ func (t *Thread) Construct(cls *Type, args []Value, kw *Tuple) (Value, error) {
 		list, err := t.ToList(args[0])
 		return ValueOrNone(list), err
 	}
+	if len(args) == 0 { // as for the default of a missing key
+		switch cls {
+		case IntType:
+			return SmallInt(0), nil
+		case SetType:
+			return NewSet().Value(), nil
+		case DictType:
+			return NewDict().Value(), nil
+		}
+	}
 	create := cls.Slots.New
 	if create == nil {
 		return Null, TypeError.Errorf("cannot create '%s' instances", cls.MessageName())

@@ -176,7 +176,7 @@ func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {
 		return nil
 	}
 	room := s.roomToGrow()
-	if s.size > sparseStrs && item.Is(StrType) {
+	if s.size > largeStrSet && item.Is(StrType) {
 		room = 2 * s.Len() // nothing can depend on the order of strs, and a denser table misses the cache less
 	}
 	err := s.resize(t, room)

@@ -122,6 +122,7 @@ func (s *Set) appendSifted(t *Thread, kept, entries []setEntry, wanted bool) ([]
 	if wanted {
 		rejected = isAbsent
 	}
+	table.fetch(entries, used[:n])
 	for _, i := range used[:n] {
 		verdict := table.glance(entries[i])
 		used[left%batchSize], verdicts[i] = i, verdict

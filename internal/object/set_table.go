@@ -18,8 +18,8 @@ const (
 	removedHash    = -1 // which no object has
 	smallestSet    = 8
 	adjacentProbes = 9
-	sparseStrs     = 64    // the same for a set of strs
 	largeSet       = 50000 // from here on a set grows by less
+	largeStrSet    = 64    // the same for a set of strs
 )
 
 var emptySetTable = &setTable{entries: make([]setEntry, smallestSet)}
@@ -99,6 +99,17 @@ func (table *setTable) glance(item setEntry) uint8 {
 	alike := bit(run[0].hash == item.hash) | bit(run[1].hash == item.hash) | bit(run[2].hash == item.hash) | bit(run[3].hash == item.hash)
 	ends := run[0].unused() | run[1].unused() | run[2].unused() | run[3].unused()
 	return same*isPresent | (ends&^(alike|same))*isAbsent
+}
+
+// fetch brings into the cache what glance will read for the chosen items. Its result only keeps the loads from being dropped.
+//
+//go:noinline
+func (table *setTable) fetch(items []setEntry, chosen []uint8) (mixed int) {
+	for _, i := range chosen {
+		hash := items[i].hash
+		mixed ^= table.at(table.probe(hash)).hash ^ table.at(table.probe(hash+3)).hash
+	}
+	return mixed
 }
 
 func (e *setEntry) unused() uint8 { return bit(uint64(e.hash)|e.key.Bits() == 0) }

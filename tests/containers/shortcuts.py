@@ -1,4 +1,5 @@
 """The edges of the quick ways to make dicts, intersect sets, step iterators and build strings."""
+import bisect
 import heapq
 import random
 
@@ -74,6 +75,20 @@ def test_heap_of_mixed_keys():
     heap = list(items)
     heapq.heapify(heap)
     assert [heapq.heappop(heap) for _ in items] == sorted(items)
+
+
+def test_bisecting_ints():
+    items = [-(2**61), -5, 0, 0, 3, 2**61 - 1, 2**61 - 1]
+    for n in [*items, -6, 1, 4]:
+        assert bisect.bisect_left(items, n) == sum(item < n for item in items)
+        assert bisect.bisect_right(items, n) == sum(item <= n for item in items)
+
+
+def test_empty_constructors():
+    assert (int(), set(), dict(), dict(a=1)) == (0, set(), {}, {"a": 1})
+    assert set() is not set() and dict() is not dict()
+    with raises(TypeError):
+        set(a=1)
 
 
 def test_bytes():

@@ -64,11 +64,8 @@ func (s side) narrowAmongInts(items []object.Value, value object.Value, low, hig
 		if !item.IsSmallInt() {
 			break
 		}
-		if item.Bits() < threshold {
-			low = middle + 1
-		} else {
-			high = middle
-		}
+		below := int(item.Bits()-threshold) >> 63 // a mask, since a branch here could not be predicted
+		low, high = low+(middle+1-low)&below, middle+(high-middle)&below
 	}
 	return low, high
 }
