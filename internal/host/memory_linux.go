@@ -18,7 +18,10 @@ func MemoryCeiling(mapped int) int {
 	if unix.Sysinfo(&system) == nil {
 		bytes = int((system.Totalram + system.Totalswap) * uint64(system.Unit))
 	}
-	return min(bytes, mapped+leftUnder(unix.RLIMIT_DATA), mapped+AddressSpaceLeft())
+	// Go reserves addresses an arena at a time, and starts at a random place in the first.
+	const arena = 64 << 20
+	addressable := max(mapped, arena/2) + AddressSpaceLeft()/arena*arena
+	return min(bytes, addressable, mapped+leftUnder(unix.RLIMIT_DATA))
 }
 
 // AddressSpaceLeft returns how many more bytes of addresses the process may reserve.

@@ -61,7 +61,8 @@ func (in *Interpreter) CheckLiveBytes(live int) {
 	}
 	for _, t := range in.Threads() {
 		t.scheduleWithoutWaking(func(*Thread) error {
-			if !processHasRoom(0) {
+			// Several collections may have reported the same excess.
+			if heapBytes() > int(refusedAt.Load())+creditBytes && !processHasRoom(0) {
 				return NewError(MemoryError)
 			}
 			return nil

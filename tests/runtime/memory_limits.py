@@ -4,7 +4,7 @@ import sys
 
 # The limit leaves the child this much more than it has after starting.
 PROGRAM = """
-import resource
+import resource, time
 pages = open('/proc/self/statm').read().split()
 resource.setrlimit({limit}, (int(pages[{field}]) * resource.getpagesize() + (200 << 20), resource.RLIM_INFINITY))
 
@@ -23,8 +23,9 @@ WIDE_TUPLE = "(" + "items, " * 28 + ")"
 
 for limit, field, step in [
     (resource.RLIMIT_AS, 0, "items.append(1)"),
-    (resource.RLIMIT_DATA, 5, f"items.append({WIDE_TUPLE})"),
-    (resource.RLIMIT_AS, 0, f"items = {WIDE_TUPLE}"),
+    (resource.RLIMIT_DATA, 5, "items.append([items, items])"),
+    # Only a collection notices these, so the child gives the collector time to report.
+    (resource.RLIMIT_DATA, 5, f"time.sleep(0.002); [items := {WIDE_TUPLE} for _ in range(2000)]"),
 ]:
     program = PROGRAM.format(limit=limit, field=field, step=step)
     done = subprocess.run([sys.executable, "-X", "jit=" + sys._xoptions.get("jit", "on"), "-c", program],
