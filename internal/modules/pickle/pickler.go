@@ -256,9 +256,7 @@ func (p *pickler) recall(v object.Value, discard ...byte) bool {
 func (p *pickler) note(owner object.Value, part string) {
 	exception := p.t.ToException(p.err)
 	if p.err = exception; !object.Matches(p.err, object.RecursionError) {
-		if err := exctype.AddNote(p.t, exception, "when serializing "+owner.Type().FullName()+" "+part); err != nil {
-			p.err = err
-		}
+		p.err = exctype.AddNote(p.t, exception, "when serializing "+owner.Type().FullName()+" "+part)
 	}
 }
 
