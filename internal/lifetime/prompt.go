@@ -28,6 +28,7 @@ const (
 	costPerObject     = time.Microsecond
 	costPerFrame      = time.Microsecond
 
+	loanCollections  = 4
 	maxYoung         = 16
 	maxTrappedFrames = 8
 	// nearby bounds the references that a trap follows, and the size of a container that it opens.
@@ -62,12 +63,14 @@ func (p *promptness) renew() {
 	p.borrowed.Store(false)
 }
 
-// borrow refills the allowance early, and puts off the next renewal to pay for it.
+// borrow refills the allowance early, with enough for a few collections of a small heap, and puts
+// off the next renewal to pay for it.
 func (p *promptness) borrow() {
+	loan := loanCollections * min(estimateCollection(), startingAllowance)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.topped = p.topped.Add(shareOfRunTime * (startingAllowance - p.allowance))
-	p.allowance = startingAllowance
+	p.topped = p.topped.Add(shareOfRunTime * (loan - p.allowance))
+	p.allowance = loan
 	p.dormant.Store(false)
 	p.borrowed.Store(true)
 }

@@ -247,7 +247,15 @@ func (d *date) rank() int { return int(d.Year)<<16 | int(d.Month)<<8 | int(d.Day
 
 //py:slot date.__hash__
 func (d *date) hash(t *object.Thread) (int, error) {
-	return t.HashItems([]object.Value{object.Int(d.rank())})
+	return seededHash(t, d.rank())
+}
+
+// hashSalt is a string because the hash of one depends on PYTHONHASHSEED.
+var hashSalt = object.Intern("datetime")
+
+// seededHash hashes a date or time so that outside input cannot be chosen to collide.
+func seededHash(t *object.Thread, n int) (int, error) {
+	return t.HashItems([]object.Value{hashSalt.Value(), object.Int(n)})
 }
 
 // asPlainDate accepts a date that is not a datetime.

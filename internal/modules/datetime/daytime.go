@@ -142,5 +142,5 @@ func (d *daytime) hash(t *object.Thread, local int, moment object.Value) (int, e
 	} else if offset != nil {
 		local -= offset.asOffset()
 	}
-	return t.HashItems([]object.Value{object.Int(local)})
+	return seededHash(t, local)
 }
