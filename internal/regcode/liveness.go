@@ -42,7 +42,7 @@ func (r *Routine) Liveness() Liveness {
 		changed = false
 		for pc := len(r.Instructions) - 1; pc >= 0; pc-- {
 			in := &r.Instructions[pc]
-			op := in.Operation()
+			op := in.Op
 			clear(live)
 			if !op.EndsFlow() {
 				live.merge(l.Before(pc + 1))

@@ -43,9 +43,6 @@ const (
 	Traced = 0x40
 )
 
-// Operation returns the Op without the Probed bit.
-func (in *Instruction) Operation() Op { return in.Op }
-
 // Target returns the index of the instruction that a jump goes to.
 func (in *Instruction) Target() int { return int(in.PC + in.D) }
 
@@ -125,7 +122,7 @@ func (r *Routine) HandlerAt(pc int32) *Handler {
 
 // Operands calls read for each register or constant that in reads, and then write for each register that it writes.
 func (r *Routine) Operands(in *Instruction, read, write func(Operand)) {
-	roles, fields := in.Operation().Roles(), [...]int32{in.A, in.B, in.C, in.D}
+	roles, fields := in.Op.Roles(), [...]int32{in.A, in.B, in.C, in.D}
 	visit := func(single, list Role, visit func(Operand)) {
 		for i, field := range fields {
 			switch roles[i] {
@@ -155,14 +152,14 @@ func (r *Routine) Dump(describe func(object.Value) string) string {
 		if len(dests) > 0 {
 			out.WriteString(strings.Join(dests, ", ") + " = ")
 		}
-		out.WriteString(in.Operation().String())
+		out.WriteString(in.Op.String())
 		if in.Sub != 0 {
 			fmt.Fprintf(&out, ".%d", in.Sub)
 		}
 		if len(sources) > 0 {
 			out.WriteString(" " + strings.Join(sources, ", "))
 		}
-		if in.Operation().Jumps() {
+		if in.Op.Jumps() {
 			fmt.Fprintf(&out, " -> %d", in.Target())
 		}
 		out.WriteByte('\n')

@@ -73,7 +73,7 @@ func exactFloat(v value) (float64, bool) {
 }
 
 func binary(t *thread, f *frame, in *instruction) (value, error) {
-	return Binary(t, object.BinaryOp(in.Operation()-regcode.Add), in.Sub != 0, f.get(in.B), f.get(in.C))
+	return Binary(t, object.BinaryOp(in.Op-regcode.Add), in.Sub != 0, f.get(in.B), f.get(in.C))
 }
 
 // beginBinary is Binary, except that it may return the frame of the left operand's method (object_raytracer).

@@ -59,7 +59,7 @@ func enterHandler(f *frame, handler *regcode.Handler, exc *object.Exception) {
 
 // raisingPC looks through a Reraise to the instruction that first raised.
 func raisingPC(f *frame) int32 {
-	if in := f.at(f.PC); in.Operation() == regcode.Reraise {
+	if in := f.at(f.PC); in.Op == regcode.Reraise {
 		if origin := f.get(in.C); origin.IsSmallInt() && uint(origin.SmallInt()) < uint(len(f.routine().Instructions)) {
 			return int32(origin.SmallInt())
 		}

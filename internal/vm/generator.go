@@ -165,7 +165,7 @@ func Delegate(g *object.Generator) value {
 }
 
 func delegateOf(f *frame) value {
-	if in := f.at(f.PC); in.Operation() == regcode.Yield {
+	if in := f.at(f.PC); in.Op == regcode.Yield {
 		return f.get(in.C)
 	}
 	return null
@@ -267,7 +267,7 @@ func NeedsClosing(g *object.Generator) bool {
 		return !delegateOf(f).IsNull()
 	}
 	first := f.at(handler.Target)
-	return first.Operation() != regcode.Intrinsic1 || first.Sub != bytecode.IntrinsicStopIterationError
+	return first.Op != regcode.Intrinsic1 || first.Sub != bytecode.IntrinsicStopIterationError
 }
 
 // Close is generator.close.

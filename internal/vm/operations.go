@@ -64,5 +64,5 @@ func move(_ *thread, f *frame, in *instruction) (value, error) { return f.get(in
 
 // wrongOperand is the error for a value that the compiler would never have put there.
 func wrongOperand(in *instruction) error {
-	return object.SystemError.Errorf("invalid bytecode: %s has an operand of the wrong type", in.Operation())
+	return object.SystemError.Errorf("invalid bytecode: %s has an operand of the wrong type", in.Op)
 }

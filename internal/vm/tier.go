@@ -51,7 +51,7 @@ func warm(t *thread, f *frame, in *instruction) (value, error) {
 		r.Budget = math.MaxInt32
 		return null, nil
 	}
-	return tier.Warm(t, f.core(), in.Operation() == regcode.Loop)
+	return tier.Warm(t, f.core(), in.Op == regcode.Loop)
 }
 
 // observe shows an instruction to whoever has marked it.

@@ -180,13 +180,13 @@ func loadNamespace(_ *thread, f *frame, in *instruction) (value, error) { return
 
 func loadName(t *thread, f *frame, in *instruction) (value, error) {
 	namespace, globals, name := f.get(in.B), f.Function.Globals, f.name(in)
-	if namespace == globals.Value() && in.Operation() == regcode.LoadName {
+	if namespace == globals.Value() && in.Op == regcode.LoadName {
 		return loadGlobal(t, f, in)
 	}
 	if v, err := lookupName(t, namespace, name); !v.IsNull() || err != nil {
 		return v, err
 	}
-	if in.Operation() == regcode.LoadDictOrGlobal {
+	if in.Op == regcode.LoadDictOrGlobal {
 		if v, err := lookupName(t, globals.Value(), name); !v.IsNull() || err != nil {
 			return v, err
 		}
