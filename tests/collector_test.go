@@ -54,7 +54,7 @@ def churn():
             return "corrupt"
     return "intact"
 
-print(fib(30), halves(2_000_000), churn())
+print(fib(35), halves(2_000_000), churn())
 `
 
 // lockedBuffer is written by an interpreter and by its compiler at once.
@@ -93,7 +93,7 @@ func TestMachineCodeUnderConstantCollection(t *testing.T) {
 			status := interp.Run(&host.Host{Stdout: &output, Stderr: &log}, settings)
 			log.Lock()
 			defer log.Unlock()
-			if got := output.text.String(); status != 0 || got != "832040 999999500000.0 intact\n" ||
+			if got := output.text.String(); status != 0 || got != "9227465 999999500000.0 intact\n" ||
 				mode == "eager" && !strings.Contains(log.text.String(), "compiled mirror") {
 				t.Errorf("with jit=%s: status %d, output %q\n%s", mode, status, got, &log.text)
 			}
