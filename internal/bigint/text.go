@@ -111,8 +111,13 @@ func digitValue(c byte) int {
 
 // wellFormed reports whether text is digits of the base, with single underscores between them.
 func wellFormed(text string, base int) bool {
-	afterDigit := false
-	for i := range len(text) {
+	// Skipping the plain digits first makes it cheap to refuse a huge number.
+	plain, limit := 0, byte(min(base, 10))
+	for plain < len(text) && text[plain]-'0' < limit {
+		plain++
+	}
+	afterDigit := plain > 0
+	for i := plain; i < len(text); i++ {
 		isDigit := digitValue(text[i]) < base
 		if !isDigit && (text[i] != '_' || !afterDigit) {
 			return false

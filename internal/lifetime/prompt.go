@@ -63,6 +63,12 @@ func (p *promptness) renew() {
 	p.borrowed.Store(false)
 }
 
+func (p *promptness) isNearlySpent() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.allowance < startingAllowance/5
+}
+
 // borrow refills the allowance early, with enough for a few collections of a small heap, and puts
 // off the next renewal to pay for it.
 func (p *promptness) borrow() {
@@ -132,7 +138,7 @@ func (m *Manager) Observe(t *object.Thread, v object.Value) {
 	if !p.enabled.Load() || p.dormant.Load() && !mayBorrow || !isOwn(t, v) {
 		return
 	}
-	if mayBorrow && !p.spend(0) {
+	if mayBorrow && p.isNearlySpent() {
 		p.borrow()
 	}
 	if !p.spend(costPerObject) {
