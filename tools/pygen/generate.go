@@ -77,7 +77,8 @@ func generate(l *loader, dir string) (files map[string][]byte, err error) {
 		}
 	}
 	files = map[string][]byte{}
-	for constraint, o := range outputs {
+	for _, constraint := range slices.Sorted(maps.Keys(outputs)) { // the files share one supply of names
+		o := outputs[constraint]
 		name := strings.Join(strings.FieldsFunc("builtins "+strings.ReplaceAll(constraint, "!", "not "), isSeparator), "_")
 		if files[filepath.Join(dir, name+"_gen.go")], err = o.finish(constraint); err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)

@@ -7,10 +7,10 @@ import (
 )
 
 func init() {
-	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions2[:])
+	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions[:])
 }
 
-var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
+var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
 	{Name: "fspath", Func: pyPosixFspath, Signature: "($module, /, path)", Doc: "Returns the str or bytes that a path-like object stands for."},
 	{Name: "_path_splitroot_ex", Func: pyPosixPathSplitrootEx, Signature: "($module, /, p)", Doc: "Splits a path into its drive, its root and the rest."},
 	{Name: "_path_normpath", Func: pyPosixPathNormpath, Signature: "($module, /, path)", Doc: "Removes doubled slashes, \".\" and \"..\" from a path, without looking at any file."},

@@ -26,14 +26,14 @@ func init() {
 	object.DefineModule("posix").Setup = setup
 	schedParamType.Slots.New = pySchedParamNew
 	schedParamType.Signature = "(sched_priority)"
-	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions[:])
+	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions2[:])
 	scandirIteratorType.AddMethods(pyScandirIteratorTypeAddMethods[:])
 	dirEntryType.AddGetSets(pyDirEntryTypeAddGetSets[:])
 	dirEntryType.AddMethods(pyDirEntryTypeAddMethods[:])
 	schedParamType.AddMethods(pySchedParamTypeAddMethods[:])
 }
 
-var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
+var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "open", Func: pyPosixOpen, Signature: "($module, /, path, flags, mode=511, *, dir_fd=None)", Doc: "Opens a file and returns its descriptor, which children do not inherit."},
 	{Name: "close", Func: pyPosixClose, Signature: "($module, /, fd)", Doc: "Closes a descriptor."},
 	{Name: "closerange", Func: pyPosixCloserange, Signature: "($module, fd_low, fd_high, /)", Doc: "Closes the descriptors from fd_low up to but not including fd_high, ignoring errors."},
