@@ -299,6 +299,3 @@ func isUnhashable(typ *Type) bool {
 	unhashable := IntFunc(Unhashable)
 	return SameSlot(&typ.Slots.Hash, &unhashable)
 }
-
-// IsHashable reports whether instances of typ have a __hash__.
-func (typ *Type) IsHashable() bool { return !isUnhashable(typ) }

@@ -225,9 +225,6 @@ func (s *Str) Slice(start, end int) *Str {
 	return s.sub(s.text[s.Offset(start):s.Offset(end)], end-start)
 }
 
-// SliceBytes returns the text between two byte offsets.
-func (s *Str) SliceBytes(start, end int) *Str { return s.Substring(s.text[start:end]) }
-
 // Substring returns part, which was cut from the text of s.
 func (s *Str) Substring(part string) *Str {
 	if s.IsASCII() {

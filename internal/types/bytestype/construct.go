@@ -33,15 +33,6 @@ func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding,
 	return object.NewBytesOf(cls, result.Text()), nil
 }
 
-// FromObject returns the bytes of a buffer, of an iterable of integers, or that __bytes__ gives.
-func FromObject(t *object.Thread, source object.Value) (*object.Bytes, error) {
-	if result, err := callBytes(t, source); result != nil || err != nil {
-		return result, err
-	}
-	data, err := collect(t, source, "bytes")
-	return object.NewBytes(data), err
-}
-
 // encodeSource serves the constructors when they have a string or no source. Otherwise it returns nil.
 func encodeSource(t *object.Thread, source object.Value, encoding, errors *object.Str) (*object.Bytes, error) {
 	s, isStr := source.OrNone().AsStr()

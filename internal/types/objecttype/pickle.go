@@ -113,12 +113,7 @@ func splitNewArguments(answer object.Value) (*object.Tuple, *object.Dict, error)
 	return args, kwargs, nil
 }
 
-// GetState returns self.__getstate__().
-func GetState(t *object.Thread, self object.Value) (object.Value, error) {
-	return stateOf(t, self, false)
-}
-
-// stateOf is GetState. If the state must be complete, the default refuses a layout with fields it cannot see.
+// stateOf returns self.__getstate__(). If the state must be complete, the default refuses a layout with fields it cannot see.
 func stateOf(t *object.Thread, self object.Value, complete bool) (object.Value, error) {
 	method, unbound, err := t.FindMethod(self, nameGetState)
 	switch {
