@@ -45,6 +45,7 @@ var executable = sync.OnceValues(func() (string, error) {
 		exec.Command("go", "build", "-o", path, "../cmd/krait"),
 		exec.Command(path, "-I", "-c", "import traceback"),
 	} {
+		step.Env = append(os.Environ(), "CGO_ENABLED=0") // as the README installs it
 		if output, err := step.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%s: %w\n%s", step, err, output)
 		}
