@@ -12,8 +12,6 @@ func init() {
 	}
 }
 
-func pointerOf[T any](p *T) unsafe.Pointer { return unsafe.Pointer(p) }
-
 // ValueOrNone returns the object that p points at, or None if p is nil.
 func ValueOrNone[T any](p *T) Value { return Value{unsafe.Pointer(p)}.OrNone() }
 

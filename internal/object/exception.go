@@ -139,16 +139,25 @@ func (t *Thread) Sprintf(format string, args ...any) (string, error) {
 	return fmt.Sprintf(format, shown...), nil
 }
 
+// Instantiate calls an exception class, and checks that the result is an exception.
+func (t *Thread) Instantiate(class Value, args ...Value) (*Exception, error) {
+	instance, err := t.Call(class, args...)
+	if err != nil {
+		return nil, err
+	}
+	if exc, ok := instance.AsException(); ok {
+		return exc, nil
+	}
+	return nil, t.Errorf(TypeError, "calling %s should have returned an instance of BaseException, not %s", class, instance.Type().Value())
+}
+
 // Raise calls an exception class, and returns the instance or the error from making it.
 func (t *Thread) Raise(class Value, args ...Value) error {
-	instance, err := t.Call(class, args...)
+	exc, err := t.Instantiate(class, args...)
 	if err != nil {
 		return err
 	}
-	if exc, ok := instance.AsException(); ok {
-		return exc
-	}
-	return t.Errorf(TypeError, "calling %s should have returned an instance of BaseException, not %s", class, instance.Type().Value())
+	return exc
 }
 
 // From makes cause the exception's __cause__ and __context__, as `raise ... from` in its handler would.

@@ -97,7 +97,7 @@ func NewInterpreter(h *host.Host, settings *config.Config) *Interpreter {
 	}
 	in.changed.L = &in.mu
 	in.Main = in.newThread()
-	in.Main.attach()
+	in.Main.Attach()
 	return in
 }
 

@@ -78,7 +78,7 @@ func dispatchGet(name *Str) GetFunc {
 		if method.IsNull() {
 			return self, nil
 		}
-		return t.Call(method, self, instance.OrNone(), Value{pointerOf(owner)}.OrNone())
+		return t.Call(method, self, instance.OrNone(), ValueOrNone(owner))
 	}
 }
 

@@ -117,8 +117,8 @@ func (t *Thread) answerPoke() error {
 	}
 	mark := t.SuspendLocks()
 	defer t.ResumeLocks(mark)
-	t.detach()
-	t.attach()
+	t.Detach()
+	t.Attach()
 	for {
 		job := t.takePending()
 		if job == nil {
@@ -157,19 +157,14 @@ func (t *Thread) scheduleWithoutWaking(job func(t *Thread) error) {
 // Blocking runs wait detached, so it must touch no object.
 func (t *Thread) Blocking(wait func()) {
 	mark := t.SuspendLocks()
-	t.detach()
+	t.Detach()
 	wait()
-	t.attach()
+	t.Attach()
 	t.ResumeLocks(mark)
 }
 
 // Attach lets a new or detached thread touch objects. It waits for any pause to end.
-func (t *Thread) Attach() { t.attach() }
-
-// Detach undoes Attach, on a thread that holds no locks.
-func (t *Thread) Detach() { t.detach() }
-
-func (t *Thread) attach() {
+func (t *Thread) Attach() {
 	in := t.Interp
 	in.mu.Lock()
 	for in.pauser != nil && in.pauser != t {
@@ -179,7 +174,8 @@ func (t *Thread) attach() {
 	in.mu.Unlock()
 }
 
-func (t *Thread) detach() {
+// Detach undoes Attach, on a thread that holds no locks.
+func (t *Thread) Detach() {
 	in := t.Interp
 	in.mu.Lock()
 	in.attached--
@@ -197,9 +193,9 @@ func (t *Thread) Pause(alone func()) {
 		return
 	}
 	mark := t.SuspendLocks()
-	t.detach()
+	t.Detach()
 	t.Interp.beginPause(t)
-	t.attach()
+	t.Attach()
 	alone()
 	t.Interp.endPause()
 	t.ResumeLocks(mark)
@@ -208,9 +204,9 @@ func (t *Thread) Pause(alone func()) {
 // StopOthers begins a pause that never ends, so that no daemon thread runs while the interpreter is torn down.
 func (t *Thread) StopOthers() {
 	if in := t.Interp; !in.isPausedBy(t) {
-		t.detach()
+		t.Detach()
 		in.beginPause(t)
-		t.attach()
+		t.Attach()
 	}
 }
 
@@ -291,6 +287,6 @@ func (t *Thread) Exit() {
 	in.mu.Lock()
 	in.threads = slices.DeleteFunc(in.threads, func(other *Thread) bool { return other == t })
 	in.mu.Unlock()
-	t.detach()
+	t.Detach()
 	t.Waker.Close()
 }

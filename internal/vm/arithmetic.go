@@ -79,14 +79,7 @@ func binary(t *thread, f *frame, in *instruction) (value, error) {
 // beginBinary is Binary, except that it may return the frame of the left operand's method (object_raytracer).
 func beginBinary(t *thread, in *instruction, a, b value) (value, *frame, error) {
 	op := object.BinaryOp(in.Op - regcode.Add)
-	switch shape := a.AnyShape(); {
-	case shape == object.StrType.Root() && op == object.Add && b.Is(object.StrType):
-		s, err := t.Concat(object.Cast[object.Str](a), object.Cast[object.Str](b))
-		return object.ValueOrNone(s), nil, err
-	case shape == object.IntType.Root() && b.IsExactInt() && shape.Type.Slots.Binary[op] != nil:
-		result, err := shape.Type.Slots.Binary[op](t, a, b)
-		return result, nil, err
-	case shape.Kind == object.KindInstance:
+	if shape := a.AnyShape(); shape.Kind == object.KindInstance {
 		// Only a subclass on the right can come first.
 		if left, right := a.Type(), b.Type(); (left == right || !right.IsHeap()) && (in.Sub == 0 || left.Slots.InPlace[op] == nil) {
 			if method := operatorMethod(in, shape, op); !method.IsNull() && method.Is(object.FunctionType) {

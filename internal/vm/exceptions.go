@@ -69,18 +69,11 @@ func raisingPC(f *frame) int32 {
 
 // instantiate returns the exception that `raise v` means, or nil if v is not one.
 func instantiate(t *thread, v value) (*object.Exception, error) {
-	if !v.IsExceptionClass() {
-		exc, _ := v.AsException()
-		return exc, nil
+	if v.IsExceptionClass() {
+		return t.Instantiate(v)
 	}
-	instance, err := t.Call(v)
-	if err != nil {
-		return nil, err
-	}
-	if exc, ok := instance.AsException(); ok {
-		return exc, nil
-	}
-	return nil, t.Errorf(object.TypeError, "calling %s should have returned an instance of BaseException, not %s", v, instance.Type().Value())
+	exc, _ := v.AsException()
+	return exc, nil
 }
 
 func raise(t *thread, f *frame, in *instruction) (value, error) {
