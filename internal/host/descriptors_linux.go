@@ -1,7 +1,6 @@
 package host
 
 import (
-	"io"
 	"strconv"
 	"unsafe"
 
@@ -11,37 +10,7 @@ import (
 // pipeAtomicSize is how much a pipe that polls as writable takes without blocking.
 const pipeAtomicSize = 4096
 
-// RequireDescriptors refuses unless descriptors may be used by number. Those of
-// the host program cannot be told from the interpreter's, so they come with Files.
-func (h *Host) RequireDescriptors() error { return h.Require(Files) }
-
-// StandsIn reports whether Stdin, Stdout or Stderr takes the place of fd.
-func (h *Host) StandsIn(fd int) bool {
-	return fd == 0 && h.Stdin != nil || h.writerFor(fd) != nil
-}
-
-func (h *Host) writerFor(fd int) io.Writer {
-	switch fd {
-	case 1:
-		return h.Stdout
-	case 2:
-		return h.Stderr
-	}
-	return nil
-}
-
-// Read reads like read(2). It can be woken unless w is nil, which suits regular files.
-func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
-	if fd == 0 && h.Stdin != nil {
-		n, err := h.Stdin.Read(p)
-		if n > 0 || err == io.EOF {
-			err = nil
-		}
-		return n, err
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return 0, err
-	}
+func sysRead(w *Waker, fd int, p []byte) (int, error) {
 	if w != nil && len(p) > 0 {
 		if err := w.UntilReady(fd, unix.POLLIN); err != nil {
 			return 0, err
@@ -51,17 +20,7 @@ func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
 	return max(n, 0), err
 }
 
-// Write writes like write(2). It can be woken unless w is nil, which suits regular files.
-// As with a signal, a wake that follows some progress gives a short count and no error.
-func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
-	if stream := h.writerFor(fd); stream != nil {
-		h.streams.Lock()
-		defer h.streams.Unlock()
-		return stream.Write(p)
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return 0, err
-	}
+func sysWrite(w *Waker, fd int, p []byte) (int, error) {
 	if w != nil && len(p) > pipeAtomicSize && isBlockingStream(fd) {
 		return w.writeInPieces(fd, p)
 	}
@@ -72,6 +31,33 @@ func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
 	}
 	n, err := unix.Write(fd, p)
 	return max(n, 0), err
+}
+
+func sysFstat(fd int, st *Status) error { return unix.Fstat(fd, st) }
+
+func sysFtruncate(fd int, size int64) error { return unix.Ftruncate(fd, size) }
+
+func sysSeek(fd int, offset int64, whence int) (int64, error) { return unix.Seek(fd, offset, whence) }
+
+func sysSetInheritable(fd int, inheritable bool) error {
+	flags := unix.FD_CLOEXEC
+	if inheritable {
+		flags = 0
+	}
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, flags)
+	return err
+}
+
+func sysIsTerminal(fd int) bool {
+	_, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+	return err == nil
+}
+
+func sysClose(fd int) error {
+	if IsReserved(fd) {
+		return unix.EBADF
+	}
+	return unix.Close(fd)
 }
 
 // UntilReady waits as a read or write of fd would. It returns at once when
@@ -140,84 +126,6 @@ func (w *Waker) writeInPieces(fd int, p []byte) (int, error) {
 		written += n
 	}
 	return written, nil
-}
-
-// Fstat describes an open file. A stream that stands in for a descriptor looks like a pipe.
-func (h *Host) Fstat(fd int, st *unix.Stat_t) error {
-	if h.StandsIn(fd) {
-		*st = unix.Stat_t{Mode: unix.S_IFIFO | 0o600, Nlink: 1}
-		return nil
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return err
-	}
-	return unix.Fstat(fd, st)
-}
-
-// DescribeFile returns what reading and writing an open file depend on.
-func (h *Host) DescribeFile(fd int) (FileInfo, error) {
-	var st unix.Stat_t
-	err := h.Fstat(fd, &st)
-	kind := st.Mode & unix.S_IFMT
-	return FileInfo{
-		Size: st.Size, BlockSize: int(st.Blksize),
-		Regular: kind == unix.S_IFREG, Directory: kind == unix.S_IFDIR, Device: kind == unix.S_IFCHR,
-	}, err
-}
-
-// Ftruncate sets the size of an open file.
-func (h *Host) Ftruncate(fd int, size int64) error {
-	if err := h.ObserveFiles(); err != nil {
-		return err
-	}
-	return unix.Ftruncate(fd, size)
-}
-
-// SetInheritable says whether children inherit a descriptor.
-func (h *Host) SetInheritable(fd int, inheritable bool) error {
-	if err := h.RequireDescriptors(); err != nil {
-		return err
-	}
-	flags := unix.FD_CLOEXEC
-	if inheritable {
-		flags = 0
-	}
-	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, flags)
-	return err
-}
-
-// Lseek moves a descriptor's position like lseek(2).
-func (h *Host) Lseek(fd int, offset int64, whence int) (int64, error) {
-	if h.StandsIn(fd) {
-		return 0, unix.ESPIPE
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return 0, err
-	}
-	return unix.Seek(fd, offset, whence)
-}
-
-// IsTerminal reports whether fd is a terminal.
-func (h *Host) IsTerminal(fd int) bool {
-	if h.StandsIn(fd) || h.RequireDescriptors() != nil {
-		return false
-	}
-	_, err := unix.IoctlGetTermios(fd, unix.TCGETS)
-	return err == nil
-}
-
-// Close closes a descriptor. To Python code, the reserved ones are not open.
-func (h *Host) Close(fd int) error {
-	if h.StandsIn(fd) {
-		return nil
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return err
-	}
-	if IsReserved(fd) {
-		return unix.EBADF
-	}
-	return unix.Close(fd)
 }
 
 // CloseRange closes the open descriptors from low up to, but not including, high.

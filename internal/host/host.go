@@ -6,6 +6,9 @@
 // Host.Require. Nothing here knows about Python objects: paths are the bytes
 // that the kernel sees, and failures are syscall.Errno values or a *Refusal.
 //
+// The functions named sys* are all that differs between systems. On Linux they
+// are system calls, and in the files named *_other.go they stand on package os.
+//
 // Go's runtime restarts system calls after a signal, so a call that may block
 // takes a Waker, waits for it too, and fails with EINTR when it is woken. The
 // caller then runs whatever was asked of it and tries again.

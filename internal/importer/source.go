@@ -4,8 +4,7 @@ import (
 	"errors"
 	"path"
 	"strings"
-
-	"golang.org/x/sys/unix"
+	"syscall"
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/marshal"
@@ -25,14 +24,14 @@ type sourceFile struct {
 }
 
 func isFolder(t *object.Thread, path string) bool {
-	var st unix.Stat_t
-	return t.Interp.Host.Stat(host.WorkingDirectory, path, true, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFDIR
+	var st host.Status
+	return t.Interp.Host.Stat(host.WorkingDirectory, path, true, &st) == nil && st.Mode&host.ModeKind == host.ModeDirectory
 }
 
 // statSource returns nil unless path is a regular file.
 func statSource(t *object.Thread, path string) *sourceFile {
-	var st unix.Stat_t
-	if t.Interp.Host.Stat(host.WorkingDirectory, path, true, &st) != nil || st.Mode&unix.S_IFMT != unix.S_IFREG {
+	var st host.Status
+	if t.Interp.Host.Stat(host.WorkingDirectory, path, true, &st) != nil || st.Mode&host.ModeKind != host.ModeRegular {
 		return nil
 	}
 	return &sourceFile{path, pyc.Timestamp(st.Mtim.Sec, st.Size), st.Mode}
@@ -106,7 +105,7 @@ func (f *sourceFile) mayWriteCache(t *object.Thread) bool {
 
 func writeCache(files *host.Host, file string, data []byte, mode uint32) error {
 	err := files.ReplaceFile(file, data, mode)
-	if errors.Is(err, unix.ENOENT) {
+	if errors.Is(err, syscall.ENOENT) {
 		makeFolders(files, path.Dir(file))
 		err = files.ReplaceFile(file, data, mode)
 	}
@@ -114,7 +113,7 @@ func writeCache(files *host.Host, file string, data []byte, mode uint32) error {
 }
 
 func makeFolders(files *host.Host, folder string) {
-	if parent := path.Dir(folder); errors.Is(files.Mkdir(host.WorkingDirectory, folder, 0o777), unix.ENOENT) && parent != folder {
+	if parent := path.Dir(folder); errors.Is(files.Mkdir(host.WorkingDirectory, folder, 0o777), syscall.ENOENT) && parent != folder {
 		makeFolders(files, parent)
 		_ = files.Mkdir(host.WorkingDirectory, folder, 0o777) // writing the file will fail too
 	}

@@ -55,7 +55,7 @@ func parseAccess(mode string) (a access, err error) {
 }
 
 func (a access) flags() int {
-	flags := syscall.O_CLOEXEC
+	flags := host.CloseOnExec
 	switch {
 	case a.reads && a.writes:
 		flags |= syscall.O_RDWR

@@ -3,18 +3,661 @@
 package posix
 
 import (
+	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
 )
 
 func init() {
+	terminalSizeType.Doc = "The size of a terminal, in characters."
+	dirEntryType.Doc = "A name in a directory, with what the directory tells about its file."
+	statResultType.Doc = "The status of a file. As items its times are whole seconds; as attributes they have fractions."
+	scandirIteratorType.Slots.Iter = object.SelfIter
+	scandirIteratorType.Slots.Next = pyScandirIteratorNext
+	dirEntryType.Slots.Repr = pyDirEntryRepr
+	object.DefineModule("posix").Doc = "The system calls of Unix. Use the os module, which adds to them and is portable."
+	object.DefineModule("posix").Setup = setup
 	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions[:])
+	scandirIteratorType.AddMethods(pyScandirIteratorTypeAddMethods[:])
+	dirEntryType.AddGetSets(pyDirEntryTypeAddGetSets[:])
+	dirEntryType.AddMethods(pyDirEntryTypeAddMethods[:])
 }
 
 var pyObjectDefineModulePosixAddFunctions = [...]object.Method{
+	{Name: "open", Func: pyPosixOpen, Signature: "($module, /, path, flags, mode=511, *, dir_fd=None)", Doc: "Opens a file and returns its descriptor, which children do not inherit."},
+	{Name: "close", Func: pyPosixClose, Signature: "($module, /, fd)", Doc: "Closes a descriptor."},
+	{Name: "lseek", Func: pyPosixLseek, Signature: "($module, fd, position, whence, /)", Doc: "Moves a descriptor's position, and returns the new one."},
+	{Name: "read", Func: pyPosixRead, Signature: "($module, fd, length, /)", Doc: "Returns at most length bytes from a descriptor."},
+	{Name: "readinto", Func: pyPosixReadinto, Signature: "($module, fd, buffer, /)", Doc: "Fills a buffer from a descriptor, and returns the number of bytes."},
+	{Name: "write", Func: pyPosixWrite, Signature: "($module, fd, data, /)", Doc: "Writes bytes to a descriptor, and returns how many it took."},
+	{Name: "isatty", Func: pyPosixIsatty, Signature: "($module, fd, /)", Doc: "Reports whether a descriptor is a terminal."},
+	{Name: "device_encoding", Func: pyPosixDeviceEncoding, Signature: "($module, /, fd)", Doc: "Returns the encoding of a terminal, or None for another descriptor."},
+	{Name: "listdir", Func: pyPosixListdir, Signature: "($module, /, path=None)", Doc: "Returns the names in a directory, in no particular order and without '.' and '..'."},
+	{Name: "scandir", Func: pyPosixScandir, Signature: "($module, /, path=None)", Doc: "Returns an iterator of DirEntry objects for a directory."},
+	{Name: "getcwd", Func: pyPosixGetcwd, Signature: "($module, /)", Doc: "Returns the working directory."},
+	{Name: "getcwdb", Func: pyPosixGetcwdb, Signature: "($module, /)", Doc: "Returns the working directory as bytes."},
+	{Name: "mkdir", Func: pyPosixMkdir, Signature: "($module, /, path, mode=511, *, dir_fd=None)", Doc: "Makes a directory."},
+	{Name: "readlink", Func: pyPosixReadlink, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Returns what a symbolic link points to."},
+	{Name: "ftruncate", Func: pyPosixFtruncate, Signature: "($module, fd, length, /)", Doc: "Sets the size of an open file."},
 	{Name: "fspath", Func: pyPosixFspath, Signature: "($module, /, path)", Doc: "Returns the str or bytes that a path-like object stands for."},
 	{Name: "_path_splitroot_ex", Func: pyPosixPathSplitrootEx, Signature: "($module, /, p)", Doc: "Splits a path into its drive, its root and the rest."},
 	{Name: "_path_normpath", Func: pyPosixPathNormpath, Signature: "($module, /, path)", Doc: "Removes doubled slashes, \".\" and \"..\" from a path, without looking at any file."},
+	{Name: "_create_environ", Func: pyPosixCreateEnviron, Signature: "($module, /)", Doc: ""},
+	{Name: "putenv", Func: pyPosixPutenv, Signature: "($module, name, value, /)", Doc: "Sets an environment variable, without changing os.environ."},
+	{Name: "unsetenv", Func: pyPosixUnsetenv, Signature: "($module, name, /)", Doc: "Removes an environment variable, without changing os.environ."},
+	{Name: "strerror", Func: pyPosixStrerror, Signature: "($module, code, /)", Doc: "Describes an error number."},
+	{Name: "urandom", Func: pyPosixUrandom, Signature: "($module, size, /)", Doc: "Returns random bytes that are fit for cryptography."},
+	{Name: "cpu_count", Func: pyPosixCpuCount, Signature: "($module, /)", Doc: "Returns the number of processors that the process may use."},
+	{Name: "getpid", Func: pyPosixGetpid, Signature: "($module, /)", Doc: "Returns the ID of this process."},
+	{Name: "_exit", Func: pyPosixExit, Signature: "($module, /, status)", Doc: "Ends the process at once, with no clean-up."},
+	{Name: "stat", Func: pyPosixStat, Signature: "($module, /, path, *, dir_fd=None, follow_symlinks=True)", Doc: "Returns the status of a file."},
+	{Name: "lstat", Func: pyPosixLstat, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Stat without following a symbolic link."},
+	{Name: "fstat", Func: pyPosixFstat, Signature: "($module, /, fd)", Doc: "Returns the status of an open file."},
 }
+
+var pyScandirIteratorTypeAddMethods = [...]object.Method{
+	{Name: "close", Func: pyScandirIteratorClose, Signature: "($self, /)", Doc: ""},
+	{Name: "__enter__", Func: pyScandirIteratorEnter, Signature: "($self, /)", Doc: ""},
+	{Name: "__exit__", Func: pyScandirIteratorExit, Signature: "($self, /, *args)", Doc: ""},
+}
+
+var pyDirEntryTypeAddGetSets = [...]object.GetSet{
+	{Name: "name", Get: pyDirEntryName, Member: true},
+	{Name: "path", Get: pyDirEntryPath, Doc: "The name, joined to the path that scandir was given.", Member: true},
+}
+
+var pyDirEntryTypeAddMethods = [...]object.Method{
+	{Name: "__fspath__", Func: pyDirEntryFspath, Signature: "($self, /)", Doc: "The name, joined to the path that scandir was given."},
+	{Name: "inode", Func: pyDirEntryInode, Signature: "($self, /)", Doc: "Returns the file's inode number."},
+	{Name: "stat", Func: pyDirEntryStat, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Returns the file's status, which it remembers."},
+	{Name: "is_dir", Func: pyDirEntryIsDir, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Reports whether the entry is a directory."},
+	{Name: "is_file", Func: pyDirEntryIsFile, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Reports whether the entry is a regular file."},
+	{Name: "is_symlink", Func: pyDirEntryIsSymlink, Signature: "($self, /)", Doc: "Reports whether the entry is a symbolic link."},
+	{Name: "is_junction", Func: pyDirEntryIsJunction, Signature: "($self, /)", Doc: "Returns False, since only Windows has junctions."},
+	{Name: "__class_getitem__", Func: pyDirEntryClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
+}
+
+func pyPosixOpen(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [4]object.Value
+	_, _, bindErr := pyPosixOpenParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.Path
+	if err := a0.FromArgument(t, bound[0], "open", "path"); err != nil {
+		return object.Null, err
+	}
+	var a1 int32
+	if v, err := t.ToInt32(bound[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	var a2 int32
+	if !bound[2].IsNull() {
+		if v, err := t.ToInt32(bound[2]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 511
+	}
+	var a3 oscall.DirFD
+	if !bound[3].IsNull() {
+		if err := a3.FromPython(t, bound[3]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a3.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := open(t, a0, a1, a2, a3)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixOpenParameters = object.Parameters{Function: "open", Qualified: "posix.open", Names: []string{"path", "flags", "mode", "dir_fd"}, PosOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixCloseParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := closeDescriptor(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixCloseParameters = object.Parameters{Function: "close", Qualified: "posix.close", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixLseek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 3 || len(args) > 3 {
+		return object.Null, pyPosixLseekParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int
+	if v, err := t.ToInt(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	var a2 int32
+	if v, err := t.ToInt32(args[2]); err == nil {
+		a2 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := lseek(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyPosixLseekParameters = object.Parameters{Function: "lseek", Qualified: "posix.lseek", Names: []string{"fd", "position", "whence"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixRead(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixReadParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int
+	if v, err := t.ToInt(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := read(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.NewBytes(result0).Value(), nil
+}
+
+var pyPosixReadParameters = object.Parameters{Function: "read", Qualified: "posix.read", Names: []string{"fd", "length"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixReadinto(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixReadintoParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := readInto(t, a0, args[1])
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixReadintoParameters = object.Parameters{Function: "readinto", Qualified: "posix.readinto", Names: []string{"fd", "buffer"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixWrite(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixWriteParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 []byte
+	a1Buffer, err := t.GetBuffer(args[1], object.BufferSimple)
+	if err != nil {
+		return object.Null, err
+	}
+	defer a1Buffer.Release(t)
+	a1 = a1Buffer.Data
+	result0, callErr := write(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pyPosixWriteParameters = object.Parameters{Function: "write", Qualified: "posix.write", Names: []string{"fd", "data"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixIsatty(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixIsattyParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0 := isatty(t, a0)
+	return object.Bool(result0), nil
+}
+
+var pyPosixIsattyParameters = object.Parameters{Function: "isatty", Qualified: "posix.isatty", Names: []string{"fd"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixDeviceEncoding(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixDeviceEncodingParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0 := deviceEncoding(t, a0)
+	return result0, nil
+}
+
+var pyPosixDeviceEncodingParameters = object.Parameters{Function: "device_encoding", Qualified: "posix.device_encoding", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixListdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixListdirParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.OptionalTarget
+	if !bound[0].IsNull() {
+		if err := a0.FromArgument(t, bound[0], "listdir", "path"); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a0.FromArgument(t, object.None, "listdir", "path"); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := listdir(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPosixListdirParameters = object.Parameters{Function: "listdir", Qualified: "posix.listdir", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixScandir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixScandirParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.OptionalTarget
+	if !bound[0].IsNull() {
+		if err := a0.FromArgument(t, bound[0], "scandir", "path"); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a0.FromArgument(t, object.None, "scandir", "path"); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := scandir(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPosixScandirParameters = object.Parameters{Function: "scandir", Qualified: "posix.scandir", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyScandirIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[scandirIterator](self)
+	t.Lock(&receiver.Lock)
+	result0 := receiver.next()
+	t.Unlock()
+	return result0, nil
+}
+
+func pyScandirIteratorClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[scandirIterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyScandirIteratorCloseParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	receiver.close()
+	t.Unlock()
+	return object.None, nil
+}
+
+var pyScandirIteratorCloseParameters = object.Parameters{Function: "close", Qualified: "ScandirIterator.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyScandirIteratorEnter(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[scandirIterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyScandirIteratorEnterParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	result0 := receiver.enter()
+	t.Unlock()
+	return object.ValueOrNone(result0), nil
+}
+
+var pyScandirIteratorEnterParameters = object.Parameters{Function: "__enter__", Qualified: "ScandirIterator.__enter__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyScandirIteratorExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[scandirIterator](args[0])
+	args = args[1:]
+	if kw != nil {
+		return object.Null, pyScandirIteratorExitParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	receiver.exit(args[min(len(args), 0):])
+	t.Unlock()
+	return object.None, nil
+}
+
+var pyScandirIteratorExitParameters = object.Parameters{Function: "__exit__", Qualified: "ScandirIterator.__exit__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKw: false, IsSlot: false}
+
+func pyDirEntryName(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Cast[dirEntry](self).name.OrNone(), nil
+}
+
+func pyDirEntryPath(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[dirEntry](self)
+	result0 := receiver.fullPath()
+	return result0, nil
+}
+
+func pyDirEntryFspath(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyDirEntryFspathParameters.Mismatch(len(args), kw)
+	}
+	result0 := receiver.fullPath()
+	return result0, nil
+}
+
+var pyDirEntryFspathParameters = object.Parameters{Function: "__fspath__", Qualified: "DirEntry.__fspath__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryInode(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyDirEntryInodeParameters.Mismatch(len(args), kw)
+	}
+	result0 := receiver.inode()
+	return object.Uint64(result0), nil
+}
+
+var pyDirEntryInodeParameters = object.Parameters{Function: "inode", Qualified: "DirEntry.inode", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryStat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	var bound [1]object.Value
+	_, _, bindErr := pyDirEntryStatParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a1 bool
+	if !bound[0].IsNull() {
+		if v, err := t.Truth(bound[0]); err == nil {
+			a1 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a1 = true
+	}
+	result0, callErr := receiver.stat(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyDirEntryStatParameters = object.Parameters{Function: "stat", Qualified: "DirEntry.stat", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryIsDir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	var bound [1]object.Value
+	_, _, bindErr := pyDirEntryIsDirParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a1 bool
+	if !bound[0].IsNull() {
+		if v, err := t.Truth(bound[0]); err == nil {
+			a1 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a1 = true
+	}
+	result0, callErr := receiver.isDir(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Bool(result0), nil
+}
+
+var pyDirEntryIsDirParameters = object.Parameters{Function: "is_dir", Qualified: "DirEntry.is_dir", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryIsFile(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	var bound [1]object.Value
+	_, _, bindErr := pyDirEntryIsFileParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a1 bool
+	if !bound[0].IsNull() {
+		if v, err := t.Truth(bound[0]); err == nil {
+			a1 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a1 = true
+	}
+	result0, callErr := receiver.isFile(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Bool(result0), nil
+}
+
+var pyDirEntryIsFileParameters = object.Parameters{Function: "is_file", Qualified: "DirEntry.is_file", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryIsSymlink(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyDirEntryIsSymlinkParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.isSymlink(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Bool(result0), nil
+}
+
+var pyDirEntryIsSymlinkParameters = object.Parameters{Function: "is_symlink", Qualified: "DirEntry.is_symlink", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryIsJunction(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[dirEntry](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyDirEntryIsJunctionParameters.Mismatch(len(args), kw)
+	}
+	result0 := receiver.isJunction()
+	return object.Bool(result0), nil
+}
+
+var pyDirEntryIsJunctionParameters = object.Parameters{Function: "is_junction", Qualified: "DirEntry.is_junction", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyDirEntryRepr(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[dirEntry](self)
+	result0, callErr := receiver.repr(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.StrValue(result0), nil
+}
+
+func pyDirEntryClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Type](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyDirEntryClassGetitemParameters.Mismatch(len(args), kw)
+	}
+	result0 := dirEntryAlias(receiver, args[0])
+	return result0, nil
+}
+
+var pyDirEntryClassGetitemParameters = object.Parameters{Function: "__class_getitem__", Qualified: "DirEntry.__class_getitem__", Names: []string{"item"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixGetcwd(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixGetcwdParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := getcwd(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixGetcwdParameters = object.Parameters{Function: "getcwd", Qualified: "posix.getcwd", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixGetcwdb(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixGetcwdbParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := getcwdb(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPosixGetcwdbParameters = object.Parameters{Function: "getcwdb", Qualified: "posix.getcwdb", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixMkdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [3]object.Value
+	_, _, bindErr := pyPosixMkdirParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.Path
+	if err := a0.FromArgument(t, bound[0], "mkdir", "path"); err != nil {
+		return object.Null, err
+	}
+	var a1 int32
+	if !bound[1].IsNull() {
+		if v, err := t.ToInt32(bound[1]); err == nil {
+			a1 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a1 = 511
+	}
+	var a2 oscall.DirFD
+	if !bound[2].IsNull() {
+		if err := a2.FromPython(t, bound[2]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a2.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	callErr := mkdir(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixMkdirParameters = object.Parameters{Function: "mkdir", Qualified: "posix.mkdir", Names: []string{"path", "mode", "dir_fd"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixReadlink(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [2]object.Value
+	_, _, bindErr := pyPosixReadlinkParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.Path
+	if err := a0.FromArgument(t, bound[0], "readlink", "path"); err != nil {
+		return object.Null, err
+	}
+	var a1 oscall.DirFD
+	if !bound[1].IsNull() {
+		if err := a1.FromPython(t, bound[1]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a1.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := readlink(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixReadlinkParameters = object.Parameters{Function: "readlink", Qualified: "posix.readlink", Names: []string{"path", "dir_fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixFtruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixFtruncateParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	var a1 int
+	if v, err := t.ToInt(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := ftruncate(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixFtruncateParameters = object.Parameters{Function: "ftruncate", Qualified: "posix.ftruncate", Names: []string{"fd", "length"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixFspath(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [1]object.Value
@@ -62,3 +705,219 @@ func pyPosixPathNormpath(t *object.Thread, args []object.Value, kw *object.Tuple
 }
 
 var pyPosixPathNormpathParameters = object.Parameters{Function: "_path_normpath", Qualified: "posix._path_normpath", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixCreateEnviron(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixCreateEnvironParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := environment(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPosixCreateEnvironParameters = object.Parameters{Function: "_create_environ", Qualified: "posix._create_environ", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixPutenv(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pyPosixPutenvParameters.Mismatch(len(args), kw)
+	}
+	var a0 oscall.Encoded
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 oscall.Encoded
+	if err := a1.FromPython(t, args[1]); err != nil {
+		return object.Null, err
+	}
+	callErr := putenv(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixPutenvParameters = object.Parameters{Function: "putenv", Qualified: "posix.putenv", Names: []string{"name", "value"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixUnsetenv(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixUnsetenvParameters.Mismatch(len(args), kw)
+	}
+	var a0 oscall.Encoded
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	callErr := unsetenv(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixUnsetenvParameters = object.Parameters{Function: "unsetenv", Qualified: "posix.unsetenv", Names: []string{"name"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixStrerror(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixStrerrorParameters.Mismatch(len(args), kw)
+	}
+	var a0 int32
+	if v, err := t.ToInt32(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0 := strerror(a0)
+	return object.StrValue(result0), nil
+}
+
+var pyPosixStrerrorParameters = object.Parameters{Function: "strerror", Qualified: "posix.strerror", Names: []string{"code"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixUrandom(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyPosixUrandomParameters.Mismatch(len(args), kw)
+	}
+	var a0 int
+	if v, err := t.ToInt(args[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := urandom(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.NewBytes(result0).Value(), nil
+}
+
+var pyPosixUrandomParameters = object.Parameters{Function: "urandom", Qualified: "posix.urandom", Names: []string{"size"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixCpuCount(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixCpuCountParameters.Mismatch(len(args), kw)
+	}
+	result0 := cpuCount(t)
+	return object.Int(result0), nil
+}
+
+var pyPosixCpuCountParameters = object.Parameters{Function: "cpu_count", Qualified: "posix.cpu_count", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixGetpid(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixGetpidParameters.Mismatch(len(args), kw)
+	}
+	result0 := getpid()
+	return object.Int(result0), nil
+}
+
+var pyPosixGetpidParameters = object.Parameters{Function: "getpid", Qualified: "posix.getpid", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixExitParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := exit(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyPosixExitParameters = object.Parameters{Function: "_exit", Qualified: "posix._exit", Names: []string{"status"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixStat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [3]object.Value
+	_, _, bindErr := pyPosixStatParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.Target
+	if err := a0.FromArgument(t, bound[0], "stat", "path"); err != nil {
+		return object.Null, err
+	}
+	var a1 oscall.DirFD
+	if !bound[1].IsNull() {
+		if err := a1.FromPython(t, bound[1]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a1.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	var a2 bool
+	if !bound[2].IsNull() {
+		if v, err := t.Truth(bound[2]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = true
+	}
+	result0, callErr := stat(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixStatParameters = object.Parameters{Function: "stat", Qualified: "posix.stat", Names: []string{"path", "dir_fd", "follow_symlinks"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixLstat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [2]object.Value
+	_, _, bindErr := pyPosixLstatParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 oscall.Path
+	if err := a0.FromArgument(t, bound[0], "lstat", "path"); err != nil {
+		return object.Null, err
+	}
+	var a1 oscall.DirFD
+	if !bound[1].IsNull() {
+		if err := a1.FromPython(t, bound[1]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a1.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	result0, callErr := lstat(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixLstatParameters = object.Parameters{Function: "lstat", Qualified: "posix.lstat", Names: []string{"path", "dir_fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixFstat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyPosixFstatParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 int32
+	if v, err := t.ToInt32(bound[0]); err == nil {
+		a0 = v
+	} else {
+		return object.Null, err
+	}
+	result0, callErr := fstat(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyPosixFstatParameters = object.Parameters{Function: "fstat", Qualified: "posix.fstat", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

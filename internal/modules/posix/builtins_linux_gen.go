@@ -11,31 +11,18 @@ import (
 )
 
 func init() {
-	dirEntryType.Doc = "A name in a directory, with what the directory tells about its file."
 	unameResultType.Doc = "The name and version of the system."
 	timesResultType.Doc = "The seconds that the process and its children have used."
 	waitIDResultType.Doc = "What happened to a child."
 	schedParamType.Doc = "The parameters of a scheduling policy."
-	statResultType.Doc = "The status of a file. As items its times are whole seconds; as attributes they have fractions."
 	statVFSResultType.Doc = "The status of a file system."
-	terminalSizeType.Doc = "The size of a terminal, in characters."
-	scandirIteratorType.Slots.Iter = object.SelfIter
-	scandirIteratorType.Slots.Next = pyScandirIteratorNext
-	dirEntryType.Slots.Repr = pyDirEntryRepr
-	object.DefineModule("posix").Doc = "The system calls of Unix. Use the os module, which adds to them and is portable."
-	object.DefineModule("posix").Setup = setup
 	schedParamType.Slots.New = pySchedParamNew
 	schedParamType.Signature = "(sched_priority)"
-	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions2[:])
-	scandirIteratorType.AddMethods(pyScandirIteratorTypeAddMethods[:])
-	dirEntryType.AddGetSets(pyDirEntryTypeAddGetSets[:])
-	dirEntryType.AddMethods(pyDirEntryTypeAddMethods[:])
+	object.DefineModule("posix").AddFunctions(pyObjectDefineModulePosixAddFunctions3[:])
 	schedParamType.AddMethods(pySchedParamTypeAddMethods[:])
 }
 
-var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
-	{Name: "open", Func: pyPosixOpen, Signature: "($module, /, path, flags, mode=511, *, dir_fd=None)", Doc: "Opens a file and returns its descriptor, which children do not inherit."},
-	{Name: "close", Func: pyPosixClose, Signature: "($module, /, fd)", Doc: "Closes a descriptor."},
+var pyObjectDefineModulePosixAddFunctions3 = [...]object.Method{
 	{Name: "closerange", Func: pyPosixCloserange, Signature: "($module, fd_low, fd_high, /)", Doc: "Closes the descriptors from fd_low up to but not including fd_high, ignoring errors."},
 	{Name: "dup", Func: pyPosixDup, Signature: "($module, fd, /)", Doc: "Returns a copy of a descriptor, which children do not inherit."},
 	{Name: "dup2", Func: pyPosixDup2, Signature: "($module, /, fd, fd2, inheritable=True)", Doc: "Makes fd2 a copy of fd, and returns it."},
@@ -45,11 +32,7 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "set_blocking", Func: pyPosixSetBlocking, Signature: "($module, fd, blocking, /)", Doc: "Says whether reads and writes of a descriptor wait."},
 	{Name: "pipe", Func: pyPosixPipe, Signature: "($module, /)", Doc: "Returns the reading and the writing end of a new pipe."},
 	{Name: "pipe2", Func: pyPosixPipe2, Signature: "($module, flags, /)", Doc: "Pipe with the flags O_NONBLOCK and O_CLOEXEC to choose."},
-	{Name: "lseek", Func: pyPosixLseek, Signature: "($module, fd, position, whence, /)", Doc: "Moves a descriptor's position, and returns the new one."},
-	{Name: "read", Func: pyPosixRead, Signature: "($module, fd, length, /)", Doc: "Returns at most length bytes from a descriptor."},
-	{Name: "readinto", Func: pyPosixReadinto, Signature: "($module, fd, buffer, /)", Doc: "Fills a buffer from a descriptor, and returns the number of bytes."},
 	{Name: "pread", Func: pyPosixPread, Signature: "($module, fd, length, offset, /)", Doc: "Read at an offset, leaving the position alone."},
-	{Name: "write", Func: pyPosixWrite, Signature: "($module, fd, data, /)", Doc: "Writes bytes to a descriptor, and returns how many it took."},
 	{Name: "pwrite", Func: pyPosixPwrite, Signature: "($module, fd, data, offset, /)", Doc: "Write at an offset, leaving the position alone."},
 	{Name: "readv", Func: pyPosixReadv, Signature: "($module, fd, buffers, /)", Doc: "Fills several buffers from a descriptor, and returns the number of bytes."},
 	{Name: "preadv", Func: pyPosixPreadv, Signature: "($module, fd, buffers, offset, flags=0, /)", Doc: "Readv at an offset, leaving the position alone."},
@@ -63,14 +46,9 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "posix_fallocate", Func: pyPosixPosixFallocate, Signature: "($module, fd, offset, length, /)", Doc: "Reserves disk space for part of an open file."},
 	{Name: "posix_fadvise", Func: pyPosixPosixFadvise, Signature: "($module, fd, offset, length, advice, /)", Doc: "Tells the system how part of an open file is going to be used."},
 	{Name: "lockf", Func: pyPosixLockf, Signature: "($module, fd, command, length, /)", Doc: "Locks, unlocks or tests the part of an open file that starts at its position."},
-	{Name: "listdir", Func: pyPosixListdir, Signature: "($module, /, path=None)", Doc: "Returns the names in a directory, in no particular order and without '.' and '..'."},
-	{Name: "scandir", Func: pyPosixScandir, Signature: "($module, /, path=None)", Doc: "Returns an iterator of DirEntry objects for a directory."},
-	{Name: "getcwd", Func: pyPosixGetcwd, Signature: "($module, /)", Doc: "Returns the working directory."},
-	{Name: "getcwdb", Func: pyPosixGetcwdb, Signature: "($module, /)", Doc: "Returns the working directory as bytes."},
 	{Name: "chdir", Func: pyPosixChdir, Signature: "($module, /, path)", Doc: "Changes the working directory."},
 	{Name: "fchdir", Func: pyPosixFchdir, Signature: "($module, /, fd)", Doc: "Makes an open directory the working one."},
 	{Name: "chroot", Func: pyPosixChroot, Signature: "($module, /, path)", Doc: "Changes the root directory."},
-	{Name: "mkdir", Func: pyPosixMkdir, Signature: "($module, /, path, mode=511, *, dir_fd=None)", Doc: "Makes a directory."},
 	{Name: "rmdir", Func: pyPosixRmdir, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Removes an empty directory."},
 	{Name: "unlink", Func: pyPosixUnlink, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Removes a file."},
 	{Name: "remove", Func: pyPosixRemove, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Removes a file."},
@@ -78,7 +56,6 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "replace", Func: pyPosixReplace, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None)", Doc: "Gives a file or directory another name, replacing any file that has it."},
 	{Name: "link", Func: pyPosixLink, Signature: "($module, /, src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)", Doc: "Gives a file one more name."},
 	{Name: "symlink", Func: pyPosixSymlink, Signature: "($module, /, src, dst, target_is_directory=False, *, dir_fd=None)", Doc: "Makes dst a symbolic link to src."},
-	{Name: "readlink", Func: pyPosixReadlink, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Returns what a symbolic link points to."},
 	{Name: "mknod", Func: pyPosixMknod, Signature: "($module, /, path, mode=384, device=0, *, dir_fd=None)", Doc: "Makes a file of the kind that the mode says."},
 	{Name: "mkfifo", Func: pyPosixMkfifo, Signature: "($module, /, path, mode=438, *, dir_fd=None)", Doc: "Makes a named pipe."},
 	{Name: "chmod", Func: pyPosixChmod, Signature: "($module, /, path, mode, *, dir_fd=None, follow_symlinks=True)", Doc: "Changes the permissions of a file."},
@@ -87,11 +64,9 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "lchown", Func: pyPosixLchown, Signature: "($module, /, path, uid, gid)", Doc: "Chown without following a symbolic link."},
 	{Name: "fchown", Func: pyPosixFchown, Signature: "($module, /, fd, uid, gid)", Doc: "Chown for an open file."},
 	{Name: "truncate", Func: pyPosixTruncate, Signature: "($module, /, path, length)", Doc: "Sets the size of a file."},
-	{Name: "ftruncate", Func: pyPosixFtruncate, Signature: "($module, fd, length, /)", Doc: "Sets the size of an open file."},
 	{Name: "umask", Func: pyPosixUmask, Signature: "($module, mask, /)", Doc: "Sets the permissions that new files do not get, and returns the old setting."},
 	{Name: "sync", Func: pyPosixSync, Signature: "($module, /)", Doc: "Has the system write everything to its disks."},
 	{Name: "utime", Func: pyPosixUtime, Signature: "($module, /, path, times=None, *, ns=<unrepresentable>, dir_fd=None, follow_symlinks=True)", Doc: "Sets when a file was accessed and modified: to a pair in seconds, to a pair in nanoseconds, or to now."},
-	{Name: "getpid", Func: pyPosixGetpid, Signature: "($module, /)", Doc: "Returns the ID of this process."},
 	{Name: "getppid", Func: pyPosixGetppid, Signature: "($module, /)", Doc: "Returns the ID of the parent process."},
 	{Name: "getpgrp", Func: pyPosixGetpgrp, Signature: "($module, /)", Doc: "Returns the group of this process."},
 	{Name: "getpgid", Func: pyPosixGetpgid, Signature: "($module, /, pid)", Doc: "Returns the group of a process."},
@@ -118,17 +93,10 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "getgrouplist", Func: pyPosixGetgrouplist, Signature: "($module, user, group, /)", Doc: "Returns the given group and those that a user belongs to."},
 	{Name: "initgroups", Func: pyPosixInitgroups, Signature: "($module, username, gid, /)", Doc: "Sets the supplementary groups to what getgrouplist returns."},
 	{Name: "getlogin", Func: pyPosixGetlogin, Signature: "($module, /)", Doc: "Returns the name of the user who logged in to start this session."},
-	{Name: "_create_environ", Func: pyPosixCreateEnviron, Signature: "($module, /)", Doc: ""},
-	{Name: "putenv", Func: pyPosixPutenv, Signature: "($module, name, value, /)", Doc: "Sets an environment variable, without changing os.environ."},
-	{Name: "unsetenv", Func: pyPosixUnsetenv, Signature: "($module, name, /)", Doc: "Removes an environment variable, without changing os.environ."},
-	{Name: "strerror", Func: pyPosixStrerror, Signature: "($module, code, /)", Doc: "Describes an error number."},
-	{Name: "urandom", Func: pyPosixUrandom, Signature: "($module, size, /)", Doc: "Returns random bytes that are fit for cryptography."},
 	{Name: "getrandom", Func: pyPosixGetrandom, Signature: "($module, /, size, flags=0)", Doc: "Returns at most size random bytes."},
 	{Name: "uname", Func: pyPosixUname, Signature: "($module, /)", Doc: "Returns the name and version of the system."},
-	{Name: "cpu_count", Func: pyPosixCpuCount, Signature: "($module, /)", Doc: "Returns the number of processors that the process may use."},
 	{Name: "getloadavg", Func: pyPosixGetloadavg, Signature: "($module, /)", Doc: "Returns the system's load over the last 1, 5 and 15 minutes."},
 	{Name: "times", Func: pyPosixTimes, Signature: "($module, /)", Doc: "Returns the seconds that the process and its children have used."},
-	{Name: "_exit", Func: pyPosixExit, Signature: "($module, /, status)", Doc: "Ends the process at once, with no clean-up."},
 	{Name: "abort", Func: pyPosixAbort, Signature: "($module, /)", Doc: "Ends the process with SIGABRT."},
 	{Name: "kill", Func: pyPosixKill, Signature: "($module, pid, signal, /)", Doc: "Sends a signal to a process."},
 	{Name: "killpg", Func: pyPosixKillpg, Signature: "($module, pgid, signal, /)", Doc: "Sends a signal to a process group."},
@@ -177,17 +145,12 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "timerfd_settime_ns", Func: pyPosixTimerfdSettimeNs, Signature: "($module, fd, /, *, flags=0, initial=0, interval=0)", Doc: ""},
 	{Name: "timerfd_gettime", Func: pyPosixTimerfdGettime, Signature: "($module, fd, /)", Doc: "Returns when a timer next expires and its interval, in seconds."},
 	{Name: "timerfd_gettime_ns", Func: pyPosixTimerfdGettimeNs, Signature: "($module, fd, /)", Doc: ""},
-	{Name: "stat", Func: pyPosixStat, Signature: "($module, /, path, *, dir_fd=None, follow_symlinks=True)", Doc: "Returns the status of a file."},
-	{Name: "lstat", Func: pyPosixLstat, Signature: "($module, /, path, *, dir_fd=None)", Doc: "Stat without following a symbolic link."},
-	{Name: "fstat", Func: pyPosixFstat, Signature: "($module, /, fd)", Doc: "Returns the status of an open file."},
-	{Name: "access", Func: pyPosixAccess, Signature: "($module, /, path, mode, *, dir_fd=None, effective_ids=False, follow_symlinks=True)", Doc: "Reports whether the user may use a file in the given ways."},
+	{Name: "access", Func: pyPosixAccess2, Signature: "($module, /, path, mode, *, dir_fd=None, effective_ids=False, follow_symlinks=True)", Doc: "Reports whether the user may use a file in the given ways."},
 	{Name: "statvfs", Func: pyPosixStatvfs, Signature: "($module, /, path)", Doc: "Returns the status of the file system that holds a file."},
 	{Name: "fstatvfs", Func: pyPosixFstatvfs, Signature: "($module, fd, /)", Doc: "Statvfs for an open file."},
 	{Name: "major", Func: pyPosixMajor, Signature: "($module, device, /)", Doc: "Returns the major part of a device number."},
 	{Name: "minor", Func: pyPosixMinor, Signature: "($module, device, /)", Doc: "Returns the minor part of a device number."},
 	{Name: "makedev", Func: pyPosixMakedev, Signature: "($module, major, minor, /)", Doc: "Returns the device number with these parts."},
-	{Name: "isatty", Func: pyPosixIsatty, Signature: "($module, fd, /)", Doc: "Reports whether a descriptor is a terminal."},
-	{Name: "device_encoding", Func: pyPosixDeviceEncoding, Signature: "($module, /, fd)", Doc: "Returns the encoding of a terminal, or None for another descriptor."},
 	{Name: "get_terminal_size", Func: pyPosixGetTerminalSize, Signature: "($module, fd=1, /)", Doc: "Returns the size of a terminal, by default that of standard output."},
 	{Name: "ttyname", Func: pyPosixTtyname, Signature: "($module, fd, /)", Doc: "Returns the path of a terminal."},
 	{Name: "ctermid", Func: pyPosixCtermid, Signature: "($module, /)", Doc: "Returns the path of the controlling terminal."},
@@ -205,97 +168,9 @@ var pyObjectDefineModulePosixAddFunctions2 = [...]object.Method{
 	{Name: "listxattr", Func: pyPosixListxattr, Signature: "($module, /, path=None, *, follow_symlinks=True)", Doc: "Returns the names of a file's extended attributes."},
 }
 
-var pyScandirIteratorTypeAddMethods = [...]object.Method{
-	{Name: "close", Func: pyScandirIteratorClose, Signature: "($self, /)", Doc: ""},
-	{Name: "__enter__", Func: pyScandirIteratorEnter, Signature: "($self, /)", Doc: ""},
-	{Name: "__exit__", Func: pyScandirIteratorExit, Signature: "($self, /, *args)", Doc: ""},
-}
-
-var pyDirEntryTypeAddGetSets = [...]object.GetSet{
-	{Name: "name", Get: pyDirEntryName, Member: true},
-	{Name: "path", Get: pyDirEntryPath, Doc: "The name, joined to the path that scandir was given.", Member: true},
-}
-
-var pyDirEntryTypeAddMethods = [...]object.Method{
-	{Name: "__fspath__", Func: pyDirEntryFspath, Signature: "($self, /)", Doc: "The name, joined to the path that scandir was given."},
-	{Name: "inode", Func: pyDirEntryInode, Signature: "($self, /)", Doc: "Returns the file's inode number."},
-	{Name: "stat", Func: pyDirEntryStat, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Returns the file's status, which it remembers."},
-	{Name: "is_dir", Func: pyDirEntryIsDir, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Reports whether the entry is a directory."},
-	{Name: "is_file", Func: pyDirEntryIsFile, Signature: "($self, /, *, follow_symlinks=True)", Doc: "Reports whether the entry is a regular file."},
-	{Name: "is_symlink", Func: pyDirEntryIsSymlink, Signature: "($self, /)", Doc: "Reports whether the entry is a symbolic link."},
-	{Name: "is_junction", Func: pyDirEntryIsJunction, Signature: "($self, /)", Doc: "Returns False, since only Windows has junctions."},
-	{Name: "__class_getitem__", Func: pyDirEntryClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
-}
-
 var pySchedParamTypeAddMethods = [...]object.Method{
 	{Name: "__reduce__", Func: pySchedParamReduce, Signature: "($self, /)", Doc: ""},
 }
-
-func pyPosixOpen(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [4]object.Value
-	_, _, bindErr := pyPosixOpenParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.Path
-	if err := a0.FromArgument(t, bound[0], "open", "path"); err != nil {
-		return object.Null, err
-	}
-	var a1 int32
-	if v, err := t.ToInt32(bound[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	var a2 int32
-	if !bound[2].IsNull() {
-		if v, err := t.ToInt32(bound[2]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 511
-	}
-	var a3 oscall.DirFD
-	if !bound[3].IsNull() {
-		if err := a3.FromPython(t, bound[3]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a3.FromPython(t, object.None); err != nil {
-			return object.Null, err
-		}
-	}
-	result0, callErr := open(t, a0, a1, a2, a3)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int(result0), nil
-}
-
-var pyPosixOpenParameters = object.Parameters{Function: "open", Qualified: "posix.open", Names: []string{"path", "flags", "mode", "dir_fd"}, PosOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixCloseParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := closeDescriptor(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixCloseParameters = object.Parameters{Function: "close", Qualified: "posix.close", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixCloserange(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 2 || len(args) > 2 {
@@ -498,81 +373,6 @@ func pyPosixPipe2(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 
 var pyPosixPipe2Parameters = object.Parameters{Function: "pipe2", Qualified: "posix.pipe2", Names: []string{"flags"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixLseek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 3 || len(args) > 3 {
-		return object.Null, pyPosixLseekParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int
-	if v, err := t.ToInt(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	var a2 int32
-	if v, err := t.ToInt32(args[2]); err == nil {
-		a2 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := lseek(t, a0, a1, a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyPosixLseekParameters = object.Parameters{Function: "lseek", Qualified: "posix.lseek", Names: []string{"fd", "position", "whence"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixRead(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixReadParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int
-	if v, err := t.ToInt(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := read(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.NewBytes(result0).Value(), nil
-}
-
-var pyPosixReadParameters = object.Parameters{Function: "read", Qualified: "posix.read", Names: []string{"fd", "length"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixReadinto(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixReadintoParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := readInto(t, a0, args[1])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int(result0), nil
-}
-
-var pyPosixReadintoParameters = object.Parameters{Function: "readinto", Qualified: "posix.readinto", Names: []string{"fd", "buffer"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixPread(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 3 || len(args) > 3 {
 		return object.Null, pyPosixPreadParameters.Mismatch(len(args), kw)
@@ -603,32 +403,6 @@ func pyPosixPread(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 }
 
 var pyPosixPreadParameters = object.Parameters{Function: "pread", Qualified: "posix.pread", Names: []string{"fd", "length", "offset"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixWrite(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixWriteParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 []byte
-	a1Buffer, err := t.GetBuffer(args[1], object.BufferSimple)
-	if err != nil {
-		return object.Null, err
-	}
-	defer a1Buffer.Release(t)
-	a1 = a1Buffer.Data
-	result0, callErr := write(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int(result0), nil
-}
-
-var pyPosixWriteParameters = object.Parameters{Function: "write", Qualified: "posix.write", Names: []string{"fd", "data"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixPwrite(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 3 || len(args) > 3 {
@@ -1060,295 +834,6 @@ func pyPosixLockf(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 
 var pyPosixLockfParameters = object.Parameters{Function: "lockf", Qualified: "posix.lockf", Names: []string{"fd", "command", "length"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixListdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixListdirParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.OptionalTarget
-	if !bound[0].IsNull() {
-		if err := a0.FromArgument(t, bound[0], "listdir", "path"); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a0.FromArgument(t, object.None, "listdir", "path"); err != nil {
-			return object.Null, err
-		}
-	}
-	result0, callErr := listdir(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPosixListdirParameters = object.Parameters{Function: "listdir", Qualified: "posix.listdir", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixScandir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixScandirParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.OptionalTarget
-	if !bound[0].IsNull() {
-		if err := a0.FromArgument(t, bound[0], "scandir", "path"); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a0.FromArgument(t, object.None, "scandir", "path"); err != nil {
-			return object.Null, err
-		}
-	}
-	result0, callErr := scandir(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPosixScandirParameters = object.Parameters{Function: "scandir", Qualified: "posix.scandir", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyScandirIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[scandirIterator](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.next()
-	t.Unlock()
-	return result0, nil
-}
-
-func pyScandirIteratorClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[scandirIterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyScandirIteratorCloseParameters.Mismatch(len(args), kw)
-	}
-	t.Lock(&receiver.Lock)
-	receiver.close()
-	t.Unlock()
-	return object.None, nil
-}
-
-var pyScandirIteratorCloseParameters = object.Parameters{Function: "close", Qualified: "ScandirIterator.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyScandirIteratorEnter(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[scandirIterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyScandirIteratorEnterParameters.Mismatch(len(args), kw)
-	}
-	t.Lock(&receiver.Lock)
-	result0 := receiver.enter()
-	t.Unlock()
-	return object.ValueOrNone(result0), nil
-}
-
-var pyScandirIteratorEnterParameters = object.Parameters{Function: "__enter__", Qualified: "ScandirIterator.__enter__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyScandirIteratorExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[scandirIterator](args[0])
-	args = args[1:]
-	if kw != nil {
-		return object.Null, pyScandirIteratorExitParameters.Mismatch(len(args), kw)
-	}
-	t.Lock(&receiver.Lock)
-	receiver.exit(args[min(len(args), 0):])
-	t.Unlock()
-	return object.None, nil
-}
-
-var pyScandirIteratorExitParameters = object.Parameters{Function: "__exit__", Qualified: "ScandirIterator.__exit__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKw: false, IsSlot: false}
-
-func pyDirEntryName(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.Cast[dirEntry](self).name.OrNone(), nil
-}
-
-func pyDirEntryPath(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[dirEntry](self)
-	result0 := receiver.fullPath()
-	return result0, nil
-}
-
-func pyDirEntryFspath(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyDirEntryFspathParameters.Mismatch(len(args), kw)
-	}
-	result0 := receiver.fullPath()
-	return result0, nil
-}
-
-var pyDirEntryFspathParameters = object.Parameters{Function: "__fspath__", Qualified: "DirEntry.__fspath__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryInode(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyDirEntryInodeParameters.Mismatch(len(args), kw)
-	}
-	result0 := receiver.inode()
-	return object.Uint64(result0), nil
-}
-
-var pyDirEntryInodeParameters = object.Parameters{Function: "inode", Qualified: "DirEntry.inode", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryStat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	var bound [1]object.Value
-	_, _, bindErr := pyDirEntryStatParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a1 bool
-	if !bound[0].IsNull() {
-		if v, err := t.Truth(bound[0]); err == nil {
-			a1 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a1 = true
-	}
-	result0, callErr := receiver.stat(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyDirEntryStatParameters = object.Parameters{Function: "stat", Qualified: "DirEntry.stat", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryIsDir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	var bound [1]object.Value
-	_, _, bindErr := pyDirEntryIsDirParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a1 bool
-	if !bound[0].IsNull() {
-		if v, err := t.Truth(bound[0]); err == nil {
-			a1 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a1 = true
-	}
-	result0, callErr := receiver.isDir(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Bool(result0), nil
-}
-
-var pyDirEntryIsDirParameters = object.Parameters{Function: "is_dir", Qualified: "DirEntry.is_dir", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryIsFile(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	var bound [1]object.Value
-	_, _, bindErr := pyDirEntryIsFileParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a1 bool
-	if !bound[0].IsNull() {
-		if v, err := t.Truth(bound[0]); err == nil {
-			a1 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a1 = true
-	}
-	result0, callErr := receiver.isFile(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Bool(result0), nil
-}
-
-var pyDirEntryIsFileParameters = object.Parameters{Function: "is_file", Qualified: "DirEntry.is_file", Names: []string{"follow_symlinks"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryIsSymlink(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyDirEntryIsSymlinkParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.isSymlink(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Bool(result0), nil
-}
-
-var pyDirEntryIsSymlinkParameters = object.Parameters{Function: "is_symlink", Qualified: "DirEntry.is_symlink", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryIsJunction(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[dirEntry](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyDirEntryIsJunctionParameters.Mismatch(len(args), kw)
-	}
-	result0 := receiver.isJunction()
-	return object.Bool(result0), nil
-}
-
-var pyDirEntryIsJunctionParameters = object.Parameters{Function: "is_junction", Qualified: "DirEntry.is_junction", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyDirEntryRepr(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[dirEntry](self)
-	result0, callErr := receiver.repr(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.StrValue(result0), nil
-}
-
-func pyDirEntryClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[object.Type](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyDirEntryClassGetitemParameters.Mismatch(len(args), kw)
-	}
-	result0 := dirEntryAlias(receiver, args[0])
-	return result0, nil
-}
-
-var pyDirEntryClassGetitemParameters = object.Parameters{Function: "__class_getitem__", Qualified: "DirEntry.__class_getitem__", Names: []string{"item"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixGetcwd(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixGetcwdParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := getcwd(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyPosixGetcwdParameters = object.Parameters{Function: "getcwd", Qualified: "posix.getcwd", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixGetcwdb(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixGetcwdbParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := getcwdb(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPosixGetcwdbParameters = object.Parameters{Function: "getcwdb", Qualified: "posix.getcwdb", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixChdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [1]object.Value
 	_, _, bindErr := pyPosixChdirParameters.Bind(args, kw, bound[:])
@@ -1405,45 +890,6 @@ func pyPosixChroot(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 }
 
 var pyPosixChrootParameters = object.Parameters{Function: "chroot", Qualified: "posix.chroot", Names: []string{"path"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixMkdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [3]object.Value
-	_, _, bindErr := pyPosixMkdirParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.Path
-	if err := a0.FromArgument(t, bound[0], "mkdir", "path"); err != nil {
-		return object.Null, err
-	}
-	var a1 int32
-	if !bound[1].IsNull() {
-		if v, err := t.ToInt32(bound[1]); err == nil {
-			a1 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a1 = 511
-	}
-	var a2 oscall.DirFD
-	if !bound[2].IsNull() {
-		if err := a2.FromPython(t, bound[2]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a2.FromPython(t, object.None); err != nil {
-			return object.Null, err
-		}
-	}
-	callErr := mkdir(t, a0, a1, a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixMkdirParameters = object.Parameters{Function: "mkdir", Qualified: "posix.mkdir", Names: []string{"path", "mode", "dir_fd"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixRmdir(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
@@ -1713,35 +1159,6 @@ func pyPosixSymlink(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 }
 
 var pyPosixSymlinkParameters = object.Parameters{Function: "symlink", Qualified: "posix.symlink", Names: []string{"src", "dst", "target_is_directory", "dir_fd"}, PosOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixReadlink(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [2]object.Value
-	_, _, bindErr := pyPosixReadlinkParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.Path
-	if err := a0.FromArgument(t, bound[0], "readlink", "path"); err != nil {
-		return object.Null, err
-	}
-	var a1 oscall.DirFD
-	if !bound[1].IsNull() {
-		if err := a1.FromPython(t, bound[1]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a1.FromPython(t, object.None); err != nil {
-			return object.Null, err
-		}
-	}
-	result0, callErr := readlink(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyPosixReadlinkParameters = object.Parameters{Function: "readlink", Qualified: "posix.readlink", Names: []string{"path", "dir_fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixMknod(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [4]object.Value
@@ -2031,31 +1448,6 @@ func pyPosixTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 
 var pyPosixTruncateParameters = object.Parameters{Function: "truncate", Qualified: "posix.truncate", Names: []string{"path", "length"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixFtruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixFtruncateParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int
-	if v, err := t.ToInt(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := ftruncate(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixFtruncateParameters = object.Parameters{Function: "ftruncate", Qualified: "posix.ftruncate", Names: []string{"fd", "length"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixUmask(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyPosixUmaskParameters.Mismatch(len(args), kw)
@@ -2136,16 +1528,6 @@ func pyPosixUtime(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 }
 
 var pyPosixUtimeParameters = object.Parameters{Function: "utime", Qualified: "posix.utime", Names: []string{"path", "times", "ns", "dir_fd", "follow_symlinks"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixGetpid(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixGetpidParameters.Mismatch(len(args), kw)
-	}
-	result0 := getpid()
-	return object.Int(result0), nil
-}
-
-var pyPosixGetpidParameters = object.Parameters{Function: "getpid", Qualified: "posix.getpid", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixGetppid(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {
@@ -2565,92 +1947,6 @@ func pyPosixGetlogin(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 
 var pyPosixGetloginParameters = object.Parameters{Function: "getlogin", Qualified: "posix.getlogin", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixCreateEnviron(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixCreateEnvironParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := environment(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPosixCreateEnvironParameters = object.Parameters{Function: "_create_environ", Qualified: "posix._create_environ", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixPutenv(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pyPosixPutenvParameters.Mismatch(len(args), kw)
-	}
-	var a0 oscall.Encoded
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	var a1 oscall.Encoded
-	if err := a1.FromPython(t, args[1]); err != nil {
-		return object.Null, err
-	}
-	callErr := putenv(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixPutenvParameters = object.Parameters{Function: "putenv", Qualified: "posix.putenv", Names: []string{"name", "value"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixUnsetenv(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixUnsetenvParameters.Mismatch(len(args), kw)
-	}
-	var a0 oscall.Encoded
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	callErr := unsetenv(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixUnsetenvParameters = object.Parameters{Function: "unsetenv", Qualified: "posix.unsetenv", Names: []string{"name"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixStrerror(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixStrerrorParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0 := strerror(a0)
-	return object.StrValue(result0), nil
-}
-
-var pyPosixStrerrorParameters = object.Parameters{Function: "strerror", Qualified: "posix.strerror", Names: []string{"code"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixUrandom(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixUrandomParameters.Mismatch(len(args), kw)
-	}
-	var a0 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := urandom(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.NewBytes(result0).Value(), nil
-}
-
-var pyPosixUrandomParameters = object.Parameters{Function: "urandom", Qualified: "posix.urandom", Names: []string{"size"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixGetrandom(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
 	_, _, bindErr := pyPosixGetrandomParameters.Bind(args, kw, bound[:])
@@ -2695,16 +1991,6 @@ func pyPosixUname(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 
 var pyPosixUnameParameters = object.Parameters{Function: "uname", Qualified: "posix.uname", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixCpuCount(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyPosixCpuCountParameters.Mismatch(len(args), kw)
-	}
-	result0 := cpuCount(t)
-	return object.Int(result0), nil
-}
-
-var pyPosixCpuCountParameters = object.Parameters{Function: "cpu_count", Qualified: "posix.cpu_count", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyPosixGetloadavg(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyPosixGetloadavgParameters.Mismatch(len(args), kw)
@@ -2730,27 +2016,6 @@ func pyPosixTimes(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 }
 
 var pyPosixTimesParameters = object.Parameters{Function: "times", Qualified: "posix.times", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixExitParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := exit(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyPosixExitParameters = object.Parameters{Function: "_exit", Qualified: "posix._exit", Names: []string{"status"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixAbort(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {
@@ -3941,98 +3206,9 @@ func pyPosixTimerfdGettimeNs(t *object.Thread, args []object.Value, kw *object.T
 
 var pyPosixTimerfdGettimeNsParameters = object.Parameters{Function: "timerfd_gettime_ns", Qualified: "posix.timerfd_gettime_ns", Names: []string{"fd"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyPosixStat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [3]object.Value
-	_, _, bindErr := pyPosixStatParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.Target
-	if err := a0.FromArgument(t, bound[0], "stat", "path"); err != nil {
-		return object.Null, err
-	}
-	var a1 oscall.DirFD
-	if !bound[1].IsNull() {
-		if err := a1.FromPython(t, bound[1]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a1.FromPython(t, object.None); err != nil {
-			return object.Null, err
-		}
-	}
-	var a2 bool
-	if !bound[2].IsNull() {
-		if v, err := t.Truth(bound[2]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = true
-	}
-	result0, callErr := stat(t, a0, a1, a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyPosixStatParameters = object.Parameters{Function: "stat", Qualified: "posix.stat", Names: []string{"path", "dir_fd", "follow_symlinks"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixLstat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [2]object.Value
-	_, _, bindErr := pyPosixLstatParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 oscall.Path
-	if err := a0.FromArgument(t, bound[0], "lstat", "path"); err != nil {
-		return object.Null, err
-	}
-	var a1 oscall.DirFD
-	if !bound[1].IsNull() {
-		if err := a1.FromPython(t, bound[1]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a1.FromPython(t, object.None); err != nil {
-			return object.Null, err
-		}
-	}
-	result0, callErr := lstat(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyPosixLstatParameters = object.Parameters{Function: "lstat", Qualified: "posix.lstat", Names: []string{"path", "dir_fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixFstat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixFstatParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0, callErr := fstat(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyPosixFstatParameters = object.Parameters{Function: "fstat", Qualified: "posix.fstat", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixAccess(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+func pyPosixAccess2(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [5]object.Value
-	_, _, bindErr := pyPosixAccessParameters.Bind(args, kw, bound[:])
+	_, _, bindErr := pyPosixAccess2Parameters.Bind(args, kw, bound[:])
 	if bindErr != nil {
 		return object.Null, bindErr
 	}
@@ -4083,7 +3259,7 @@ func pyPosixAccess(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	return object.Bool(result0), nil
 }
 
-var pyPosixAccessParameters = object.Parameters{Function: "access", Qualified: "posix.access", Names: []string{"path", "mode", "dir_fd", "effective_ids", "follow_symlinks"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+var pyPosixAccess2Parameters = object.Parameters{Function: "access", Qualified: "posix.access", Names: []string{"path", "mode", "dir_fd", "effective_ids", "follow_symlinks"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixStatvfs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [1]object.Value
@@ -4171,40 +3347,6 @@ func pyPosixMakedev(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 }
 
 var pyPosixMakedevParameters = object.Parameters{Function: "makedev", Qualified: "posix.makedev", Names: []string{"major", "minor"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixIsatty(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyPosixIsattyParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0 := isatty(t, a0)
-	return object.Bool(result0), nil
-}
-
-var pyPosixIsattyParameters = object.Parameters{Function: "isatty", Qualified: "posix.isatty", Names: []string{"fd"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPosixDeviceEncoding(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, _, bindErr := pyPosixDeviceEncodingParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a0 int32
-	if v, err := t.ToInt32(bound[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	result0 := deviceEncoding(t, a0)
-	return result0, nil
-}
-
-var pyPosixDeviceEncodingParameters = object.Parameters{Function: "device_encoding", Qualified: "posix.device_encoding", Names: []string{"fd"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixGetTerminalSize(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 1 {

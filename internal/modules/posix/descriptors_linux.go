@@ -1,37 +1,12 @@
 package posix
 
 import (
-	"syscall"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
 )
-
-// open opens a file and returns its descriptor, which children do not inherit.
-//
-//py:function posix.open(path, flags, mode=511, *, dir_fd=None)
-func open(t *object.Thread, path oscall.Path, flags, mode int32, dir oscall.DirFD) (fd int, err error) {
-	if err := t.Audit("open", path.Object, object.None, intValue(flags|unix.O_CLOEXEC)); err != nil {
-		return 0, err
-	}
-	err = oscall.TryOpening(t, func() (err error) {
-		fd, err = t.Interp.Host.Open(int(dir), path.Name, int(flags), uint32(mode))
-		return err
-	})
-	return fd, oscall.Error(t, err, &path)
-}
-
-// closeDescriptor closes a descriptor.
-//
-//py:function posix.close(fd)
-func closeDescriptor(t *object.Thread, fd int32) (err error) {
-	t.Interp.Host.FlushDirty() // a file object may be holding output for it
-	t.Blocking(func() { err = t.Interp.Host.Close(int(fd)) })
-	return oscall.Error(t, err)
-}
 
 // closeRange closes the descriptors from fd_low up to but not including fd_high, ignoring errors.
 //
@@ -103,63 +78,11 @@ func pipe2(t *object.Thread, flags int32) (*object.Tuple, error) {
 	return oscall.Ints(ends[:]...), oscall.Error(t, err)
 }
 
-// lseek moves a descriptor's position, and returns the new one.
-//
-//py:function posix.lseek(fd, position, whence, /)
-func lseek(t *object.Thread, fd int32, offset int, whence int32) (int64, error) {
-	position, err := t.Interp.Host.Lseek(int(fd), int64(offset), int(whence))
-	return position, oscall.Error(t, err)
-}
-
-// readBytes returns what one call reads into a buffer of the given size.
-func readBytes(t *object.Thread, grant host.Grant, size int, read func(p []byte) (int, error)) ([]byte, error) {
-	if size < 0 {
-		return nil, t.ToException(syscall.EINVAL)
-	}
-	t.Interp.Host.FlushDirty()
-	return oscall.Fill(t, size, func(p []byte) (int, error) {
-		return oscall.Get(t, grant, func() (int, error) { return read(p) })
-	})
-}
-
-// checkedByHost is the grant for a call that the host checks itself, because a stream may stand in for the descriptor.
-const checkedByHost host.Grant = 0
-
-// read returns at most length bytes from a descriptor.
-//
-//py:function posix.read(fd, length, /)
-func read(t *object.Thread, fd int32, size int) ([]byte, error) {
-	return readBytes(t, checkedByHost, size, func(p []byte) (int, error) { return t.Interp.Host.Read(&t.Waker, int(fd), p) })
-}
-
-// readInto fills a buffer from a descriptor, and returns the number of bytes.
-//
-//py:function posix.readinto(fd, buffer, /)
-func readInto(t *object.Thread, fd int32, target object.Value) (int, error) {
-	buffer, err := oscall.WritableBuffer(t, target, "readinto")
-	if err != nil {
-		return 0, err
-	}
-	defer buffer.Release(t)
-	return oscall.Get(t, checkedByHost, func() (int, error) { return t.Interp.Host.Read(&t.Waker, int(fd), buffer.Data) })
-}
-
 // pread is read at an offset, leaving the position alone.
 //
 //py:function posix.pread(fd, length, offset, /)
 func pread(t *object.Thread, fd int32, size, offset int) ([]byte, error) {
 	return readBytes(t, host.Files, size, func(p []byte) (int, error) { return unix.Pread(int(fd), p, int64(offset)) })
-}
-
-// write writes bytes to a descriptor, and returns how many it took.
-//
-//py:function posix.write(fd, data, /)
-func write(t *object.Thread, fd int32, data []byte) (int, error) {
-	n, err := oscall.Get(t, checkedByHost, func() (int, error) { return t.Interp.Host.Write(&t.Waker, int(fd), data) })
-	if err == nil && n < len(data) {
-		err = t.Poll() // a signal may be why
-	}
-	return n, err
 }
 
 // pwrite is write at an offset, leaving the position alone.

@@ -10,43 +10,6 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// An event is an audit event that has yet to be raised.
-type event struct {
-	name string
-	args []object.Value
-}
-
-func audit(name string, args ...object.Value) event { return event{name, args} }
-
-// do raises the event, and then makes the call that it announces.
-func (e event) do(t *object.Thread, grant host.Grant, call func() error, paths ...*oscall.Path) error {
-	if err := t.Audit(e.name, e.args...); err != nil {
-		return err
-	}
-	return oscall.Do(t, grant, call, paths...)
-}
-
-// getcwd returns the working directory.
-//
-//py:function posix.getcwd()
-func getcwd(t *object.Thread) (object.Value, error) {
-	dir, err := workingDirectory(t)
-	return oscall.Decode(dir), err
-}
-
-// getcwdb returns the working directory as bytes.
-//
-//py:function posix.getcwdb()
-func getcwdb(t *object.Thread) (*object.Bytes, error) {
-	dir, err := workingDirectory(t)
-	return object.BytesFromString(dir), err
-}
-
-func workingDirectory(t *object.Thread) (string, error) {
-	dir, err := t.Interp.Host.Getwd()
-	return dir, oscall.Error(t, err)
-}
-
 // chdir changes the working directory.
 //
 //py:function posix.chdir(path)
@@ -71,15 +34,6 @@ func fchdir(t *object.Thread, fd oscall.File) error {
 //py:function posix.chroot(path)
 func chroot(t *object.Thread, path oscall.Path) error {
 	return oscall.Do(t, host.Files|host.Processes, func() error { return unix.Chroot(path.Name) }, &path)
-}
-
-// mkdir makes a directory.
-//
-//py:function posix.mkdir(path, mode=511, *, dir_fd=None)
-func mkdir(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD) error {
-	return audit("os.mkdir", path.Object, intValue(mode), dir.Value()).do(t, host.Files, func() error {
-		return t.Interp.Host.Mkdir(int(dir), path.Name, uint32(mode))
-	}, &path)
 }
 
 // rmdir removes an empty directory.
@@ -131,14 +85,6 @@ func symlink(t *object.Thread, target, path oscall.Path, _ bool, dir oscall.DirF
 	return audit("os.symlink", target.Object, path.Object, dir.Value()).do(t, host.Files, func() error {
 		return unix.Symlinkat(target.Name, int(dir), path.Name)
 	}, &target, &path)
-}
-
-// readlink returns what a symbolic link points to.
-//
-//py:function posix.readlink(path, *, dir_fd=None)
-func readlink(t *object.Thread, path oscall.Path, dir oscall.DirFD) (object.Value, error) {
-	target, err := oscall.Get(t, host.Files, func() (string, error) { return t.Interp.Host.Readlink(int(dir), path.Name) }, &path)
-	return path.Like(target), err
 }
 
 // mknod makes a file of the kind that the mode says.
@@ -224,15 +170,6 @@ func truncate(t *object.Thread, path oscall.Target, length int) error {
 	return audit("os.truncate", path.Object, object.Int(length)).do(t, host.Files, func() error {
 		return unix.Truncate(path.Name, int64(length))
 	}, &path.Path)
-}
-
-// ftruncate sets the size of an open file.
-//
-//py:function posix.ftruncate(fd, length, /)
-func ftruncate(t *object.Thread, fd int32, length int) error {
-	return audit("os.truncate", intValue(fd), object.Int(length)).do(t, host.Files, func() error {
-		return t.Interp.Host.Ftruncate(int(fd), int64(length))
-	})
 }
 
 // umask sets the permissions that new files do not get, and returns the old setting.

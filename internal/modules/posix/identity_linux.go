@@ -17,13 +17,6 @@ import (
 // This file holds who the process is. Changes of user
 // and group go through package syscall, which makes them on every kernel thread.
 
-func change(t *object.Thread, call func() error) error { return oscall.Do(t, host.Processes, call) }
-
-// getpid returns the ID of this process.
-//
-//py:function posix.getpid()
-func getpid() int { return unix.Getpid() }
-
 // getppid returns the ID of the parent process.
 //
 //py:function posix.getppid()

@@ -12,14 +12,6 @@ import (
 	"github.com/krait/krait/internal/types/structseq"
 )
 
-// exit ends the process at once, with no clean-up.
-//
-//py:function posix._exit(status)
-func exit(t *object.Thread, status int32) error {
-	t.Interp.Host.FlushDirty()
-	return change(t, func() error { unix.Exit(int(status)); return nil })
-}
-
 // abort ends the process with SIGABRT.
 //
 //py:function posix.abort()

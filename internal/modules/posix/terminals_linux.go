@@ -12,27 +12,6 @@ import (
 	"github.com/krait/krait/internal/types/structseq"
 )
 
-// The size of a terminal, in characters.
-var terminalSizeType = structseq.Define("os.terminal_size", "columns lines")
-
-// isatty reports whether a descriptor is a terminal.
-//
-//py:function posix.isatty(fd, /)
-func isatty(t *object.Thread, fd int32) bool { return t.Interp.Host.IsTerminal(int(fd)) }
-
-// deviceEncoding returns the encoding of a terminal, or None for another descriptor.
-//
-//py:function posix.device_encoding(fd)
-func deviceEncoding(t *object.Thread, fd int32) object.Value {
-	switch {
-	case !isatty(t, fd):
-		return object.None
-	case t.Interp.Config.UTF8Mode:
-		return object.StrValue("utf-8")
-	}
-	return object.StrValue("UTF-8")
-}
-
 // terminalSize returns the size of a terminal, by default that of standard output.
 //
 //py:function posix.get_terminal_size(fd=1, /)

@@ -47,7 +47,7 @@ func setup(t *object.Thread, m *object.Module) error {
 
 // Edits reports whether ReadLine should be used for these streams.
 func Edits(t *object.Thread, stdin, stdout object.Value) bool {
-	if !state.Of(t).imported || t.Interp.Host.Getenv("TERM") == "dumb" {
+	if !canEdit || !state.Of(t).imported || t.Interp.Host.Getenv("TERM") == "dumb" {
 		return false
 	}
 	for fd, stream := range [...]object.Value{stdin, stdout} {

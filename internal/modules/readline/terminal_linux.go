@@ -13,6 +13,9 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
+// canEdit says whether this system's terminals can be put in raw mode.
+const canEdit = true
+
 const standardInput, standardOutput = 0, 1
 
 type terminal struct {

@@ -11,21 +11,11 @@ import (
 func init() {
 	itimerError.Doc = "An interval timer could not be read or set."
 	signalInfoType.Doc = "What is known of a signal that arrived. Go reports only its number, so the other fields are None."
-	object.DefineModule("_signal").Doc = "Handlers for signals, and ways to send, block and wait for them."
-	object.DefineModule("_signal").Setup = setup
-	object.DefineModule("_signal").AddFunctions(pyObjectDefineModuleSignalAddFunctions[:])
-	object.DefineModule("_thread").AddFunctions(pyObjectDefineModuleThreadAddFunctions[:])
+	object.DefineModule("_signal").AddFunctions(pyObjectDefineModuleSignalAddFunctions2[:])
 }
 
-var pyObjectDefineModuleSignalAddFunctions = [...]object.Method{
-	{Name: "default_int_handler", Func: pySignalDefaultIntHandler, Signature: "($module, signalnum, frame, /)", Doc: "Raises KeyboardInterrupt. It is the first handler of SIGINT."},
-	{Name: "getsignal", Func: pySignalGetsignal, Signature: "($module, signalnum, /)", Doc: "Returns what handles a signal: SIG_DFL, SIG_IGN or a callable."},
-	{Name: "signal", Func: pySignalSignal, Signature: "($module, signalnum, handler, /)", Doc: "Sets what handles a signal, and returns what did before.\nA callable is given the signal's number and the interrupted frame."},
+var pyObjectDefineModuleSignalAddFunctions2 = [...]object.Method{
 	{Name: "set_wakeup_fd", Func: pySignalSetWakeupFd, Signature: "($module, fd, /, *, warn_on_full_buffer=True)", Doc: "Has the number of each signal that arrives written to a non-blocking\ndescriptor, or nowhere if it is -1. It returns the previous descriptor."},
-	{Name: "raise_signal", Func: pySignalRaiseSignal, Signature: "($module, signalnum, /)", Doc: "Sends a signal to this process."},
-	{Name: "pthread_kill", Func: pySignalPthreadKill, Signature: "($module, thread_id, signalnum, /)", Doc: "Sends a signal to this process. Python's handlers run in the main thread, whichever is named."},
-	{Name: "pause", Func: pySignalPause, Signature: "($module, /)", Doc: "Waits until a signal has been handled."},
-	{Name: "siginterrupt", Func: pySignalSiginterrupt, Signature: "($module, signalnum, flag, /)", Doc: "Only checks its arguments. Whatever the flag, a signal\ninterrupts a blocking call to run its handler, and the call is then made again."},
 	{Name: "strsignal", Func: pySignalStrsignal, Signature: "($module, signalnum, /)", Doc: "Returns the system's description of a signal, or None if it has none."},
 	{Name: "valid_signals", Func: pySignalValidSignals, Signature: "($module, /)", Doc: "Returns the set of all signal numbers."},
 	{Name: "pthread_sigmask", Func: pySignalPthreadSigmask, Signature: "($module, how, mask, /)", Doc: "Blocks or unblocks signals, and returns those that were blocked before."},
@@ -37,60 +27,6 @@ var pyObjectDefineModuleSignalAddFunctions = [...]object.Method{
 	{Name: "getitimer", Func: pySignalGetitimer, Signature: "($module, which, /)", Doc: "Returns the delay and the interval of a timer, in seconds."},
 	{Name: "setitimer", Func: pySignalSetitimer, Signature: "($module, which, seconds, interval=0.0, /)", Doc: "Has a timer fire after some seconds and then at an interval, and returns its old setting."},
 }
-
-var pyObjectDefineModuleThreadAddFunctions = [...]object.Method{
-	{Name: "interrupt_main", Func: pyThreadInterruptMain, Signature: "($module, signum=2, /)", Doc: "Acts as if the main thread had received a signal, if Python handles that signal."},
-}
-
-func pySignalDefaultIntHandler(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySignalDefaultIntHandlerParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := defaultInterruptHandler(a0, args[1])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySignalDefaultIntHandlerParameters = object.Parameters{Function: "default_int_handler", Qualified: "_signal.default_int_handler", Names: []string{"signalnum", "frame"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalGetsignal(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pySignalGetsignalParameters.Mismatch(len(args), kw)
-	}
-	var a0 number
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	result0 := getHandler(t, a0)
-	return result0, nil
-}
-
-var pySignalGetsignalParameters = object.Parameters{Function: "getsignal", Qualified: "_signal.getsignal", Names: []string{"signalnum"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalSignal(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySignalSignalParameters.Mismatch(len(args), kw)
-	}
-	var a0 number
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	result0, callErr := setHandler(t, a0, args[1])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pySignalSignalParameters = object.Parameters{Function: "signal", Qualified: "_signal.signal", Names: []string{"signalnum", "handler"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySignalSetWakeupFd(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
@@ -122,106 +58,6 @@ func pySignalSetWakeupFd(t *object.Thread, args []object.Value, kw *object.Tuple
 }
 
 var pySignalSetWakeupFdParameters = object.Parameters{Function: "set_wakeup_fd", Qualified: "_signal.set_wakeup_fd", Names: []string{"fd", "warn_on_full_buffer"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalRaiseSignal(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pySignalRaiseSignalParameters.Mismatch(len(args), kw)
-	}
-	var a0 int32
-	if v, err := t.ToInt32(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := raise(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySignalRaiseSignalParameters = object.Parameters{Function: "raise_signal", Qualified: "_signal.raise_signal", Names: []string{"signalnum"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalPthreadKill(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySignalPthreadKillParameters.Mismatch(len(args), kw)
-	}
-	var a0 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a0 = v
-	} else {
-		return object.Null, err
-	}
-	var a1 int32
-	if v, err := t.ToInt32(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	callErr := killThread(t, a0, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySignalPthreadKillParameters = object.Parameters{Function: "pthread_kill", Qualified: "_signal.pthread_kill", Names: []string{"thread_id", "signalnum"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyThreadInterruptMain(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 1 {
-		return object.Null, pyThreadInterruptMainParameters.Mismatch(len(args), kw)
-	}
-	var a0 number
-	if len(args) > 0 {
-		if err := a0.FromPython(t, args[0]); err != nil {
-			return object.Null, err
-		}
-	} else {
-		if err := a0.FromPython(t, object.Int(2)); err != nil {
-			return object.Null, err
-		}
-	}
-	callErr := interruptMain(t, a0)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyThreadInterruptMainParameters = object.Parameters{Function: "interrupt_main", Qualified: "_thread.interrupt_main", Names: []string{"signum"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalPause(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pySignalPauseParameters.Mismatch(len(args), kw)
-	}
-	callErr := pause(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pySignalPauseParameters = object.Parameters{Function: "pause", Qualified: "_signal.pause", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySignalSiginterrupt(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 2 || len(args) > 2 {
-		return object.Null, pySignalSiginterruptParameters.Mismatch(len(args), kw)
-	}
-	var a0 number
-	if err := a0.FromPython(t, args[0]); err != nil {
-		return object.Null, err
-	}
-	var a1 int32
-	if v, err := t.ToInt32(args[1]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	setInterrupting(a0, a1)
-	return object.None, nil
-}
-
-var pySignalSiginterruptParameters = object.Parameters{Function: "siginterrupt", Qualified: "_signal.siginterrupt", Names: []string{"signalnum", "flag"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySignalStrsignal(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {

@@ -14,6 +14,13 @@ func init() {
 }
 
 var pyObjectDefineModuleTimeAddFunctions = [...]object.Method{
+	{Name: "time_ns", Func: pyTimeTimeNs, Signature: "($module, /)", Doc: "Returns the nanoseconds since 1970."},
+	{Name: "time", Func: pyTimeTime, Signature: "($module, /)", Doc: "Returns the seconds since 1970."},
+	{Name: "monotonic_ns", Func: pyTimeMonotonicNs, Signature: "($module, /)", Doc: "Returns the nanoseconds on a clock that never goes back."},
+	{Name: "perf_counter_ns", Func: pyTimePerfCounterNs, Signature: "($module, /)", Doc: "Returns the nanoseconds on a clock that never goes back."},
+	{Name: "monotonic", Func: pyTimeMonotonic, Signature: "($module, /)", Doc: "Returns the seconds on a clock that never goes back."},
+	{Name: "perf_counter", Func: pyTimePerfCounter, Signature: "($module, /)", Doc: "Returns the seconds on a clock that never goes back."},
+	{Name: "sleep", Func: pyTimeSleep, Signature: "($module, seconds, /)", Doc: "Waits for at least that many seconds."},
 	{Name: "tzset", Func: pyTimeTzset, Signature: "($module, /)", Doc: "Sets the local time zone from the variable TZ."},
 	{Name: "gmtime", Func: pyTimeGmtime, Signature: "($module, seconds=None, /)", Doc: "Converts seconds since 1970, by default the present, to the calendar in UTC."},
 	{Name: "localtime", Func: pyTimeLocaltime, Signature: "($module, seconds=None, /)", Doc: "Converts seconds since 1970, by default the present, to the local calendar."},
@@ -23,6 +30,79 @@ var pyObjectDefineModuleTimeAddFunctions = [...]object.Method{
 	{Name: "ctime", Func: pyTimeCtime, Signature: "($module, seconds=None, /)", Doc: "Asctime(localtime(seconds))."},
 	{Name: "strptime", Func: pyTimeStrptime, Signature: "($module, /, *args)", Doc: "Parses text according to a format like those of strftime."},
 }
+
+func pyTimeTimeNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimeTimeNsParameters.Mismatch(len(args), kw)
+	}
+	result0 := wallNanoseconds()
+	return object.Int64(result0), nil
+}
+
+var pyTimeTimeNsParameters = object.Parameters{Function: "time_ns", Qualified: "time.time_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimeTime(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimeTimeParameters.Mismatch(len(args), kw)
+	}
+	result0 := wall()
+	return object.Float(result0), nil
+}
+
+var pyTimeTimeParameters = object.Parameters{Function: "time", Qualified: "time.time", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimeMonotonicNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimeMonotonicNsParameters.Mismatch(len(args), kw)
+	}
+	result0 := monotonicNanoseconds()
+	return object.Int64(result0), nil
+}
+
+var pyTimeMonotonicNsParameters = object.Parameters{Function: "monotonic_ns", Qualified: "time.monotonic_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimePerfCounterNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimePerfCounterNsParameters.Mismatch(len(args), kw)
+	}
+	result0 := monotonicNanoseconds()
+	return object.Int64(result0), nil
+}
+
+var pyTimePerfCounterNsParameters = object.Parameters{Function: "perf_counter_ns", Qualified: "time.perf_counter_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimeMonotonic(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimeMonotonicParameters.Mismatch(len(args), kw)
+	}
+	result0 := monotonic()
+	return object.Float(result0), nil
+}
+
+var pyTimeMonotonicParameters = object.Parameters{Function: "monotonic", Qualified: "time.monotonic", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimePerfCounter(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTimePerfCounterParameters.Mismatch(len(args), kw)
+	}
+	result0 := monotonic()
+	return object.Float(result0), nil
+}
+
+var pyTimePerfCounterParameters = object.Parameters{Function: "perf_counter", Qualified: "time.perf_counter", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTimeSleep(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyTimeSleepParameters.Mismatch(len(args), kw)
+	}
+	callErr := sleep(t, args[0])
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyTimeSleepParameters = object.Parameters{Function: "sleep", Qualified: "time.sleep", Names: []string{"seconds"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyTimeTzset(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {

@@ -9,16 +9,10 @@ import (
 )
 
 func init() {
-	object.DefineModule("time").AddFunctions(pyObjectDefineModuleTimeAddFunctions2[:])
+	object.DefineModule("time").AddFunctions(pyObjectDefineModuleTimeAddFunctions3[:])
 }
 
-var pyObjectDefineModuleTimeAddFunctions2 = [...]object.Method{
-	{Name: "time_ns", Func: pyTimeTimeNs, Signature: "($module, /)", Doc: "Returns the nanoseconds since 1970."},
-	{Name: "time", Func: pyTimeTime, Signature: "($module, /)", Doc: "Returns the seconds since 1970."},
-	{Name: "monotonic_ns", Func: pyTimeMonotonicNs, Signature: "($module, /)", Doc: "Returns the nanoseconds on a clock that never goes back."},
-	{Name: "perf_counter_ns", Func: pyTimePerfCounterNs, Signature: "($module, /)", Doc: "Returns the nanoseconds on a clock that never goes back."},
-	{Name: "monotonic", Func: pyTimeMonotonic, Signature: "($module, /)", Doc: "Returns the seconds on a clock that never goes back."},
-	{Name: "perf_counter", Func: pyTimePerfCounter, Signature: "($module, /)", Doc: "Returns the seconds on a clock that never goes back."},
+var pyObjectDefineModuleTimeAddFunctions3 = [...]object.Method{
 	{Name: "clock_gettime_ns", Func: pyTimeClockGettimeNs, Signature: "($module, clk_id, /)", Doc: "Returns the time on a clock, in nanoseconds."},
 	{Name: "clock_gettime", Func: pyTimeClockGettime, Signature: "($module, clk_id, /)", Doc: "Returns the time on a clock, in seconds."},
 	{Name: "process_time", Func: pyTimeProcessTime, Signature: "($module, /)", Doc: "Returns the seconds of processor time that the process has used."},
@@ -29,68 +23,7 @@ var pyObjectDefineModuleTimeAddFunctions2 = [...]object.Method{
 	{Name: "clock_settime_ns", Func: pyTimeClockSettimeNs, Signature: "($module, clk_id, time, /)", Doc: "Sets a clock, in nanoseconds."},
 	{Name: "clock_settime", Func: pyTimeClockSettime, Signature: "($module, clk_id, time, /)", Doc: "Sets a clock, in seconds."},
 	{Name: "get_clock_info", Func: pyTimeGetClockInfo, Signature: "($module, name, /)", Doc: "Describes the clock behind the function with that name."},
-	{Name: "sleep", Func: pyTimeSleep, Signature: "($module, seconds, /)", Doc: "Waits for at least that many seconds."},
 }
-
-func pyTimeTimeNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimeTimeNsParameters.Mismatch(len(args), kw)
-	}
-	result0 := wallNanoseconds()
-	return object.Int64(result0), nil
-}
-
-var pyTimeTimeNsParameters = object.Parameters{Function: "time_ns", Qualified: "time.time_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimeTime(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimeTimeParameters.Mismatch(len(args), kw)
-	}
-	result0 := wall()
-	return object.Float(result0), nil
-}
-
-var pyTimeTimeParameters = object.Parameters{Function: "time", Qualified: "time.time", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimeMonotonicNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimeMonotonicNsParameters.Mismatch(len(args), kw)
-	}
-	result0 := monotonicNanoseconds()
-	return object.Int64(result0), nil
-}
-
-var pyTimeMonotonicNsParameters = object.Parameters{Function: "monotonic_ns", Qualified: "time.monotonic_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimePerfCounterNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimePerfCounterNsParameters.Mismatch(len(args), kw)
-	}
-	result0 := monotonicNanoseconds()
-	return object.Int64(result0), nil
-}
-
-var pyTimePerfCounterNsParameters = object.Parameters{Function: "perf_counter_ns", Qualified: "time.perf_counter_ns", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimeMonotonic(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimeMonotonicParameters.Mismatch(len(args), kw)
-	}
-	result0 := monotonic()
-	return object.Float(result0), nil
-}
-
-var pyTimeMonotonicParameters = object.Parameters{Function: "monotonic", Qualified: "time.monotonic", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimePerfCounter(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyTimePerfCounterParameters.Mismatch(len(args), kw)
-	}
-	result0 := monotonic()
-	return object.Float(result0), nil
-}
-
-var pyTimePerfCounterParameters = object.Parameters{Function: "perf_counter", Qualified: "time.perf_counter", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyTimeClockGettimeNs(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {
@@ -263,16 +196,3 @@ func pyTimeGetClockInfo(t *object.Thread, args []object.Value, kw *object.Tuple)
 }
 
 var pyTimeGetClockInfoParameters = object.Parameters{Function: "get_clock_info", Qualified: "time.get_clock_info", Names: []string{"name"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyTimeSleep(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyTimeSleepParameters.Mismatch(len(args), kw)
-	}
-	callErr := sleep(t, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyTimeSleepParameters = object.Parameters{Function: "sleep", Qualified: "time.sleep", Names: []string{"seconds"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

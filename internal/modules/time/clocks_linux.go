@@ -22,36 +22,12 @@ var clocks = [...]oscall.Constant{
 	{Name: "CLOCK_THREAD_CPUTIME_ID", Value: unix.CLOCK_THREAD_CPUTIME_ID},
 }
 
-func toSeconds(nanoseconds int64) float64 { return float64(nanoseconds) / 1e9 }
-
-// wallNanoseconds returns the nanoseconds since 1970.
-//
-//py:function time.time_ns()
-func wallNanoseconds() int64 { return time.Now().UnixNano() }
-
-// wall returns the seconds since 1970.
-//
-//py:function time.time()
-func wall() float64 { return toSeconds(wallNanoseconds()) }
-
 // monotonicZero is when CLOCK_MONOTONIC read zero. Go reads that clock without a system call, but hides its value.
 var monotonicZero = sync.OnceValue(func() time.Time {
 	var reading unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &reading) // Linux always has this clock
 	return time.Now().Add(-time.Duration(reading.Nano()))
 })
-
-// monotonicNanoseconds returns the nanoseconds on a clock that never goes back.
-//
-//py:function time.monotonic_ns()
-//py:function time.perf_counter_ns()
-func monotonicNanoseconds() int64 { return int64(time.Since(monotonicZero())) }
-
-// monotonic returns the seconds on a clock that never goes back.
-//
-//py:function time.monotonic()
-//py:function time.perf_counter()
-func monotonic() float64 { return toSeconds(monotonicNanoseconds()) }
 
 var pinned = object.NewState[bool]()
 
@@ -146,37 +122,10 @@ func clockInfo(t *object.Thread, name string) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	info := object.NewDict()
-	info.SetText(t, "adjustable", object.Bool(clock == unix.CLOCK_REALTIME))
-	info.SetText(t, "implementation", object.StrValue("clock_gettime("+name+")"))
-	info.SetText(t, "monotonic", object.Bool(clock != unix.CLOCK_REALTIME))
-	info.SetText(t, "resolution", object.Float(step))
-	return t.CallDict(object.BuiltinTypeNamed("types.SimpleNamespace").Value(), nil, info)
+	return describeClock(t, "clock_gettime("+name+")", clock != unix.CLOCK_REALTIME, step)
 }
 
-// sleep waits for at least that many seconds.
-//
-//py:function time.sleep(seconds, /)
-func sleep(t *object.Thread, seconds object.Value) error {
-	if err := t.Audit("time.sleep", seconds); err != nil {
-		return err
-	}
-	duration, err := oscall.Duration(t, seconds, time.Second)
-	if err != nil {
-		return err
-	} else if duration < 0 {
-		return object.ValueError.Errorf("sleep length must be non-negative")
-	}
-	deadline := host.After(duration)
-	return oscall.Try(t, func() error {
-		left := deadline.Remaining()
-		if left >= time.Millisecond { // Go's timers are no finer than this
-			return t.Waker.Sleep(left)
-		} else if left == 0 {
-			runtime.Gosched()
-			return nil
-		}
-		short := unix.NsecToTimespec(int64(left))
-		return unix.Nanosleep(&short, nil)
-	})
+func sleepBriefly(d time.Duration) error {
+	short := unix.NsecToTimespec(int64(d))
+	return unix.Nanosleep(&short, nil)
 }

@@ -19,7 +19,7 @@ func classOfErrno(number syscall.Errno) *object.Type {
 		return object.BlockingIOError
 	case syscall.ECHILD:
 		return object.ChildProcessError
-	case syscall.EPIPE, syscall.ESHUTDOWN:
+	case syscall.EPIPE, errShutdown:
 		return object.BrokenPipeError
 	case syscall.ECONNABORTED:
 		return object.ConnectionAbortedError

@@ -3,8 +3,6 @@ package posix
 import (
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
@@ -145,36 +143,37 @@ func (e *dirEntry) stat(t *object.Thread, follow bool) (object.Value, error) {
 	return *cached, nil
 }
 
-func (e *dirEntry) isKind(t *object.Thread, kind uint8, follow bool) (bool, error) {
-	if e.Kind != unix.DT_UNKNOWN && (e.Kind != unix.DT_LNK || !follow) {
-		return e.Kind == kind, nil
+func (e *dirEntry) isKind(t *object.Thread, kind int, follow bool) (bool, error) {
+	if listed := int(e.Kind) << host.KindShift; listed != 0 && (listed != host.ModeLink || !follow) {
+		return listed == kind, nil
 	}
 	status, err := e.stat(t, follow)
 	if err != nil {
 		return false, object.Suppress(err, object.FileNotFoundError)
 	}
-	const kindShift = 12 // a DT_ constant is the top of the mode
-	return object.Cast[object.Tuple](status).At(0).SmallInt()>>kindShift == int(kind), nil
+	return object.Cast[object.Tuple](status).At(0).SmallInt()&host.ModeKind == kind, nil
 }
 
 // isDir reports whether the entry is a directory.
 //
 //py:method DirEntry.is_dir(*, follow_symlinks=True)
 func (e *dirEntry) isDir(t *object.Thread, follow bool) (bool, error) {
-	return e.isKind(t, unix.DT_DIR, follow)
+	return e.isKind(t, host.ModeDirectory, follow)
 }
 
 // isFile reports whether the entry is a regular file.
 //
 //py:method DirEntry.is_file(*, follow_symlinks=True)
 func (e *dirEntry) isFile(t *object.Thread, follow bool) (bool, error) {
-	return e.isKind(t, unix.DT_REG, follow)
+	return e.isKind(t, host.ModeRegular, follow)
 }
 
 // isSymlink reports whether the entry is a symbolic link.
 //
 //py:method DirEntry.is_symlink()
-func (e *dirEntry) isSymlink(t *object.Thread) (bool, error) { return e.isKind(t, unix.DT_LNK, false) }
+func (e *dirEntry) isSymlink(t *object.Thread) (bool, error) {
+	return e.isKind(t, host.ModeLink, false)
+}
 
 // isJunction returns False, since only Windows has junctions.
 //
