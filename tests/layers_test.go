@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"jit"},
 	{"types"},
 	{"modules", "importer", "report", "pycompile"},
+	{"stages"},
 	{"registry"},
 	{"interp"},
 }

@@ -42,8 +42,11 @@ func (w *way) String() string {
 	if w.mode == lower.Call {
 		return name
 	}
-	line := w.unit.Code.LineAt(int(w.unit.Offsets[w.pc]))
-	return fmt.Sprintf("%s (%s at line %d)", name, [...]string{lower.Loop: "loop", lower.Resume: "resuming"}[w.mode], line)
+	return fmt.Sprintf("%s (%s at line %d)", name, [...]string{lower.Loop: "loop", lower.Resume: "resuming"}[w.mode], w.line())
+}
+
+func (w *way) line() int {
+	return max(w.unit.Code.FirstLine, w.unit.Code.LineAt(int(w.unit.Offsets[w.pc])))
 }
 
 func versionOf(routines []*profile.Routine) (version uint32) {
@@ -183,10 +186,14 @@ func (code *compiled) invalidate(t *object.Thread) {
 	}
 }
 
+func takesDirectCalls(r *regcode.Routine) bool {
+	return lower.IsCallable(r) && r.Code.ParamCount() <= lower.MaxParameters
+}
+
 // interpretedEntry is where direct calls go while there is no code for them.
 func (u *unit) interpretedEntry() uintptr {
-	if count := u.Code.ParamCount(); lower.IsCallable(u.Routine.Routine) && count <= lower.MaxParameters {
-		if bridge := bridges()[count]; bridge != nil {
+	if takesDirectCalls(u.Routine.Routine) {
+		if bridge := bridges()[u.Code.ParamCount()]; bridge != nil {
 			return bridge.Address
 		}
 	}

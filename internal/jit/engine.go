@@ -104,7 +104,7 @@ func (e *Engine) unitFor(r *regcode.Routine) *unit {
 	if r.Compiled == nil {
 		u := &unit{}
 		u.Routine.Routine, u.call.unit = r, u
-		u.call.isGivenUp = !lower.IsCallable(r) || r.Code.ParamCount() > lower.MaxParameters
+		u.call.isGivenUp = !takesDirectCalls(r)
 		u.Entry = u.interpretedEntry()
 		r.Compiled = unsafe.Pointer(u)
 	}

@@ -5,6 +5,7 @@ package pycompile
 import (
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/compile"
+	"github.com/krait/krait/internal/compile/flow"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/syntax"
 	"github.com/krait/krait/internal/types/codetype"
@@ -31,19 +32,21 @@ type Job struct {
 	Flags          Flags
 	Optimize       int
 	FeatureVersion int
+	Disabled       flow.PassSet
+	Quiet          bool // no warnings are issued
 
 	source string // once it has been parsed
 }
 
 // NewJob returns a job with the interpreter's level of optimisation.
 func NewJob(t *object.Thread, filename *object.Str, mode syntax.Mode, flags Flags) *Job {
-	return &Job{T: t, Filename: filename, Mode: mode, Flags: flags, Optimize: t.Interp.Config.Optimize}
+	return &Job{T: t, Filename: filename, Mode: mode, Flags: flags, Optimize: t.Interp.Config.Optimize, Disabled: t.Interp.Config.DisabledPasses}
 }
 
 // Text compiles source that is already decoded.
 func Text(t *object.Thread, source string, filename *object.Str, mode syntax.Mode, flags Flags) (*object.Code, error) {
 	job := NewJob(t, filename, mode, flags)
-	return job.compileParsed(job.parseText(source))
+	return job.compileParsed(job.ParseText(source))
 }
 
 // Script compiles a file that the command runs itself, whose decoding errors name the file and line.
@@ -86,7 +89,7 @@ func (j *Job) compileParsed(tree syntax.Mod, err error) (*object.Code, error) {
 func (j *Job) Compile(tree syntax.Mod) (*object.Code, error) {
 	compiled, err := compile.Compile(tree, compile.Options{
 		Filename: j.Filename.Text(), Optimize: j.Optimize, Future: bytecode.Flags(j.Flags) & bytecode.FlagsFuture,
-		TopLevelAwait: j.Flags&TopLevelAwait != 0, Disabled: j.T.Interp.Config.DisabledPasses, Warn: j.warn,
+		TopLevelAwait: j.Flags&TopLevelAwait != 0, Disabled: j.Disabled, Warn: j.warn,
 	})
 	if err != nil {
 		return nil, j.TreeError(err)

@@ -24,7 +24,7 @@ func (j *Job) parseValue(source object.Value, indentation, wrongType string) (sy
 			_, err := j.T.CallMethod(s.Exact().Value(), object.Intern("encode"))
 			return nil, err
 		}
-		return j.parseText(strings.TrimLeft(s.Text(), indentation))
+		return j.ParseText(strings.TrimLeft(s.Text(), indentation))
 	}
 	buffer, err := j.T.GetBuffer(source, object.BufferSimple)
 	if err != nil {
@@ -36,11 +36,17 @@ func (j *Job) parseValue(source object.Value, indentation, wrongType string) (sy
 }
 
 func (j *Job) parseBytes(data []byte, path string) (syntax.Mod, error) {
-	source, err := syntax.Decode(data, path, j.decode)
+	source, err := j.Decode(data, path)
 	if err != nil {
-		return nil, j.SourceError(err)
+		return nil, err
 	}
-	return j.parseText(source)
+	return j.ParseText(source)
+}
+
+// Decode decodes source as it declares. The path, if there is one, is for messages.
+func (j *Job) Decode(data []byte, path string) (string, error) {
+	source, err := syntax.Decode(data, path, j.decode)
+	return source, j.SourceError(err)
 }
 
 // decode turns a codec's complaint into a fault in the source.
@@ -59,7 +65,8 @@ func (j *Job) decode(encoding string, data []byte) (string, error) {
 	return "", &syntax.Error{Msg: message.Text(), Offset: -1}
 }
 
-func (j *Job) parseText(source string) (syntax.Mod, error) {
+// ParseText parses source that is already decoded.
+func (j *Job) ParseText(source string) (syntax.Mod, error) {
 	const treeBytesPerByte = 16
 	if err := j.T.ReserveEach(len(source), treeBytesPerByte); err != nil {
 		return nil, err
@@ -83,6 +90,9 @@ func (j *Job) parseText(source string) (syntax.Mod, error) {
 // warn issues a SyntaxWarning. If the filters make it an error, it becomes a SyntaxError, which
 // shows the place.
 func (j *Job) warn(warning *syntax.Error) error {
+	if j.Quiet {
+		return nil
+	}
 	_, err := j.T.CallImported("_warnings", "warn_explicit",
 		object.StrValue(warning.Msg), object.SyntaxWarning.Value(), j.Filename.Value(), object.Int(warning.Line))
 	if object.Matches(err, object.SyntaxWarning) {

@@ -139,30 +139,43 @@ func (r *Routine) Operands(in *Instruction, read, write func(Operand)) {
 	visit(Dest, DestList, write)
 }
 
+// Spell gives an instruction's name and its operands, with each constant as describe spells it.
+func (r *Routine) Spell(in *Instruction, describe func(object.Value) string) (name, operands string) {
+	var sources, dests []string
+	r.Operands(in,
+		func(o Operand) { sources = append(sources, r.operandName(o, describe)) },
+		func(o Operand) { dests = append(dests, r.operandName(o, describe)) })
+	name, operands = in.Op.String(), strings.Join(sources, ", ")
+	switch in.Op {
+	case Compare, JumpCompare:
+		operands = strings.Join(sources, [...]string{" < ", " <= ", " == ", " != ", " > ", " >= "}[in.Sub&^Negated])
+		if in.Op == JumpCompare && in.Sub&Negated != 0 {
+			operands = "not " + operands
+		}
+	case Is, Contains:
+		operands = strings.Join(sources, map[Op][2]string{Is: {" is ", " is not "}, Contains: {" in ", " not in "}}[in.Op][in.Sub&1])
+	case JumpIs:
+		operands = strings.Join(sources, [...]string{" is not ", " is "}[in.Sub])
+	case JumpIf:
+		operands = [...]string{"not ", ""}[in.Sub] + operands
+	case Convert, SetFunctionPart, LoadBuiltin, LoadSpecial, Intrinsic1, Intrinsic2:
+		name += fmt.Sprint(".", in.Sub)
+	}
+	if len(dests) > 0 {
+		operands += " -> " + strings.Join(dests, ", ")
+	}
+	if in.Op.Jumps() {
+		operands += fmt.Sprint(" (to ", in.Target(), ")")
+	}
+	return name, strings.TrimSpace(operands)
+}
+
 // Dump lists the instructions, with each constant as describe spells it.
 func (r *Routine) Dump(describe func(object.Value) string) string {
 	var out strings.Builder
 	for pc := range r.Instructions {
-		in := &r.Instructions[pc]
-		var sources, dests []string
-		r.Operands(in,
-			func(o Operand) { sources = append(sources, r.operandName(o, describe)) },
-			func(o Operand) { dests = append(dests, r.operandName(o, describe)) })
-		fmt.Fprintf(&out, "%4d  ", pc)
-		if len(dests) > 0 {
-			out.WriteString(strings.Join(dests, ", ") + " = ")
-		}
-		out.WriteString(in.Op.String())
-		if in.Sub != 0 {
-			fmt.Fprintf(&out, ".%d", in.Sub)
-		}
-		if len(sources) > 0 {
-			out.WriteString(" " + strings.Join(sources, ", "))
-		}
-		if in.Op.Jumps() {
-			fmt.Fprintf(&out, " -> %d", in.Target())
-		}
-		out.WriteByte('\n')
+		name, operands := r.Spell(&r.Instructions[pc], describe)
+		fmt.Fprintf(&out, "%4d  %s %s\n", pc, name, operands)
 	}
 	return out.String()
 }

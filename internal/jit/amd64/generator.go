@@ -33,6 +33,7 @@ type generator struct {
 	rt        *ssa.Runtime
 	stubs     *native.Stubs
 	code      *native.Code
+	listing   *Listing // nil unless the code is to be shown
 
 	start      asm.Label
 	labels     []asm.Label  // by block index
@@ -57,7 +58,15 @@ type constant struct {
 // Compile generates and installs a function that has been optimised. The Info of each of its sites is
 // a *regalloc.Snapshot.
 func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
-	g := &generator{rt: f.Runtime, stubs: stubs, code: &native.Code{Keep: f.Keep}}
+	g := generate(f, stubs, nil)
+	if g.code.FrameWords > native.MaxFrameWords {
+		return nil, ErrFrameTooLarge
+	}
+	return g.code, g.code.Install(g.Len(), g.Link)
+}
+
+func generate(f *ssa.Func, stubs *native.Stubs, listing *Listing) *generator {
+	g := &generator{rt: f.Runtime, stubs: stubs, code: &native.Code{Keep: f.Keep}, listing: listing}
 	machine := regalloc.Machine{Ints: intRegisters, Floats: floatRegisters, Spare: uint8(floatScratch), Move: g.move}
 	ownSlot := largestSlice(f)
 	g.code.FirstSpill = ownSlot + 1
@@ -66,6 +75,7 @@ func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
 		g.labels = append(g.labels, g.NewLabel())
 	}
 
+	g.mark(nil, "entry")
 	g.start = g.Here()
 	g.adjustStack(asm.Sub)
 	// A frame keeps its code alive.
@@ -85,16 +95,15 @@ func Compile(f *ssa.Func, stubs *native.Stubs) (*native.Code, error) {
 	for _, e := range g.exits {
 		e.snapshot.Detach(detacher)
 	}
-	if g.code.FrameWords > native.MaxFrameWords {
-		return nil, ErrFrameTooLarge
-	}
-	return g.code, g.code.Install(g.Len(), g.Link)
+	return g
 }
 
 func (g *generator) finish() {
+	g.mark(nil, "slow paths")
 	for _, emit := range g.slowPaths {
 		emit()
 	}
+	g.mark(nil, "exits")
 	for _, e := range g.exits {
 		g.Bind(e.label)
 		e.site.Exit = int32(g.Len())
@@ -102,6 +111,7 @@ func (g *generator) finish() {
 		g.JumpAddress(g.stubs.Exit)
 		g.code.Keep = append(g.code.Keep, e.site)
 	}
+	g.mark(nil, "constants")
 	g.Align(8)
 	for _, c := range g.constants {
 		g.Bind(c.label)
@@ -119,6 +129,7 @@ func (g *generator) adjustStack(op asm.Arith) {
 }
 
 func (g *generator) instruction(v *ssa.Value) {
+	g.mark(v, "")
 	switch op := v.Op; {
 	case op == ssa.Param:
 		g.bind(v, native.ArgumentRegisters[v.Aux])

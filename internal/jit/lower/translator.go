@@ -65,6 +65,8 @@ type Request struct {
 	Eager bool
 	// Fuse, if not nil, is counted down before each instruction, and the code exits when it reaches zero.
 	Fuse *int
+	// Shown, if not nil, asks for each value's line, and receives the objects that become constants.
+	Shown *[]object.Value
 }
 
 // Result is a translation.
@@ -135,6 +137,9 @@ func Translate(t *object.Thread, request Request) Result {
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
 	}
 	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState
+	if request.Shown != nil {
+		tr.LineHere = tr.line
+	}
 	target, _ := profile.TargetOf(request.Function.Value())
 	target.Value = object.Null
 	fr := tr.pushFrame(request.Routine, target)
@@ -290,7 +295,22 @@ func (tr *translator) seen(i int) *profile.Operand {
 	return &profile.Operand{}
 }
 
-func (tr *translator) constant(v object.Value) *ssa.Value { return tr.Pointer(Word(v)) }
+func (tr *translator) constant(v object.Value) *ssa.Value {
+	if tr.Shown != nil && v.IsPointer() && !v.IsNull() {
+		*tr.Shown = append(*tr.Shown, v)
+	}
+	return tr.Pointer(Word(v))
+}
+
+// line is that of the innermost instruction under translation that is in the routine's own file.
+func (tr *translator) line() int32 {
+	for fr := tr.frame; fr != nil; fr = fr.caller {
+		if fr.in != nil && fr.Code.Filename == tr.Routine.Code.Filename {
+			return max(0, fr.LineAt(int(fr.Offsets[fr.in.PC])))
+		}
+	}
+	return 0
+}
 
 func pointerTo[T any](tr *translator, p *T) *ssa.Value { return tr.Pointer(unsafe.Pointer(p)) }
 

@@ -9,6 +9,9 @@ type Builder struct {
 
 	// StateHere gives the State for an instruction that can exit.
 	StateHere func() *State
+
+	// LineHere, if it is not nil, gives the Line for an instruction.
+	LineHere func() int32
 }
 
 // NewBuilder starts in the entry block of f.
@@ -24,6 +27,9 @@ func (b *Builder) Append(v *Value) *Value {
 	}
 	if v.State == nil && v.Op.has(exits) && (v.Op != CallGo || v.Ref.(*Callee).Fallible) {
 		v.State = b.StateHere()
+	}
+	if b.LineHere != nil {
+		v.Line = b.LineHere()
 	}
 	v.Block = b.Block
 	b.Block.Values = append(b.Block.Values, v)

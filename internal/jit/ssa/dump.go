@@ -13,21 +13,33 @@ func (f *Func) String() string {
 	var out strings.Builder
 	out.WriteString(f.Name + "\n")
 	for _, b := range f.Blocks {
-		fmt.Fprintf(&out, "b%d:%s", b.ID, blockList(" from", b.Preds))
-		if b.IsHeader() {
-			out.WriteString(" (loop)")
-		}
-		if b.Cold {
-			out.WriteString(" (cold)")
-		}
-		for _, v := range slices.Concat(b.Phis, b.Values) {
-			if v.Op != Anchor && v.replacement == nil {
-				out.WriteString("\n    " + v.line())
+		out.WriteString(b.Heading() + "\n")
+		for _, v := range b.Instructions() {
+			out.WriteString("    " + v.Statement())
+			for s := v.State; s != nil; s = s.Parent {
+				fmt.Fprintf(&out, "  {%v: %s}", s.Point, describeAll(s.Values))
 			}
+			out.WriteString("\n")
 		}
-		out.WriteString(blockList(" to", b.Succs) + "\n")
 	}
 	return out.String()
+}
+
+// Heading names the block and says how it is reached.
+func (b *Block) Heading() string {
+	heading := fmt.Sprintf("b%d:%s", b.ID, blockList(" from", b.Preds))
+	if b.IsHeader() {
+		heading += " (loop)"
+	}
+	if b.Cold {
+		heading += " (cold)"
+	}
+	return heading
+}
+
+// Instructions lists the phis and values that are worth showing.
+func (b *Block) Instructions() []*Value {
+	return slices.DeleteFunc(slices.Concat(b.Phis, b.Values), func(v *Value) bool { return v.Op == Anchor || v.replacement != nil })
 }
 
 func blockList(heading string, blocks []*Block) string {
@@ -64,7 +76,8 @@ func (v *Value) String() string {
 	return fmt.Sprintf("@%x", v.Aux)
 }
 
-func (v *Value) line() string {
+// Statement is how v is written as an instruction, without its state.
+func (v *Value) Statement() string {
 	words := []string{v.Op.String()}
 	if v.Type != Void {
 		words = []string{v.String(), "=", words[0]}
@@ -80,8 +93,8 @@ func (v *Value) line() string {
 	for _, arg := range v.Args {
 		words = append(words, arg.String())
 	}
-	for s := v.State; s != nil; s = s.Parent {
-		words = append(words, fmt.Sprintf(" {%v: %s}", s.Point, describeAll(s.Values)))
+	if v.Op == Jump || v.Op == Branch {
+		words = append(words, blockList("to", v.Block.Succs))
 	}
 	return strings.Join(words, " ")
 }

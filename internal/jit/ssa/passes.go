@@ -8,26 +8,27 @@ import (
 
 // Pass is a step of the optimiser. Any of them can be left out.
 type Pass struct {
-	Name string
-	run  func(*Func)
+	Name    string
+	run     func(*Func)
+	Summary string // empty when the pass runs again
 }
 
 // Passes are in the order they run. A name that occurs twice is switched off in both places.
 var Passes = [...]Pass{
-	{"fold", fold},
-	{"tidy", tidyBlocks},
-	{"number", numberValues}, // forwards loads, so that fewer objects seem to escape
-	{"escape", removeObjects},
-	{"unbox", unboxPhis},    // after escape, which makes phis of fields
-	{"thread", threadJumps}, // after unbox, which turns bools into conditions
-	{"ranges", boundPhis},
-	{"tidy", tidyBlocks},
-	{"number", numberValues},
-	{"hoist", hoist},
-	{"unused", removeUnused},
-	{"split", splitPhis}, // after all that could add a use of a phi
-	{"sink", sinkBoxes},  // after number, which would merge the copies again
-	{"unused", removeUnused},
+	{"fold", fold, "fold constants and cancel a box against its unboxing"},
+	{"tidy", tidyBlocks, "join blocks and turn branches to exits into guards"},
+	{"number", numberValues, "remove repeated computations, loads and guards"}, // forwards loads, so that fewer objects seem to escape
+	{"escape", removeObjects, "remove objects that never leave the code"},
+	{"unbox", unboxPhis, "keep numbers unboxed where paths merge"},          // after escape, which makes phis of fields
+	{"thread", threadJumps, "send each path straight to its branch target"}, // after unbox, which turns bools into conditions
+	{"ranges", boundPhis, "bound ints, to drop overflow checks"},
+	{"tidy", tidyBlocks, ""},
+	{"number", numberValues, ""},
+	{"hoist", hoist, "move invariant work out of loops"},
+	{"unused", removeUnused, "remove what nothing depends on"},
+	{"split", splitPhis, "spare boxing what only a debugger could read"}, // after all that could add a use of a phi
+	{"sink", sinkBoxes, "box a number only on the paths that need it"},   // after number, which would merge the copies again
+	{"unused", removeUnused, ""},
 }
 
 // Options control the optimiser.

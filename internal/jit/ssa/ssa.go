@@ -56,6 +56,7 @@ type Value struct {
 	Alias Alias // of Load and Store
 	Width uint8 // of Load and Store, in bytes; an index is scaled by it
 	Fresh bool  // of a Store: what it overwrites is not a pointer, so it needs no write barrier
+	Line  int32 // of the source, if the builder was told
 	Aux   int64
 	Ref   any
 	Args  []*Value

@@ -43,7 +43,7 @@ func (f *Func) Verify() error {
 				eachOperand(s.Values, func(operand *Value) { check(operand, b, position[v.ID]) })
 			}
 			if err != nil {
-				return fmt.Errorf("%s: %w", v.line(), err)
+				return fmt.Errorf("%s: %w", v.Statement(), err)
 			}
 		}
 	}
