@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // New allocates an instance of cls, whose layout is T. It is the only way to
 // make an object outside this package, because instances of some classes carry
@@ -8,36 +12,49 @@ import "unsafe"
 func New[T any](cls *Type) *T {
 	var p *T
 	if cls.Flags&hasPrefix == 0 {
-		p = new(T)
+		p = heap.New[T]()
 	} else {
-		p = &new(prefixed[T]).object
+		p = &heap.New[Prefixed[T]]().object
 	}
 	(*Object)(unsafe.Pointer(p)).shape = &cls.root
 	return p
 }
 
-type prefixed[T any] struct {
+// Prefixed is the layout of an object with a hidden word.
+type Prefixed[T any] struct {
 	_      Value
 	object T
 }
 
+const maxSmallWords = 64
+
+var scannedTypes, scalarTypes = arrayTypes[Value](), arrayTypes[uint64]()
+
+// arrayTypes returns, for each number of words, the smallest of Go's size classes that holds them.
+func arrayTypes[W any]() (types [maxSmallWords + 1]heap.Type) {
+	classes := [len(types)]heap.Type{
+		2: heap.TypeOf[[2]W](), 3: heap.TypeOf[[3]W](), 4: heap.TypeOf[[4]W](), 6: heap.TypeOf[[6]W](),
+		8: heap.TypeOf[[8]W](), 10: heap.TypeOf[[10]W](), 12: heap.TypeOf[[12]W](), 14: heap.TypeOf[[14]W](),
+		16: heap.TypeOf[[16]W](), 18: heap.TypeOf[[18]W](), 20: heap.TypeOf[[20]W](), 24: heap.TypeOf[[24]W](),
+		28: heap.TypeOf[[28]W](), 32: heap.TypeOf[[32]W](), 40: heap.TypeOf[[40]W](), 48: heap.TypeOf[[48]W](),
+		64: heap.TypeOf[[64]W](),
+	}
+	for n := maxSmallWords; n >= 0; n-- {
+		if types[n] = classes[n]; types[n].IsZero() {
+			types[n] = types[n+1]
+		}
+	}
+	return types
+}
+
+// WordsType returns what AllocWords allocates for a small n.
+func WordsType(n int) heap.Type { return scannedTypes[n] }
+
 // AllocWords returns n zeroed words that the collector scans. Objects of
 // variable size are laid over them.
 func AllocWords(n int) unsafe.Pointer {
-	// A fixed type takes a shorter path through Go's allocator than a slice.
-	switch n {
-	case 2:
-		return unsafe.Pointer(new([2]Value))
-	case 3:
-		return unsafe.Pointer(new([3]Value))
-	case 4:
-		return unsafe.Pointer(new([4]Value))
-	case 5, 6:
-		return unsafe.Pointer(new([6]Value))
-	case 7, 8:
-		return unsafe.Pointer(new([8]Value))
-	case 9, 10:
-		return unsafe.Pointer(new([10]Value))
+	if uint(n) <= maxSmallWords {
+		return WordsType(n).New()
 	}
 	return unsafe.Pointer(unsafe.SliceData(makeScanned[Value](n)))
 }
@@ -56,6 +73,9 @@ func makeScanned[T any](n int) []T {
 
 // allocScalars returns n zeroed words that the collector does not scan.
 func allocScalars(n int) unsafe.Pointer {
+	if uint(n) <= maxSmallWords {
+		return scalarTypes[n].New()
+	}
 	return unsafe.Pointer(unsafe.SliceData(make([]uint64, n)))
 }
 

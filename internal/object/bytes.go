@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // Bytes is an immutable sequence of bytes.
 type Bytes struct {
@@ -30,7 +34,7 @@ func BytesFromString(s string) *Bytes {
 	if len(s) == 0 {
 		return EmptyBytes
 	}
-	return &Bytes{Object{&BytesType.root}, s, 0}
+	return heap.Copy(Bytes{Object{&BytesType.root}, s, 0})
 }
 
 // AllocBytes returns a bytes object of the given size, and its bytes, which the

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // A Dict is an insertion-ordered hash table. Its primitives lock it to change
 // it; reads take no lock.
@@ -13,14 +17,14 @@ type Dict struct {
 }
 
 // NewDict returns an empty dict.
-func NewDict() *Dict { return &Dict{Object: Object{&DictType.root}, table: emptyTable} }
+func NewDict() *Dict { return heap.Copy(Dict{Object: Object{&DictType.root}, table: emptyTable}) }
 
 // NewDictWithRoom returns an empty dict that can take n items without growing.
 func NewDictWithRoom(n int) *Dict {
 	if n == 0 {
 		return NewDict()
 	}
-	return &Dict{Object: Object{&DictType.root}, table: newDictTable(n)}
+	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n)})
 }
 
 // NewDictOfNames returns a dict of plain strs and their values, given alternately.

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // Programs make many dicts with the same names for keys: from a display, or by zipping a header
 // with each row. A copy of a finished table is quicker than entering the keys again.
@@ -29,7 +33,7 @@ func NewKeyTemplate(keys []Value) *KeyTemplate {
 
 // Dict returns a dict of the keys, with one value for each.
 func (template *KeyTemplate) Dict(values []Value) *Dict {
-	return &Dict{Object: Object{&DictType.root}, table: template.filled(values), size: template.used}
+	return heap.Copy(Dict{Object: Object{&DictType.root}, table: template.filled(values), size: template.used})
 }
 
 func (template *KeyTemplate) filled(values []Value) *dictTable {

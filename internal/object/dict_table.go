@@ -3,6 +3,8 @@ package object
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
 )
 
 // A dictTable is a dict's storage: entries in insertion order, and a way to find
@@ -38,30 +40,30 @@ func newDictTable(capacity int) *dictTable {
 	// Up to the fifth size, a table is one allocation.
 	switch {
 	case capacity <= 2:
-		tiny := new(inlineTable[[2]dictEntry])
+		tiny := heap.New[inlineTable[[2]dictEntry]]()
 		tiny.entries = tiny.storage[:]
 		return &tiny.dictTable
 	case capacity <= smallTable/2:
-		small := new(inlineTable[[smallTable / 2]dictEntry])
+		small := heap.New[inlineTable[[smallTable / 2]dictEntry]]()
 		small.entries = small.storage[:]
 		return &small.dictTable
 	case capacity <= smallTable:
-		small := new(inlineTable[[smallTable]dictEntry])
+		small := heap.New[inlineTable[[smallTable]dictEntry]]()
 		small.entries = small.storage[:]
 		return &small.dictTable
 	case capacity <= 14:
-		medium := new(indexedTable[[14]dictEntry])
+		medium := heap.New[indexedTable[[14]dictEntry]]()
 		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
 		return &medium.dictTable
 	case capacity <= inlineSlots*2/3:
-		medium := new(indexedTable[[inlineSlots * 2 / 3]dictEntry])
+		medium := heap.New[indexedTable[[inlineSlots * 2 / 3]dictEntry]]()
 		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
 		return &medium.dictTable
 	}
 	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
 	return &dictTable{
 		entries: makeScanned[dictEntry](capacity),
-		index:   &make([]uint32, slots)[0],
+		index:   &heap.Touch(make([]uint32, slots))[0],
 		mask:    uint32(slots - 1),
 	}
 }

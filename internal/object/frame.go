@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // A Frame is one Python call, followed in memory by its registers: the local
 // variables in the order of Code.LocalNames, then the VM's temporaries. It lies
@@ -87,7 +91,7 @@ type Traceback struct {
 
 // NewTraceback returns a traceback entry. A line of -1 is worked out from the offset.
 func NewTraceback(next *Traceback, frame *FrameObject, offset, line int) *Traceback {
-	return &Traceback{Object{&TracebackType.root}, next, frame, int32(offset), int32(line)}
+	return heap.Copy(Traceback{Object{&TracebackType.root}, next, frame, int32(offset), int32(line)})
 }
 
 // Line returns the line number, or -1 if there is none.

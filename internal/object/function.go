@@ -1,6 +1,9 @@
 package object
 
-import "github.com/krait/krait/internal/bytecode"
+import (
+	"github.com/krait/krait/internal/bytecode"
+	"github.com/krait/krait/internal/heap"
+)
 
 // Code is a compiled function, class body or module. It never changes, and none of its tuples is nil.
 type Code struct {
@@ -74,4 +77,4 @@ type Cell struct {
 }
 
 // NewCell returns a cell that holds v.
-func NewCell(v Value) *Cell { return &Cell{Object{&CellType.root}, v} }
+func NewCell(v Value) *Cell { return heap.Copy(Cell{Object{&CellType.root}, v}) }

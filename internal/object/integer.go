@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/heap"
 )
 
 // A BigInt is an int too large to be immediate. Bools and instances of int's
@@ -84,7 +85,7 @@ func IntFromWide(w bigint.Wide) Value {
 	if v := immediateOf(w); !v.IsNull() {
 		return v
 	}
-	return new(wideBox).fill(w)
+	return heap.New[wideBox]().fill(w)
 }
 
 // WideInt is IntFromWide for the results of arithmetic, which mostly die at once (numeric_hash64).

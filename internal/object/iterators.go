@@ -1,6 +1,9 @@
 package object
 
-import "github.com/krait/krait/internal/text"
+import (
+	"github.com/krait/krait/internal/heap"
+	"github.com/krait/krait/internal/text"
+)
 
 // The iterators that loops step without a call. Each field is one word that is
 // checked on use, so racing threads can repeat or skip items, and nothing worse.
@@ -49,7 +52,7 @@ type Zip struct {
 
 // Iter returns an iterator over the list.
 func (l *List) Iter() *ListIterator {
-	return &ListIterator{Object: Object{&ListIteratorType.root}, List: l}
+	return heap.Copy(ListIterator{Object: Object{&ListIteratorType.root}, List: l})
 }
 
 // Step returns the next item, or Null.
@@ -81,7 +84,7 @@ func (it *ListIterator) Peek() (Value, bool) {
 
 // Iter returns an iterator over the tuple.
 func (tuple *Tuple) Iter() *TupleIterator {
-	return &TupleIterator{Object: Object{&TupleIteratorType.root}, Tuple: tuple}
+	return heap.Copy(TupleIterator{Object: Object{&TupleIteratorType.root}, Tuple: tuple})
 }
 
 // Step returns the next item, or Null.
@@ -96,7 +99,7 @@ func (it *TupleIterator) Step() Value {
 
 // NewRangeIterator returns an iterator over count immediate ints.
 func NewRangeIterator(start, step, count int) *RangeIterator {
-	return &RangeIterator{Object{&RangeIteratorType.root}, start, step, count}
+	return heap.Copy(RangeIterator{Object{&RangeIteratorType.root}, start, step, count})
 }
 
 // RangeLength returns the length of a range whose parts are immediate.
@@ -124,7 +127,7 @@ func (it *RangeIterator) Step() Value {
 }
 
 // Iter returns an iterator over the characters.
-func (s *Str) Iter() *StrIterator { return &StrIterator{Object{&StrIteratorType.root}, s, 0} }
+func (s *Str) Iter() *StrIterator { return heap.Copy(StrIterator{Object{&StrIteratorType.root}, s, 0}) }
 
 // Step returns the next character, or Null.
 func (it *StrIterator) Step() Value {

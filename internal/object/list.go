@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // A List points at the block that holds its items. Its primitives lock it to
 // change it; reads take no lock.
@@ -100,10 +104,10 @@ func NewListWithRoom(n int) *List { return allocList(n, true) }
 
 func allocList(capacity int, scalar bool) *List {
 	if capacity == 0 {
-		return &List{Object: Object{&ListType.root}, block: &emptyBlock.Block}
+		return heap.Copy(List{Object: Object{&ListType.root}, block: &emptyBlock.Block})
 	}
 	if capacity > maxInlineItems {
-		return &List{Object: Object{&ListType.root}, block: newBlock(capacity, scalar)}
+		return heap.Copy(List{Object: Object{&ListType.root}, block: newBlock(capacity, scalar)})
 	}
 	capacity |= 1 // fills Go's size class
 	const listWords = int(unsafe.Sizeof(List{}) / WordSize)

@@ -1,5 +1,7 @@
 package object
 
+import "github.com/krait/krait/internal/heap"
+
 // A Method describes a function or method written in Go. The generator writes these.
 type Method struct {
 	Name      string
@@ -138,7 +140,7 @@ func (d *MethodDescriptor) BindTo(self Value) *Builtin {
 	if d.shape == &WrapperDescriptorType.root {
 		typ = MethodWrapperType
 	}
-	return &Builtin{Object{&typ.root}, d.Func, d.Def, self, None, true}
+	return heap.Copy(Builtin{Object{&typ.root}, d.Func, d.Def, self, None, true})
 }
 
 func (d *MethodDescriptor) receiverError(positional []Value) error {
@@ -196,7 +198,7 @@ type BoundMethod struct {
 
 // NewBoundMethod returns function bound to self.
 func NewBoundMethod(function, self Value) *BoundMethod {
-	return &BoundMethod{Object{&MethodType.root}, function, self}
+	return heap.Copy(BoundMethod{Object{&MethodType.root}, function, self})
 }
 
 // A Property holds Null for each part it lacks.

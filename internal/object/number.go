@@ -3,7 +3,8 @@ package object
 import (
 	"math"
 	"math/bits"
-	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
 )
 
 // A BoxedFloat is a float that is not immediate, or an instance of a subclass.
@@ -27,7 +28,7 @@ func Float(f float64) Value {
 	if word := FloatWord(f); word>>TagShift == TagFloat && !math.IsNaN(f) {
 		return Immediate(word)
 	}
-	box := (*BoxedFloat)(unsafe.Pointer(new([2]uint64)))
+	box := (*BoxedFloat)(allocScalars(2))
 	box.shape, box.Float = &FloatType.root, f
 	return box.Value()
 }
@@ -47,7 +48,7 @@ func (v Value) Float() float64 {
 }
 
 // NewComplex returns c as a Python complex.
-func NewComplex(c complex128) *Complex { return &Complex{Object{&ComplexType.root}, c} }
+func NewComplex(c complex128) *Complex { return heap.Copy(Complex{Object{&ComplexType.root}, c}) }
 
 // AsComplex returns v if it is a complex.
 func (v Value) AsComplex() (*Complex, bool) { return asKind[Complex](v, KindComplex) }

@@ -3,6 +3,8 @@ package object
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
 )
 
 var (
@@ -27,7 +29,7 @@ type Set struct {
 }
 
 // NewSet returns an empty set.
-func NewSet() *Set { return &Set{Object: Object{&SetType.root}} }
+func NewSet() *Set { return heap.Copy(Set{Object: Object{&SetType.root}}) }
 
 // NewSetOf returns an instance of cls, which is set, frozenset or a subclass, with the given items.
 func NewSetOf(t *Thread, cls *Type, items ...Value) (*Set, error) {

@@ -1,6 +1,10 @@
 package object
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // A setTable is open-addressed, has a power of two entries, and is never full.
 type setTable struct {
@@ -28,15 +32,15 @@ var emptySetTable = &setTable{entries: make([]setEntry, smallestSet)}
 func newSetTable(n int) *setTable {
 	switch size := 1 << bits.Len(uint(n)); {
 	case size <= smallestSet:
-		small := new(inlineSetTable[[smallestSet]setEntry])
+		small := heap.New[inlineSetTable[[smallestSet]setEntry]]()
 		small.entries = small.storage[:]
 		return &small.setTable
 	case size == 4*smallestSet: // where a growing set goes next
-		medium := new(inlineSetTable[[4 * smallestSet]setEntry])
+		medium := heap.New[inlineSetTable[[4 * smallestSet]setEntry]]()
 		medium.entries = medium.storage[:]
 		return &medium.setTable
 	default:
-		return &setTable{entries: makeScanned[setEntry](size)}
+		return &setTable{entries: heap.Touch(makeScanned[setEntry](size))}
 	}
 }
 

@@ -1,6 +1,10 @@
 package object
 
-import "math"
+import (
+	"math"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // A Slice holds the three parts of a subscript such as [a:b:c]. None is never Null.
 type Slice struct {
@@ -16,7 +20,7 @@ type Range struct {
 
 // NewSlice returns slice(start, stop, step).
 func NewSlice(start, stop, step Value) *Slice {
-	return &Slice{Object{&SliceType.root}, start, stop, step}
+	return heap.Copy(Slice{Object{&SliceType.root}, start, stop, step})
 }
 
 // AsSlice returns v if it is a slice.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/krait/krait/internal/heap"
 	"github.com/krait/krait/internal/text"
 )
 
@@ -82,7 +83,7 @@ func NewStrOfLength(s string, length int) *Str {
 		copy(data, s)
 		return result
 	case len(s) == length:
-		return &Str{Object{&StrType.root}, s, 0}
+		return heap.Copy(Str{Object{&StrType.root}, s, 0})
 	}
 	return newLongStr(StrType, s, length)
 }
@@ -119,16 +120,7 @@ func inlineStrSize(size, length int) int {
 }
 
 func allocInlineStr(size, length int) (*Str, []byte) {
-	var p unsafe.Pointer
-	switch total := inlineStrSize(size, length); {
-	case total <= 48:
-		p = unsafe.Pointer(new([6]uint64))
-	case total <= 64:
-		p = unsafe.Pointer(new([8]uint64))
-	default:
-		p = allocScalars(total / WordSize)
-	}
-	return initInlineStr(p, size, length)
+	return initInlineStr(allocScalars(inlineStrSize(size, length)/WordSize), size, length)
 }
 
 func initInlineStr(p unsafe.Pointer, size, length int) (*Str, []byte) {

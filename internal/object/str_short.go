@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/krait/krait/internal/heap"
 	"github.com/krait/krait/internal/text"
 )
 
@@ -30,7 +31,7 @@ func (t *Thread) AllocStr(size, length int) (*Str, []byte) {
 
 func (block *strBlock) carve(size int) unsafe.Pointer {
 	if block.free < size {
-		block.memory, block.free = new([strBlockSize / WordSize]uint64), strBlockSize
+		block.memory, block.free = heap.New[[strBlockSize / WordSize]uint64](), strBlockSize
 	}
 	block.free -= size
 	return unsafe.Add(unsafe.Pointer(block.memory), block.free)

@@ -26,11 +26,10 @@ func NewTuple(items ...Value) *Tuple {
 
 // NewPair returns the tuple (a, b).
 func NewPair(a, b Value) *Tuple {
-	pair := &struct {
-		Tuple
-		a, b Value
-	}{Tuple{Object{&TupleType.root}, count{2, countTag}}, a, b}
-	return &pair.Tuple
+	pair := (*Tuple)(AllocWords(headerWords + 2))
+	*pair = Tuple{Object{&TupleType.root}, count{2, countTag}}
+	*wordAt(unsafe.Pointer(pair), headerWords), *wordAt(unsafe.Pointer(pair), headerWords+1) = a, b
+	return pair
 }
 
 // A TupleRoom is space on Go's stack for a small tuple that nothing keeps.

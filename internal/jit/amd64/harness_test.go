@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/heap"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/regalloc"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -38,9 +39,7 @@ var (
 	pairLayout = &ssa.Layout{
 		Fields: []ssa.Field{shapeField, leftField, rightField},
 		Refill: service(func(c *native.Context, pool uint64) word {
-			for range 8 {
-				c.Stock(int(pool), word(new(pair)))
-			}
+			c.Stock(int(pool), heap.TypeOf[pair]().Chain(0))
 			return nil
 		}),
 	}

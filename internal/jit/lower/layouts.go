@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/krait/krait/internal/heap"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -169,33 +170,37 @@ const (
 	functionPool
 )
 
-// Blank allocates an object for a pool.
-func Blank(pool int) unsafe.Pointer {
+// poolType returns what a pool's objects are allocated as, and the offset of their headers.
+func poolType(pool int) (typ heap.Type, header uintptr) {
 	switch pool {
 	case sequenceIteratorPool:
-		return unsafe.Pointer(new(object.ListIterator))
+		return heap.TypeOf[object.ListIterator](), 0
 	case rangeIteratorPool:
-		return unsafe.Pointer(new(object.RangeIterator))
+		return heap.TypeOf[object.RangeIterator](), 0
 	case zipPool:
-		return unsafe.Pointer(new(object.Zip))
+		return heap.TypeOf[object.Zip](), 0
 	case dictPool:
-		return unsafe.Pointer(new(object.Dict))
+		return heap.TypeOf[object.Dict](), 0
 	case listPool:
-		return unsafe.Pointer(new(object.List))
+		return heap.TypeOf[object.List](), 0
 	case functionPool:
-		return Word(object.New[object.Function](object.FunctionType).Value())
+		return heap.TypeOf[object.Prefixed[object.Function]](), object.WordSize
 	}
 	if pool >= instancePools {
-		return unsafe.Add(object.AllocWords(2+2*(pool-instancePools)), object.WordSize) // past the prefix
+		return object.WordsType(2 + 2*(pool-instancePools)), object.WordSize
 	}
-	return object.AllocWords(pool)
+	return object.WordsType(pool), 0
+}
+
+// Blank allocates an object like those in a pool.
+func Blank(pool int) unsafe.Pointer {
+	typ, header := poolType(pool)
+	return unsafe.Add(typ.New(), header)
 }
 
 func refill(c *native.Context, pool uint64) unsafe.Pointer {
-	const batch = 32
-	for range batch {
-		c.Stock(int(pool), Blank(int(pool)))
-	}
+	typ, header := poolType(int(pool))
+	c.Stock(int(pool), typ.Chain(header))
 	return nil
 }
 

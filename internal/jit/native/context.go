@@ -157,11 +157,8 @@ func (c *Context) Interrupt() { c.attention.Store(1) }
 // TakeInterrupt reports whether Interrupt was called, and forgets it.
 func (c *Context) TakeInterrupt() bool { return c.attention.Load() != 0 && c.attention.Swap(0) != 0 }
 
-// Stock puts a blank object in a pool. Its first word must be a pointer, and is the pool's to use.
-func (c *Context) Stock(pool int, object unsafe.Pointer) {
-	*(*unsafe.Pointer)(object) = c.pools[pool]
-	c.pools[pool] = object
-}
+// Stock fills an empty pool with blank objects, which are linked through their first words.
+func (c *Context) Stock(pool int, first unsafe.Pointer) { c.pools[pool] = first }
 
 // Sweep forgets the pointers that returned functions left on the stack.
 func (c *Context) Sweep() {
