@@ -2,14 +2,15 @@
 package expat
 
 import (
-	"fmt"
-
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/xmlparse"
 )
 
 // Input that is not well-formed XML. It has a code, a lineno and an offset.
 var errorType = object.DefineException("xml.parsers.expat.ExpatError", object.ExceptionType)
+
+// Version is the release of Expat whose features programs can count on here.
+const Version = "2.6.0"
 
 // setup provides a fast, non-validating XML parser.
 //
@@ -18,10 +19,8 @@ func setup(t *object.Thread, m *object.Module) error {
 	m.Set(t, "ExpatError", errorType.Value())
 	m.Set(t, "error", errorType.Value())
 	m.Set(t, "XMLParserType", parserType.Value())
-	// The release of Expat whose features programs can count on here.
-	const major, minor = 2, 6
-	m.Set(t, "EXPAT_VERSION", object.StrValue(fmt.Sprintf("expat_%d.%d.0", major, minor)))
-	m.Set(t, "version_info", object.NewTuple(object.Int(major), object.Int(minor), object.Int(0)).Value())
+	m.Set(t, "EXPAT_VERSION", object.StrValue("expat_"+Version))
+	m.Set(t, "version_info", object.NewTuple(object.Int(2), object.Int(6), object.Int(0)).Value())
 	m.Set(t, "native_encoding", object.StrValue("UTF-8"))
 	feature := func(name string) object.Value { return object.NewPair(object.StrValue(name), object.Int(0)).Value() }
 	m.Set(t, "features", object.NewList(feature("XML_DTD"), feature("XML_NS"), feature("XML_GE")).Value())
@@ -75,7 +74,7 @@ func errorString(code int) *object.Str {
 // newError returns an ExpatError at the parser's position.
 func (p *parser) newError(t *object.Thread, code xmlparse.Code, message string) error {
 	line, column, _ := p.xml.Position()
-	exc := errorType.Errorf("%s: line %d, column %d", message, line, column)
+	exc := errorType.Errorf("%s", Locate(message, line, column))
 	attributes := t.InstanceDict(exc.Value())
 	attributes.SetText(t, "code", object.Int(int(code)))
 	attributes.SetText(t, "offset", object.Int(column))

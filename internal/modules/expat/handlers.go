@@ -3,7 +3,6 @@ package expat
 import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
-	"github.com/krait/krait/internal/types/transcode"
 	"github.com/krait/krait/internal/xmlparse"
 )
 
@@ -199,24 +198,6 @@ func (p *parser) model(m *xmlparse.Model) (_ object.Value, err error) {
 	return object.NewTuple(object.Int(m.Kind), object.Int(m.Quantifier), name, children.Value()).Value(), nil
 }
 
-func (p *parser) Charset(encoding string) (*[256]rune, error) {
-	var allBytes [256]byte
-	for b := range allBytes {
-		allBytes[b] = byte(b)
-	}
-	decoded, err := transcode.Decode(p.t, allBytes[:], encoding, "replace")
-	if err != nil {
-		return nil, err
-	}
-	if runes := []rune(decoded.Text()); len(runes) == len(allBytes) {
-		return (*[256]rune)(runes), nil
-	}
-	return nil, object.ValueError.Errorf("multi-byte encodings are not supported")
-}
+func (p *parser) Charset(encoding string) (*[256]rune, error) { return Charset(p.t, encoding) }
 
-func (p *parser) Reserve(bytes int) error {
-	if err := p.t.Reserve(bytes); err != nil {
-		return err
-	}
-	return p.t.Poll()
-}
+func (p *parser) Reserve(bytes int) error { return Reserve(p.t, bytes) }

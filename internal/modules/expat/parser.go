@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/transcode"
 	"github.com/krait/krait/internal/xmlparse"
 )
 
@@ -81,15 +80,7 @@ func (p *parser) createChild(context object.Value, encoding string) (*parser, er
 //
 //py:method xmlparser.Parse(data, isfinal=False, /)
 func (p *parser) parse(t *object.Thread, data object.Value, final bool) (int, error) {
-	if s, ok := data.AsStr(); ok {
-		encoded, err := transcode.Encode(t, s, "", "")
-		if err != nil {
-			return 0, err
-		}
-		p.xml.ForceUTF8()
-		data = encoded.Value()
-	}
-	buffer, err := t.GetBuffer(data, object.BufferSimple)
+	buffer, err := Input(t, p.xml, data)
 	if err != nil {
 		return 0, err
 	}
@@ -101,13 +92,9 @@ func (p *parser) feed(t *object.Thread, data []byte, final bool) error {
 	if p.t != nil {
 		return object.RuntimeError.Errorf("cannot call Parse() from within a handler")
 	}
-	// The input is held before and after decoding, and as the text being scanned.
-	if err := t.ReserveEach(len(data), 3); err != nil {
-		return err
-	}
 	p.t = t
 	defer func() { p.t = nil }()
-	err := p.xml.Parse(data, final)
+	err := Parse(t, p.xml, data, final)
 	if code, ok := err.(xmlparse.Code); ok {
 		return p.newError(t, code, code.Error())
 	} else if err != nil {
