@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"jit"},
 	{"types"},
 	{"modules", "importer", "report", "pycompile"},
-	{"stages"},
+	{"stages", "sampler"},
 	{"registry"},
 	{"interp"},
 }

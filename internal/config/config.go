@@ -74,6 +74,10 @@ type Config struct {
 	StdioEncoding    string
 	StdioErrors      string
 	Startup          string // a file to run before the first prompt
+
+	Show     string // the stage of the program to list
+	RunFirst bool   // run it before that
+	Profile  string // the file that receives a profile of the program
 }
 
 // Flags is the source of sys.flags. Options that can be repeated are counts.

@@ -48,6 +48,11 @@ Options:
 -W arg   add the warning filter action:message:category:module:line (PYTHONWARNINGS)
 -x       skip the script's first line
 -X opt   set one of the options that --help-xoptions lists
+--show STAGE
+         list the program at a stage: ` + Stages + `
+--run    with --show, run it first, to see what the instructions cache
+--profile FILE
+         sample the program's stacks and write them in pprof's format
 --check-hash-based-pycs always|default|never
          when to compare a hash-based .pyc file with its source
 --help-env, --help-xoptions, --help-all

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -53,6 +54,9 @@ func (c *Config) readOptions(args []string) error {
 			c.Action, c.Target = RunFile, args[0]
 		}
 	}
+	if c.Show != "" && c.Action == RunModule || c.Show == "" && c.RunFirst {
+		return usageErrorf("--run needs --show, and --show needs a source file or -c")
+	}
 	return nil
 }
 
@@ -66,19 +70,36 @@ func (c *Config) readLongOption(option string, args []string) (rest []string, er
 		c.Action, c.Target = PrintHelp, xOptionsHelp
 	case "--help-all":
 		c.Action, c.Target = PrintHelp, Usage(c.OrigArgv[0])+optionsHelp+"\n"+environmentHelp+"\n"+xOptionsHelp
-	case "--check-hash-based-pycs":
+	case "--run":
+		c.RunFirst = true
+	case "--show", "--profile", "--check-hash-based-pycs":
 		if len(args) == 0 {
 			return nil, usageErrorf("Argument expected for the %s options", option)
 		}
-		if mode := args[0]; mode != "default" && mode != "always" && mode != "never" {
-			return nil, usageErrorf("%s must be one of 'default', 'always', or 'never'", option)
-		}
-		c.CheckHashPycs = args[0]
-		return args[1:], nil
+		return args[1:], c.setLongValue(option, args[0])
 	default:
 		return nil, usageErrorf("Unknown option: %s", option)
 	}
 	return args, nil
+}
+
+// Stages are what --show can list.
+const Stages = "tokens, ast, passes, bytecode, registers, ssa, asm, jit"
+
+func (c *Config) setLongValue(option, value string) error {
+	switch option {
+	case "--profile":
+		c.Profile = value
+	case "--show":
+		if c.Show = value; !slices.Contains(strings.Split(Stages, ", "), value) {
+			return usageErrorf("%s must be one of %s", option, Stages)
+		}
+	default:
+		if c.CheckHashPycs = value; value != "default" && value != "always" && value != "never" {
+			return usageErrorf("%s must be one of 'default', 'always', or 'never'", option)
+		}
+	}
+	return nil
 }
 
 // readLetters reads a cluster of one-letter options, such as the "uWerror" of -uWerror.

@@ -60,10 +60,10 @@ func (c *command) run() int {
 	if err := report.Guard(c.t, c.prepare); err != nil {
 		return c.conclude(err)
 	}
-	if c.settings.Action == config.RunStdin && c.stdinIsInteractive() {
+	if c.settings.Action == config.RunStdin && c.stdinIsInteractive() && c.settings.Show == "" {
 		return c.conclude(c.interact(true))
 	}
-	err := report.Guard(c.t, c.runProgram)
+	err := c.sampled(func() error { return report.Guard(c.t, c.runProgram) })
 	if !c.inspecting() {
 		return c.conclude(err)
 	}

@@ -68,6 +68,9 @@ func (c *command) runCommand(text *object.Str) error {
 		return err
 	}
 	name := object.NewStr("<string>")
+	if c.settings.Show != "" {
+		return c.showStage([]byte(source.Text()), name)
+	}
 	code, err := pycompile.Text(c.t, source.Text(), name, syntax.Exec, 0)
 	if err != nil {
 		return err
@@ -114,7 +117,8 @@ const zipSignature = "PK\x05\x06"
 
 func (c *command) runFile(path *object.Str) error {
 	data, readErr := c.t.Interp.Host.ReadFile(c.settings.Target)
-	if errors.Is(readErr, syscall.EISDIR) || errors.Is(readErr, syscall.ENOTDIR) || bytes.Contains(data, []byte(zipSignature)) {
+	onlySource := c.settings.Show != ""
+	if !onlySource && (errors.Is(readErr, syscall.EISDIR) || errors.Is(readErr, syscall.ENOTDIR) || bytes.Contains(data, []byte(zipSignature))) {
 		finder, err := importer.Finder(c.t, path)
 		if err != nil {
 			return err
@@ -135,7 +139,7 @@ func (c *command) runFile(path *object.Str) error {
 		report.Printf(c.t, "%s\n", message)
 		return object.NewError(object.SystemExit, object.Int(StatusUsage))
 	}
-	if pyc.HasMagic(data) || strings.HasSuffix(path.Text(), ".pyc") {
+	if !onlySource && (pyc.HasMagic(data) || strings.HasSuffix(path.Text(), ".pyc")) {
 		return c.runBytecode(data, path)
 	}
 	if c.settings.SkipFirstLine {
@@ -153,6 +157,9 @@ func (c *command) setFile(path *object.Str) {
 func (c *command) runSource(source []byte, path *object.Str) error {
 	c.setFile(path)
 	importer.SetMainLoader(c.t, c.globals)
+	if c.settings.Show != "" {
+		return c.showStage(source, path)
+	}
 	code, err := pycompile.Script(c.t, source, path)
 	if err != nil {
 		return err

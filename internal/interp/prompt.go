@@ -28,7 +28,20 @@ func (c *command) interact(whole bool) error {
 			return exit
 		}
 	}
-	return c.loop()
+	if system := c.t.Interp.Host; !system.IsTerminal(0) || !c.settings.IgnoreEnvironment && system.Getenv("PYTHON_BASIC_REPL") != "" {
+		return c.loop()
+	}
+	return c.editAndRun()
+}
+
+// editAndRun runs the library's prompt, which edits many lines at once. On a terminal that is too plain, it calls basePrompt.
+func (c *command) editAndRun() error {
+	console, err := c.t.ImportAttr("_pyrepl.main", "interactive_console")
+	if err != nil { // there is no library
+		return c.loop()
+	}
+	_, err = c.t.Call(console, c.t.Interp.Modules.GetText("__main__").OrNone())
+	return err
 }
 
 // survive runs a step and shows its error, unless that is a SystemExit, which it returns.

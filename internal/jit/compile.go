@@ -120,10 +120,12 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 	var err error
 	if code.Code, err = amd64.Compile(f, stubs); err != nil {
 		w.isGivenUp = true
+		e.journal.note(w, "failed", err.Error())
 		e.logf("cannot compile %v: %v", w, err)
 		return
 	}
 	e.spent.Add(int64(translating + time.Since(start)))
+	e.journal.noteCompiled(code)
 	e.logf("compiled %v: %d bytes, %v translating, %v in all", w, code.Size, translating, translating+time.Since(start))
 	code.Owner, code.exitsSince = code, time.Now()
 	e.installing.Lock()
@@ -175,6 +177,7 @@ func (w watcher) Invalidate(t *object.Thread) {
 // invalidate withdraws the code, and has the calls that are running it leave it as soon as they can.
 func (code *compiled) invalidate(t *object.Thread) {
 	code.isInvalid.Store(true)
+	code.engine.journal.note(code.way, "withdrawn", "something that it took for constant changed, or gc.collect() dropped it")
 	code.engine.logf("invalidated %v", code.way)
 	code.withdraw()
 	for _, thread := range code.engine.interp.Threads() {

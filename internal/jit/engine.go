@@ -33,7 +33,8 @@ type Engine struct {
 	without []string  // passes
 	log     io.Writer // nil unless asked for
 	dump    string    // the name of the functions whose SSA is logged
-	fuse    *int      // under stress, the instructions left until a forced exit
+	journal *Journal
+	fuse    *int // under stress, the instructions left until a forced exit
 
 	started time.Time
 	spent   atomic.Int64 // nanoseconds of compiling

@@ -123,6 +123,7 @@ func (e *Engine) isDue(w *way, count int) bool {
 func (code *compiled) noteExit(t *object.Thread, calls []call) {
 	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
 	point := innermost.point
+	e.journal.noteExit(w, innermost)
 	if point.Exits++; e.log != nil && (point.Exits == 1 || point.Exits%100_000 == 1000) {
 		e.logf("exit %d from %v at line %d of %s: %v", point.Exits, w, innermost.frame.Line(), point.Routine.Code.QualName, point)
 	}
@@ -163,6 +164,7 @@ func (code *compiled) noteExit(t *object.Thread, calls []call) {
 			least = leastTimePerLoop
 		}
 		if time.Since(code.exitsSince) < time.Duration(code.exits)*least && versionOf(code.routines) == code.version {
+			e.journal.note(w, "given up", "it exits so often that the interpreter is faster")
 			e.logf("gave up on %v", w)
 			w.isGivenUp = true
 			code.withdraw()

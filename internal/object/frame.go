@@ -58,11 +58,17 @@ type FrameObject struct {
 
 // A TracePosition is how far the events of a traced frame have been reported.
 type TracePosition struct {
-	PC, Line  int32
-	Restart   int32 // the offset of the handler that the frame is entering, or -1
-	Event     int32 // the offset whose line event is being reported, or -1
-	Native    Value // the built-in function being called, or Null
-	Suspended bool
+	PC, Line int32
+	Restart  int32 // the offset of the handler or jump target that the frame is entering, or -1
+
+	// While an event is reported: its kind, which is otherwise 0; its offset, or else -1; and where a jump would leave from.
+	Reporting     uint32
+	Event, Origin int32
+
+	Callee, Argument Value      // of the call under way, unless that is of a Python function
+	Stop             *Exception // what has ended the iterator that the frame is advancing
+
+	Suspended, Jumped bool
 }
 
 // FrameObject returns the object for a frame that is running on t or belongs to a generator.

@@ -30,6 +30,8 @@ type Interpreter struct {
 	Unshared *Binding
 	// Audited is true once an audit hook exists.
 	Audited bool
+	// Monitored is true while sys.monitoring wants any event, so that every thread traces.
+	Monitored bool
 	// Finalizing is true once the interpreter has begun to shut down.
 	Finalizing atomic.Bool
 	// MaxStrDigits is the limit of sys.set_int_max_str_digits.

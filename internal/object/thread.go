@@ -31,7 +31,7 @@ type Thread struct {
 	Waker host.Waker
 	// TraceFunc and ProfileFunc are those of sys.settrace and sys.setprofile, or Null.
 	TraceFunc, ProfileFunc Value
-	// Tracing is true while there is either, and InHook while one of them runs.
+	// Tracing is true while there is either or the interpreter is Monitored, and InHook while an event is handled.
 	Tracing, InHook bool
 
 	nativeDepth    int
@@ -257,6 +257,9 @@ func (in *Interpreter) newThread() *Thread {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	t.Headroom, t.Shared = in.recursionLimit, in.shared
+	if in.Monitored {
+		t.SetTracing(true)
+	}
 	in.threads = append(in.threads, t)
 	return t
 }

@@ -77,6 +77,17 @@ type Routine struct {
 	ExactArgs     int       // the number of arguments that need no binding, or -1
 	KnownLiveness *Liveness // nil until a collection needs it
 	Compiled      unsafe.Pointer
+	Monitoring    *Monitoring // nil until sys.monitoring needs it
+}
+
+// MonitoringTools is how many tools sys.monitoring serves.
+const MonitoringTools = 6
+
+// Monitoring has, for each tool, the further events that it wants from a routine, and those that it has disabled
+// at each unit of bytecode.
+type Monitoring struct {
+	Events   [MonitoringTools]uint32
+	Disabled [MonitoringTools][]uint16
 }
 
 // A Handler receives exceptions raised by instructions from Start up to End. The

@@ -27,6 +27,8 @@ type translator struct {
 	blockStart int               // instructions before it may be reached by another path
 	scratch    Operand
 	straight   bool // no jump, target or handler has been seen
+
+	visit func(bytecode.Instruction) // if not nil, called before each is translated
 }
 
 // Most code runs once, so translating it should allocate only the result.
@@ -46,17 +48,21 @@ func Translate(code *object.Code) (routine *Routine, err error) {
 		tr.reset()
 		translators.Put(tr)
 	}()
-	tr.code, tr.Code, tr.Locals = code, code, code.LocalNames.Len()
-	tr.verify()
-	tr.layOutRegisters()
-	tr.translateAll()
-	tr.link()
+	tr.run(code)
 
 	result := tr.Routine
 	result.Instructions, result.Offsets = slices.Clone(tr.Instructions), slices.Clone(tr.Offsets)
 	result.Constants, result.Lists, result.Handlers = slices.Clone(tr.Constants), slices.Clone(tr.Lists), slices.Clone(tr.Handlers)
 	result.Registers = max(len(tr.uses), tr.FirstTemp)
 	return &result, nil
+}
+
+func (tr *translator) run(code *object.Code) {
+	tr.code, tr.Code, tr.Locals = code, code, code.LocalNames.Len()
+	tr.verify()
+	tr.layOutRegisters()
+	tr.translateAll()
+	tr.link()
 }
 
 func (tr *translator) reset() {
@@ -90,7 +96,9 @@ func (tr *translator) translateAll() {
 		if u.isTarget {
 			tr.startBlock(in.Start, int(u.depth), fallsIn)
 		}
-		u.pc = int32(len(tr.Instructions))
+		if u.pc = int32(len(tr.Instructions)); tr.visit != nil {
+			tr.visit(in)
+		}
 		tr.current, tr.handler = in, tr.handlerAt(in.Offset)
 		tr.straight = tr.straight && !u.isTarget && tr.handler == nil && !in.Op.EndsBlock()
 		if !tr.shuffle(in) {

@@ -29,6 +29,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/itertools"
 	_ "github.com/krait/krait/internal/modules/json"
 	_ "github.com/krait/krait/internal/modules/locale"
+	_ "github.com/krait/krait/internal/modules/lsprof"
 	_ "github.com/krait/krait/internal/modules/marshal"
 	_ "github.com/krait/krait/internal/modules/math"
 	_ "github.com/krait/krait/internal/modules/mmap"

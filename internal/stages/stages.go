@@ -88,6 +88,7 @@ type Program struct {
 	disabled flow.PassSet
 	code     *object.Code
 	preview  *jit.Preview
+	journal  *jit.Journal
 }
 
 // New prepares to show a source with the named passes, of either kind, switched off. So are the bytecode
@@ -128,8 +129,14 @@ func (p *Program) compile(disabled flow.PassSet, quiet bool) (*object.Code, erro
 // anything. The caller then runs [Program.Code] in any way that it likes, and may stop it early.
 func (p *Program) Watch() { p.preview = jit.StartPreview(p.t) }
 
-// Show lists the stage with the given name.
+// WatchJIT is the alternative to Watch that leaves the JIT at work, for the [Report].
+func (p *Program) WatchJIT() { p.journal = jit.StartJournal(p.t) }
+
+// Show lists the stage with the given name, or the [Report].
 func (p *Program) Show(name string) ([]Section, error) {
+	if name == Report {
+		return p.report()
+	}
 	stages := All()
 	i := slices.IndexFunc(stages, func(s Stage) bool { return s.Name == name })
 	if i < 0 {

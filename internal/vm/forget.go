@@ -26,14 +26,22 @@ func (l *routineList) add(r *regcode.Routine) {
 	l.routines = append(l.routines, weak.Make(r))
 }
 
+// all yields the routines that are alive. It needs a pause.
+func (l *routineList) all(yield func(*regcode.Routine) bool) {
+	for _, pointer := range l.routines {
+		if r := pointer.Value(); r != nil && !yield(r) {
+			return
+		}
+	}
+}
+
 // ForgetCaches empties the inline caches, which keep classes and namespaces alive. It needs a pause.
 func (vm *VM) ForgetCaches(t *thread) {
-	for _, pointer := range vm.translated.routines {
-		r := pointer.Value()
-		if r != nil && r.Compiled != nil {
+	for r := range vm.translated.all {
+		if r.Compiled != nil {
 			vm.Tier.Forget(t, r)
 		}
-		for pc := 0; r != nil && pc < len(r.Instructions); pc++ {
+		for pc := range r.Instructions {
 			switch in := &r.Instructions[pc]; in.Op {
 			case regcode.LoadAttr, regcode.LoadMethod, regcode.StoreAttr:
 				in.Cache, in.Misses = unsafe.Pointer(object.NoAccess), 0

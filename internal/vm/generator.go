@@ -67,7 +67,7 @@ func enterGenerator(t *thread, g *object.Generator, exit uint32) *frame {
 	t.Frame = f.core()
 	t.Headroom--
 	if t.Tracing && !t.InHook {
-		follow(t, f).Suspended = f.at(f.PC).Op == regcode.Yield
+		follow(t, f).Suspended = true
 	}
 	if f.routine().Catches {
 		g.Handling.Outer, t.Handling = t.Handling, &g.Handling
@@ -276,7 +276,8 @@ func Close(t *thread, g *object.Generator) (value, error) {
 	if state == object.GeneratorFinished {
 		return object.None, nil
 	}
-	if state != object.GeneratorRunning && !NeedsClosing(g) && claim(t, g, state) {
+	watched := t.Tracing && state == object.GeneratorSuspended && (!t.ProfileFunc.IsNull() || watchedByTools(t, frameOf(g).routine())&EventUnwind != 0)
+	if state != object.GeneratorRunning && !watched && !NeedsClosing(g) && claim(t, g, state) {
 		if f := frameOf(g); f.Object != nil {
 			detach(t, f)
 		}

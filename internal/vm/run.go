@@ -438,6 +438,7 @@ dispatch:
 			if err = observe(t, f, in); err != nil {
 				goto raise
 			}
+			in = f.at(f.PC)
 			form = in.Form &^ (regcode.Probed | regcode.Traced)
 			goto dispatch
 		}

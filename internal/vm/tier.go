@@ -54,13 +54,13 @@ func warm(t *thread, f *frame, in *instruction) (value, error) {
 	return tier.Warm(t, f.core(), in.Op == regcode.Loop)
 }
 
-// observe shows an instruction to whoever has marked it.
+// observe shows an instruction to whoever has marked it. A debugger may change f.PC.
 func observe(t *thread, f *frame, in *instruction) error {
 	if f.PC = in.PC; in.Form&regcode.Probed != 0 {
 		Of(t).Tier.Probe(t, f.core(), in)
 	}
 	if in.Form&regcode.Traced != 0 {
-		return traceStep(t, f, in)
+		return traceStep(t, f)
 	}
 	return nil
 }

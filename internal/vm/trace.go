@@ -1,41 +1,31 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 )
 
-// sys.settrace and sys.setprofile cost nothing while they are off. A tracing
-// thread stays poked, so each call takes the slow path, which sets the Traced bit
-// of the routine's instructions. Register code leaves out bytecode that a line
-// event may belong to, so each step walks the bytecode from the last one.
+// Tracing, which serves sys.settrace, sys.setprofile and sys.monitoring, costs nothing while it is off. A
+// tracing thread stays poked, so each call takes the slow path, which sets the Traced bit of the routine's
+// instructions. Register code leaves out bytecode that an event may belong to, so each step walks the
+// bytecode from the last one.
 
-var (
-	eventCall      = object.Intern("call")
-	eventLine      = object.Intern("line")
-	eventReturn    = object.Intern("return")
-	eventException = object.Intern("exception")
-
-	eventNativeCall      = object.Intern("c_call")
-	eventNativeReturn    = object.Intern("c_return")
-	eventNativeException = object.Intern("c_exception")
-)
-
-// SetHooks gives the running thread its trace and profile functions, either of which may be Null.
-func SetHooks(t *thread, trace, profile value) {
-	t.TraceFunc, t.ProfileFunc = trace, profile
-	tracing := !trace.IsNull() || !profile.IsNull()
+// updateTracing switches a thread's tracing on or off as it is wanted. The thread is the running one, or is paused.
+func updateTracing(t *thread) {
+	tracing := t.Interp.Monitored || !t.TraceFunc.IsNull() || !t.ProfileFunc.IsNull()
 	if tracing == t.Tracing {
 		return
 	}
 	if t.SetTracing(tracing); !tracing {
-		Of(t).tracers.Add(-1)
 		return
 	}
-	Of(t).tracers.Add(1)
 	for f := t.CurrentFrame(); f != nil; f = f.Back {
-		follow(t, (*frame)(f)).Line = int32(f.Line())
+		if f.Object == nil || f.Object.Position == nil || f.Object.Position.Reporting == 0 {
+			follow(t, (*frame)(f)).Line = int32(f.Line())
+		}
 	}
 }
 
@@ -51,189 +41,289 @@ func follow(t *thread, f *frame) *object.TracePosition {
 	return position
 }
 
-// traceEntry reports a call, or the resumption of a generator.
+// positionOf is nil unless the thread is to report what the frame does.
+func positionOf(t *thread, f *frame) *object.TracePosition {
+	if !t.Tracing || t.InHook || f == nil || f.Object == nil {
+		return nil
+	}
+	return f.Object.Position
+}
+
+// traceEntry reports the start of a call.
 func traceEntry(t *thread, f *frame) error {
 	if t.InHook {
 		return nil
 	}
-	if position := follow(t, f); f.at(f.PC).Op == regcode.Yield {
-		position.Line = int32(f.core().Line())
-	}
-	if err := profile(t, f, eventCall, object.None); err != nil || t.TraceFunc.IsNull() {
-		return err
-	}
-	return trace(t, f, t.TraceFunc, eventCall, object.None)
+	follow(t, f)
+	return report(t, f, toAll, EventStart, f.core().Offset())
 }
 
-// traceStep reports what has happened since the frame's last instruction, and what this one is about to do.
-func traceStep(t *thread, f *frame, in *instruction) error {
-	if Of(t).tracers.Load() == 0 {
+// traceStep reports what has happened since the frame's last instruction, and what the one at f.PC is about to
+// do. A hook may move f.PC.
+func traceStep(t *thread, f *frame) error {
+	if op := f.at(f.PC).Op; !t.Tracing && (op == regcode.Enter || op == regcode.Loop) &&
+		!slices.ContainsFunc(t.Interp.Threads(), func(other *thread) bool { return other.Tracing }) {
 		for pc := range f.routine().Instructions {
 			f.at(int32(pc)).Form &^= regcode.Traced
 		}
 	}
-	if !t.Tracing || t.InHook || in.Op == regcode.Enter || f.Object == nil || f.Object.Position == nil {
-		return nil
+	for {
+		position := positionOf(t, f)
+		if position == nil || f.at(f.PC).Op == regcode.Enter {
+			return nil
+		}
+		position.Jumped = false
+		if err := reportStep(t, f, position); err != nil {
+			if err = raiseFromHook(t, f, err); err != nil {
+				return err
+			}
+		} else if !position.Jumped {
+			return nil
+		}
 	}
-	position := f.Object.Position
+}
+
+func reportStep(t *thread, f *frame, position *object.TracePosition) error {
+	in, last := f.at(f.PC), f.at(position.PC)
 	if position.Suspended {
-		f.PC = position.PC
-		if err := traceEntry(t, f); err != nil {
-			return err
-		}
-		f.PC, position = in.PC, f.Object.Position
-	}
-	if err := endNativeCall(t, f, eventNativeReturn); err != nil {
-		return err
-	}
-	if err := traceLines(t, f, position, in); err != nil {
-		return err
-	}
-	switch in.Op {
-	case regcode.Call, regcode.CallKw, regcode.CallSpread:
-		if position.Native = nativeCallee(f, in); !position.Native.IsNull() {
-			return profile(t, f, eventNativeCall, position.Native)
-		}
-	case regcode.Return, regcode.Finish, regcode.Yield:
-		position.Suspended = in.Op == regcode.Yield
-		return traceExit(t, f, f.get(in.B))
-	}
-	return nil
-}
-
-func traceExit(t *thread, f *frame, result value) error {
-	if err := trace(t, f, f.Object.Trace, eventReturn, result); err != nil {
-		return err
-	}
-	return profile(t, f, eventReturn, result)
-}
-
-// traceLines follows the bytecode from the last instruction to this one, and reports each line that it enters.
-func traceLines(t *thread, f *frame, position *object.TracePosition, in *instruction) error {
-	code, last, goal := f.Routine.Code.Instructions, f.at(position.PC), f.core().Offset()
-	offset := int(position.Restart)
-	jumps := offset < 0 && last.Op.Jumps() && (in.PC != last.PC+1 || last.Op.EndsFlow())
-	if offset < 0 {
-		for offset = int(f.Routine.Offsets[last.PC]); offset > 0 && jumps && bytecode.Op(code[offset-2]) == bytecode.ExtendedArg; {
-			offset -= 2
-		}
-	}
-	visited := position.Restart < 0
-	position.PC, position.Restart = in.PC, -1
-	for ; offset < len(code) && (jumps || offset <= goal); visited = false {
-		current := bytecode.Decode(code, offset)
-		if !visited {
-			if err := reachLine(t, f, position, current.Offset); err != nil {
+		if position.Suspended = false; last.Op == regcode.Yield {
+			offset := int(f.Routine.Offsets[last.PC])
+			position.Line = f.routine().LineAt(offset)
+			if err := report(t, f, toAll, EventResume, offset+2); err != nil || position.Jumped {
 				return err
 			}
 		}
-		if offset = current.Next; jumps && current.Op.Jumps() {
-			jumps, offset = false, current.Target()
-			if current.Op == bytecode.JumpBackward {
-				position.Line = -1 // a loop on one line reports it each time round
+	}
+	if err := endCall(t, f, EventNativeReturn); err != nil {
+		return err
+	}
+	taken := position.Restart < 0 && last.Op.Jumps() && (in.PC != last.PC+1 || last.Op.EndsFlow())
+	if taken {
+		if err := reportExhaustion(t, f, last); err != nil {
+			return err
+		}
+	}
+	if err := walk(t, f, position, taken); err != nil || position.Jumped {
+		return err
+	}
+	switch offset := f.core().Offset(); in.Op {
+	case regcode.Call, regcode.CallKw, regcode.CallSpread:
+		callable, first := f.get(in.B), firstArgument(f, in)
+		if err := report(t, f, toAll, EventCall, offset, callable, first); err != nil {
+			return err
+		}
+		if fn, _ := pythonFunction(callable); fn == nil {
+			position.Callee, position.Argument = callable, first
+		}
+	case regcode.Yield:
+		return report(t, f, toAll, EventYield, offset, f.get(in.B))
+	case regcode.Return, regcode.Finish:
+		if caller := positionOf(t, f.back()); caller != nil && f.Exit&^ofGenerator == toForIter {
+			caller.Stop = Stop(f.get(in.B))
+		}
+		return report(t, f, toAll, EventReturn, offset, f.get(in.B))
+	}
+	return nil
+}
+
+// firstArgument returns that of a call, or Missing.
+func firstArgument(f *frame, in *instruction) value {
+	if in.Op == regcode.CallSpread {
+		if items, ok := f.get(in.C).ExactItems(); ok && len(items) > 0 {
+			return items[0]
+		}
+		return Missing
+	}
+	for _, operand := range f.list(in) {
+		if argument := f.get(operand); !argument.IsNull() {
+			return argument
+		}
+	}
+	return Missing
+}
+
+// endCall reports the end of the frame's call of something that is not a Python function, if it has made one.
+func endCall(t *thread, f *frame, event Events) error {
+	position := f.Object.Position
+	callee, first := position.Callee, position.Argument
+	if callee.IsNull() {
+		return nil
+	}
+	position.Callee, position.Argument = null, null
+	return report(t, f, toAll, event, int(f.Routine.Offsets[position.PC]), callee, first)
+}
+
+// reportExhaustion shows the StopIteration that has ended a loop or a delegation, though none may have been raised.
+func reportExhaustion(t *thread, f *frame, last *instruction) error {
+	if last.Op != regcode.ForIter && last.Op != regcode.Send {
+		return nil
+	}
+	position, event, to := f.Object.Position, EventRaise, toAll
+	stop := position.Stop
+	position.Stop = nil
+	_, isGenerator := asResumable(f.get(last.B).OrNone())
+	if isGenerator {
+		event = EventStopIteration
+	}
+	if last.Op == regcode.Send && stop == nil {
+		if result := f.get(last.A); isGenerator || !result.IsNone() || f.Routine.Code.Flags&bytecode.FlagGenerator == 0 {
+			stop = Stop(result)
+		}
+	} else if isGenerator && stop != nil && stopValue(stop).IsNone() {
+		to = toTools
+	}
+	if stop == nil {
+		return nil
+	}
+	return report(t, f, to, event, int(f.Routine.Offsets[last.PC]), stop.Value())
+}
+
+// walk follows the bytecode from the last register instruction, which may have taken its jump, to the current one.
+func walk(t *thread, f *frame, position *object.TracePosition, taken bool) error {
+	const stepEvents = EventLine | EventInstruction | EventJump | branchEvents
+	r, last, goal := f.routine(), f.at(position.PC), f.core().Offset()
+	code, offset, visited := r.Code.Instructions, int(position.Restart), position.Restart < 0
+	position.PC, position.Restart = f.PC, -1
+	watched := watchedByTools(t, r)
+	if watched&stepEvents == 0 && (t.TraceFunc.IsNull() || f.Object.Trace.IsNull()) {
+		position.Line = r.LineAt(goal)
+		return nil
+	}
+	if visited {
+		for offset = int(r.Offsets[last.PC]); offset > 0 && bytecode.Op(code[offset-2]) == bytecode.ExtendedArg; {
+			offset -= 2
+		}
+	}
+	advanced := visited && last.Op == regcode.ForIter && !taken
+	for previous, looped := offset, false; offset < len(code) && (taken || offset <= goal); visited = false {
+		in := bytecode.Decode(code, offset)
+		if !visited {
+			if err := reach(t, f, in, looped); err != nil || position.Jumped {
+				return err
+			}
+		}
+		var event Events
+		source, destination := in.Offset, in.Next
+		switch offset, looped = in.Next, false; {
+		case taken && in.Op.Jumps():
+			taken, offset, destination, looped = false, in.Target(), in.Target(), in.Op == bytecode.JumpBackward
+			if event = takenEvent(in.Op); in.Op == bytecode.ForIter {
+				destination += 4 // past END_FOR and POP_ITER
+			}
+		case advanced:
+			advanced, event = false, EventBranchLeft
+		case visited:
+		case in.Op == bytecode.NotTaken:
+			event, source = EventBranchLeft, previous
+		case in.Op == bytecode.EndAsyncFor:
+			event, source = EventBranchRight, max(0, in.Target())
+		}
+		if previous = in.Offset; watched&event != 0 {
+			if err := report(t, f, toTools, event, source, object.Int(destination)); err != nil || position.Jumped {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-func reachLine(t *thread, f *frame, position *object.TracePosition, offset int) error {
-	line, previous := f.routine().LineAt(offset), position.Line
-	if position.Line = line; line < 0 || line == previous || f.Object.SkipLines {
-		return nil
+func takenEvent(op bytecode.Op) Events {
+	switch op {
+	case bytecode.JumpForward, bytecode.JumpBackward:
+		return EventJump
+	case bytecode.Send, bytecode.JumpBackwardNoInterrupt:
+		return 0
 	}
-	position.Event = int32(offset)
-	defer func() { position.Event = -1 }()
-	return trace(t, f, f.Object.Trace, eventLine, object.None)
+	return EventBranchRight
 }
 
-// traceRaise reports an exception in a frame. An error from a hook takes its place.
+// reach reports an instruction, and first its line if that is new. A trace function also hears again of a line
+// that has looped back to itself.
+func reach(t *thread, f *frame, in bytecode.Instruction, looped bool) error {
+	position := f.Object.Position
+	line, previous, to := f.routine().LineAt(in.Offset), position.Line, toAll
+	if position.Line = line; in.Op == bytecode.Resume || in.Op == bytecode.EndFor {
+		return nil
+	}
+	if line == previous {
+		to = toHooks
+	}
+	if line >= 0 && (line != previous || looped) && in.Op != bytecode.EndSend && in.Op != bytecode.EndAsyncFor {
+		if err := report(t, f, to, EventLine, in.Offset); err != nil || position.Jumped {
+			return err
+		}
+	}
+	if f.Object.TraceOpcodes || watchedByTools(t, f.routine())&EventInstruction != 0 {
+		return report(t, f, toAll, EventInstruction, in.Offset)
+	}
+	return nil
+}
+
+// traceRaise reports an exception in a frame, and where it goes from there. An error from a hook takes its place.
 func traceRaise(t *thread, f *frame, exc *object.Exception, again bool) *object.Exception {
-	if t.InHook || f.Object == nil || f.Object.Position == nil {
+	position := positionOf(t, f)
+	if position == nil {
 		return exc
 	}
-	var err error
-	if f.Object.Position.Suspended { // it was thrown in
-		err = traceEntry(t, f)
+	offset, event := f.core().Offset(), EventRaise
+	tell := func(event Events, offset int) {
+		if err := report(t, f, toAll, event, offset, exc.Value()); err != nil {
+			exc = t.ToException(err)
+		}
 	}
-	if err == nil {
-		err = endNativeCall(t, f, eventNativeException)
+	if position.Suspended {
+		position.Suspended, position.Line = false, f.routine().LineAt(offset)
+		tell(EventThrow, offset)
 	}
-	if err == nil && !again {
-		details := object.NewTuple(exc.Type().Value(), exc.Value(), object.ValueOrNone(exc.Traceback))
-		err = trace(t, f, f.Object.Trace, eventException, details.Value())
+	if err := endCall(t, f, EventNativeRaise); err != nil {
+		exc = t.ToException(err)
 	}
-	if handler, found := f.Routine.Code.HandlerAt(f.core().Offset()); found {
-		f.Object.Position.Restart = int32(handler.Target)
-	} else if err == nil {
-		f.Object.Position.Event = f.Routine.Offsets[raisingPC(f)]
-		err = traceExit(t, f, object.None)
-		f.Object.Position.Event = -1
+	if again {
+		event = EventReraise
 	}
-	if err != nil {
-		return t.ToException(err)
+	tell(event, offset)
+	if handler, found := f.Routine.Code.HandlerAt(offset); found {
+		tell(EventHandled, handler.Target)
+		position.Restart, position.Event = int32(handler.Target), -1
+		return exc
+	}
+	if origin := raisingPC(f); origin != f.PC {
+		offset = int(f.Routine.Offsets[origin])
+	}
+	tell(EventUnwind, offset)
+	position.Event = int32(offset)
+	if caller := positionOf(t, f.back()); caller != nil && exc.Type().IsSubtype(object.StopIteration) {
+		if op := f.back().at(f.Back.PC).Op; op == regcode.ForIter || op == regcode.Send {
+			caller.Stop = exc
+		}
 	}
 	return exc
 }
 
-// nativeCallee returns the built-in function or method that a call is of, or Null.
-func nativeCallee(f *frame, in *instruction) value {
-	callable := f.get(in.B)
-	if callable.Is(object.BuiltinType) {
-		return callable
-	}
-	if !callable.Is(object.MethodDescriptorType) || in.Op == regcode.CallSpread {
-		return null
-	}
-	method := object.Cast[object.MethodDescriptor](callable)
-	for _, operand := range f.list(in) {
-		if self := f.get(operand); !self.IsNull() {
-			if self.IsInstance(method.Owner) {
-				return method.BindTo(self).Value()
-			}
-			break
+// raiseFromHook raises a hook's error at the bytecode that was being reported, which need not have the handler
+// of the register instruction that comes next. It returns nil if the frame has entered a handler.
+func raiseFromHook(t *thread, f *frame, err error) error {
+	position, r := f.Object.Position, f.routine()
+	offset := f.core().Offset()
+	handler, found := r.Code.HandlerAt(offset)
+	if !found {
+		if r.HandlerAt(f.PC) != nil {
+			f.PC = 0 // which has none
 		}
+		return err
 	}
-	return null
-}
-
-func endNativeCall(t *thread, f *frame, event *object.Str) error {
-	callee := f.Object.Position.Native
-	if callee.IsNull() {
-		return nil
+	places := regcode.PlacesOf(r.Code, offset, handler.Target)
+	if places[0] == nil || places[1] == nil || len(places[0].Stack) < handler.Depth {
+		position.Event = -1
+		return err
 	}
-	f.Object.Position.Native = null
-	return profile(t, f, event, callee)
-}
-
-func callHook(t *thread, f *frame, hook value, event *object.Str, argument value) (value, error) {
-	t.InHook = true
-	defer func() { t.InHook = false }()
-	return t.Call(hook, f.Object.Value(), event.Value(), argument)
-}
-
-// trace calls a trace function, whose result becomes the frame's. One that raises is removed.
-func trace(t *thread, f *frame, hook value, event *object.Str, argument value) error {
-	if hook.IsNull() || t.TraceFunc.IsNull() {
-		return nil
+	exc, _ := unwrap(t, err)
+	exc.Traceback = object.NewTraceback(exc.Traceback, f.Object, offset, -1)
+	stack := f.values(places[0].Stack[:handler.Depth])
+	if handler.Lasti {
+		stack = append(stack, object.SmallInt(int(f.PC)))
 	}
-	next, err := callHook(t, f, hook, event, argument)
-	if err != nil {
-		f.Object.Trace = null
-		SetHooks(t, null, t.ProfileFunc)
-	} else if !next.IsNone() {
-		f.Object.Trace = next
-	}
-	return err
-}
-
-func profile(t *thread, f *frame, event *object.Str, argument value) error {
-	if t.ProfileFunc.IsNull() {
-		return nil
-	}
-	_, err := callHook(t, f, t.ProfileFunc, event, argument)
-	if err != nil {
-		SetHooks(t, t.TraceFunc, null)
-	}
-	return err
+	f.moveTo(places[1], handler.Target, append(stack, traceRaise(t, f, exc, false).Value()))
+	position.Event = -1
+	return nil
 }

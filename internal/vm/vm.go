@@ -8,7 +8,6 @@ package vm
 
 import (
 	"math"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -33,7 +32,6 @@ type VM struct {
 	AfterDrop func(t *object.Thread)
 
 	constructors Constructors
-	tracers      atomic.Int32 // the threads that are tracing
 	translated   routineList
 }
 

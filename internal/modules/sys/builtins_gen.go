@@ -8,7 +8,7 @@ import (
 
 func init() {
 	flagsType.Doc = "Describes how the interpreter was started."
-	object.DefineModule("sys.monitoring").Doc = "The names and tool identifiers of PEP 669."
+	object.DefineModule("sys.monitoring").Doc = "Tells tools such as debuggers and profilers of the events that they ask for."
 	object.DefineModule("sys.monitoring").Setup = setupMonitoring
 	object.DefineModule("sys._jit").Doc = "The state of the compiler to machine code."
 	object.DefineModule("sys").Doc = "The interpreter's own state: the program's arguments, the standard streams, the\nimport path, hooks and limits."
@@ -65,10 +65,16 @@ var pyObjectDefineModuleSysAddFunctions = [...]object.Method{
 
 var pyObjectDefineModuleSysMonitoringAddFunctions = [...]object.Method{
 	{Name: "use_tool_id", Func: pySysMonitoringUseToolId, Signature: "($module, tool_id, name, /)", Doc: "Claims a tool identifier."},
-	{Name: "free_tool_id", Func: pySysMonitoringFreeToolId, Signature: "($module, tool_id, /)", Doc: "Gives a tool identifier back."},
+	{Name: "clear_tool_id", Func: pySysMonitoringClearToolId, Signature: "($module, tool_id, /)", Doc: "Removes a tool's events and callbacks."},
+	{Name: "free_tool_id", Func: pySysMonitoringFreeToolId, Signature: "($module, tool_id, /)", Doc: "Clears a tool and gives its identifier back."},
 	{Name: "get_tool", Func: pySysMonitoringGetTool, Signature: "($module, tool_id, /)", Doc: "Returns the name under which a tool identifier was claimed, or None."},
-	{Name: "get_events", Func: pySysMonitoringGetEvents, Signature: "($module, tool_id, /)", Doc: "Returns the events that a tool watches, which is none."},
-	{Name: "set_events", Func: pySysMonitoringSetEvents, Signature: "($module, tool_id, event_set, /)", Doc: "Accepts only NO_EVENTS."},
+	{Name: "register_callback", Func: pySysMonitoringRegisterCallback, Signature: "($module, tool_id, event, func, /)", Doc: "Has func, or nothing for None, called for one of a tool's events. It returns the last such function."},
+	{Name: "get_events", Func: pySysMonitoringGetEvents, Signature: "($module, tool_id, /)", Doc: "Returns the events that a tool watches in all code."},
+	{Name: "set_events", Func: pySysMonitoringSetEvents, Signature: "($module, tool_id, event_set, /)", Doc: "Chooses the events that a tool watches in all code."},
+	{Name: "get_local_events", Func: pySysMonitoringGetLocalEvents, Signature: "($module, tool_id, code, /)", Doc: "Returns the further events that a tool watches in one code object."},
+	{Name: "set_local_events", Func: pySysMonitoringSetLocalEvents, Signature: "($module, tool_id, code, event_set, /)", Doc: "Chooses the further events that a tool watches in one code object."},
+	{Name: "restart_events", Func: pySysMonitoringRestartEvents, Signature: "($module, /)", Doc: "Brings back the events that callbacks have disabled."},
+	{Name: "_all_events", Func: pySysMonitoringAllEvents, Signature: "($module, /)", Doc: "Maps the name of each event that is watched in all code to a bit for each tool that watches it."},
 }
 
 var pyObjectDefineModuleSysJitAddFunctions = [...]object.Method{
@@ -368,13 +374,7 @@ func pySysMonitoringUseToolId(t *object.Thread, args []object.Value, kw *object.
 	if err := a0.FromPython(t, args[0]); err != nil {
 		return object.Null, err
 	}
-	var a1 *object.Str
-	if v, ok := args[1].AsStr(); ok {
-		a1 = v
-	} else {
-		return object.Null, pySysMonitoringUseToolIdParameters.WrongType(1, "str", args[1])
-	}
-	callErr := useTool(t, a0, a1)
+	callErr := useTool(t, a0, args[1])
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -382,6 +382,20 @@ func pySysMonitoringUseToolId(t *object.Thread, args []object.Value, kw *object.
 }
 
 var pySysMonitoringUseToolIdParameters = object.Parameters{Function: "use_tool_id", Qualified: "monitoring.use_tool_id", Names: []string{"tool_id", "name"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringClearToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySysMonitoringClearToolIdParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	clearTool(t, a0)
+	return object.None, nil
+}
+
+var pySysMonitoringClearToolIdParameters = object.Parameters{Function: "clear_tool_id", Qualified: "monitoring.clear_tool_id", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySysMonitoringFreeToolId(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {
@@ -411,6 +425,33 @@ func pySysMonitoringGetTool(t *object.Thread, args []object.Value, kw *object.Tu
 
 var pySysMonitoringGetToolParameters = object.Parameters{Function: "get_tool", Qualified: "monitoring.get_tool", Names: []string{"tool_id"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pySysMonitoringRegisterCallback(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 3 || len(args) > 3 {
+		return object.Null, pySysMonitoringRegisterCallbackParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 int
+	if v, err := t.ToInt(args[1]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	var a2 hook
+	if err := a2.FromPython(t, args[2]); err != nil {
+		return object.Null, err
+	}
+	result0, callErr := registerCallback(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pySysMonitoringRegisterCallbackParameters = object.Parameters{Function: "register_callback", Qualified: "monitoring.register_callback", Names: []string{"tool_id", "event", "func"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pySysMonitoringGetEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySysMonitoringGetEventsParameters.Mismatch(len(args), kw)
@@ -419,7 +460,7 @@ func pySysMonitoringGetEvents(t *object.Thread, args []object.Value, kw *object.
 	if err := a0.FromPython(t, args[0]); err != nil {
 		return object.Null, err
 	}
-	result0 := toolEvents(a0)
+	result0 := toolEvents(t, a0)
 	return object.Int(result0), nil
 }
 
@@ -439,7 +480,7 @@ func pySysMonitoringSetEvents(t *object.Thread, args []object.Value, kw *object.
 	} else {
 		return object.Null, err
 	}
-	callErr := setToolEvents(a0, a1)
+	callErr := setToolEvents(t, a0, a1)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -447,6 +488,74 @@ func pySysMonitoringSetEvents(t *object.Thread, args []object.Value, kw *object.
 }
 
 var pySysMonitoringSetEventsParameters = object.Parameters{Function: "set_events", Qualified: "monitoring.set_events", Names: []string{"tool_id", "event_set"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringGetLocalEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 2 || len(args) > 2 {
+		return object.Null, pySysMonitoringGetLocalEventsParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 codeArgument
+	if err := a1.FromPython(t, args[1]); err != nil {
+		return object.Null, err
+	}
+	result0, callErr := localEvents(t, a0, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int(result0), nil
+}
+
+var pySysMonitoringGetLocalEventsParameters = object.Parameters{Function: "get_local_events", Qualified: "monitoring.get_local_events", Names: []string{"tool_id", "code"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringSetLocalEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 3 || len(args) > 3 {
+		return object.Null, pySysMonitoringSetLocalEventsParameters.Mismatch(len(args), kw)
+	}
+	var a0 toolID
+	if err := a0.FromPython(t, args[0]); err != nil {
+		return object.Null, err
+	}
+	var a1 codeArgument
+	if err := a1.FromPython(t, args[1]); err != nil {
+		return object.Null, err
+	}
+	var a2 int
+	if v, err := t.ToInt(args[2]); err == nil {
+		a2 = v
+	} else {
+		return object.Null, err
+	}
+	callErr := setLocalEvents(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pySysMonitoringSetLocalEventsParameters = object.Parameters{Function: "set_local_events", Qualified: "monitoring.set_local_events", Names: []string{"tool_id", "code", "event_set"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringRestartEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysMonitoringRestartEventsParameters.Mismatch(len(args), kw)
+	}
+	restartEvents(t)
+	return object.None, nil
+}
+
+var pySysMonitoringRestartEventsParameters = object.Parameters{Function: "restart_events", Qualified: "monitoring.restart_events", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySysMonitoringAllEvents(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySysMonitoringAllEventsParameters.Mismatch(len(args), kw)
+	}
+	result0 := allEvents(t)
+	return object.ValueOrNone(result0), nil
+}
+
+var pySysMonitoringAllEventsParameters = object.Parameters{Function: "_all_events", Qualified: "monitoring._all_events", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySysIsFinalizing(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {

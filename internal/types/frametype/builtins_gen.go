@@ -117,7 +117,7 @@ func pyFrameFLineno(t *object.Thread, self object.Value) (object.Value, error) {
 
 func pyFrameFLinenoSet(t *object.Thread, self, value object.Value) error {
 	receiver := object.Cast[object.FrameObject](self)
-	callErr := setLine(receiver, value)
+	callErr := setLine(t, receiver, value)
 	if callErr != nil {
 		return callErr
 	}

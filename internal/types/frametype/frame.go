@@ -75,14 +75,18 @@ func lineValue(line int) object.Value {
 }
 
 //py:setter frame.f_lineno deletable
-func setLine(_ *object.FrameObject, v object.Value) error {
+func setLine(t *object.Thread, o *object.FrameObject, v object.Value) error {
 	switch {
 	case v.IsNull():
 		return object.AttributeError.Errorf("cannot delete attribute")
 	case !v.IsExactInt():
 		return object.ValueError.Errorf("lineno must be an integer")
 	}
-	return object.NotImplementedError.Errorf("Krait cannot jump to another line")
+	line, fits := v.AsInt()
+	if !fits || line != int(int32(line)) {
+		return object.ValueError.Errorf("lineno out of range")
+	}
+	return vm.Jump(t, o, line)
 }
 
 //py:getter frame.f_generator
