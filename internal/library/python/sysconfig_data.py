@@ -12,6 +12,10 @@ _multiarch: str = sys.implementation._multiarch
 _library = os.path.join(sys.base_prefix, sys.platlibdir, "python" + _version)
 _abi = f"krait-{_version.replace('.', '')}-{_multiarch}"
 
+# CPython has separate folders for its builds with and without a GIL. Krait has one build.
+for _scheme in getattr(sys.modules.get("sysconfig"), "_INSTALL_SCHEMES", {}).values():
+    _scheme.update({name: path.replace("{abi_thread}", "") for name, path in _scheme.items()})
+
 build_time_vars: dict[str, str | int] = {
     "ABIFLAGS": "",
     "AR": "ar",
@@ -41,7 +45,7 @@ build_time_vars: dict[str, str | int] = {
     "PYTHONFRAMEWORK": "",
     "Py_DEBUG": 0,
     "Py_ENABLE_SHARED": 0,
-    "Py_GIL_DISABLED": 0,
+    "Py_GIL_DISABLED": 1,
     "Py_TRACE_REFS": 0,
     "SHLIB_SUFFIX": ".so",
     "SIZEOF_LONG": 8,

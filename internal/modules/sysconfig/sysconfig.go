@@ -7,12 +7,12 @@ import "github.com/krait/krait/internal/object"
 //
 //py:module _sysconfig
 
-// configVars returns them in a dict. Py_GIL_DISABLED names an ABI of CPython's, which Krait does not have.
+// configVars returns them in a dict.
 //
 //py:function _sysconfig.config_vars()
 func configVars(t *object.Thread) *object.Dict {
 	variables := object.NewDict()
-	variables.SetText(t, "Py_GIL_DISABLED", object.Int(0))
+	variables.SetText(t, "Py_GIL_DISABLED", object.Int(1))
 	variables.SetText(t, "Py_DEBUG", object.Int(0))
 	return variables
 }
