@@ -32,6 +32,17 @@ def peer(name: str) -> str:
     return subprocess.check_output([HERE.parent / "tools" / "peers", name], text=True).strip()
 
 
+def environment() -> dict[str, str]:
+    return {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | {"PYTHONPATH": peer("packages")}
+
+
+def find_programs(folder: Path, patterns: list[str]) -> list[Path]:
+    programs = sorted({path for pattern in patterns for path in folder.glob(f"{pattern}.py")})
+    if not programs:
+        sys.exit("no program matches")
+    return programs
+
+
 def run(command: list[str], env: dict[str, str]) -> Run:
     with tempfile.TemporaryFile() as out:
         start = time.perf_counter()
@@ -59,10 +70,7 @@ def main() -> int:
     args = parser.parse_intermixed_args()
     peers = {name: [peer(name)] for name in (["cpython"] if args.no_pypy else ["cpython", "pypy"])}
     commands = {"ours": shlex.split(args.python)} | peers
-    env = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | {"PYTHONPATH": peer("packages")}
-    programs = sorted({path for pattern in args.patterns for path in args.folder.glob(f"{pattern}.py")})
-    if not programs:
-        parser.error("no program matches")
+    env, programs = environment(), find_programs(args.folder, args.patterns)
 
     ratios: dict[str, list[float]] = {name: [] for name in peers}
     memory: list[float] = []
