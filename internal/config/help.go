@@ -78,6 +78,7 @@ const xOptionsHelp = `The following implementation-specific options are availabl
 -X jit_log[=FUNCTION[:all]]   report what is compiled, and show a function's SSA [after each pass]
 -X jit_without=PASS,...       switch optimiser passes off
 -X jit_stress                 leave machine code at random, for tests
+-X parallel                   lock containers from the start, so that threads never take turns
 -X context_aware_warnings=0|1 keep warning filters in a context variable (PYTHON_CONTEXT_AWARE_WARNINGS)
 -X cpu_count=N                what os.cpu_count() reports (PYTHON_CPU_COUNT)
 -X dev                        development mode: more warnings and checks (PYTHONDEVMODE)

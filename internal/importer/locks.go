@@ -24,7 +24,7 @@ type moduleLock struct {
 	released chan struct{}
 }
 
-func (l *moduleLocks) anyHeld(t *object.Thread) bool { return t.Shared && l.count.Load() > 0 }
+func (l *moduleLocks) anyHeld(t *object.Thread) bool { return t.Interp.Threaded && l.count.Load() > 0 }
 
 // acquire takes a module's lock. It reports false, without the lock, if waiting would deadlock.
 func (l *moduleLocks) acquire(t *object.Thread, name string) (bool, error) {

@@ -34,6 +34,9 @@ func New(h *host.Host, settings *config.Config) (*object.Thread, error) {
 	jit.Install(in)
 	lifetime.Install(in)
 	t := in.Main
+	if _, given := settings.XOption("parallel"); given {
+		t.RunInParallel()
+	}
 	if err := importer.Start(t); err != nil {
 		return t, err
 	}

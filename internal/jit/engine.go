@@ -197,9 +197,15 @@ func (e *Engine) Call(t *object.Thread, fn *object.Function, r *regcode.Routine,
 
 // Resume implements vm.Tier.
 func (e *Engine) Resume(t *object.Thread, f *object.Frame, sent object.Value) (object.Value, bool, error) {
+	var code *compiled
+	if w := unitOf(vm.RoutineOf(f)).others[2*f.PC+1]; w != nil {
+		code = w.code.Load()
+	}
+	if code == nil {
+		return object.Null, false, nil // another thread has moved the generator on, or withdrawn the code
+	}
 	m := machineOf(t)
 	m.args[0] = sent
-	code := unitOf(vm.RoutineOf(f)).others[2*f.PC+1].code.Load()
 	result, err := m.run(code, lower.ValueOf(unsafe.Pointer(f)), 1, false)
 	if result == lower.Finished {
 		return lower.ValueOf(m.context.Results[0]), true, nil

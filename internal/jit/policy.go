@@ -81,7 +81,7 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 		inGlobals := r.Namespace >= 0 && *f.Register(int(r.Namespace)) == f.Globals().Value()
 		e.compile(t, u.wayAt(lower.Loop, int(f.PC)), f.Function, inGlobals)
 	}
-	if !r.Resumable || t.Shared {
+	if !r.Resumable {
 		return
 	}
 	for pc := range r.Instructions {

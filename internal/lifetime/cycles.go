@@ -37,29 +37,49 @@ func objectAt(address uintptr) object.Value {
 	return (*object.Object)(unsafe.Add(nil, address)).Value()
 }
 
-// findCycles returns the watched objects that only garbage refers to, and the size of that garbage. It needs a pause.
-func (m *Manager) findCycles() (corpses []corpse, garbage int) {
+// A verdict lists the watched objects that only garbage refers to.
+type verdict struct {
+	chained  []corpse // those that no cycle leads to, each before what it holds
+	inCycles []corpse
+	cyclic   int // how many objects, watched or not, are in cycles or held by them
+}
+
+// tryUnreachable acquits the objects in cycles, unless told otherwise. It needs a pause.
+func (m *Manager) tryUnreachable(cycles bool) (found verdict) {
 	tr := m.openTrial()
 	if tr == nil {
-		return nil, 0
+		return found
 	}
 	runtime.GC()
-	all, held := tr.close()
+	accused, held := tr.close()
 	alive := map[object.Value]bool{}
 	tr.walk(held, func(v object.Value) { alive[v] = true })
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, c := range all {
-		switch {
-		case !alive[c.object]:
-			if garbage++; c.order != 0 {
-				corpses = append(corpses, c)
-			}
-		case c.order != 0:
-			m.watch(c)
+	everyone := slices.Concat(accused, tr.bystanders)
+	dead := make([]bool, len(everyone))
+	for i, v := range everyone {
+		dead[i] = !alive[v]
+	}
+	for _, i := range graphOf(everyone).peel(dead) {
+		if i < len(accused) && tr.suspects[i].order != 0 {
+			found.chained = append(found.chained, corpse{accused[i], tr.suspects[i].order})
 		}
 	}
-	return corpses, garbage
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, v := range accused {
+		s := &tr.suspects[i]
+		switch c := (corpse{v, s.order}); {
+		case alive[v] || dead[i] && !cycles:
+			if m.reviveWeakRefs(s.handle, v); c.order != 0 {
+				m.watch(c)
+			}
+		case dead[i]:
+			if found.cyclic++; c.order != 0 {
+				found.inCycles = append(found.inCycles, c)
+			}
+		}
+	}
+	return found
 }
 
 // walk visits the unreachable objects that roots lead to.
@@ -170,7 +190,7 @@ func (tr *trial) cutReferencesTo(accused []object.Value) {
 }
 
 // close takes every suspect back and mends the cuts. Held are those that Go would not give up.
-func (tr *trial) close() (all []corpse, held []object.Value) {
+func (tr *trial) close() (all, held []object.Value) {
 	for i := range tr.suspects {
 		s := &tr.suspects[i]
 		if o := s.handle.Value(); o != nil {
@@ -179,7 +199,7 @@ func (tr *trial) close() (all []corpse, held []object.Value) {
 		} else {
 			awaitUntil(func() bool { return s.returned.Load() != nil })
 		}
-		all = append(all, corpse{objectAt(s.address), s.order})
+		all = append(all, objectAt(s.address))
 	}
 	for _, c := range tr.cuts {
 		*(*object.Value)(unsafe.Add(nil, c.word)) = objectAt(c.target)

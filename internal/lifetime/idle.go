@@ -74,9 +74,6 @@ func (m *Manager) collectWhileIdle() {
 func (m *Manager) forgetLeftovers() {
 	for _, thread := range m.interp.Threads() {
 		thread.FlushNursery()
-		thread.ForgetReleasedLocks()
-		if thread.Machine != nil {
-			thread.Machine.Sweep()
-		}
+		thread.ForgetLeftovers()
 	}
 }

@@ -13,12 +13,10 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unsafe"
 	"weak"
 
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/vm"
 )
 
 // A Manager keeps the watched objects and weak references of one interpreter.
@@ -30,18 +28,22 @@ type Manager struct {
 	// OnCollect, if not nil, is told "start" and "stop" around each search for cycles.
 	OnCollect func(t *object.Thread, phase string, generation, collected int)
 
-	interp     *object.Interpreter
-	armed      atomic.Bool
-	collecting atomic.Bool
-	idle       idleCollector
-	prompt     promptness
+	interp    *object.Interpreter
+	armed     atomic.Bool
+	collector atomic.Pointer[object.Thread] // the thread that is collecting, if any
+	births    atomic.Int64                  // of objects with a __del__, since the last collection that they caused
+	liveBytes atomic.Int64                  // after that collection
+	idle      idleCollector
+	prompt    promptness
+	deletions deletions
 
-	mu        sync.Mutex
-	watched   map[handle]int // to the order of adoption
-	adopted   int
-	survivors int // watched objects after the last search for cycles
-	returned  []corpse
-	weakRefs  map[handle]*weakList
+	mu          sync.Mutex
+	watched     map[handle]int // to the order of adoption
+	adopted     int
+	survivors   int // watched objects after the last search for cycles
+	afterSearch int // the same, after a search of any kind
+	returned    []corpse
+	weakRefs    map[handle]*weakList
 }
 
 // A handle names an object without keeping it alive.
@@ -54,8 +56,6 @@ type corpse struct {
 	object object.Value
 	order  int
 }
-
-const defaultThreshold = 2000
 
 // Install makes a new Manager the interpreter's undertaker.
 func Install(in *object.Interpreter) *Manager {
@@ -140,7 +140,7 @@ func (m *Manager) ExpectMore() {
 }
 
 func (m *Manager) afterCollection(t *object.Thread) error {
-	if m.collecting.Load() {
+	if m.isCollecting() {
 		m.ExpectMore()
 		return nil
 	}
@@ -148,13 +148,12 @@ func (m *Manager) afterCollection(t *object.Thread) error {
 	m.takeWatched(object.Value.IsSpent) // a finalizer would keep a cycle through them for ever
 	m.reportDeadReferents(t)
 	m.prompt.renewIfDue()
+	m.finalizeReturned(t)
 	m.mu.Lock()
-	growth, threshold := len(m.watched)-m.survivors, int(m.Threshold.Load())
-	due := m.Automatic.Load() && threshold > 0 && growth > max(threshold, m.survivors)
-	waiting := len(m.weakRefs) > 0 || growth > 0 || m.prompt.dormant.Load()
+	waiting := len(m.weakRefs) > 0 || len(m.watched) > m.survivors || m.prompt.dormant.Load()
 	m.mu.Unlock()
-	if due {
-		m.Collect(t, 0)
+	if cycles, chains := m.dueSearches(); cycles || chains {
+		m.collectUnasked(t)
 	}
 	if waiting {
 		m.ExpectMore()
@@ -164,7 +163,9 @@ func (m *Manager) afterCollection(t *object.Thread) error {
 
 // tend finalises what Go has handed back.
 func (m *Manager) tend(t *object.Thread) error {
-	if !m.collecting.Load() {
+	if m.isCollecting() {
+		m.ExpectMore()
+	} else {
 		m.finalizeReturned(t)
 	}
 	return nil
@@ -189,6 +190,10 @@ func finalize(t *object.Thread, corpses []corpse) {
 		return -c.order
 	}
 	slices.SortFunc(corpses, func(a, b corpse) int { return cmp.Compare(rank(a), rank(b)) })
+	finalizeInOrder(t, corpses)
+}
+
+func finalizeInOrder(t *object.Thread, corpses []corpse) {
 	for _, c := range corpses {
 		typ := c.object.Type()
 		if del := typ.Slots.Del; del != nil {
@@ -208,97 +213,6 @@ func reportFailure(t *object.Thread, err error, message string, culprit object.V
 	t.Unraisable(err, message, object.Null)
 }
 
-// Collect frees everything that is unreachable, and runs the finalisers and
-// callbacks. It returns the number of objects in cycles that needed finalising.
-func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
-	if !m.collecting.CompareAndSwap(false, true) {
-		return 0
-	}
-	defer m.collecting.Store(false)
-	if m.OnCollect != nil {
-		m.OnCollect(t, "start", generation, 0)
-		defer func() { m.OnCollect(t, "stop", generation, collected) }()
-	}
-	if generation > 0 {
-		// The program asked, so it is watching objects die and can bear the cost.
-		m.prompt.renew()
-		t.Pause(func() {
-			vm.Of(t).ForgetCaches(t)
-			t.ForgetAccesses()
-		})
-	}
-	always := func() bool { return true }
-	m.collectAcyclic(t, always)
-	var corpses []corpse
-	t.Pause(func() { corpses, collected = m.findCycles() })
-	if len(corpses) > 0 {
-		m.reportDeadReferents(t)
-		finalize(t, corpses)
-		clear(corpses)
-		m.collectAcyclic(t, always)
-	}
-	m.finalizeReturned(t)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.survivors = len(m.watched)
-	return collected
-}
-
-// collectAcyclic runs Go's collector until finalisers release nothing more, or a
-// few times: a longer chain of watched objects is left to the search for cycles.
-func (m *Manager) collectAcyclic(t *object.Thread, mayRepeat func() bool) {
-	for range 3 {
-		t.Pause(m.dropHiddenReferences)
-		runtime.GC()
-		m.awaitFinalizers()
-		if m.finalizeReturned(t)+m.reportDeadReferents(t) == 0 || !mayRepeat() {
-			return
-		}
-	}
-}
-
-// dropHiddenReferences forgets what only the implementation still refers to.
-func (m *Manager) dropHiddenReferences() {
-	for _, thread := range m.interp.Threads() {
-		thread.FlushNursery()
-		m.ForgetDead(thread)
-	}
-}
-
-// ForgetDead implements object.Undertaker.
-func (m *Manager) ForgetDead(t *object.Thread) {
-	t.ForgetReleasedLocks()
-	for f := t.CurrentFrame(); f != nil; f = f.Back {
-		vm.ClearDeadRegisters(f)
-	}
-	if t.Machine != nil {
-		t.Machine.Sweep()
-	}
-}
-
-// The finalizer goroutine is shared with the host, which may be blocking it.
-const finalizerPatience = time.Second
-
-func awaitUntil(done func() bool) {
-	for deadline := time.Now().Add(finalizerPatience); !done() && time.Now().Before(deadline); {
-		time.Sleep(20 * time.Microsecond)
-	}
-}
-
-// awaitFinalizers waits for the objects whose handles the last collection cleared.
-func (m *Manager) awaitFinalizers() {
-	awaitUntil(func() bool {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		for key := range m.watched {
-			if key.Value() == nil {
-				return false
-			}
-		}
-		return true
-	})
-}
-
 // takeWatched stops watching the live objects that take accepts, and returns them.
 func (m *Manager) takeWatched(take func(object.Value) bool) (taken []corpse) {
 	m.mu.Lock()
@@ -315,7 +229,7 @@ func (m *Manager) takeWatched(take func(object.Value) bool) (taken []corpse) {
 
 // FinalizeAll runs every finaliser that has not run, as the interpreter exits.
 func (m *Manager) FinalizeAll(t *object.Thread) {
-	m.collecting.Store(true)
+	m.collector.Store(t)
 	t.FlushNursery()
 	m.awaitFinalizers()
 	m.finalizeReturned(t)

@@ -133,9 +133,16 @@ func isOwn(t *object.Thread, v object.Value) bool {
 // Observe implements object.Undertaker.
 func (m *Manager) Observe(t *object.Thread, v object.Value) {
 	p := &m.prompt
+	if !p.enabled.Load() {
+		return
+	}
+	hasDel := v.Type().IsHeap() && v.Type().Slots.Del != nil
+	if hasDel {
+		m.countBirth(t)
+	}
 	// Generators and weak references must not use up the turn of a __del__, whose timing shows most.
-	mayBorrow := !p.borrowed.Load() && v.Type().IsHeap() && v.Type().Slots.Del != nil
-	if !p.enabled.Load() || p.dormant.Load() && !mayBorrow || !isOwn(t, v) {
+	mayBorrow := hasDel && !p.borrowed.Load()
+	if p.dormant.Load() && !mayBorrow || !isOwn(t, v) {
 		return
 	}
 	if mayBorrow && p.isNearlySpent() {
@@ -161,11 +168,11 @@ func (m *Manager) Observe(t *object.Thread, v object.Value) {
 
 func (m *Manager) afterDrop(t *object.Thread) {
 	p := &m.prompt
-	if m.collecting.Load() || !p.spend(0) || !p.forgetMissing(t) || !p.spend(estimateCollection()) {
+	if m.isCollecting() || !p.spend(0) || !p.forgetMissing(t) || !p.spend(estimateCollection()) {
 		return
 	}
-	if m.collecting.CompareAndSwap(false, true) {
-		defer m.collecting.Store(false)
+	if m.collector.CompareAndSwap(nil, t) {
+		defer m.end()
 		m.collectAcyclic(t, p.spendOnAnotherRound)
 	}
 }
@@ -173,12 +180,15 @@ func (m *Manager) afterDrop(t *object.Thread) {
 // spendOnAnotherRound allows one more collection, for what the finalisers of the last one released.
 func (p *promptness) spendOnAnotherRound() bool { return p.spend(estimateCollection()) }
 
-func estimateCollection() time.Duration {
+func estimateLiveBytes() uint64 {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)
 	// The first figure dates from the last collection, and the second counts garbage.
-	live := max(heap[0].Value.Uint64(), heap[1].Value.Uint64()/4)
-	return collectionCost + costPerLiveMB*time.Duration(live>>20)
+	return max(heap[0].Value.Uint64(), heap[1].Value.Uint64()/4)
+}
+
+func estimateCollection() time.Duration {
+	return collectionCost + costPerLiveMB*time.Duration(estimateLiveBytes()>>20)
 }
 
 // forgetMissing drops the young objects that are no longer nearby, and reports whether one may have died.

@@ -92,6 +92,22 @@ func (m *Manager) WeakRefsTo(target object.Value) (refs []object.Value) {
 	return refs
 }
 
+// reviveWeakRefs restores the references to an object that Go took for dead during a trial. The caller holds the lock.
+func (m *Manager) reviveWeakRefs(old handle, target object.Value) {
+	list := m.weakRefs[old]
+	if list == nil {
+		return
+	}
+	key := handleOf(target)
+	delete(m.weakRefs, old)
+	m.weakRefs[key] = list
+	for _, pointer := range list.refs {
+		if r := pointer.Value(); r != nil {
+			r.target = key
+		}
+	}
+}
+
 // reportDeadReferents calls the callbacks that are due, newest first, and returns how many there were.
 func (m *Manager) reportDeadReferents(t *object.Thread) int {
 	var due []*WeakRef

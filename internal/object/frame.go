@@ -112,6 +112,7 @@ func (tb *Traceback) Line() int {
 type Generator struct {
 	Object
 	State          uint32
+	Owner          uint32 // not zero while only a for loop knows the generator
 	Handling       HandlerState
 	Name, QualName *Str
 	Async          *AsyncState // nil until it is needed

@@ -26,7 +26,9 @@ type Interpreter struct {
 	// Undertaker takes over the objects that need finalising. Without one, none is finalised.
 	Undertaker Undertaker
 
-	// Unshared is True until a second thread runs. Machine code that skips locks watches it.
+	// Threaded is true once a second thread has run, if only by turns.
+	Threaded bool
+	// Unshared is True until threads run in parallel. Machine code that skips locks watches it.
 	Unshared *Binding
 	// Audited is true once an audit hook exists.
 	Audited bool
@@ -53,6 +55,10 @@ type Interpreter struct {
 	attached int
 	pauser   *Thread
 	shared   bool
+	// While threads take turns:
+	queue        []*Thread // those that wait to attach
+	lastAttached *Thread
+	contention   contention // belongs to the attached thread
 }
 
 // An Executor runs Python code. The VM is one.

@@ -164,7 +164,7 @@ func (l *List) Get(t *Thread, i int) Value {
 	return v
 }
 
-// Poke is the inlined half of Set, for an interpreter with one thread.
+// Poke is the inlined half of Set, for a list that no other thread is changing.
 func (l *List) Poke(i int, v Value) bool {
 	b := l.block
 	if uint(i) >= uint(b.length.n) || v.IsPointer() && b.isScalar() {
@@ -177,6 +177,12 @@ func (l *List) Poke(i int, v Value) bool {
 // Set stores v as item i. It reports false if i is negative or past the end.
 func (l *List) Set(t *Thread, i int, v Value) bool {
 	if t.Shared {
+		if t.lockBriefly(&l.lock) {
+			done := l.Poke(i, v)
+			if l.lock.unlockBriefly(); done {
+				return true
+			}
+		}
 		t.Lock(&l.lock)
 		defer t.Unlock()
 	}
@@ -191,14 +197,15 @@ func (l *List) Set(t *Thread, i int, v Value) bool {
 	return true
 }
 
-// Push is the inlined half of Append, for an interpreter with one thread.
+// Push is the inlined half of Append, for a list that no other thread is changing.
 func (l *List) Push(v Value) bool {
 	b := l.block
-	if b.length.n == b.capacity.n || v.IsPointer() && b.isScalar() {
+	n := b.length.n
+	if n == b.capacity.n || v.IsPointer() && b.isScalar() {
 		return false
 	}
-	*wordAt(unsafe.Pointer(b), headerWords+int(b.length.n)) = v
-	b.length.n++
+	*wordAt(unsafe.Pointer(b), headerWords+int(n)) = v
+	b.length.n = n + 1
 	return true
 }
 
@@ -214,6 +221,12 @@ func (l *List) Append(t *Thread, v Value) error {
 
 func (l *List) appendSlowly(t *Thread, v Value) error {
 	if t.Shared {
+		if t.lockBriefly(&l.lock) {
+			done := l.Push(v)
+			if l.lock.unlockBriefly(); done {
+				return nil
+			}
+		}
 		t.Lock(&l.lock)
 		defer t.Unlock()
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// A Lock guards the Go fields of one object. It is taken only once a second
-// thread has run, and a thread lets go of all its locks whenever it polls,
+// A Lock guards the Go fields of one object. It is taken only once threads
+// run in parallel, and a thread lets go of all its locks whenever it polls,
 // blocks, runs Python code or has to wait for another lock. So locks cannot
 // deadlock, and what a lock guards must be consistent at each of those points.
 type Lock struct{ state atomic.Uint32 }
@@ -28,6 +28,11 @@ func (t *Thread) Unlock() {
 	}
 	t.locks = t.locks[:len(t.locks)-1]
 }
+
+// lockBriefly takes l if it is free, for a change that neither polls nor calls. It is cheaper than Lock.
+func (t *Thread) lockBriefly(l *Lock) bool { return l.state.CompareAndSwap(0, t.lockID) }
+
+func (l *Lock) unlockBriefly() { l.state.Store(0) }
 
 func (t *Thread) tryAcquire(l *Lock) bool {
 	return l.state.CompareAndSwap(0, t.lockID) || l.state.Load() == t.lockID
@@ -69,9 +74,6 @@ func (t *Thread) releaseAll() {
 		l.state.CompareAndSwap(t.lockID, 0)
 	}
 }
-
-// ForgetReleasedLocks clears what Unlock leaves behind, which keeps the objects of those locks alive.
-func (t *Thread) ForgetReleasedLocks() { clear(t.locks[len(t.locks):cap(t.locks)]) }
 
 // HoldsLocks reports whether SuspendLocks has anything to do.
 func (t *Thread) HoldsLocks() bool { return len(t.locks) != t.lockBase }

@@ -231,14 +231,30 @@ func (v Value) setSlot(i int, value Value) {
 	overflow[i] = value
 }
 
-// attributeLocks spare each object a lock of its own for changes of shape.
-var attributeLocks [64]struct {
+// attributeLocks spare each object a lock of its own for changes of shape. The objects of one of Go's
+// pages share a lock, because one thread made them all, and so has that lock in its cache.
+var attributeLocks [256]struct {
 	Lock
 	_ [60]byte
 }
 
-func (t *Thread) lockAttributes(v Value) {
-	t.Lock(&attributeLocks[v.Bits()*golden>>58].Lock)
+func attributeLock(v Value) *Lock {
+	const pageBits = 13
+	return &attributeLocks[uint8(v.Bits()>>pageBits)].Lock
+}
+
+func (t *Thread) lockAttributes(v Value) { t.Lock(attributeLock(v)) }
+
+// TryAdding carries out an AccessAdd while threads run in parallel. It reports false if another is in the way.
+func (a *Access) TryAdding(t *Thread, v, value Value) (done bool) {
+	if lock := attributeLock(v); t.lockBriefly(lock) {
+		if done = v.Shape() == a.Shape; done {
+			*v.InlineSlot(a.Index) = value
+			v.SetShape(a.Next)
+		}
+		lock.unlockBriefly()
+	}
+	return done
 }
 
 // ExistingDict returns the __dict__ of v, whose shape uses one, or nil if it has not been made.
@@ -363,7 +379,7 @@ func (t *Thread) setInShape(v Value, name *Str, value Value) bool {
 
 // deleteFromShape closes the gap that an attribute leaves, which is cheaper than
 // moving to a dict. A racing reader could take one attribute for another, so it
-// declines once there are threads.
+// declines once threads run in parallel.
 func (t *Thread) deleteFromShape(v Value, name *Str) bool {
 	shape := v.Shape()
 	deleted := shape.Index(name)

@@ -15,7 +15,7 @@ import (
 type Thread struct {
 	// Poke is nonzero when the thread should poll.
 	Poke atomic.Uint32
-	// Shared is true once a second thread has run, and turns locking on.
+	// Shared is true once threads run in parallel, and turns locking on. It may become so at any poll.
 	Shared bool
 
 	Frame    *Frame  // the innermost interpreted call; outside the VM, use CurrentFrame or CurrentScope
@@ -64,6 +64,9 @@ func (t *Thread) Enter(activity string) error {
 	t.nativeDepth++
 	return nil
 }
+
+// HasGoStack reports whether Enter would succeed.
+func (t *Thread) HasGoStack() bool { return t.nativeDepth < maxNativeDepth }
 
 // Leave ends a successful Enter.
 func (t *Thread) Leave() { t.nativeDepth-- }
@@ -117,8 +120,7 @@ func (t *Thread) answerPoke() error {
 	}
 	mark := t.SuspendLocks()
 	defer t.ResumeLocks(mark)
-	t.Detach()
-	t.Attach()
+	t.giveWay()
 	for {
 		job := t.takePending()
 		if job == nil {
@@ -154,100 +156,6 @@ func (t *Thread) scheduleWithoutWaking(job func(t *Thread) error) {
 	t.Poke.Store(1)
 }
 
-// Blocking runs wait detached, so it must touch no object.
-func (t *Thread) Blocking(wait func()) {
-	mark := t.SuspendLocks()
-	t.Detach()
-	wait()
-	t.Attach()
-	t.ResumeLocks(mark)
-}
-
-// Attach lets a new or detached thread touch objects. It waits for any pause to end.
-func (t *Thread) Attach() {
-	in := t.Interp
-	in.mu.Lock()
-	for in.pauser != nil && in.pauser != t {
-		in.changed.Wait()
-	}
-	in.attached++
-	in.mu.Unlock()
-}
-
-// Detach undoes Attach, on a thread that holds no locks.
-func (t *Thread) Detach() {
-	in := t.Interp
-	in.mu.Lock()
-	in.attached--
-	if in.pauser != nil {
-		in.changed.Broadcast()
-	}
-	in.mu.Unlock()
-}
-
-// Pause runs alone while every other thread is detached or waiting in a poll.
-// Alone must not run Python code.
-func (t *Thread) Pause(alone func()) {
-	if t.Interp.isPausedBy(t) {
-		alone()
-		return
-	}
-	mark := t.SuspendLocks()
-	t.Detach()
-	t.Interp.beginPause(t)
-	t.Attach()
-	alone()
-	t.Interp.endPause()
-	t.ResumeLocks(mark)
-}
-
-// StopOthers begins a pause that never ends, so that no daemon thread runs while the interpreter is torn down.
-func (t *Thread) StopOthers() {
-	if in := t.Interp; !in.isPausedBy(t) {
-		t.Detach()
-		in.beginPause(t)
-		t.Attach()
-	}
-}
-
-// IsIdle reports whether every thread is detached.
-func (in *Interpreter) IsIdle() bool {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.attached == 0
-}
-
-func (in *Interpreter) isPausedBy(t *Thread) bool {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.pauser == t
-}
-
-// beginPause is for a detached thread.
-func (in *Interpreter) beginPause(t *Thread) {
-	in.mu.Lock()
-	for in.pauser != nil {
-		in.changed.Wait()
-	}
-	in.pauser = t
-	for _, other := range in.threads {
-		if other != t {
-			other.Poke.Store(1)
-		}
-	}
-	for in.attached > 0 {
-		in.changed.Wait()
-	}
-	in.mu.Unlock()
-}
-
-func (in *Interpreter) endPause() {
-	in.mu.Lock()
-	in.pauser = nil
-	in.changed.Broadcast()
-	in.mu.Unlock()
-}
-
 var threadCount atomic.Uint32
 
 func (in *Interpreter) newThread() *Thread {
@@ -264,28 +172,21 @@ func (in *Interpreter) newThread() *Thread {
 	return t
 }
 
-// NewThread returns a detached thread of the same interpreter, for another
-// goroutine to Attach and at last Exit. The first one turns locking on.
-func (t *Thread) NewThread() *Thread {
-	if !t.Shared {
-		t.Pause(func() {
-			in := t.Interp
-			in.mu.Lock()
-			in.shared = true
-			in.mu.Unlock()
-			for _, thread := range in.Threads() {
-				thread.Shared = true
-			}
-		})
-		t.Interp.Unshared.rebind(t, False)
-		t.notifyWatchers()
+// NewThread returns a detached thread of the same interpreter, for another goroutine to Attach and at last Exit.
+func (t *Thread) NewThread() *Thread { return t.Interp.newThread() }
+
+// ForgetLeftovers drops the references that finished calls have left in the thread. Another thread may call it during a pause.
+func (t *Thread) ForgetLeftovers() {
+	clear(t.locks[len(t.locks):cap(t.locks)])
+	if t.Machine != nil {
+		t.Machine.Sweep()
 	}
-	return t.Interp.newThread()
 }
 
 // Exit detaches the thread for good.
 func (t *Thread) Exit() {
 	t.FlushNursery()
+	t.ForgetLeftovers()
 	in := t.Interp
 	in.mu.Lock()
 	in.threads = slices.DeleteFunc(in.threads, func(other *Thread) bool { return other == t })

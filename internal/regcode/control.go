@@ -37,6 +37,8 @@ func (tr *translator) control(in bytecode.Instruction) bool {
 		tr.settle(len(tr.stack))
 		unpack := tr.upcoming()
 		tr.produce(ForIter, tr.peek(1), 0, int32(in.Target())).Sub = flag(unpack.Op == bytecode.UnpackSequence && unpack.Arg == 2)
+	case bytecode.PopTop:
+		tr.perform(Abandon, tr.pop(), 0, 0)
 	case bytecode.ReturnValue:
 		op := Return
 		if tr.Resumable {
@@ -115,6 +117,7 @@ func (tr *translator) generator(in bytecode.Instruction) bool {
 		}
 		tr.produce(Yield, value, delegate, 0)
 	case bytecode.Send:
+		tr.Delegates = true
 		tr.settle(len(tr.stack))
 		value := tr.pop()
 		tr.produce(Send, tr.peek(1), value, int32(in.Target()))

@@ -70,6 +70,7 @@ const (
 	JumpCompare // jumps if B op C, for the object.CompareOp in Sub, or if not that when Sub has Negated; A is Outcomes
 	GetIter     // Sub is 1 if only the loop that follows sees the iterator
 	ForIter     // A = next(B), or jumps; Sub is 1 if an Unpack into two comes next
+	Abandon     // drops B, the iterator of a loop that is left early
 	Unpack      // the registers in D = B
 	UnpackStar  // the same, with a list for the one at index C
 
@@ -187,7 +188,7 @@ var opTable = [NumOps]struct{ name, roles string }{
 
 	Jump: {"jump", "---j"}, Loop: {"loop", "---j"}, JumpIf: {"jump_if", "-r-j"}, JumpIs: {"jump_is", "-rrj"},
 	JumpCompare: {"jump_compare", "-rrj"}, GetIter: {"get_iter", "wr--"}, ForIter: {"for_iter", "wr-j"},
-	Unpack: {"unpack", "_r-W"}, UnpackStar: {"unpack_star", "_r-W"},
+	Abandon: {"abandon", "_r--"}, Unpack: {"unpack", "_r-W"}, UnpackStar: {"unpack_star", "_r-W"},
 
 	BuildTuple: {"build_tuple", "w--R"}, BuildList: {"build_list", "w--R"}, BuildSet: {"build_set", "w--R"},
 	BuildDict: {"build_dict", "w--R"}, BuildSlice: {"build_slice", "wrrr"}, BuildString: {"build_string", "w--R"},

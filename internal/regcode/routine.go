@@ -73,6 +73,7 @@ type Routine struct {
 	FirstTemp int
 	Resumable bool // a call makes a generator
 	Catches   bool // the code can change the exception being handled
+	Delegates bool // the code has a yield from or an await
 
 	ExactArgs     int       // the number of arguments that need no binding, or -1
 	KnownLiveness *Liveness // nil until a collection needs it
@@ -113,6 +114,15 @@ func (r *Routine) LineAt(offset int) int32 {
 		r.lines = &lines
 	}
 	return (*r.lines)[offset/2]
+}
+
+// CleansUp reports whether closing a generator of this routine may run any code.
+func (r *Routine) CleansUp() bool { return r.Catches || r.Delegates }
+
+// FeedsLoop reports whether the result of an instruction goes to a loop, and nowhere else.
+func (r *Routine) FeedsLoop(in *Instruction) bool {
+	next := &r.Instructions[in.PC+1]
+	return next.Op == GetIter && next.Sub != 0 && next.B == in.A && int(in.A) >= r.FirstTemp
 }
 
 // HandlerAt returns the handler for an instruction, or nil.

@@ -190,7 +190,12 @@ func (tr *translator) upcoming() bytecode.Instruction {
 func (tr *translator) shuffle(in bytecode.Instruction) bool {
 	switch in.Op {
 	case bytecode.Nop, bytecode.NotTaken:
-	case bytecode.PopTop, bytecode.PopIter, bytecode.EndFor:
+	case bytecode.PopTop:
+		if slot := tr.peek(1) - tr.home(0); slot >= 0 && tr.units[in.Start/2].loops>>slot&1 != 0 {
+			return false
+		}
+		tr.pop()
+	case bytecode.PopIter, bytecode.EndFor:
 		tr.pop()
 	case bytecode.PushNull:
 		tr.push(NullOperand)

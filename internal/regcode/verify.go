@@ -12,9 +12,10 @@ import (
 
 // A unit is what is known of one two-byte unit of bytecode.
 type unit struct {
-	depth    int32 // of the stack before the instruction; -1 if it is unreachable
-	pc       int32 // of its first register instruction
-	starts   bool  // an instruction starts here
+	depth    int32  // of the stack before the instruction; -1 if it is unreachable
+	pc       int32  // of its first register instruction
+	loops    uint32 // a bit for each of the lowest slots of the stack that was given a for loop's iterator
+	starts   bool   // an instruction starts here
 	isTarget bool
 }
 
@@ -43,7 +44,7 @@ func (tr *translator) verify() {
 		}
 		tr.handlers = append(tr.handlers, h)
 	}
-	tr.reach(0, 0)
+	tr.reach(0, 0, 0)
 	for len(tr.pending) > 0 {
 		offset := tr.pending[len(tr.pending)-1]
 		tr.pending = tr.pending[:len(tr.pending)-1]
@@ -59,13 +60,13 @@ func usesNamespace(op bytecode.Op) bool {
 	return false
 }
 
-func (tr *translator) reach(offset, depth int) *unit {
+func (tr *translator) reach(offset, depth int, loops uint32) *unit {
 	if offset < 0 || offset/2 >= len(tr.units) || !tr.units[offset/2].starts || depth > maxStackDepth {
 		reject("control leaves the code at offset %d", offset)
 	}
 	u := &tr.units[offset/2]
 	if u.depth < 0 {
-		u.depth = int32(depth)
+		u.depth, u.loops = int32(depth), loops&(1<<depth-1)
 		tr.pending = append(tr.pending, offset)
 	} else if int(u.depth) != depth {
 		reject("the stack has two depths at offset %d", offset)
@@ -77,7 +78,7 @@ func (tr *translator) follow(in bytecode.Instruction) {
 	if !in.Op.Valid() {
 		reject("unknown opcode %d", in.Op)
 	}
-	depth := int(tr.units[in.Start/2].depth)
+	depth, loops := int(tr.units[in.Start/2].depth), tr.units[in.Start/2].loops
 	pops, pushes := in.Op.StackUse(in.Arg)
 	if pops > depth {
 		reject("the stack underflows at offset %d", in.Offset)
@@ -87,14 +88,17 @@ func (tr *translator) follow(in bytecode.Instruction) {
 		if h.Lasti {
 			pushed++
 		}
-		tr.reach(h.Target, h.Depth+pushed).isTarget = true
+		tr.reach(h.Target, h.Depth+pushed, loops&(1<<h.Depth-1)).isTarget = true
 	}
 	depth += pushes - pops
+	if in.Op == bytecode.GetIter && in.Next < len(tr.code.Instructions) && bytecode.Decode(tr.code.Instructions, in.Next).Op == bytecode.ForIter {
+		loops |= 1 << (depth - 1)
+	}
 	if in.Op.Jumps() {
-		tr.reach(in.Target(), depth).isTarget = true
+		tr.reach(in.Target(), depth, loops).isTarget = true
 	}
 	if !in.Op.EndsFlow() {
-		tr.reach(in.Next, depth)
+		tr.reach(in.Next, depth, loops)
 	}
 }
 

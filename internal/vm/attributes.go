@@ -120,6 +120,14 @@ func unwrapMethod(found value, cls *object.Type) (method, self value) {
 	return null, null
 }
 
+// AddSharedAttr carries out an AccessAdd on an object that other threads may be changing.
+func AddSharedAttr(t *thread, owner value, access *object.Access, name *object.Str, v value) error {
+	if access.TryAdding(t, owner, v) {
+		return nil
+	}
+	return t.SetOwnAttr(owner, name, v)
+}
+
 func storeAttr(t *thread, f *frame, in *instruction) (value, error) {
 	owner, v, name := f.get(in.B), f.get(in.C), f.name(in)
 	access := cachedAccess(in, owner.AnyShape())
@@ -134,7 +142,7 @@ func storeAttr(t *thread, f *frame, in *instruction) (value, error) {
 		}
 	case object.AccessAdd:
 		if t.Shared {
-			return null, t.SetOwnAttr(owner, name, v)
+			return null, AddSharedAttr(t, owner, access, name, v)
 		}
 		*owner.InlineSlot(access.Index) = v
 		owner.SetShape(access.Next)

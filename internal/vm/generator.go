@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -37,6 +36,9 @@ func makeGenerator(t *thread, f *frame) value {
 	if r.Catches || typ != object.GeneratorType {
 		t.Watch(g.Value())
 	}
+	if r.CleansUp() && typ == object.GeneratorType && isMadeForLoop(f) {
+		g.Owner = ownedByLoop
+	}
 	if r.Catches && typ == object.GeneratorType && Of(t).AfterDrop != nil {
 		t.Interp.Undertaker.Observe(t, g.Value())
 	}
@@ -54,7 +56,7 @@ func GeneratorOf(f *object.Frame) *object.Generator {
 // claim marks a generator that is in the given state as running.
 func claim(t *thread, g *object.Generator, state uint32) bool {
 	if t.Shared {
-		return atomic.CompareAndSwapUint32(&g.State, state, object.GeneratorRunning)
+		return Claim(g, state)
 	}
 	g.State = object.GeneratorRunning
 	return true
@@ -132,7 +134,9 @@ func GeneratorKind(g *object.Generator) string {
 // Resume sends a value to a generator. When done is true, the result is what it returned.
 func Resume(t *thread, g *object.Generator, sent value) (result value, done bool, err error) {
 	if hasMachineCode(t, g, sent) {
-		return Of(t).Tier.Resume(t, frameOf(g).core(), sent)
+		if result, done, err = resumeMachineCode(t, g, sent); !result.IsNull() || err != nil {
+			return result, done, err
+		}
 	}
 	if f := tryResume(t, g, sent, toGo); f != nil {
 		result, yielded, err := reenter(t, f, nil)
@@ -270,6 +274,14 @@ func NeedsClosing(g *object.Generator) bool {
 	return first.Op != regcode.Intrinsic1 || first.Sub != bytecode.IntrinsicStopIterationError
 }
 
+// finishQuietly ends a generator without running any more of it.
+func finishQuietly(t *thread, g *object.Generator) {
+	if f := frameOf(g); f.Object != nil {
+		detach(t, f)
+	}
+	discard(g)
+}
+
 // Close is generator.close.
 func Close(t *thread, g *object.Generator) (value, error) {
 	state := g.State
@@ -278,10 +290,7 @@ func Close(t *thread, g *object.Generator) (value, error) {
 	}
 	watched := t.Tracing && state == object.GeneratorSuspended && (!t.ProfileFunc.IsNull() || watchedByTools(t, frameOf(g).routine())&EventUnwind != 0)
 	if state != object.GeneratorRunning && !watched && !NeedsClosing(g) && claim(t, g, state) {
-		if f := frameOf(g); f.Object != nil {
-			detach(t, f)
-		}
-		discard(g)
+		finishQuietly(t, g)
 		return object.None, nil
 	}
 	result, done, err := Throw(t, g, object.NewError(object.GeneratorExit), true)

@@ -20,6 +20,9 @@ func getIter(t *thread, f *frame, in *instruction) (value, error) {
 	case object.RangeIteratorType.Root(), object.GeneratorType.Root():
 		return iterable, nil
 	default:
+		if in.Sub != 0 {
+			return IterForLoop(t, iterable)
+		}
 		return t.Iter(iterable)
 	}
 }

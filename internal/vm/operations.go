@@ -31,7 +31,7 @@ func init() {
 
 		regcode.GetItem: getItem, regcode.SetItem: setItem, regcode.DeleteItem: deleteItem,
 		regcode.GetSlice: getSlice, regcode.SetSlice: setSlice,
-		regcode.GetIter: getIter, regcode.Unpack: unpack, regcode.UnpackStar: unpackStar,
+		regcode.GetIter: getIter, regcode.Abandon: abandon, regcode.Unpack: unpack, regcode.UnpackStar: unpackStar,
 
 		regcode.BuildTuple: buildTuple, regcode.BuildList: buildList, regcode.BuildSet: buildSet, regcode.BuildDict: buildDict,
 		regcode.BuildSlice: buildSlice, regcode.BuildString: buildString,

@@ -346,7 +346,7 @@ dispatch:
 			goto step
 		}
 	case appendItem:
-		if a = f.read(in.B); a.Is(object.ListType) && !t.Shared && object.Cast[object.List](a).Push(f.read(in.C)) {
+		if a = f.read(in.B); a.Is(object.ListType) && object.Cast[object.List](a).Push(f.read(in.C)) {
 			goto step
 		}
 	case startList:

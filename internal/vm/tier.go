@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -24,7 +25,8 @@ type Tier interface {
 	Call(t *object.Thread, fn *object.Function, r *regcode.Routine, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error)
 	// Forget is asked, in a pause, to let go of the classes and constants that it holds for a routine whose Compiled is set.
 	Forget(t *object.Thread, r *regcode.Routine)
-	// Resume runs a generator that is ready for the value, and whose instruction has its Cache set.
+	// Resume runs a generator that is ready for the value, and whose instruction has its Cache set. It
+	// declines with neither a result nor an error.
 	Resume(t *object.Thread, f *object.Frame, sent object.Value) (result object.Value, done bool, err error)
 }
 
@@ -110,9 +112,32 @@ func NewGenerator(typ *object.Type, fn *object.Function, r *regcode.Routine, pc 
 // Discard finishes a generator whose frame has no object and is not running.
 func Discard(g *object.Generator) { discard(g) }
 
+// Claim marks a generator as running, unless another thread has changed the state that it was seen to have.
+func Claim(g *object.Generator, state uint32) bool {
+	return atomic.CompareAndSwapUint32(&g.State, state, object.GeneratorRunning)
+}
+
+// resumeMachineCode returns as Tier.Resume does. Machine code takes its generator with a plain store.
+func resumeMachineCode(t *thread, g *object.Generator, sent value) (result value, done bool, err error) {
+	if !t.Shared {
+		return Of(t).Tier.Resume(t, frameOf(g).core(), sent)
+	}
+	state := g.State
+	if !isReadyFor(state, sent) || !t.HasGoStack() || !Claim(g, state) {
+		return null, false, nil
+	}
+	if result, done, err = Of(t).Tier.Resume(t, frameOf(g).core(), sent); result.IsNull() && err == nil {
+		g.State = state
+	}
+	return result, done, err
+}
+
+func isReadyFor(state uint32, sent value) bool {
+	return state == object.GeneratorSuspended || state == object.GeneratorCreated && sent.IsNone()
+}
+
 // hasMachineCode reports whether the tier can take a generator on from where it is.
 func hasMachineCode(t *thread, g *object.Generator, sent value) bool {
 	f := frameOf(g)
-	return !t.Shared && !t.Tracing && f.at(f.PC).Cache != nil &&
-		(g.State == object.GeneratorSuspended || g.State == object.GeneratorCreated && sent.IsNone())
+	return !t.Tracing && f.at(f.PC).Cache != nil && isReadyFor(g.State, sent)
 }

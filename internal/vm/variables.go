@@ -36,7 +36,16 @@ func checkBound(_ *thread, f *frame, in *instruction) (value, error) {
 }
 
 // deleteLocal's result, Null, unbinds the local.
-func deleteLocal(t *thread, f *frame, in *instruction) (value, error) { return checkBound(t, f, in) }
+func deleteLocal(t *thread, f *frame, in *instruction) (value, error) {
+	showDeleted(t, f.get(in.B))
+	return checkBound(t, f, in)
+}
+
+func showDeleted(t *thread, v value) {
+	if onDelete := Of(t).OnDelete; onDelete != nil && !v.IsNull() {
+		onDelete(v)
+	}
+}
 
 func makeCell(_ *thread, f *frame, in *instruction) (value, error) {
 	return object.NewCell(f.get(in.B)).Value(), nil
@@ -88,9 +97,10 @@ func storeCell(_ *thread, f *frame, in *instruction) (value, error) {
 	return null, nil
 }
 
-func deleteCell(_ *thread, f *frame, in *instruction) (value, error) {
-	_, err := cellContents(f, in.B)
+func deleteCell(t *thread, f *frame, in *instruction) (value, error) {
+	contents, err := cellContents(f, in.B)
 	if err == nil {
+		showDeleted(t, contents)
 		asCell(f.get(in.B)).Contents = null
 	}
 	return null, err
@@ -170,9 +180,11 @@ func setGlobal(t *thread, f *frame, in *instruction, v value) error {
 }
 
 func deleteGlobal(t *thread, f *frame, in *instruction) (value, error) {
-	if f.Function.Globals.DeleteStr(t, f.name(in)).IsNull() {
+	deleted := f.Function.Globals.DeleteStr(t, f.name(in))
+	if deleted.IsNull() {
 		return null, undefined(f.name(in))
 	}
+	showDeleted(t, deleted)
 	return null, nil
 }
 
@@ -209,6 +221,9 @@ func storeName(t *thread, f *frame, in *instruction) (value, error) {
 }
 
 func deleteName(t *thread, f *frame, in *instruction) (value, error) {
+	if namespace := f.get(in.B); namespace.Is(object.DictType) {
+		showDeleted(t, object.Cast[object.Dict](namespace).GetStr(f.name(in)))
+	}
 	if t.DelItem(f.get(in.B), f.constant(in.D)) != nil {
 		return null, undefined(f.name(in))
 	}

@@ -30,6 +30,8 @@ type VM struct {
 	Tier Tier
 	// AfterDrop is called by the traps that SetTraps leaves.
 	AfterDrop func(t *object.Thread)
+	// OnDelete, if not nil, is shown what each interpreted del statement takes from a variable.
+	OnDelete func(v object.Value)
 
 	constructors Constructors
 	translated   routineList

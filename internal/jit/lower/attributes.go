@@ -6,6 +6,7 @@ import (
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
 )
 
 var unknown = &profile.Operand{}
@@ -290,7 +291,11 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 		switch {
 		case access.InlineShape != nil:
 			return func(*ssa.Value) *ssa.Value { return tr.Store(instanceSlot(access.Index), owner.Value, value.Value) }
-		case access.Kind == object.AccessAdd && tr.unshared():
+		case access.Kind == object.AccessAdd && !tr.unshared() && !tr.isPrivate(owner.Value):
+			return func(*ssa.Value) *ssa.Value {
+				return tr.call(vm.AddSharedAttr, tr.thread, owner.Value, pointerTo(tr, access), pointerTo(tr, name), value.Value)
+			}
+		case access.Kind == object.AccessAdd:
 			return func(*ssa.Value) *ssa.Value {
 				// The slot is empty, and this code keeps the old shape alive.
 				tr.Store(instanceSlot(access.Index), owner.Value, value.Value).Fresh = true

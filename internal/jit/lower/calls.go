@@ -72,6 +72,9 @@ func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
 	if kw == nil && tr.fuseGenerator(callee.Value, args) {
 		return tr.frame.registers[in.A]
 	}
+	if tr.makesLoopGenerator(in, callee) {
+		return tr.callWith(vm.CallForLoop, []*ssa.Value{callee.Value}, args, kw)
+	}
 	return tr.callValue(callee, args, kw)
 }
 

@@ -276,6 +276,12 @@ func (tr *translator) setItem(container, key, value input) {
 					func() { tr.callWriting(listMemory, (*object.List).Set, container.Value, tr.thread, index, value.Value) })
 				return nil
 			}
+		case typ == object.ListType:
+			return func(needs *ssa.Value) *ssa.Value {
+				index, _ := tr.position(key, viewOf(needs).length)
+				tr.require(ssa.Ne, tr.callWriting(listMemory, (*object.List).Set, container.Value, tr.thread, index, value.Value), tr.Int(0))
+				return nil
+			}
 		case typ == object.ByteArrayType && tr.isIndex(value):
 			return func(needs *ssa.Value) *ssa.Value {
 				items, n := viewOf(needs), tr.asInt(value)
@@ -314,7 +320,8 @@ func (tr *translator) storeInBlock(block, v *ssa.Value, refused join, fast, slow
 // appendTo adds to what is known to be a plain list.
 func (tr *translator) appendTo(list, v *ssa.Value) {
 	slow := func() { tr.callWriting(listMemory, (*object.List).Append, list, tr.thread, v) }
-	if !tr.unshared() {
+	// The list of a comprehension or a display is no other thread's yet.
+	if tr.frame.in.Op != regcode.ListAppend && !tr.unshared() {
 		slow()
 		return
 	}

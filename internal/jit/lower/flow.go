@@ -143,7 +143,7 @@ func (tr *translator) openLoop(pc int, n *node) {
 		n.header.EntryState = tr.stateAt(Hoisted, pc)
 	}
 	tr.Jump(n.header)
-	tr.Block = n.header
+	tr.Block, tr.loopHeaders = n.header, append(tr.loopHeaders, n.header)
 	for i, v := range fr.registers {
 		if assigned[i] {
 			n.phis[i] = tr.NewPhi(n.header, v)

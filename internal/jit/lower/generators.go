@@ -122,11 +122,20 @@ func (tr *translator) resume(g, sent, needs *ssa.Value) *ssa.Value {
 	if sent != tr.none {
 		tr.leaveUnless(&refused, ssa.Ne, tr.Op(ssa.Or, tr.Op(ssa.Xor, state, tr.Int(int64(object.GeneratorCreated))), isNone), tr.Int(0))
 	}
+	if !tr.unshared() {
+		claimed := tr.callWriting(generatorParts.Set()|frameParts.Set(), vm.Claim, g, state)
+		needs = tr.leaveUnless(&refused, ssa.Ne, claimed, tr.Int(0))
+	}
 	f := tr.inside(g, int64(unsafe.Sizeof(object.Generator{})))
 	const wordsEach = int64(unsafe.Sizeof(regcode.Instruction{}) / object.WordSize)
 	instructions := tr.load(routineInstructions, tr.Load(frameRoutine, f, needs))
 	entry := tr.LoadIndexed(instructionEntry, instructions, tr.Op(ssa.Mul, tr.Load(framePC, f, needs), tr.Int(wordsEach)), needs)
-	tr.leaveUnless(&refused, ssa.Ne, entry, tr.Int(0))
+	compiled, interpreted := tr.Branch(ssa.Ne, entry, tr.Int(0))
+	if tr.Block = interpreted; !tr.unshared() {
+		tr.Store(generatorState, g, state)
+	}
+	tr.arrive(&refused)
+	tr.Block = compiled
 	tr.arrive(&done, tr.callMachine(entry, f, sent))
 	tr.merge(refused)
 	tr.arrive(&done, tr.call(sendTo, tr.context, g, sent))
@@ -142,7 +151,7 @@ func stopIfFinished(_ *object.Thread, result object.Value, context []object.Valu
 
 // sendPath is for next(g) and g.send(sent).
 func (tr *translator) sendPath(g, sent *ssa.Value) func() *ssa.Value {
-	if !tr.unshared() || !tr.canFinish() {
+	if !tr.canFinish() {
 		return nil
 	}
 	return func() *ssa.Value {
@@ -158,7 +167,7 @@ func (tr *translator) send(in *regcode.Instruction) {
 	receiver, sent := tr.object(0, in.B), tr.read(in.C)
 	general := func() *ssa.Value { return tr.call(sendTo, tr.context, receiver.Value, sent) }
 	result := tr.valueByShape(receiver.Value, receiver.seen, general, func(shape *object.Shape) valuePath {
-		if shape.Type != object.GeneratorType && shape.Type != object.CoroutineType || !tr.unshared() {
+		if shape.Type != object.GeneratorType && shape.Type != object.CoroutineType {
 			return nil
 		}
 		return func(needs *ssa.Value) *ssa.Value { return tr.resume(receiver.Value, sent, needs) }

@@ -70,6 +70,8 @@ func (tr *translator) control(in *regcode.Instruction) bool {
 		tr.write(in.A, tr.getIterator(tr.object(0, in.B)))
 	case regcode.ForIter:
 		tr.forIter(in)
+	case regcode.Abandon:
+		tr.abandon(tr.object(0, in.B))
 	case regcode.Send:
 		tr.send(in)
 	case regcode.Return, regcode.Finish, regcode.Yield, regcode.MakeGenerator:

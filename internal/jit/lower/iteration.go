@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
 )
 
 // requireSmall is asInt for a number that will be stored as an immediate.
@@ -49,7 +50,9 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 
 func (tr *translator) getIterator(iterable input) *ssa.Value {
 	general := tr.stepValue
-	if tr.frame.in.Op == regcode.GetIter {
+	if in := tr.frame.in; in.Op == regcode.GetIter && in.Sub != 0 {
+		general = func() *ssa.Value { return tr.call(vm.IterForLoop, tr.thread, iterable.Value) }
+	} else if in.Op == regcode.GetIter {
 		general = func() *ssa.Value { return tr.call((*object.Thread).Iter, tr.thread, iterable.Value) }
 	}
 	return tr.valueByShape(iterable.Value, iterable.seen, general, func(shape *object.Shape) valuePath {
@@ -66,9 +69,7 @@ type stepper func(needs *ssa.Value) func(exhausted *join) *ssa.Value
 func (tr *translator) stepperFor(it *ssa.Value, shape *object.Shape, sources []profile.Operand) stepper {
 	switch shape.Type {
 	case object.RangeIteratorType:
-		if tr.unshared() || it.Op == ssa.Alloc {
-			return tr.rangeStepper(it)
-		}
+		return tr.rangeStepper(it)
 	case object.ListIteratorType, object.TupleIteratorType, object.StrIteratorType, object.BytesIteratorType:
 		return tr.sequenceStepper(it, shape.Type)
 	case object.EnumerateType:
@@ -225,7 +226,7 @@ func (tr *translator) forIter(in *regcode.Instruction) {
 		if nextPair := shape.Type.Slots.NextPair; nextPair != nil && in.Sub != 0 && !shape.Type.IsHeap() && tr.frame.Sites[in.PC+1].Failures == 0 {
 			return func(*ssa.Value) *ssa.Value { return tr.nextPair(nextPair, it.Value, &exhausted) }
 		}
-		if shape.Type == object.GeneratorType && tr.unshared() {
+		if shape.Type == object.GeneratorType {
 			return func(needs *ssa.Value) *ssa.Value {
 				item := tr.resume(it.Value, tr.none, needs)
 				tr.leaveUnless(&exhausted, ssa.Ne, item, tr.constant(Finished))
@@ -239,6 +240,27 @@ func (tr *translator) forIter(in *regcode.Instruction) {
 	tr.goTo(in.Target())
 	tr.Block, tr.hints = block, hints
 	tr.write(in.A, item)
+}
+
+// makesLoopGenerator reports whether a call may make a generator that its loop must close, if it is left early.
+func (tr *translator) makesLoopGenerator(call *regcode.Instruction, callee input) bool {
+	return tr.frame.FeedsLoop(call) && slices.ContainsFunc(callee.seen.Targets, func(target profile.Target) bool {
+		if target.Code == nil {
+			return false
+		}
+		routine := tr.Profile(target.Code)
+		return routine != nil && routine.Resumable && routine.CleansUp()
+	})
+}
+
+func (tr *translator) abandon(it input) {
+	general := func() *ssa.Value { return tr.call(vm.Abandon, tr.thread, it.Value) }
+	tr.valueByShape(it.Value, it.seen, general, func(shape *object.Shape) valuePath {
+		if shape.Type == object.GeneratorType {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value { return nil }
+	})
 }
 
 // nextPair steps an iterator that can give the two halves of an item with no tuple.

@@ -32,7 +32,7 @@ const (
 	// Loop takes a running frame at the top of a loop. Unless it exits, it stores the frame at a Yield
 	// and returns Interpret.
 	Loop
-	// Resume takes the frame of a generator that no other thread can see and the value sent to it. It
+	// Resume takes the frame of a generator that no other thread can resume, and the value sent to it. It
 	// returns what is yielded, or Finished.
 	Resume
 )
@@ -95,6 +95,8 @@ type translator struct {
 	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
 	madeFunctions map[*ssa.Value]profile.Target
 	watched       map[*object.Binding]bool
+
+	loopHeaders []*ssa.Block
 
 	inlined int // instructions so far
 	deepest int // frames
@@ -339,6 +341,3 @@ func (tr *translator) watch(b *object.Binding) object.Value {
 	}
 	return value
 }
-
-// unshared reports whether the code may rely on there being only one thread.
-func (tr *translator) unshared() bool { return !tr.t.Shared && tr.watch(tr.t.Interp.Unshared).IsTrue() }

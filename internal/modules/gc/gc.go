@@ -7,6 +7,7 @@ import (
 
 	"github.com/krait/krait/internal/lifetime"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
 )
 
 // Go's collector has no generations, so the three that Python shows differ only in their statistics.
@@ -31,6 +32,7 @@ func setup(t *object.Thread, m *object.Module) error {
 	if s.callbacks == nil {
 		s.callbacks, s.olderThresholds = object.NewList(), [...]int{10, 10}
 		lifetime.Of(t).OnCollect = onCollect
+		lifetime.Of(t).CountDeletions(t)
 	}
 	m.Set(t, "callbacks", s.callbacks.Value())
 	m.Set(t, "garbage", object.NewList().Value())
@@ -65,7 +67,7 @@ func onCollect(t *object.Thread, phase string, generation, collected int) {
 	}
 }
 
-// collect frees what is unreachable, and returns the number of objects in cycles that had finalisers.
+// collect frees what is unreachable, and returns the number of objects in cycles that had finalisers or that del dropped.
 //
 //py:function gc.collect(generation=2)
 func collect(t *object.Thread, generation int) (int, error) {
@@ -169,8 +171,10 @@ func isFinalized(t *object.Thread, v object.Value) bool {
 
 func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {
 	var found []object.Value
+	lifetime.Of(t).ForgetDead(t)
 	t.Walk(func(v object.Value, _ int) bool {
 		if isTracked(v) && accept(v) {
+			vm.Expose(v)
 			found = append(found, v)
 		}
 		return true
@@ -208,7 +212,10 @@ func referents(t *object.Thread, sources []object.Value) (*object.List, error) {
 	var found []object.Value
 	t.Pause(func() {
 		for _, source := range sources {
-			object.References(source, func(target object.Value) { found = append(found, target) })
+			object.References(source, func(target object.Value) {
+				vm.Expose(target)
+				found = append(found, target)
+			})
 		}
 	})
 	return object.NewList(found...), t.Audit("gc.get_referents", object.NewTuple(sources...).Value())

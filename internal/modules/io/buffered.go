@@ -100,7 +100,7 @@ func (b *Buffered) attach(raw object.Value, size int, reads, writes bool) {
 
 // enter takes the stream's lock, until leave.
 func (b *Buffered) enter(t *object.Thread) error {
-	if !b.guard.TryAcquire(t.Shared) {
+	if !b.guard.TryAcquire(t.Interp.Threaded) {
 		if err := b.awaitLock(t); err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (b *Buffered) awaitLock(t *object.Thread) error {
 }
 
 func (b *Buffered) leave() {
-	shared := b.raw.thread.Shared
+	shared := b.raw.thread.Interp.Threaded
 	b.raw.thread = nil
 	b.guard.Release(shared)
 }

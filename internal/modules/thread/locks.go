@@ -33,7 +33,7 @@ type RLock struct {
 
 // acquire takes a lock, running signal handlers while it waits.
 func acquire(t *object.Thread, l *lock.Lock, timeout time.Duration) (acquired bool, err error) {
-	if acquired = l.TryAcquire(t.Shared); acquired || timeout == 0 {
+	if acquired = l.TryAcquire(t.Interp.Threaded); acquired || timeout == 0 {
 		return acquired, nil
 	}
 	deadline := host.After(timeout)
@@ -92,7 +92,7 @@ func (l *Lock) enter(t *object.Thread) (bool, error) { return acquire(t, &l.lock
 //py:method lock.release()
 //py:method lock.release_lock()
 func (l *Lock) release(t *object.Thread) error {
-	if !l.lock.Release(t.Shared) {
+	if !l.lock.Release(t.Interp.Threaded) {
 		return object.RuntimeError.Errorf("release unlocked lock")
 	}
 	return nil
@@ -108,7 +108,7 @@ func (l *Lock) exit(t *object.Thread, _ []object.Value) error { return l.release
 func (l *Lock) locked() bool { return l.lock.Locked() }
 
 //py:method lock._at_fork_reinit()
-func (l *Lock) reset(t *object.Thread) { l.lock.Release(t.Shared) }
+func (l *Lock) reset(t *object.Thread) { l.lock.Release(t.Interp.Threaded) }
 
 func status(l *lock.Lock) string {
 	if l.Locked() {
@@ -190,7 +190,7 @@ func (r *RLock) locked() bool { return r.lock.Locked() }
 //py:method RLock._at_fork_reinit()
 func (r *RLock) reset(t *object.Thread) {
 	r.owner, r.count = 0, 0
-	r.lock.Release(t.Shared)
+	r.lock.Release(t.Interp.Threaded)
 }
 
 //py:method RLock._release_save()
@@ -209,7 +209,7 @@ func (r *RLock) acquireRestore(t *object.Thread, saved *object.Tuple) error {
 		return object.TypeError.Errorf("_acquire_restore() argument 1 must be a pair of integers")
 	}
 	// No handler may interrupt this: Condition.wait must leave holding the lock.
-	for acquired := r.lock.TryAcquire(t.Shared); !acquired; {
+	for acquired := r.lock.TryAcquire(t.Interp.Threaded); !acquired; {
 		t.Blocking(func() { acquired, _ = r.lock.Acquire(&t.Waker, host.Forever) })
 	}
 	r.count, r.owner = saved.At(0).SmallInt(), saved.At(1).SmallInt()

@@ -15,7 +15,7 @@ func inspect[T any](t *object.Thread, o *object.FrameObject, look func(f *object
 	if !o.Finished {
 		t.CurrentFrame()
 	}
-	if o.Finished || !t.Shared || o.Thread == t && vm.GeneratorOf(o.Frame) == nil {
+	if o.Finished || !t.Interp.Threaded || o.Thread == t && vm.GeneratorOf(o.Frame) == nil {
 		return look(o.Frame)
 	}
 	t.Pause(func() {
@@ -91,7 +91,9 @@ func setLine(t *object.Thread, o *object.FrameObject, v object.Value) error {
 
 //py:getter frame.f_generator
 func generator(t *object.Thread, o *object.FrameObject) *object.Generator {
-	return inspect(t, o, vm.GeneratorOf)
+	g := inspect(t, o, vm.GeneratorOf)
+	vm.Expose(object.ValueOrNone(g))
+	return g
 }
 
 //py:getter frame.f_locals
