@@ -10,7 +10,7 @@ import (
 	"unsafe"
 	"weak"
 
-	"github.com/krait/krait/internal/jit/amd64"
+	"github.com/krait/krait/internal/jit/codegen"
 	"github.com/krait/krait/internal/jit/lower"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/profile"
@@ -118,7 +118,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 	}
 	stubs, _ := native.Available()
 	var err error
-	if code.Code, err = amd64.Compile(f, stubs); err != nil {
+	if code.Code, err = codegen.Compile(f, stubs); err != nil {
 		w.isGivenUp = true
 		e.journal.note(w, "failed", err.Error())
 		e.logf("cannot compile %v: %v", w, err)
@@ -216,7 +216,7 @@ var bridges = sync.OnceValue(func() (all [lower.MaxParameters + 1]*native.Code) 
 		}
 		b.Op(ssa.Return, b.CallGo(callee, ssa.Tagged, args...))
 		if b.Optimize(ssa.Options{}) == nil {
-			if code, err := amd64.Compile(b.Func, stubs); err == nil {
+			if code, err := codegen.Compile(b.Func, stubs); err == nil {
 				all[count] = code
 			}
 		}

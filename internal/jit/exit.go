@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"unsafe"
 
-	"github.com/krait/krait/internal/jit/amd64"
+	"github.com/krait/krait/internal/jit/codegen"
 	"github.com/krait/krait/internal/jit/lower"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -44,7 +44,7 @@ func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame)
 }
 
 func (m *machine) outcomeOf(waiting *ssa.Value, frame native.Frame) (object.Value, error) {
-	word, raw, err := amd64.CallResults(waiting, frame)
+	word, raw, err := codegen.CallResults(waiting, frame)
 	switch {
 	case waiting.Op == ssa.Call:
 		err, m.failure = m.failure, nil

@@ -8,8 +8,9 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"github.com/krait/krait/internal/asm/amd64"
 	"github.com/krait/krait/internal/jit"
-	"github.com/krait/krait/internal/jit/amd64"
+	"github.com/krait/krait/internal/jit/codegen"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 )
@@ -58,7 +59,7 @@ func (p *Program) ssa() ([]Section, error) {
 
 func (p *Program) assembly() ([]Section, error) {
 	return p.eachSketch(func(sketch jit.Sketch) (rows []Row) {
-		listing, names := amd64.List(sketch.Func), newAddressNames(sketch)
+		listing, names := codegen.List(sketch.Func, new(amd64.Assembler)), newAddressNames(sketch)
 		for i, mark := range listing.Marks[:len(listing.Marks)-1] {
 			row := Row{Note: mark.Part}
 			if mark.Value != nil {
@@ -80,7 +81,7 @@ func (p *Program) assembly() ([]Section, error) {
 }
 
 // spellMachine writes an instruction in Intel's syntax, with names in place of addresses.
-func spellMachine(in x86asm.Inst, end int, listing amd64.Listing, names addressNames) (op, operands string) {
+func spellMachine(in x86asm.Inst, end int, listing codegen.Listing, names addressNames) (op, operands string) {
 	op, operands, _ = strings.Cut(x86asm.IntelSyntax(in, 0, nil), " ")
 	for _, arg := range in.Args {
 		switch arg := arg.(type) {

@@ -6,13 +6,8 @@ import (
 	"sync"
 	"unsafe"
 	"weak"
-)
 
-const (
-	pageSize = 4096
-
-	// All code lies in one reservation, so that any of it reaches any other with a 32-bit distance.
-	arenaPages = 64 << 10
+	"github.com/krait/krait/internal/asm"
 )
 
 // ErrFull says that there is no room for more machine code.
@@ -35,31 +30,34 @@ type span struct{ first, count int }
 
 var arena struct {
 	sync.Mutex
-	memory []byte
-	owners []weak.Pointer[Code] // of each page handed out so far
-	free   []span
-	skew   int
+	memory   []byte
+	pageSize int
+	owners   []weak.Pointer[Code] // of each page handed out so far
+	free     []span
+	skew     int
 }
 
 func arenaAddress() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(arena.memory))) }
 
-func (s span) bytes() []byte { return arena.memory[s.first*pageSize : (s.first+s.count)*pageSize] }
+func (s span) bytes() []byte {
+	return arena.memory[s.first*arena.pageSize : (s.first+s.count)*arena.pageSize]
+}
 
-// Install gives the code executable memory, and fills it with the size bytes that link returns for
-// that address.
-func (code *Code) Install(size int, link func(address uintptr) []byte) error {
+// Install gives the code executable memory, and fills it with what a finished assembler holds.
+func (code *Code) Install(a asm.Assembler) error {
+	size := a.Len()
 	arena.Lock()
 	defer arena.Unlock()
-	s, err := takePages((size + pageSize - 1) / pageSize)
+	s, err := takePages((size + arena.pageSize - 1) / arena.pageSize)
 	if err != nil {
 		return err
 	}
 	// Were every function to start a page, all would compete for the same few lines of the cache.
 	const line = 64
 	arena.skew += 11
-	start := arena.skew % ((s.count*pageSize-size)/line + 1) * line
-	code.Address, code.Size = arenaAddress()+uintptr(s.first*pageSize+start), size
-	if err := publish(s.bytes(), start, link(code.Address)); err != nil {
+	start := arena.skew % ((s.count*arena.pageSize-size)/line + 1) * line
+	code.Address, code.Size = arenaAddress()+uintptr(s.first*arena.pageSize+start), size
+	if err := publish(s.bytes(), start, a.Link(code.Address)); err != nil {
 		return err
 	}
 	owner := weak.Make(code)
@@ -82,7 +80,7 @@ func takePages(count int) (span, error) {
 		}
 	}
 	s := span{len(arena.owners), count}
-	if s.first+count > len(arena.memory)/pageSize {
+	if s.first+count > len(arena.memory)/arena.pageSize {
 		return span{}, ErrFull
 	}
 	arena.owners = append(arena.owners, make([]weak.Pointer[Code], count)...)
@@ -100,14 +98,14 @@ func releasePages(s span) {
 func codeAt(address uintptr) *Code {
 	arena.Lock()
 	defer arena.Unlock()
-	return arena.owners[(address-arenaAddress())/pageSize].Value()
+	return arena.owners[int(address-arenaAddress())/arena.pageSize].Value()
 }
 
 // Results describes the results of a Go function, as far as the stub that calls it must know them.
 type Results uint8
 
-// The kinds of result. After a fallible call the zero flag is clear if the error is not nil, or the
-// context has been interrupted.
+// The kinds of result. After a fallible call the scratch register is not zero if the error is not nil,
+// or the context has been interrupted.
 const (
 	Scalar           Results = iota // nothing, or numbers
 	Pointer                         // a pointer or tagged value, then perhaps numbers
@@ -117,7 +115,8 @@ const (
 	resultKindsCount = iota
 )
 
-// Stubs are the addresses of the routines that all generated code shares.
+// Stubs are the addresses of the routines that all generated code shares. A call to Go destroys every
+// register that is not set aside. Service and Barrier destroy only the scratch registers.
 type Stubs struct {
 	CallGo  [resultKindsCount]uintptr
 	Service uintptr

@@ -15,7 +15,7 @@
 // black stack, and by the rule of Go's hybrid barrier its stores to the heap need shade only the
 // pointer that they overwrite. Filling a new object needs no barrier at all.
 //
-// Everything that depends on Go's internals is in the files for one processor, which are built only
+// Everything that depends on Go's internals is in runtime.go and the gate, which are built only
 // for the Go releases that they have been tested with. Elsewhere Available reports false.
 package native
 
@@ -23,6 +23,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/krait/krait/internal/asm"
 )
 
 const (
@@ -40,7 +42,10 @@ const (
 	entryRoomWords = 2 * MaxFrameWords
 
 	// MaxArgs is the most arguments that a generated function takes, and also that a call to Go passes.
-	MaxArgs = 8
+	MaxArgs = asm.ArgCount
+
+	// StackGuardOffset is where a goroutine keeps the word that the runtime makes negative to preempt it.
+	StackGuardOffset = 16
 
 	// PoolCount is the number of allocation pools in a Context.
 	PoolCount = 48
@@ -86,18 +91,23 @@ type Context struct {
 	// Results is where a Go function leaves what it returns beyond one value.
 	Results [8]unsafe.Pointer
 
+	// Failure is where generated code leaves the error of a call that it deals with itself.
+	Failure error
+
 	level  *level
 	onExit func(*Context, *Site, Frame) unsafe.Pointer
 }
 
 // Offsets of the fields of Context that generated code uses.
 const (
-	LimitOffset   = int32(unsafe.Offsetof(Context{}.limit))
-	GOffset       = int32(unsafe.Offsetof(Context{}.g))
-	MarkingOffset = int32(unsafe.Offsetof(Context{}.marking))
-	OperandOffset = int32(unsafe.Offsetof(Context{}.operand))
-	ResultsOffset = int32(unsafe.Offsetof(Context{}.Results))
-	PoolsOffset   = int32(unsafe.Offsetof(Context{}.pools))
+	LimitOffset     = int32(unsafe.Offsetof(Context{}.limit))
+	GOffset         = int32(unsafe.Offsetof(Context{}.g))
+	MarkingOffset   = int32(unsafe.Offsetof(Context{}.marking))
+	OperandOffset   = int32(unsafe.Offsetof(Context{}.operand))
+	ResultsOffset   = int32(unsafe.Offsetof(Context{}.Results))
+	FailureOffset   = int32(unsafe.Offsetof(Context{}.Failure))
+	AttentionOffset = int32(unsafe.Offsetof(Context{}.attention))
+	PoolsOffset     = int32(unsafe.Offsetof(Context{}.pools))
 )
 
 // NewContext makes the state for a thread. Generated code keeps host in a register. When a function
@@ -165,6 +175,7 @@ func (c *Context) Sweep() {
 	clear(c.level.pointers[:c.level.index(c.sp)])
 	clear(c.sinks[:])
 	clear(c.Results[:])
+	c.Failure = nil
 	c.level.deeper = nil
 }
 
@@ -174,3 +185,6 @@ type Service func(c *Context, operand uint64) unsafe.Pointer
 
 // FuncValue is the word that generated code needs in order to call f, which must be a Go func.
 func FuncValue[F any](f F) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&f)) }
+
+// Address is a pointer as a constant. The code that holds it must keep it alive.
+func Address(p unsafe.Pointer) asm.Operand { return asm.Imm(int64(uintptr(p))) }

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"unsafe"
+
+	"github.com/krait/krait/internal/asm"
 )
 
 // Site is a place where a generated function can be abandoned: a guard, or a call.
@@ -18,7 +20,7 @@ type Site struct {
 }
 
 // savedWords is the size of the block in which a stub saves all registers, each at its number.
-const savedWords = 32
+const savedWords = asm.RegisterCount
 
 // Frame is the stack frame of a generated function.
 type Frame struct {
@@ -33,7 +35,7 @@ func (f Frame) Raw(slot int) uint64 { return uint64(f.segment.raw[f.base+slot]) 
 func (f Frame) Pointer(slot int) unsafe.Pointer { return f.segment.pointers[f.base+slot] }
 
 // RegisterSlot is the slot in which the frame given to an exit handler has a register's value.
-func RegisterSlot(register int) int { return register - savedWords }
+func RegisterSlot(r asm.Reg) int { return int(r) - savedWords }
 
 // Release forgets the values that a frame has spilled, which will not be read again.
 func (f Frame) Release(s *Site) {
@@ -73,7 +75,7 @@ func (c *Context) Frames() iter.Seq2[*Site, Frame] {
 						return
 					}
 				case stubs.returnToExit:
-					abandoned := (*Site)(l.pointers[at+siteRegister])
+					abandoned := (*Site)(l.pointers[at+int(asm.Scratch)])
 					at += savedWords + abandoned.Code.FrameWords
 				default:
 					s := siteAt(address)

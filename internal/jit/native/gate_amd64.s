@@ -1,4 +1,4 @@
-//go:build linux && amd64 && gc && !go1.27 && !race && !msan && !asan
+//go:build linux && gc && !go1.27 && !race && !msan && !asan
 
 #include "textflag.h"
 #include "funcdata.h"

@@ -1,4 +1,4 @@
-//go:build linux && amd64 && gc && !go1.27 && !race && !msan && !asan
+//go:build linux && (amd64 || arm64) && gc && !go1.27 && !race && !msan && !asan
 
 package native
 
@@ -14,6 +14,8 @@ func publish(pages []byte, at int, code []byte) error {
 		return err
 	}
 	copy(pages[at:], code)
+	// No core can fetch from the pages until they are executable, so none has to be interrupted.
+	syncInstructions(pages[at:][:len(code)])
 	return syscall.Mprotect(pages, syscall.PROT_READ|syscall.PROT_EXEC)
 }
 

@@ -1,13 +1,16 @@
-//go:build !(linux && amd64 && gc && !go1.27 && !race && !msan && !asan)
+//go:build !(linux && (amd64 || arm64) && gc && !go1.27 && !race && !msan && !asan)
 
 package native
 
 import (
 	"errors"
 	"unsafe"
+
+	"github.com/krait/krait/internal/asm"
 )
 
-const siteRegister = 0
+// NewAssembler must not be called where Available fails.
+func NewAssembler() asm.Assembler { panic("native: machine code is not available") }
 
 func prepare() error { return errors.ErrUnsupported }
 

@@ -12,26 +12,21 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/krait/krait/internal/asm"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/ssa"
 )
 
-// Register is a back end's number for a register, below 64.
-type Register = uint8
-
-// RegisterSet has a bit for each Register.
+// RegisterSet has a bit for each register.
 type RegisterSet uint64
 
-const (
-	registerCount          = 32
-	noRegister    Register = 255
-)
+const noRegister asm.Reg = 255
 
-func (s RegisterSet) has(r Register) bool { return s>>r&1 != 0 }
+func (s RegisterSet) has(r asm.Reg) bool { return s>>r&1 != 0 }
 
-func (s RegisterSet) first() Register { return Register(bits.TrailingZeros64(uint64(s))) }
+func (s RegisterSet) first() asm.Reg { return asm.Reg(bits.TrailingZeros64(uint64(s))) }
 
-func (s RegisterSet) all(yield func(Register) bool) {
+func (s RegisterSet) all(yield func(asm.Reg) bool) {
 	for ; s != 0 && yield(s.first()); s &= s - 1 {
 	}
 }
@@ -55,23 +50,22 @@ type Location struct {
 }
 
 // At is the location of a register.
-func At(r Register) Location { return Location{Index: int32(r)} }
+func At(r asm.Reg) Location { return Location{Index: int32(r)} }
 
 // Machine is what the allocator needs of a back end.
 type Machine struct {
 	Ints, Floats RegisterSet
-	Spare        Register // in neither set; can hold any value during a parallel move
-	// Move emits a copy, which must leave the processor's flags and Spare alone.
+	// Move emits a copy, which must leave the processor's flags and asm.FloatScratch alone.
 	Move func(to, from Location)
 }
 
 // A state says what each register holds.
 type state struct {
-	holds       [registerCount]*ssa.Value
+	holds       [asm.RegisterCount]*ssa.Value
 	used, dirty RegisterSet
 }
 
-func (s *state) find(v *ssa.Value) (Register, bool) {
+func (s *state) find(v *ssa.Value) (asm.Reg, bool) {
 	for r := range s.used.all {
 		if s.holds[r] == v {
 			return r, true
@@ -80,7 +74,7 @@ func (s *state) find(v *ssa.Value) (Register, bool) {
 	return noRegister, false
 }
 
-func (s *state) put(v *ssa.Value, r Register, dirty bool) {
+func (s *state) put(v *ssa.Value, r asm.Reg, dirty bool) {
 	s.holds[r] = v
 	s.used |= 1 << r
 	if dirty {
@@ -88,7 +82,7 @@ func (s *state) put(v *ssa.Value, r Register, dirty bool) {
 	}
 }
 
-func (s *state) drop(r Register) {
+func (s *state) drop(r asm.Reg) {
 	s.holds[r] = nil
 	s.used &^= 1 << r
 	s.dirty &^= 1 << r
@@ -215,10 +209,10 @@ func (a *Allocator) Locate(v *ssa.Value) Location {
 }
 
 // Use puts v in a register, which the instruction must not change.
-func (a *Allocator) Use(v *ssa.Value) Register {
+func (a *Allocator) Use(v *ssa.Value) asm.Reg {
 	at := a.Locate(v)
 	if at.Kind == InRegister {
-		return Register(at.Index)
+		return asm.Reg(at.Index)
 	}
 	r := a.Temporary(v)
 	a.machine.Move(At(r), at)
@@ -228,7 +222,7 @@ func (a *Allocator) Use(v *ssa.Value) Register {
 	return r
 }
 
-func (a *Allocator) evict(r Register) {
+func (a *Allocator) evict(r asm.Reg) {
 	if a.dirty.has(r) {
 		a.machine.Move(a.slotOf(a.holds[r]), At(r))
 	}
@@ -236,9 +230,9 @@ func (a *Allocator) evict(r Register) {
 }
 
 // Temporary takes, for this instruction, a register that is no operand's and would suit v.
-func (a *Allocator) Temporary(v *ssa.Value) Register { return a.take(v, noRegister) }
+func (a *Allocator) Temporary(v *ssa.Value) asm.Reg { return a.take(v, noRegister) }
 
-func (a *Allocator) take(v *ssa.Value, preferred Register) Register {
+func (a *Allocator) take(v *ssa.Value, preferred asm.Reg) asm.Reg {
 	candidates := a.registersFor(v.Type) &^ a.locked
 	free := candidates &^ a.used
 	r := free.first()
@@ -260,7 +254,7 @@ func (a *Allocator) take(v *ssa.Value, preferred Register) Register {
 }
 
 // homeFor is the register of the phi that v flows to, if that is settled.
-func (a *Allocator) homeFor(v *ssa.Value) Register {
+func (a *Allocator) homeFor(v *ssa.Value) asm.Reg {
 	for reach := 0; reach < 3 && !v.Op.IsFloating(); reach++ {
 		if v = a.values[v.ID].feeds; v == nil {
 			break
@@ -273,7 +267,7 @@ func (a *Allocator) homeFor(v *ssa.Value) Register {
 }
 
 // Reserve takes the given register for this instruction. It comes before any operand is located.
-func (a *Allocator) Reserve(registers ...Register) {
+func (a *Allocator) Reserve(registers ...asm.Reg) {
 	for _, r := range registers {
 		a.locked |= 1 << r
 	}
@@ -293,11 +287,11 @@ func (a *Allocator) Reserve(registers ...Register) {
 }
 
 // Bind records that the instruction has left its result in a register that it had taken.
-func (a *Allocator) Bind(v *ssa.Value, r Register) { a.put(v, r, true) }
+func (a *Allocator) Bind(v *ssa.Value, r asm.Reg) { a.put(v, r, true) }
 
 // Define takes a register for the result, which may be that of any operand not needed afterwards, and
 // is preferably the first's. The instruction must be past its last chance to exit.
-func (a *Allocator) Define(v *ssa.Value) Register {
+func (a *Allocator) Define(v *ssa.Value) asm.Reg {
 	preferred := noRegister
 	if len(v.Args) > 0 {
 		preferred, _ = a.find(v.Args[0])
@@ -337,7 +331,7 @@ func (a *Allocator) PointerRegisters() (set RegisterSet) {
 // Held says that a value is in a register and not in its slot.
 type Held struct {
 	Value    *ssa.Value
-	Register Register
+	Register asm.Reg
 }
 
 // Snapshot says where the values of a state are when an instruction exits.
@@ -363,7 +357,7 @@ func (s *Snapshot) Detach(d *ssa.Detacher) {
 func (s *Snapshot) SlotOf(v *ssa.Value) int {
 	for _, held := range s.Held {
 		if held.Value == v {
-			return native.RegisterSlot(int(held.Register))
+			return native.RegisterSlot(held.Register)
 		}
 	}
 	return int(v.Slot)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/krait/krait/internal/asm"
 	"github.com/krait/krait/internal/jit/ssa"
 )
 
@@ -142,10 +143,10 @@ func (a *Allocator) moveAll(moves []Move) {
 		}
 		// Only cycles are left.
 		blocked := moves[0].To
-		a.machine.Move(At(a.machine.Spare), blocked)
+		a.machine.Move(At(asm.FloatScratch), blocked)
 		for i := range moves {
 			if moves[i].From == blocked {
-				moves[i].From = At(a.machine.Spare)
+				moves[i].From = At(asm.FloatScratch)
 			}
 		}
 	}

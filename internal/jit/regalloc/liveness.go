@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/krait/krait/internal/asm"
 	"github.com/krait/krait/internal/jit/ssa"
 )
 
@@ -41,7 +42,7 @@ type valueInfo struct {
 	reads   []int32    // where it is wanted in a register, in order; states and phis take it from anywhere
 	lastUse int32      // within the block being allocated
 	feeds   *ssa.Value // a phi whose register it would do well to share
-	home    Register   // of a phi
+	home    asm.Reg    // of a phi
 }
 
 type blockInfo struct {

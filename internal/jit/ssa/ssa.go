@@ -57,6 +57,11 @@ type Value struct {
 	Width uint8 // of Load and Store, in bytes; an index is scaled by it
 	Fresh bool  // of a Store: what it overwrites is not a pointer, so it needs no write barrier
 	Line  int32 // of the source, if the builder was told
+
+	// A Call that is Caught does not exit on a null result. A fallible CallGo that is Caught exits only
+	// if the context has been interrupted, and otherwise leaves its error, even nil, in Context.Failure.
+	Caught bool
+
 	Aux   int64
 	Ref   any
 	Args  []*Value
@@ -165,6 +170,9 @@ type Func struct {
 	Runtime *Runtime
 	Blocks  []*Block
 	Loops   []*Loop // inner before outer
+
+	// Shared says that other threads may use the memory that the function does.
+	Shared bool
 
 	// Keep has every object that a constant points to.
 	Keep []any

@@ -1,4 +1,4 @@
-package amd64
+package codegen
 
 import (
 	"math"
@@ -27,7 +27,7 @@ type (
 		x     float64
 	}
 	pair struct{ shape, left, right word }
-	host struct{ poll, depth int32 }
+	host struct{ poll, depth int64 }
 )
 
 var (
@@ -54,7 +54,7 @@ var (
 			}
 			return nil
 		}),
-		DepthOffset: 4,
+		DepthOffset: 8,
 	}
 )
 

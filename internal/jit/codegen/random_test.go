@@ -1,4 +1,4 @@
-package amd64
+package codegen
 
 import (
 	"fmt"
@@ -293,7 +293,7 @@ func TestRandomPrograms(t *testing.T) {
 		runAll(program, want)
 
 		p := &programBuilder{Builder: newBuilder()}
-		p.StateHere = p.state
+		p.StateHere, p.Shared = p.state, seed%3 == 0
 		array := p.Param(0)
 		for i := range int32(variableCount) {
 			p.vars = append(p.vars, p.Load(tagged(8*i, scratchField.Alias), array, nil))

@@ -1,4 +1,4 @@
-package amd64
+package codegen
 
 import (
 	"errors"
@@ -185,6 +185,19 @@ func TestAnErrorReachesTheExit(t *testing.T) {
 	leaf := &ssa.Callee{Fallible: true, Func: native.FuncValue(func() (word, error) { return nil, failure })}
 	if result := th.run(compile(t, treeFunction(leaf)), boxInt(3)); result != nil || !errors.Is(got, failure) {
 		t.Errorf("got %v and %v", result, got)
+	}
+}
+
+func TestACaughtErrorIsLeftInTheContext(t *testing.T) {
+	b, th, failure := newBuilder(), newThread(), errors.New("caught")
+	b.CallGo(&ssa.Callee{Fallible: true, Func: native.FuncValue(func() error { return failure })}, ssa.Void).Caught = true
+	b.Op(ssa.Return, b.Pointer(trueWord))
+	code := compile(t, b)
+	if result := th.run(code, nil); result != trueWord || th.context.Failure != failure {
+		t.Errorf("got %v and %v", result, th.context.Failure)
+	}
+	if th.context.Interrupt(); th.run(code, nil) != nil {
+		t.Error("an interrupted call did not exit")
 	}
 }
 

@@ -1,9 +1,10 @@
-//go:build linux && amd64 && gc && !go1.27 && !race && !msan && !asan
+//go:build linux && (amd64 || arm64) && gc && !go1.27 && !race && !msan && !asan
 
 package native
 
 import (
 	"errors"
+	"os"
 	"sync/atomic"
 	"unsafe"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/krait/krait/internal/host"
 )
 
-// This file and gate_amd64.s hold all that is known about the Go runtime: its register calling
+// This file and those of the gate hold all that is known about the Go runtime: its register calling
 // convention, the write-barrier flag, the word it clears at each collection, and where a goroutine
 // keeps its stack guard.
 
@@ -55,6 +56,7 @@ func shade(c *Context, p, q unsafe.Pointer) {
 //go:nosplit
 func shadeStack(c *Context) {
 	c.sinks[2] = c.host
+	c.sinks[2] = (*[2]unsafe.Pointer)(unsafe.Pointer(&c.Failure))[1] // which is overwritten with no barrier
 	// Generated code unlinks pooled objects with no barrier, so it must only find black ones there.
 	for i := range c.pools {
 		c.pools[i] = nil
@@ -80,9 +82,13 @@ func shadeStack(c *Context) {
 //go:nosplit
 func shadeOverwritten(c *Context, p unsafe.Pointer) { c.sinks[0] = p }
 
+// All code lies in one reservation, so that any of it reaches any other by a direct call.
+const arenaSize = 256 << 20
+
 func prepare() error {
 	var err error
-	if arena.memory, err = reserve(min(arenaPages, host.AddressSpaceLeft()/8/pageSize) * pageSize); err != nil {
+	arena.pageSize = os.Getpagesize()
+	if arena.memory, err = reserve(min(arenaSize, reach, host.AddressSpaceLeft()/8) &^ (arena.pageSize - 1)); err != nil {
 		return err
 	}
 	if err := installStubs(); err != nil {
@@ -94,26 +100,29 @@ func prepare() error {
 // selfTest checks the calling convention and the place of the stack guard, by a call from generated
 // code to a Go closure that takes every argument register.
 func selfTest() error {
-	var a asm.Assembler
 	passed := false
-	check := func(a, b, c, d, e, f, g, stackGuard, stackPointer int64) {
-		const preempting, largestStack = 0, 1 << 31
+	check := func(a, b, c, d, e, f, stackGuard, stackPointer int64) {
+		const preempting, smallFrames, largestStack = 0, 4096, 1 << 31
 		room := stackPointer - stackGuard
-		passed = [...]int64{a, b, c, d, e, f, g} == [...]int64{0, 1, 2, 3, 4, 5, 6} &&
-			(stackGuard < preempting || -pageSize < room && room < largestStack)
+		passed = [...]int64{a, b, c, d, e, f} == [...]int64{0, 1, 2, 3, 4, 5} &&
+			(stackGuard < preempting || -smallFrames < room && room < largestStack)
 	}
-	for i, r := range ArgumentRegisters[:7] {
-		a.MoveImm(r, int64(i))
+	a := NewAssembler()
+	a.Enter()
+	const guardRegister, stackRegister = asm.Arg0 + 6, asm.Arg0 + 7
+	for r := range guardRegister {
+		a.Load(r, asm.Imm(int64(r)))
 	}
-	a.Load(asm.R10, asm.At(ContextRegister, GOffset))
-	a.Load(asm.R10, asm.At(asm.R10, StackGuardOffset))
-	a.Load(asm.R11, asm.At(ContextRegister, goSPOffset))
-	code := &Code{Keep: []any{check}}
-	a.MoveImm(asm.DX, int64(uintptr(FuncValue(check))))
+	a.Load(guardRegister, field(GOffset))
+	a.Load(guardRegister, asm.At(guardRegister, StackGuardOffset))
+	a.Load(stackRegister, field(goSPOffset))
+	a.Load(asm.Closure, Address(FuncValue(check)))
 	a.CallAddress(stubs.CallGo[Scalar])
-	a.Load(asm.AX, asm.R(HostRegister))
+	a.Load(asm.Arg0, asm.R(asm.Host))
 	a.Ret()
-	if err := code.Install(a.Len(), a.Link); err != nil {
+	a.Finish(0)
+	code := &Code{Keep: []any{check}}
+	if err := code.Install(a); err != nil {
 		return err
 	}
 	host := unsafe.Pointer(code)

@@ -1,6 +1,7 @@
-package amd64
+package codegen
 
 import (
+	"github.com/krait/krait/internal/asm"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/ssa"
 )
@@ -19,12 +20,12 @@ type Mark struct {
 	Part   string
 }
 
-// List is Compile without installing the code, so it works on any system.
-func List(f *ssa.Func) Listing {
+// List is Compile without installing the code, so it works for any processor on any system.
+func List(f *ssa.Func, a asm.Assembler) Listing {
 	const origin = 1 << 20
 	listing, stubs := Listing{Stubs: map[int]string{}}, &native.Stubs{}
 	place := func(name string) uintptr {
-		distance := -1 - len(listing.Stubs)
+		distance := -4 * (1 + len(listing.Stubs)) // as far apart as instructions are on arm64
 		listing.Stubs[distance] = name
 		return uintptr(origin + distance)
 	}
@@ -32,7 +33,7 @@ func List(f *ssa.Func) Listing {
 	for kind := range stubs.CallGo {
 		stubs.CallGo[kind] = place("<call Go>")
 	}
-	listing.Code = generate(f, stubs, &listing).Link(origin)
+	listing.Code = generate(f, a, stubs, &listing).Link(origin)
 	return listing
 }
 
