@@ -5,10 +5,6 @@ import (
 	"syscall"
 )
 
-// RequireDescriptors refuses unless descriptors may be used by number. Those of
-// the host program cannot be told from the interpreter's, so they come with Files.
-func (h *Host) RequireDescriptors() error { return h.Require(Files) }
-
 // StandsIn reports whether Stdin, Stdout or Stderr takes the place of fd.
 func (h *Host) StandsIn(fd int) bool {
 	return fd == 0 && h.Stdin != nil || h.writerFor(fd) != nil
@@ -27,13 +23,11 @@ func (h *Host) writerFor(fd int) io.Writer {
 // Read reads like read(2). It can be woken unless w is nil, which suits regular files.
 func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
 	if fd == 0 && h.Stdin != nil {
-		n, err := h.Stdin.Read(p)
-		if n > 0 || err == io.EOF {
-			err = nil
-		}
-		return n, err
+		return h.stdin.read(h.Stdin, w, p)
+	} else if f := h.mounted(fd); f != nil {
+		return f.read(p)
 	}
-	if err := h.RequireDescriptors(); err != nil {
+	if err := h.RequireDescriptor(fd); err != nil {
 		return 0, err
 	}
 	return sysRead(w, fd, p)
@@ -46,8 +40,10 @@ func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
 		h.streams.Lock()
 		defer h.streams.Unlock()
 		return stream.Write(p)
+	} else if f := h.mounted(fd); f != nil {
+		return f.write(p)
 	}
-	if err := h.RequireDescriptors(); err != nil {
+	if err := h.RequireDescriptor(fd); err != nil {
 		return 0, err
 	}
 	return sysWrite(w, fd, p)
@@ -58,8 +54,10 @@ func (h *Host) Fstat(fd int, st *Status) error {
 	if h.StandsIn(fd) {
 		*st = Status{Mode: ModePipe | 0o600, Nlink: 1}
 		return nil
+	} else if f := h.mounted(fd); f != nil {
+		return f.stat(st)
 	}
-	if err := h.RequireDescriptors(); err != nil {
+	if err := h.RequireDescriptor(fd); err != nil {
 		return err
 	}
 	return sysFstat(fd, st)
@@ -78,6 +76,10 @@ func (h *Host) DescribeFile(fd int) (FileInfo, error) {
 
 // Ftruncate sets the size of an open file.
 func (h *Host) Ftruncate(fd int, size int64) error {
+	if f := h.mounted(fd); f != nil {
+		h.FlushDirty()
+		return f.truncate(size)
+	}
 	if err := h.ObserveFiles(); err != nil {
 		return err
 	}
@@ -86,7 +88,10 @@ func (h *Host) Ftruncate(fd int, size int64) error {
 
 // SetInheritable says whether children inherit a descriptor.
 func (h *Host) SetInheritable(fd int, inheritable bool) error {
-	if err := h.RequireDescriptors(); err != nil {
+	if h.mounted(fd) != nil && !inheritable {
+		return nil
+	}
+	if err := h.RequireDescriptor(fd); err != nil {
 		return err
 	}
 	return sysSetInheritable(fd, inheritable)
@@ -96,8 +101,10 @@ func (h *Host) SetInheritable(fd int, inheritable bool) error {
 func (h *Host) Lseek(fd int, offset int64, whence int) (int64, error) {
 	if h.StandsIn(fd) {
 		return 0, syscall.ESPIPE
+	} else if f := h.mounted(fd); f != nil {
+		return f.seek(offset, whence)
 	}
-	if err := h.RequireDescriptors(); err != nil {
+	if err := h.RequireDescriptor(fd); err != nil {
 		return 0, err
 	}
 	return sysSeek(fd, offset, whence)
@@ -105,16 +112,5 @@ func (h *Host) Lseek(fd int, offset int64, whence int) (int64, error) {
 
 // IsTerminal reports whether fd is a terminal.
 func (h *Host) IsTerminal(fd int) bool {
-	return !h.StandsIn(fd) && h.RequireDescriptors() == nil && sysIsTerminal(fd)
-}
-
-// Close closes a descriptor. To Python code, the reserved ones are not open.
-func (h *Host) Close(fd int) error {
-	if h.StandsIn(fd) {
-		return nil
-	}
-	if err := h.RequireDescriptors(); err != nil {
-		return err
-	}
-	return sysClose(fd)
+	return !h.StandsIn(fd) && h.RequireDescriptor(fd) == nil && sysIsTerminal(fd)
 }

@@ -36,6 +36,9 @@ func (h *Host) ObserveFiles() error {
 
 // Open opens a file like openat(2). The descriptor is not inherited by children.
 func (h *Host) Open(dirFD int, path string, flags int, mode uint32) (int, error) {
+	if p := h.Locate(dirFD, path); p != nil {
+		return p.open(flags, mode)
+	}
 	if err := h.ObserveFiles(); err != nil {
 		return -1, err
 	}
@@ -44,6 +47,9 @@ func (h *Host) Open(dirFD int, path string, flags int, mode uint32) (int, error)
 
 // Stat describes a file like fstatat(2).
 func (h *Host) Stat(dirFD int, path string, followSymlinks bool, st *Status) error {
+	if p := h.Locate(dirFD, path); p != nil {
+		return p.Stat(followSymlinks, st)
+	}
 	if err := h.ObserveFiles(); err != nil {
 		return err
 	}
@@ -52,14 +58,17 @@ func (h *Host) Stat(dirFD int, path string, followSymlinks bool, st *Status) err
 
 // Getwd returns the working directory.
 func (h *Host) Getwd() (string, error) {
-	if err := h.Require(Files); err != nil {
-		return "", err
+	if !h.Allows(Files) {
+		return h.ownDirectory(), nil
 	}
 	return syscall.Getwd()
 }
 
 // Readlink returns the target of a symbolic link.
 func (h *Host) Readlink(dirFD int, path string) (string, error) {
+	if p := h.Locate(dirFD, path); p != nil {
+		return p.readlink()
+	}
 	if err := h.Require(Files); err != nil {
 		return "", err
 	}
@@ -68,6 +77,9 @@ func (h *Host) Readlink(dirFD int, path string) (string, error) {
 
 // ReadFile returns all that a file holds. It suits files that do not block, such as source code.
 func (h *Host) ReadFile(path string) ([]byte, error) {
+	if p := h.Locate(WorkingDirectory, path); p != nil {
+		return p.readFile()
+	}
 	if err := h.ObserveFiles(); err != nil {
 		return nil, err
 	}
@@ -79,6 +91,9 @@ var temporaryFiles atomic.Uint32
 // ReplaceFile writes a file under another name and then renames it, so that
 // readers and rival writers see all of one version.
 func (h *Host) ReplaceFile(path string, data []byte, mode uint32) error {
+	if h.Locate(WorkingDirectory, path) != nil {
+		return syscall.EROFS // this serves caches, which a mount does without
+	}
 	temporary := path + "." + strconv.Itoa(os.Getpid()) + "." + strconv.Itoa(int(temporaryFiles.Add(1)))
 	fd, err := h.Open(WorkingDirectory, temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
@@ -103,6 +118,9 @@ func (h *Host) ReplaceFile(path string, data []byte, mode uint32) error {
 
 // Mkdir makes a directory like mkdirat(2).
 func (h *Host) Mkdir(dirFD int, path string, mode uint32) error {
+	if p := h.Locate(dirFD, path); p != nil {
+		return p.mkdir(mode)
+	}
 	if err := h.Require(Files); err != nil {
 		return err
 	}
@@ -118,6 +136,9 @@ type DirEntry struct {
 
 // ReadDir lists a directory in the file system's order, without "." and "..".
 func (h *Host) ReadDir(path string) ([]DirEntry, error) {
+	if p := h.Locate(WorkingDirectory, path); p != nil {
+		return p.readDir()
+	}
 	fd, err := h.Open(WorkingDirectory, path, openDirectory, 0)
 	if err != nil {
 		return nil, err
@@ -128,6 +149,9 @@ func (h *Host) ReadDir(path string) ([]DirEntry, error) {
 
 // ReadOpenDir is ReadDir for an open directory, which it leaves rewound.
 func (h *Host) ReadOpenDir(fd int) ([]DirEntry, error) {
+	if f := h.mounted(fd); f != nil {
+		return f.readDir()
+	}
 	if err := h.ObserveFiles(); err != nil {
 		return nil, err
 	}

@@ -3,10 +3,8 @@
 package host
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"runtime"
 	"syscall"
 )
 
@@ -25,26 +23,6 @@ type Timespec struct{ Sec, Nsec int64 }
 const CloseOnExec = 0
 
 const openDirectory = os.O_RDONLY
-
-// Errno returns the number behind an error of package os, or nil for nil.
-func Errno(err error) error {
-	errno, numbered := errors.AsType[syscall.Errno](err)
-	switch {
-	case err == nil:
-		return nil
-	case numbered && runtime.GOOS != "windows": // whose own numbers are not those of errno
-		return errno
-	case errors.Is(err, fs.ErrNotExist):
-		return syscall.ENOENT
-	case errors.Is(err, fs.ErrExist):
-		return syscall.EEXIST
-	case errors.Is(err, fs.ErrPermission):
-		return syscall.EACCES
-	case numbered:
-		return errno
-	}
-	return syscall.EINVAL
-}
 
 // atPath makes a call that takes a path, which package os cannot resolve against a descriptor.
 func atPath[T any](dirFD int, path string, call func(string) (T, error)) (result T, err error) {
@@ -73,28 +51,6 @@ func sysStat(dirFD int, path string, followSymlinks bool, st *Status) error {
 		*st = statusOf(info)
 	}
 	return err
-}
-
-func statusOf(info fs.FileInfo) Status {
-	modified := Timespec{info.ModTime().Unix(), int64(info.ModTime().Nanosecond())}
-	return Status{
-		Mode: kindOf(info.Mode()) | uint32(info.Mode().Perm()), Nlink: 1, Size: info.Size(),
-		Atim: modified, Mtim: modified, Ctim: modified,
-	}
-}
-
-func kindOf(mode fs.FileMode) uint32 {
-	switch {
-	case mode.IsRegular():
-		return ModeRegular
-	case mode.IsDir():
-		return ModeDirectory
-	case mode&fs.ModeSymlink != 0:
-		return ModeLink
-	case mode&fs.ModeDevice != 0:
-		return ModeDevice
-	}
-	return ModePipe
 }
 
 func sysReadlink(dirFD int, path string) (string, error) { return atPath(dirFD, path, os.Readlink) }

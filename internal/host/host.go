@@ -18,6 +18,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 )
 
 // A Grant is a set of things that a Host may reach.
@@ -30,13 +31,14 @@ const (
 	Network                       // sockets and name resolution
 	Processes                     // starting others; the identity, limits and exit of this one
 	Signals                       // sending and handling signals, and interval timers
+	NativeCode                    // raw memory, and calls of C
 
-	Everything = Files | Environment | Network | Processes | Signals
+	Everything = Files | Environment | Network | Processes | Signals | NativeCode
 )
 
 // String names the first thing in the set.
 func (g Grant) String() string {
-	for i, name := range [...]string{"files", "the environment", "the network", "processes", "signals"} {
+	for i, name := range [...]string{"files", "the environment", "the network", "processes", "signals", "native code"} {
 		if g&(1<<i) != 0 {
 			return name
 		}
@@ -53,8 +55,15 @@ type Host struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
-	streams sync.Mutex // serialises writes to Stdout and Stderr
-	dirty   dirtySet
+	Mounts []Mount
+	// Variables stand in for the environment if that is not granted.
+	Variables map[string]string
+
+	directory atomic.Pointer[string] // the working one, among the mounts
+	open      descriptorTable
+	stdin     stdinReader
+	streams   sync.Mutex // serialises writes to Stdout and Stderr
+	dirty     dirtySet
 }
 
 // Unrestricted returns a Host that grants everything, as the command does.

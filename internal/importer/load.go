@@ -42,7 +42,7 @@ func (c *candidate) run(t *object.Thread, module *object.Module) error {
 		return err
 	}
 	if c.name.Text() == "site" {
-		defer rewindForSite(t)()
+		return runSite(t, code, module)
 	}
 	return Execute(t, code, module.Dict(t))
 }

@@ -33,14 +33,19 @@ func StartSite(t *object.Thread) error {
 	}
 
 	path := object.Cast[object.List](t.Interp.Sys.GetText("path"))
-	systems.Of(t).startupPath = path.ToTuple()
+	DeferSite(t)
+	return path.Extend(t, folders)
+}
+
+// DeferSite adds the builtins that site provides, in a form that imports it when one is used.
+func DeferSite(t *object.Thread) {
+	systems.Of(t).startupPath = object.Cast[object.List](t.Interp.Sys.GetText("path")).ToTuple()
 	for _, name := range [...]string{"quit", "exit", "copyright", "credits", "license", "help"} {
 		placeStandIn(t, t.Interp.Builtins, object.Intern(name), "site")
 	}
-	if !settings.Isolated {
+	if !t.Interp.Config.Isolated {
 		placeStandIn(t, t.Interp.Sys, object.Intern("__interactivehook__"), "site")
 	}
-	return path.Extend(t, folders)
 }
 
 var customisers = [...]string{"sitecustomize", "usercustomize"}
@@ -52,13 +57,23 @@ func mayCustomise(t *object.Thread, entry string) bool {
 	})
 }
 
-// rewindForSite prepares for the body of site when StartSite has already done its work.
-// The body gets sys.path as it was at start-up, so that it leaves the program's alone.
-func rewindForSite(t *object.Thread) (restore func()) {
+// runSite runs the body of site. If Go has already done its work, the body gets sys.path as it was
+// at start-up, so that it leaves the program's alone.
+func runSite(t *object.Thread, code *object.Code, site *object.Module) error {
 	startupPath, current := systems.Of(t).startupPath, t.Interp.Sys.GetText("path")
-	if startupPath == nil || current.IsNull() {
-		return func() {}
+	if startupPath != nil && !current.IsNull() {
+		t.Interp.Sys.SetText(t, "path", object.NewList(startupPath.Items()...).Value())
+		defer t.Interp.Sys.SetText(t, "path", current)
 	}
-	t.Interp.Sys.SetText(t, "path", object.NewList(startupPath.Items()...).Value())
-	return func() { t.Interp.Sys.SetText(t, "path", current) }
+	err := Execute(t, code, site.Dict(t))
+	if startupPath == nil || !t.Interp.Config.NoSite {
+		return err
+	}
+	// The body has kept away from the system, and so has not made the builtins that DeferSite promised.
+	for _, name := range [...]string{"setquit", "setcopyright", "sethelper"} {
+		if err == nil {
+			_, err = t.CallMethod(site.Value(), object.Intern(name))
+		}
+	}
+	return err
 }

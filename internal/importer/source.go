@@ -1,9 +1,11 @@
 package importer
 
 import (
+	"crypto/sha256"
 	"errors"
 	"path"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/krait/krait/internal/host"
@@ -64,6 +66,9 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 	if err != nil {
 		return nil, t.OSError(err, transcode.DecodeFS(f.path).Value(), object.Null)
 	}
+	if lib := t.Interp.Config.Library; lib.FS != nil && useCache && strings.HasPrefix(f.path, lib.Dir+"/") {
+		return compileOnce(t, source, filename)
+	}
 	code, err := pycompile.Bytes(t, source, filename, syntax.Exec, 0)
 	if err != nil || !useCache || !f.mayWriteCache(t) {
 		return code, err
@@ -76,6 +81,30 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 		_ = writeCache(files, cachePath, pyc.Encode(header, marshalled), f.mode&0o666|0o200) // the folder may be read-only
 	}
 	return code, nil
+}
+
+// compiledLibrary holds the marshalled code of mounted library files that came without any, for all interpreters.
+var compiledLibrary sync.Map
+
+func compileOnce(t *object.Thread, source []byte, filename *object.Str) (*object.Code, error) {
+	key := struct {
+		source   [sha256.Size]byte
+		filename string
+		optimize int
+	}{sha256.Sum256(source), filename.Text(), t.Interp.Config.Optimize}
+	if marshalled, ok := compiledLibrary.Load(key); ok {
+		code, err := marshal.Load(t, marshalled.([]byte))
+		return object.Cast[object.Code](code), err
+	}
+	code, err := pycompile.Bytes(t, source, filename, syntax.Exec, 0)
+	if err != nil {
+		return nil, err
+	}
+	marshalled, err := marshal.Dump(t, code.Value())
+	if err == nil {
+		compiledLibrary.Store(key, marshalled)
+	}
+	return code, err
 }
 
 // matches reports whether a cache file was compiled from the source as it is now.

@@ -76,10 +76,7 @@ func (c *command) run() int {
 // prepare makes __main__, and sets up the warning filters, the fault handler and the site.
 func (c *command) prepare() error {
 	t := c.t
-	c.globals = object.NewDict()
-	t.Interp.Modules.SetText(t, "__main__", object.NewModule(t, object.Intern("__main__"), c.globals).Value())
-	c.globals.SetText(t, "__builtins__", t.Interp.Modules.GetText("builtins"))
-	importer.SetMainLoader(t, c.globals)
+	c.globals = NewMain(t)
 	if len(c.settings.WarnOptions) > 0 {
 		if _, err := t.Import("warnings"); err != nil {
 			return err

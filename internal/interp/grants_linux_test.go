@@ -19,7 +19,6 @@ for attempt in '''
     open(0, closefd=False)
     posix.stat(".")
     posix.listdir()
-    posix.getcwd()
     posix.pipe()
     posix.dup(0)
     posix.read(0, 0)

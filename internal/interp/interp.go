@@ -43,6 +43,15 @@ func New(h *host.Host, settings *config.Config) (*object.Thread, error) {
 	return t, openStreams(t)
 }
 
+// NewMain makes the module __main__, and returns its namespace.
+func NewMain(t *object.Thread) *object.Dict {
+	globals := object.NewDict()
+	t.Interp.Modules.SetText(t, "__main__", object.NewModule(t, object.Intern("__main__"), globals).Value())
+	globals.SetText(t, "__builtins__", t.Interp.Modules.GetText("builtins"))
+	importer.SetMainLoader(t, globals)
+	return globals
+}
+
 func openStreams(t *object.Thread) error {
 	open, err := t.ImportAttr("_io", "open")
 	if err != nil {

@@ -4,7 +4,8 @@
 // A library is a folder laid out like a CPython installation: its modules are in
 // PREFIX/lib/python3.14. The prefix is either named by the user or lies in the
 // user's cache, which [Library.Ensure] fills on first use. A cache folder appears
-// in one rename, so it is either complete or absent.
+// in one rename, so it is either complete or absent. A library may also
+// be an fs.FS that the host mounts, such as a pack inside the executable: see [Mounted].
 //
 // The few modules that must differ from CPython's are embedded: see [Own].
 package library
@@ -13,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -25,11 +27,16 @@ const Folder = "python3.14"
 // landmark is a file that every copy of the library has.
 const landmark = "importlib/_bootstrap.py"
 
+const notBundled = "this program does not have Python's standard library: add the line\n" +
+	"\t//go:generate go run github.com/krait/krait/tools/bundle -o python.go\n" +
+	"to it, run `go generate` and build it again; or set Config.Library to the folder that holds os.py"
+
 // A Library is the place where the standard library is, or will be once fetched.
 type Library struct {
 	Prefix string // sys.base_prefix
 	Dir    string // the folder that holds os.py
 	Cached bool   // Prefix is in the user's cache, so Ensure may fill it
+	FS     fs.FS  // what is mounted at Dir, or nil for a real folder
 }
 
 // At returns the library of the installation at prefix, whose platform library
@@ -70,6 +77,11 @@ func accountCache() string {
 // not there yet, Ensure fetches it and says so on progress.
 func (l Library) Ensure(progress io.Writer) error {
 	switch {
+	case l.FS != nil:
+		if _, err := fs.Stat(l.FS, landmark); err != nil {
+			return errors.New(notBundled)
+		}
+		return nil
 	case l.Dir == "":
 		return errors.New("there is no cache folder for Python's standard library: set HOME, KRAIT_CACHE or PYTHONHOME")
 	case l.present():

@@ -13,7 +13,7 @@ func (l Library) Own(module string) (source []byte, ok bool) {
 	switch {
 	case strings.HasPrefix(module, "_sysconfigdata_"):
 		return embedded("sysconfig_data")
-	case module == "ensurepip" && l.Cached: // an installed CPython has its own, with its own pip
+	case module == "ensurepip" && (l.Cached || l.FS != nil): // an installed CPython has its own, with its own pip
 		return embedded(module)
 	}
 	return nil, false

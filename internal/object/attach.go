@@ -125,12 +125,15 @@ func (t *Thread) Pause(alone func()) {
 	t.ResumeLocks(mark)
 }
 
-// StopOthers begins a pause that never ends, so that no daemon thread runs while the interpreter is torn down.
+// StopOthers begins a pause that lasts, so that no daemon thread runs while the interpreter is torn down.
 func (t *Thread) StopOthers() {
 	if !t.Interp.isPausedBy(t) {
 		t.beginPause()
 	}
 }
+
+// ResumeOthers ends the pause of StopOthers.
+func (t *Thread) ResumeOthers() { t.Interp.endPause() }
 
 // IsIdle reports whether every thread is detached.
 func (in *Interpreter) IsIdle() bool {

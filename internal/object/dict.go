@@ -464,6 +464,8 @@ func (d *Dict) Update(t *Thread, mapping Value, duplicate func(key Value) error)
 	if err != nil {
 		return true, err
 	}
+	t.Hold(d.Value())
+	defer t.Release()
 	keys, err := t.Items(view)
 	for i := 0; err == nil && i < len(keys); i++ {
 		var value Value

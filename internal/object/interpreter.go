@@ -41,8 +41,8 @@ type Interpreter struct {
 	// ScriptFolder is what the command put first in sys.path, if HasScriptFolder.
 	ScriptFolder    string
 	HasScriptFolder bool
-	// MemoryLimit bounds the interpreter's live data in bytes, if it is not zero.
-	MemoryLimit int
+	// Limits are those of SetLimits.
+	Limits Limits
 
 	recursionLimit int
 	subclasses     map[*Type]*[]weak.Pointer[Type]

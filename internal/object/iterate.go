@@ -137,6 +137,8 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if iterator.Is(RangeIteratorType) && !t.Shared && !iterable.Type().IsHeap() {
 		return l.extendWithRange(t, Cast[RangeIterator](iterator))
 	}
+	t.Hold(l.Value())
+	defer t.Release()
 	hint := 0
 	if iterable.Kind() != KindGenerator {
 		if hint, err = t.LengthHint(iterable, 0); err != nil {

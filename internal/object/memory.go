@@ -3,18 +3,10 @@ package object
 import (
 	"math"
 	"math/bits"
-	"sync"
 )
 
 // A thread may reserve this many bytes before it reports them to its interpreter.
 const creditBytes = 4 << 20
-
-// A memoryAccount estimates live data from above: what was live at the last
-// measurement, and everything reserved since.
-type memoryAccount struct {
-	sync.Mutex
-	estimate int
-}
 
 // Reserve is the check before any allocation whose size a program controls,
 // because Go cannot recover from one that fails. It raises MemoryError.
@@ -47,36 +39,13 @@ func (t *Thread) ReserveEntries(count, size int) error {
 func (t *Thread) ReserveValues(count int) error { return t.ReserveEntries(count, WordSize) }
 
 func (t *Thread) renewCredit(bytes int) error {
-	if bytes < 0 || bytes > math.MaxInt/2 || !processHasRoom(bytes+creditBytes) || !t.limitHasRoom(bytes) {
+	if bytes < 0 || bytes > math.MaxInt/2 {
+		return NewError(MemoryError)
+	} else if !t.limitHasRoom(bytes) {
+		return StopError(ErrMemory)
+	} else if !processHasRoom(bytes + creditBytes) {
 		return NewError(MemoryError)
 	}
-	t.credit = creditBytes
-	if limit := t.Interp.MemoryLimit; limit > 0 {
-		t.credit = min(creditBytes, limit/16)
-	}
+	t.credit = t.Interp.credit()
 	return nil
-}
-
-// limitHasRoom walks the interpreter's objects when the estimate reaches its limit.
-func (t *Thread) limitHasRoom(bytes int) bool {
-	limit, account := t.Interp.MemoryLimit, &t.Interp.memory
-	if limit == 0 {
-		return true
-	}
-	account.Lock()
-	account.estimate += bytes + min(creditBytes, limit/16)
-	estimate := account.estimate
-	account.Unlock()
-	if estimate <= limit {
-		return true
-	}
-	live := t.LiveBytes()
-	fits := live+bytes <= limit
-	account.Lock()
-	defer account.Unlock()
-	account.estimate = live
-	if fits {
-		account.estimate += bytes
-	}
-	return fits
 }

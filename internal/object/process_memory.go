@@ -19,6 +19,8 @@ func MemoryCeiling() int { return host.MemoryCeiling(readMetric("/memory/classes
 
 func heapBytes() int { return readMetric("/memory/classes/heap/objects:bytes") }
 
+func allocatedBytes() int { return readMetric("/gc/heap/allocs:bytes") }
+
 func readMetric(name string) int {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)

@@ -37,6 +37,11 @@ func References(v Value, visit func(Value)) (bytes int) {
 		return 0
 	}
 	s := scanner{visit: visit}
+	return s.measure(v)
+}
+
+func (s *scanner) measure(v Value) (bytes int) {
+	s.bytes, s.seen = 0, nil
 	s.object(v)
 	s.drain()
 	return s.bytes
@@ -138,6 +143,7 @@ func (s *scanner) frame(f *Frame) {
 	if f.Object != nil && f.Object.Finished {
 		count = f.Routine.KeptRegisters
 	}
+	s.bytes += (FrameWords + count) * WordSize
 	for i := range count {
 		s.word(f.Register(i))
 	}
@@ -260,7 +266,10 @@ func (s *scanner) pointer(x reflect.Value, typ reflect.Type) {
 
 // Roots calls visit with each object that the interpreter itself holds. The
 // caller must be the only thread running.
-func (in *Interpreter) Roots(visit func(Value)) {
+func (in *Interpreter) Roots(visit func(Value)) { in.roots(visit) }
+
+// roots also returns the bytes of the stacks and the other things that are no objects.
+func (in *Interpreter) roots(visit func(Value)) (bytes int) {
 	s := scanner{visit: visit}
 	s.values([]Value{in.Modules.Value(), in.Builtins.Value(), in.Sys.Value()})
 	s.scan(reflect.ValueOf(in.states))
@@ -269,11 +278,14 @@ func (in *Interpreter) Roots(visit func(Value)) {
 		for f := t.CurrentFrame(); f != nil; f = f.Back {
 			s.frame(f)
 		}
+		s.bytes += t.nativeDepth * goFrameBytes
 		s.values([]Value{t.TraceFunc, t.ProfileFunc})
+		s.values(t.held)
 		s.scan(reflect.ValueOf(t.Handling))
 		s.scan(reflect.ValueOf(t.states))
 	}
 	s.drain()
+	return s.bytes
 }
 
 // Walk pauses the other threads and calls visit once for each object that the
@@ -288,7 +300,7 @@ func WalkFrom(roots func(visit func(Value)), skip func(Value) bool, visit func(v
 	seen := map[Value]struct{}{}
 	var pending []Value
 	found := func(v Value) {
-		if !v.IsPointer() || v.hasKind(KindType) && !Cast[Type](v).IsHeap() {
+		if !isWalked(v) {
 			return
 		}
 		if _, known := seen[v]; !known && (skip == nil || !skip(v)) {
@@ -303,11 +315,5 @@ func WalkFrom(roots func(visit func(Value)), skip func(Value) bool, visit func(v
 	}
 }
 
-// LiveBytes measures the data that the interpreter can reach.
-func (t *Thread) LiveBytes() (total int) {
-	t.Walk(func(_ Value, bytes int) bool {
-		total += bytes
-		return true
-	})
-	return total
-}
+// isWalked leaves out immediates and the built-in types, which belong to no interpreter.
+func isWalked(v Value) bool { return v.IsPointer() && (!v.hasKind(KindType) || Cast[Type](v).IsHeap()) }

@@ -24,6 +24,8 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		return nil
 	}
 	if !iterable.Is(DictType) {
+		t.Hold(s.Value())
+		defer t.Release()
 		return t.ForEach(iterable, func(item Value) error { return s.Add(t, item) })
 	}
 	t.Lock(&s.lock)

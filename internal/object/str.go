@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math/bits"
 	"strings"
 	"unsafe"
 
@@ -229,8 +230,8 @@ func (s *Str) sub(part string, length int) *Str {
 	if len(part) == len(s.text) {
 		return s.Exact()
 	}
-	if len(part) > maxInlineText && len(part) < len(s.text)/2 {
-		part = strings.Clone(part) // a small part must not keep a large string alive
+	if len(part) > maxInlineText && bits.Len(uint(len(part))) < bits.Len(uint(len(s.text))) {
+		part = strings.Clone(part) // no part, nor a part of that, keeps alive more than twice its size
 	}
 	return NewStrOfLength(part, length)
 }

@@ -47,6 +47,8 @@ type Thread struct {
 	spareParts     *List
 	nursery        []Value // see Watch
 	states         []any
+	held           []Value // see Hold
+	leash          atomic.Pointer[Leash]
 
 	pendingLock sync.Mutex
 	pending     []func(t *Thread) error
@@ -107,7 +109,7 @@ func (t *Thread) SetTracing(tracing bool) {
 }
 
 func (t *Thread) restingPoke() uint32 {
-	if t.Tracing {
+	if t.Tracing || t.countsSteps() {
 		return 2
 	}
 	return 0
@@ -115,12 +117,16 @@ func (t *Thread) restingPoke() uint32 {
 
 func (t *Thread) answerPoke() error {
 	rest := t.restingPoke()
-	if t.Poke.Swap(rest) == rest {
-		return nil
+	if t.Poke.Load() == rest || t.Poke.Swap(rest) == rest {
+		return t.checkLeash()
 	}
 	mark := t.SuspendLocks()
 	defer t.ResumeLocks(mark)
 	t.giveWay()
+	t.answerTimer()
+	if err := t.checkLeash(); err != nil {
+		return err
+	}
 	for {
 		job := t.takePending()
 		if job == nil {
@@ -160,7 +166,7 @@ var threadCount atomic.Uint32
 
 func (in *Interpreter) newThread() *Thread {
 	id := threadCount.Add(1)
-	t := &Thread{Interp: in, Ident: int(id), lockID: id, credit: creditBytes, locks: make([]*Lock, 0, 16)}
+	t := &Thread{Interp: in, Ident: int(id), lockID: id, credit: in.credit(), locks: make([]*Lock, 0, 16)}
 	t.Handling = &t.handling
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -173,7 +179,14 @@ func (in *Interpreter) newThread() *Thread {
 }
 
 // NewThread returns a detached thread of the same interpreter, for another goroutine to Attach and at last Exit.
-func (t *Thread) NewThread() *Thread { return t.Interp.newThread() }
+func (t *Thread) NewThread() *Thread {
+	other := t.Interp.newThread()
+	other.Wear(t.Leash().inherit())
+	return other
+}
+
+// AdoptThread is NewThread for a goroutine that has no thread. The result wears no leash.
+func (in *Interpreter) AdoptThread() *Thread { return in.newThread() }
 
 // ForgetLeftovers drops the references that finished calls have left in the thread. Another thread may call it during a pause.
 func (t *Thread) ForgetLeftovers() {

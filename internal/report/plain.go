@@ -14,8 +14,8 @@ const (
 	repeatsShown          = 3
 )
 
-// plainChain formats an exception after those that led to it, without importing anything.
-func plainChain(t *object.Thread, value object.Value) string {
+// Plain formats an exception after those that led to it, without importing anything.
+func Plain(t *object.Thread, value object.Value) string {
 	exc, ok := value.AsException()
 	if !ok {
 		return fmt.Sprintf("TypeError: print_exception(): Exception expected for value, %s found\n", value.TypeName())
@@ -23,7 +23,7 @@ func plainChain(t *object.Thread, value object.Value) string {
 	var parts []string
 	for seen := map[*object.Exception]bool{}; ; {
 		seen[exc] = true
-		parts = append(parts, plainTraceback(t, exc.Traceback)+plainSyntaxError(t, exc)+plainMessage(t, exc.Type(), exc.Value())+plainNotes(exc))
+		parts = append(parts, PlainTraceback(t, exc.Traceback)+plainSyntaxError(t, exc)+plainMessage(t, exc.Type(), exc.Value())+plainNotes(exc))
 		switch {
 		case exc.Cause != nil && !seen[exc.Cause]:
 			parts, exc = append(parts, "\nThe above exception was the direct cause of the following exception:\n\n"), exc.Cause
@@ -36,7 +36,8 @@ func plainChain(t *object.Thread, value object.Value) string {
 	}
 }
 
-func plainTraceback(t *object.Thread, traceback *object.Traceback) string {
+// PlainTraceback formats the calls that an exception has left.
+func PlainTraceback(t *object.Thread, traceback *object.Traceback) string {
 	limit := defaultTracebackLimit
 	if setting := t.Interp.Sys.GetText("tracebacklimit").OrNone(); setting.IsInt() {
 		limit, _ = t.ClampedInt(setting)
@@ -104,11 +105,19 @@ func plainSyntaxError(t *object.Thread, exc *object.Exception) string {
 	return where
 }
 
-func plainMessage(t *object.Thread, class *object.Type, value object.Value) string {
+// Message returns what follows the name of an exception's class in a traceback.
+func Message(t *object.Thread, value object.Value) string {
 	if value.IsInstance(object.SyntaxError) {
 		value = object.Cast[object.SyntaxException](value).Message.OrNone()
 	}
-	if message := textOf(t, value); message != "" && !value.IsNone() {
+	if value.IsNone() {
+		return ""
+	}
+	return textOf(t, value)
+}
+
+func plainMessage(t *object.Thread, class *object.Type, value object.Value) string {
+	if message := Message(t, value); message != "" {
 		return class.FullName() + ": " + message + "\n"
 	}
 	return class.FullName() + "\n"

@@ -53,7 +53,7 @@ func Exception(t *object.Thread, file object.Value, exc object.Value) {
 	}
 	if err == nil {
 		_, _ = t.CallMethod(file, nameFlush)
-	} else if text := plainChain(t, exc); Write(t, file, text) != nil {
+	} else if text := Plain(t, exc); Write(t, file, text) != nil {
 		Printf(t, "%s", text)
 	}
 }

@@ -10,6 +10,9 @@ var unraisableArgsType = structseq.Define("UnraisableHookArgs", "exc_type exc_va
 // Unraisable passes an error that has nowhere to go to sys.unraisablehook.
 // The message may be empty and the culprit Null.
 func Unraisable(t *object.Thread, err error, message string, culprit object.Value) {
+	if t.IsStopped() {
+		return // whoever stopped the thread reports that
+	}
 	args := unraisableArgs(t, err, message, culprit)
 	hook := t.Interp.Sys.GetText("unraisablehook").OrNone()
 	if err := t.Audit("sys.unraisablehook", hook, args); err != nil {
@@ -59,7 +62,7 @@ func PrintUnraisable(t *object.Thread, args object.Value) error {
 		text = ""
 	}
 	if traceback, ok := object.As[object.Traceback](traceback, object.TracebackType); ok {
-		text += plainTraceback(t, traceback)
+		text += PlainTraceback(t, traceback)
 	}
 	if class, ok := class.AsType(); ok {
 		text += plainMessage(t, class, value)

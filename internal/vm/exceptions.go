@@ -31,7 +31,9 @@ func unwind(t *thread, f *frame, err error) (*frame, error) {
 			exc = traceRaise(t, f, exc, traced)
 		}
 		r := f.routine()
-		if len(r.Handlers) > 0 {
+		if len(r.Handlers) > 0 && t.IsStopped() {
+			exitNativeManagers(t, f)
+		} else if len(r.Handlers) > 0 {
 			if handler := r.HandlerAt(f.PC); handler != nil {
 				enterHandler(f, handler, exc)
 				return f, nil
@@ -44,6 +46,26 @@ func unwind(t *thread, f *frame, err error) (*frame, error) {
 			return nil, exc
 		}
 		f = caller
+	}
+}
+
+// exitNativeManagers is all that a stopped thread does for a frame's handlers: it leaves the with
+// statements whose __exit__ is written in Go, so that locks are not held for ever.
+func exitNativeManagers(t *thread, f *frame) {
+	r, pc := f.routine(), f.PC
+	for range r.Handlers {
+		handler := r.HandlerAt(pc)
+		if handler == nil {
+			return
+		}
+		if pc = handler.Target; int(pc)+1 == len(r.Instructions) || f.at(pc+1).Op != regcode.ExitWith {
+			continue
+		}
+		operands := f.list(f.at(pc + 1))
+		exit, stop := f.get(operands[0]), object.StopError(t.Leash().Reason())
+		if !exit.IsNull() && (exit.Kind() == object.KindBuiltin || exit.Kind() == object.KindMethodDescriptor) {
+			_, _ = t.CallWithSelf(exit, f.get(operands[1]), []value{stop.Type().Value(), stop.Value(), object.None}, nil)
+		}
 	}
 }
 

@@ -35,6 +35,7 @@ func run(root string, dirs []string) error {
 // staleFiles returns the new content of each generated file that is out of date.
 func staleFiles(root string, dirs []string) (map[string][]byte, error) {
 	if len(dirs) == 0 {
+		dirs = []string{root}
 		err := filepath.WalkDir(filepath.Join(root, "internal"), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
 				dirs = append(dirs, path)

@@ -486,5 +486,5 @@ func (f *FileIO) truncate(t *object.Thread, size object.Value) (object.Value, er
 	}
 	h, fd := t.Interp.Host, f.fd
 	f.info.Size = 0
-	return size, oscall.Do(t, host.Files, func() error { return h.Ftruncate(fd, int64(n)) })
+	return size, oscall.Error(t, oscall.Try(t, func() error { return h.Ftruncate(fd, int64(n)) }))
 }

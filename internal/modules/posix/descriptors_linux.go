@@ -200,6 +200,9 @@ func splice(t *object.Thread, from, to int32, count int, fromOffset, toOffset op
 //
 //py:function posix.fsync(fd)
 func fsync(t *object.Thread, fd oscall.File) error {
+	if h := t.Interp.Host; h.LocateOpen(int(fd)) != nil {
+		return oscall.Do(t, checkedByHost, func() error { return h.Sync(int(fd)) })
+	}
 	return oscall.Do(t, host.Files, func() error { return unix.Fsync(int(fd)) })
 }
 

@@ -22,6 +22,21 @@ func (e event) do(t *object.Thread, grant host.Grant, call func() error, paths .
 	return oscall.Do(t, grant, call, paths...)
 }
 
+// onPath is do for a call on a file, which is mounted's to make if the file is in a mount.
+func (e event) onPath(t *object.Thread, dir oscall.DirFD, mounted func(*host.Place) error, call func() error, paths ...*oscall.Path) error {
+	if place := locate(t, dir, paths[0]); place != nil {
+		return e.do(t, checkedByHost, func() error { return mounted(place) }, paths...)
+	}
+	return e.do(t, host.Files, call, paths...)
+}
+
+func locate(t *object.Thread, dir oscall.DirFD, path *oscall.Path) *host.Place {
+	if path.IsFD {
+		return t.Interp.Host.LocateOpen(path.FD)
+	}
+	return t.Interp.Host.Locate(int(dir), path.Name)
+}
+
 // getcwd returns the working directory.
 //
 //py:function posix.getcwd()
@@ -47,7 +62,7 @@ func workingDirectory(t *object.Thread) (string, error) {
 //
 //py:function posix.mkdir(path, mode=511, *, dir_fd=None)
 func mkdir(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD) error {
-	return audit("os.mkdir", path.Object, intValue(mode), dir.Value()).do(t, host.Files, func() error {
+	return audit("os.mkdir", path.Object, intValue(mode), dir.Value()).do(t, checkedByHost, func() error {
 		return t.Interp.Host.Mkdir(int(dir), path.Name, uint32(mode))
 	}, &path)
 }
@@ -56,7 +71,7 @@ func mkdir(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD) err
 //
 //py:function posix.readlink(path, *, dir_fd=None)
 func readlink(t *object.Thread, path oscall.Path, dir oscall.DirFD) (object.Value, error) {
-	target, err := oscall.Get(t, host.Files, func() (string, error) { return t.Interp.Host.Readlink(int(dir), path.Name) }, &path)
+	target, err := oscall.Get(t, checkedByHost, func() (string, error) { return t.Interp.Host.Readlink(int(dir), path.Name) }, &path)
 	return path.Like(target), err
 }
 
@@ -64,7 +79,7 @@ func readlink(t *object.Thread, path oscall.Path, dir oscall.DirFD) (object.Valu
 //
 //py:function posix.ftruncate(fd, length, /)
 func ftruncate(t *object.Thread, fd int32, length int) error {
-	return audit("os.truncate", intValue(fd), object.Int(length)).do(t, host.Files, func() error {
+	return audit("os.truncate", intValue(fd), object.Int(length)).do(t, checkedByHost, func() error {
 		return t.Interp.Host.Ftruncate(int(fd), int64(length))
 	})
 }

@@ -2,6 +2,7 @@ package posix
 
 import (
 	"math/big"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -14,7 +15,7 @@ import (
 //
 //py:function posix.chdir(path)
 func chdir(t *object.Thread, path oscall.Target) error {
-	return audit("os.chdir", path.Object).do(t, host.Files, func() error {
+	return audit("os.chdir", path.Object).onPath(t, host.WorkingDirectory, (*host.Place).Chdir, func() error {
 		if path.IsFD {
 			return unix.Fchdir(path.FD)
 		}
@@ -40,7 +41,7 @@ func chroot(t *object.Thread, path oscall.Path) error {
 //
 //py:function posix.rmdir(path, *, dir_fd=None)
 func rmdir(t *object.Thread, path oscall.Path, dir oscall.DirFD) error {
-	return audit("os.rmdir", path.Object, dir.Value()).do(t, host.Files, func() error {
+	return audit("os.rmdir", path.Object, dir.Value()).onPath(t, dir, (*host.Place).Rmdir, func() error {
 		return unix.Unlinkat(int(dir), path.Name, unix.AT_REMOVEDIR)
 	}, &path)
 }
@@ -50,7 +51,7 @@ func rmdir(t *object.Thread, path oscall.Path, dir oscall.DirFD) error {
 //py:function posix.unlink(path, *, dir_fd=None)
 //py:function posix.remove(path, *, dir_fd=None)
 func unlink(t *object.Thread, path oscall.Path, dir oscall.DirFD) error {
-	return audit("os.remove", path.Object, dir.Value()).do(t, host.Files, func() error {
+	return audit("os.remove", path.Object, dir.Value()).onPath(t, dir, (*host.Place).Unlink, func() error {
 		return unix.Unlinkat(int(dir), path.Name, 0)
 	}, &path)
 }
@@ -60,7 +61,8 @@ func unlink(t *object.Thread, path oscall.Path, dir oscall.DirFD) error {
 //py:function posix.rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 //py:function posix.replace(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 func rename(t *object.Thread, from, to oscall.Path, fromDir, toDir oscall.DirFD) error {
-	return audit("os.rename", from.Object, to.Object, fromDir.Value(), toDir.Value()).do(t, host.Files, func() error {
+	mounted := func(p *host.Place) error { return p.Rename(int(toDir), to.Name) }
+	return audit("os.rename", from.Object, to.Object, fromDir.Value(), toDir.Value()).onPath(t, fromDir, mounted, func() error {
 		return unix.Renameat(int(fromDir), from.Name, int(toDir), to.Name)
 	}, &from, &to)
 }
@@ -105,8 +107,8 @@ func mkfifo(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD) er
 //
 //py:function posix.chmod(path, mode, *, dir_fd=None, follow_symlinks=True)
 func chmod(t *object.Thread, path oscall.Target, mode int32, dir oscall.DirFD, follow bool) error {
-	unsupported := false
-	err := audit("os.chmod", path.Object, intValue(mode), dir.Value()).do(t, host.Files, func() error {
+	unsupported, mounted := false, func(p *host.Place) error { return p.Chmod(uint32(mode)) }
+	err := audit("os.chmod", path.Object, intValue(mode), dir.Value()).onPath(t, dir, mounted, func() error {
 		if path.IsFD {
 			return unix.Fchmod(path.FD, uint32(mode))
 		}
@@ -206,7 +208,13 @@ func utime(t *object.Thread, path oscall.Target, seconds, nanos object.Value, di
 	if err != nil {
 		return err
 	}
-	return audit("os.utime", path.Object, seconds, nanos.OrNone(), dir.Value()).do(t, host.Files, func() error {
+	mounted := func(p *host.Place) error {
+		if times[0].Nsec == unix.UTIME_NOW {
+			return p.SetTimes(time.Now(), time.Now())
+		}
+		return p.SetTimes(time.Unix(times[0].Unix()), time.Unix(times[1].Unix()))
+	}
+	return audit("os.utime", path.Object, seconds, nanos.OrNone(), dir.Value()).onPath(t, dir, mounted, func() error {
 		if path.IsFD {
 			return host.SetFileTimes(path.FD, (*[2]unix.Timespec)(times))
 		}

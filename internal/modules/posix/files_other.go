@@ -33,9 +33,9 @@ var constants = [...]oscall.Constant{
 
 func addSystemNames(*object.Thread, *object.Module) {}
 
-// onFiles is do for a call of package os.
-func (e event) onFiles(t *object.Thread, call func() error, paths ...*oscall.Path) error {
-	return e.do(t, host.Files, func() error { return host.Errno(call()) }, paths...)
+// onFiles is onPath for a call of package os.
+func (e event) onFiles(t *object.Thread, mounted func(*host.Place) error, call func() error, paths ...*oscall.Path) error {
+	return e.onPath(t, host.WorkingDirectory, mounted, func() error { return host.Errno(call()) }, paths...)
 }
 
 // noDir is the dir_fd of an audit event. These functions take none.
@@ -45,14 +45,14 @@ func noDir() object.Value { return object.Int(-1) }
 //
 //py:function posix.chdir(path)
 func chdir(t *object.Thread, path oscall.Path) error {
-	return audit("os.chdir", path.Object).onFiles(t, func() error { return os.Chdir(path.Name) }, &path)
+	return audit("os.chdir", path.Object).onFiles(t, (*host.Place).Chdir, func() error { return os.Chdir(path.Name) }, &path)
 }
 
 // rmdir removes an empty directory.
 //
 //py:function posix.rmdir(path)
 func rmdir(t *object.Thread, path oscall.Path) error {
-	return audit("os.rmdir", path.Object, noDir()).onFiles(t, func() error { return syscall.Rmdir(path.Name) }, &path)
+	return audit("os.rmdir", path.Object, noDir()).onFiles(t, (*host.Place).Rmdir, func() error { return syscall.Rmdir(path.Name) }, &path)
 }
 
 // unlink removes a file.
@@ -60,7 +60,7 @@ func rmdir(t *object.Thread, path oscall.Path) error {
 //py:function posix.unlink(path)
 //py:function posix.remove(path)
 func unlink(t *object.Thread, path oscall.Path) error {
-	return audit("os.remove", path.Object, noDir()).onFiles(t, func() error { return syscall.Unlink(path.Name) }, &path)
+	return audit("os.remove", path.Object, noDir()).onFiles(t, (*host.Place).Unlink, func() error { return syscall.Unlink(path.Name) }, &path)
 }
 
 // rename gives a file or directory another name, replacing any file that has it.
@@ -68,7 +68,8 @@ func unlink(t *object.Thread, path oscall.Path) error {
 //py:function posix.rename(src, dst)
 //py:function posix.replace(src, dst)
 func rename(t *object.Thread, from, to oscall.Path) error {
-	return audit("os.rename", from.Object, to.Object, noDir(), noDir()).onFiles(t, func() error {
+	mounted := func(p *host.Place) error { return p.Rename(host.WorkingDirectory, to.Name) }
+	return audit("os.rename", from.Object, to.Object, noDir(), noDir()).onFiles(t, mounted, func() error {
 		return os.Rename(from.Name, to.Name)
 	}, &from, &to)
 }
@@ -77,8 +78,8 @@ func rename(t *object.Thread, from, to oscall.Path) error {
 //
 //py:function posix.symlink(src, dst, target_is_directory=False)
 func symlink(t *object.Thread, target, path oscall.Path, _ bool) error {
-	return audit("os.symlink", target.Object, path.Object, noDir()).onFiles(t, func() error {
-		return os.Symlink(target.Name, path.Name)
+	return audit("os.symlink", target.Object, path.Object, noDir()).do(t, host.Files, func() error {
+		return host.Errno(os.Symlink(target.Name, path.Name))
 	}, &target, &path)
 }
 
@@ -86,7 +87,8 @@ func symlink(t *object.Thread, target, path oscall.Path, _ bool) error {
 //
 //py:function posix.chmod(path, mode)
 func chmod(t *object.Thread, path oscall.Path, mode int32) error {
-	return audit("os.chmod", path.Object, intValue(mode), noDir()).onFiles(t, func() error {
+	mounted := func(p *host.Place) error { return p.Chmod(uint32(mode)) }
+	return audit("os.chmod", path.Object, intValue(mode), noDir()).onFiles(t, mounted, func() error {
 		return os.Chmod(path.Name, fs.FileMode(mode).Perm())
 	}, &path)
 }
@@ -95,6 +97,9 @@ func chmod(t *object.Thread, path oscall.Path, mode int32) error {
 //
 //py:function posix.access(path, mode)
 func access(t *object.Thread, path oscall.Path, mode int32) (bool, error) {
+	if place := locate(t, host.WorkingDirectory, &path); place != nil {
+		return place.Access(uint32(mode)) == nil, nil
+	}
 	const ownerShift = 6
 	var st host.Status
 	err := oscall.Do(t, host.Files, func() error { return t.Interp.Host.Stat(host.WorkingDirectory, path.Name, true, &st) })

@@ -30,6 +30,9 @@ func access(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD, ef
 	if effective {
 		flags |= unix.AT_EACCESS
 	}
+	if place := locate(t, dir, &path); place != nil {
+		return place.Access(uint32(mode)) == nil, nil
+	}
 	err := oscall.Do(t, host.Files, func() error { return unix.Faccessat(int(dir), path.Name, uint32(mode), flags) })
 	return err == nil, object.Suppress(err, object.OSError)
 }

@@ -67,7 +67,7 @@ func openSession(t *object.Thread, name string, timeout time.Duration, cacheSize
 		return nil, err
 	}
 	t.Interp.Host.FlushDirty()
-	limit := min(cmp.Or(t.Interp.MemoryLimit, maxMemory), maxMemory)
+	limit := min(cmp.Or(t.Interp.Limits.Memory, maxMemory), maxMemory)
 	db, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), int64(limit)), name)
 	if err != nil {
 		return nil, exception(t, err)

@@ -18,8 +18,9 @@ import (
 
 // threads is the interpreter's record of the threads that this module started.
 type threads struct {
-	running   atomic.Int64
-	stackSize atomic.Int64
+	running    atomic.Int64
+	unfinished atomic.Int64 // those too that have yet to begin
+	stackSize  atomic.Int64
 
 	mu      sync.Mutex
 	awaited []*Handle // those that are not daemons
@@ -143,11 +144,13 @@ func (h *Handle) start(t *object.Thread, function object.Value, args *object.Tup
 		return object.RuntimeError.Errorf("thread already started")
 	}
 	const startingCost = 64 << 10
-	if t.Reserve(startingCost) != nil {
+	all, limit := state.Of(t), t.Interp.Limits.Threads
+	if unfinished := int(all.unfinished.Add(1)); limit != 0 && unfinished > limit || t.Reserve(startingCost) != nil {
+		all.unfinished.Add(-1)
 		return object.RuntimeError.Errorf("can't start new thread")
 	}
 	h.function, h.args, h.kwargs = function, args, kwargs
-	all, thread := state.Of(t), t.NewThread()
+	thread := t.NewThread()
 	*running.OfThread(thread) = h
 	h.ident.Store(int64(thread.Ident))
 	if !daemon {
@@ -173,6 +176,7 @@ func (h *Handle) run(t *object.Thread, all *threads) {
 	dropLocals(t)
 	t.Exit()
 	all.running.Add(-1)
+	all.unfinished.Add(-1)
 	h.finish(all)
 }
 

@@ -1,0 +1,108 @@
+package library
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/krait/krait/internal/host"
+)
+
+// A pack is a zip file of the library with its bytecode. Two more folders in it may hold pip, and a
+// program with its packages. It is read in place, through mounts.
+const (
+	// MountedPrefix is sys.base_prefix when the library is an fs.FS. No real folder is likely to have this name.
+	MountedPrefix = "/$krait"
+	// ProgramDir is where the program in a pack appears.
+	ProgramDir = MountedPrefix + "/app"
+
+	programInPack = ".app"
+	pipInPack     = ".pip"
+)
+
+// Mounted returns the library that is the root of a file system.
+func Mounted(files fs.FS) Library {
+	return Library{Prefix: MountedPrefix, Dir: MountedPrefix + "/lib/" + Folder, FS: files}
+}
+
+// Mounts returns what the host needs in order to show the library.
+func (l Library) Mounts() []host.Mount {
+	if l.FS == nil {
+		return nil
+	}
+	program, _ := fs.Sub(l.FS, programInPack) // only a bad name fails
+	pip, _ := fs.Sub(l.FS, pipInPack)
+	return []host.Mount{
+		{Path: l.Dir, FS: l.FS, Unlisted: true},
+		{Path: ProgramDir, FS: program, Unlisted: true},
+		{Path: MountedPrefix + "/share/pip", FS: pip, Unlisted: true},
+	}
+}
+
+// Pack returns the files of a pack, whose index is read when one is first wanted.
+func Pack(data io.ReaderAt, size int64) fs.FS {
+	return &pack{sync.OnceValues(func() (*zip.Reader, error) { return zip.NewReader(data, size) })}
+}
+
+type pack struct{ index func() (*zip.Reader, error) }
+
+func (p *pack) Open(name string) (fs.File, error) {
+	files, err := p.index()
+	if err != nil {
+		return nil, err
+	}
+	return files.Open(name)
+}
+
+// An executable with a pack ends with it and then a trailer: its size in eight bytes, and one of these marks.
+const (
+	libraryMark = "kraitlib"
+	programMark = "kraitapp"
+	trailerSize = int64(8 + len(libraryMark))
+)
+
+// An Executable is a file of the krait command.
+type Executable struct {
+	Bare       *io.SectionReader // all but the pack
+	Pack       fs.FS             // nil if there is none
+	HasProgram bool
+
+	file *os.File
+}
+
+// OpenExecutable opens a file of the command and looks for a pack at its end.
+func OpenExecutable(path string) (*Executable, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var trailer [trailerSize]byte
+	end, err := file.Seek(-trailerSize, io.SeekEnd)
+	if err == nil {
+		_, err = io.ReadFull(file, trailer[:])
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	size, mark := int64(binary.LittleEndian.Uint64(trailer[:])), string(trailer[8:])
+	if mark != libraryMark && mark != programMark || size < 0 || size > end {
+		return &Executable{Bare: io.NewSectionReader(file, 0, end+trailerSize), file: file}, nil
+	}
+	return &Executable{io.NewSectionReader(file, 0, end-size), Pack(io.NewSectionReader(file, end-size, size), size), mark == programMark, file}, nil
+}
+
+// Close ends the use of Bare and Pack.
+func (e *Executable) Close() error { return e.file.Close() }
+
+// AppendTrailer completes a pack that is to follow an executable.
+func AppendTrailer(pack []byte, hasProgram bool) []byte {
+	pack = binary.LittleEndian.AppendUint64(pack, uint64(len(pack)))
+	if hasProgram {
+		return append(pack, programMark...)
+	}
+	return append(pack, libraryMark...)
+}
