@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/krait/krait/internal/compile/flow"
@@ -22,5 +23,21 @@ func TestProgramsNeedNoBytecodePass(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestUnoptimisedCodeStaysOutOfTheCache(t *testing.T) {
+	const program = "import dis, sample; print(*(i.opname for i in dis.get_instructions(sample.f)))"
+	folder := t.TempDir()
+	writeFiles(t, folder, files{"sample.py": "def f(a): return ~1, a in {1, 2}"})
+	for _, setting := range []string{"none", "", "none", ""} {
+		cmd := krait(t, "-c", program)
+		cmd.Dir, cmd.Env = folder, append(cmd.Env, "KRAIT_OPT="+setting)
+		output := outputOf(t, cmd)
+		for _, op := range []string{"UNARY_INVERT", "BUILD_SET"} {
+			if strings.Contains(output, op) != (setting == "none") {
+				t.Errorf("with opt=%s the instructions are %s", setting, output)
+			}
+		}
 	}
 }

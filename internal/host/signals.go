@@ -49,6 +49,7 @@ type SignalRouter struct {
 	dispositions [SignalLimit]Disposition
 	goHandlers   [SignalLimit]sigaction // what setKernelAction replaced
 	observers    [SignalLimit]func() (proceed bool)
+	observed     chan struct{} // closed once the latest signal with an observer has taken effect
 	blocked      SignalSet
 	held         SignalSet
 	waiters      []*signalWaiter
@@ -196,13 +197,27 @@ func (r *SignalRouter) Raise(sig int) {
 		r.deliver(sig)
 		return
 	}
+	observed := make(chan struct{})
+	r.observed = observed
 	go func() {
+		defer close(observed)
 		if observer() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.deliver(sig)
 		}
 	}()
+}
+
+// AwaitObserver waits until the latest signal that was raised has taken effect, or fails with ErrWoken.
+func (r *SignalRouter) AwaitObserver(w *Waker) (err error) {
+	r.mu.Lock()
+	observed := r.observed
+	r.mu.Unlock()
+	if observed != nil {
+		_, err = w.Wait(observed, Forever)
+	}
+	return err
 }
 
 // Simulate acts as if sig had arrived unblocked, provided that it would be caught.

@@ -147,7 +147,12 @@ func (p *prompt) runStatement() error {
 	}
 	code, err := pycompile.Text(p.t, source, filename, syntax.Single, p.future)
 	if object.Matches(err, object.SyntaxError) {
-		object.Cast[object.SyntaxException](p.t.ToException(err).Value()).Filename = object.StrValue("<stdin>")
+		fault := object.Cast[object.SyntaxException](p.t.ToException(err).Value())
+		fault.Filename = object.StrValue("<stdin>")
+		lines := strings.Split(source, "\n")
+		if line, _ := fault.Line.OrNone().AsInt(); fault.Text.IsAbsent() && 0 < line && line <= len(lines) {
+			fault.Text = object.StrValue(lines[line-1]) // there is no file to read it from
+		}
 	}
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func (l Library) Own(module string) (source []byte, ok bool) {
 // defines a function adapt(module), which is called once the module's body has run.
 func Adapter(module string) (source []byte, ok bool) {
 	switch module {
-	case "platform", "multiprocessing.context", "concurrent.futures":
+	case "platform", "multiprocessing.context", "concurrent.futures", "traceback":
 		return embedded("adapt_" + strings.ReplaceAll(module, ".", "_"))
 	}
 	return nil, false

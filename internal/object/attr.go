@@ -3,6 +3,7 @@ package object
 import "unsafe"
 
 func init() {
+	ObjectType.Signature = "()"
 	ObjectType.Slots.GetAttribute = (*Thread).GenericGetAttr
 	ObjectType.Slots.SetAttr = (*Thread).GenericSetAttr
 	ObjectType.Slots.DelAttr = func(t *Thread, self Value, name *Str) error { return t.GenericSetAttr(self, name, Null) }

@@ -280,7 +280,7 @@ func (typ *Type) addSlotWrappers(dict *Dict) {
 			}
 		}
 		def := &Method{
-			Name: slot.name.text, Signature: "($self" + slot.parameters + ")", Doc: "Implements " + slot.name.text + " for this type.",
+			Name: slot.name.text, Signature: "($self" + slot.parameters + ")",
 			Func: source.wrap(typ, words[source.word]), slot: slot, slotOwner: typ,
 		}
 		switch {

@@ -38,6 +38,8 @@ var (
 	// The base of every class.
 	ObjectType = Define[Object]("object", nil, Subclassable)
 
+	// type(object) or type(name, bases, namespace, **keywords)
+	//
 	// The class of classes. With one argument, returns that object's class;
 	// with three, makes a new class.
 	TypeType = Define[Type]("type", nil, Subclassable|Weakrefs).withKind(KindType)
@@ -51,6 +53,8 @@ var (
 	// The type of the literal "...".
 	EllipsisType = Define[Object]("ellipsis", nil, 0)
 
+	// int(number=0) or int(text, base=10)
+	//
 	// An integer of any size, converted from a number or parsed from text.
 	//
 	// >>> int('ff', 16), int(-2.9)
@@ -66,6 +70,8 @@ var (
 	// A number with a real and an imaginary part.
 	ComplexType = Define[Complex]("complex", nil, Subclassable).withKind(KindComplex)
 
+	// str(object='') or str(data, encoding='utf-8', errors='strict')
+	//
 	// Immutable Unicode text: the printable form of an object, or decoded bytes.
 	StrType = Define[Str]("str", nil, Subclassable|MatchesSelf).withKind(KindStr)
 
@@ -82,13 +88,19 @@ var (
 	// A mutable sequence, with the items of the iterable if one is given.
 	ListType = Define[List]("list", nil, Subclassable|MatchesSelf|MatchesSequence).withKind(KindList)
 
+	// dict(**items), dict(mapping, **items) or dict(pairs, **items)
+	//
 	// A mapping that keeps its keys in the order they were added.
 	DictType = Define[Dict]("dict", nil, Subclassable|MatchesSelf|MatchesMapping).withKind(KindDict)
 
+	// slice(stop) or slice(start, stop, step=None)
+	//
 	// The start, stop and step of a subscript such as items[1:9:2].
 	SliceType = Define[Slice]("slice", nil, 0).withKind(KindSlice)
 
-	// The integers from start up to but not including stop, step apart.
+	// range(stop) or range(start, stop, step=1)
+	//
+	// The integers from start, or 0, up to but not including stop, step apart.
 	RangeType = Define[Range]("range", nil, MatchesSequence)
 
 	// Pairs each item of an iterable with a count that begins at start.
@@ -131,6 +143,8 @@ var (
 	// Makes a function in a class receive no implicit first argument.
 	StaticMethodType = Define[WrappedMethod]("staticmethod", nil, Subclassable|HasDict)
 
+	// super(), in a method, or super(cls, object)
+	//
 	// A view of an object that finds attributes after a given class in its MRO.
 	SuperType = Define[Super]("super", nil, Subclassable)
 

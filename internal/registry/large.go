@@ -11,6 +11,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/expat"
 	_ "github.com/krait/krait/internal/modules/lzma"
 	_ "github.com/krait/krait/internal/modules/multibyte"
+	_ "github.com/krait/krait/internal/modules/remote"
 	_ "github.com/krait/krait/internal/modules/sqlite"
 	_ "github.com/krait/krait/internal/modules/zstd"
 )

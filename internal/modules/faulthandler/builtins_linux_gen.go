@@ -22,6 +22,7 @@ var pyObjectDefineModuleFaulthandlerAddFunctions = [...]object.Method{
 	{Name: "is_enabled", Func: pyFaulthandlerIsEnabled, Signature: "($module, /)", Doc: "Reports whether enable is in effect."},
 	{Name: "register", Func: pyFaulthandlerRegister, Signature: "($module, /, signum, file=None, all_threads=True, chain=False)", Doc: "Has the stacks written when a signal arrives. With chain, the signal then has its usual effect."},
 	{Name: "unregister", Func: pyFaulthandlerUnregister, Signature: "($module, signum, /)", Doc: "Undoes register, and reports whether that had been called."},
+	{Name: "dump_c_stack", Func: pyFaulthandlerDumpCStack, Signature: "($module, /, file=None)", Doc: "Writes that there is no C stack."},
 }
 
 func pyFaulthandlerDumpTraceback(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -244,3 +245,25 @@ func pyFaulthandlerUnregister(t *object.Thread, args []object.Value, kw *object.
 }
 
 var pyFaulthandlerUnregisterParameters = object.Parameters{Function: "unregister", Qualified: "faulthandler.unregister", Names: []string{"signum"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyFaulthandlerDumpCStack(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	var bound [1]object.Value
+	_, _, bindErr := pyFaulthandlerDumpCStackParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a0 output
+	if !bound[0].IsNull() {
+		if err := a0.FromPython(t, bound[0]); err != nil {
+			return object.Null, err
+		}
+	} else {
+		if err := a0.FromPython(t, object.None); err != nil {
+			return object.Null, err
+		}
+	}
+	dumpCStack(t, a0)
+	return object.None, nil
+}
+
+var pyFaulthandlerDumpCStackParameters = object.Parameters{Function: "dump_c_stack", Qualified: "faulthandler.dump_c_stack", Names: []string{"file"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}

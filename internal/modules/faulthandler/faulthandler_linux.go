@@ -192,3 +192,12 @@ func register(t *object.Thread, sig userSignal, out output, all, chain bool) err
 func unregister(t *object.Thread, sig userSignal) (bool, error) {
 	return observe(t, int(sig), nil, "", false, false)
 }
+
+// dumpCStack writes that there is no C stack.
+//
+//py:function faulthandler.dump_c_stack(file=None)
+func dumpCStack(t *object.Thread, out output) {
+	t.Blocking(func() {
+		write(t.Interp, out.fd, "Current thread's C stack trace (most recent call first):\n  <Krait runs no C>\n")
+	})
+}

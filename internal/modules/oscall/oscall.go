@@ -114,3 +114,15 @@ func Describe(errno syscall.Errno) string {
 		return strings.ToUpper(text[:1]) + text[1:]
 	}
 }
+
+// Signalled lets a signal that the process may just have sent to itself take effect.
+func Signalled(t *object.Thread) error {
+	router, err := t.Interp.Host.Signals()
+	if err == nil {
+		err = Try(t, func() error { return router.AwaitObserver(&t.Waker) })
+	}
+	if err != nil {
+		return Error(t, err)
+	}
+	return t.Poll()
+}

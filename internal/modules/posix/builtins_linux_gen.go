@@ -162,6 +162,7 @@ var pyObjectDefineModulePosixAddFunctions3 = [...]object.Method{
 	{Name: "unlockpt", Func: pyPosixUnlockpt, Signature: "($module, fd, /)", Doc: "Lets the other end of a pseudo-terminal be opened."},
 	{Name: "openpty", Func: pyPosixOpenpty, Signature: "($module, /)", Doc: "Returns the controlling end and the other end of a new pseudo-terminal."},
 	{Name: "login_tty", Func: pyPosixLoginTty, Signature: "($module, fd, /)", Doc: "Starts a session with a terminal as its controlling one and as the standard streams."},
+	{Name: "_is_inputhook_installed", Func: pyPosixIsInputhookInstalled, Signature: "($module, /)", Doc: "False: only C code can ask to be called while the prompt waits."},
 	{Name: "getxattr", Func: pyPosixGetxattr, Signature: "($module, /, path, attribute, *, follow_symlinks=True)", Doc: "Returns the value of an extended attribute."},
 	{Name: "setxattr", Func: pyPosixSetxattr, Signature: "($module, /, path, attribute, value, flags=0, *, follow_symlinks=True)", Doc: "Sets an extended attribute."},
 	{Name: "removexattr", Func: pyPosixRemovexattr, Signature: "($module, /, path, attribute, *, follow_symlinks=True)", Doc: "Removes an extended attribute."},
@@ -3543,6 +3544,16 @@ func pyPosixLoginTty(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyPosixLoginTtyParameters = object.Parameters{Function: "login_tty", Qualified: "posix.login_tty", Names: []string{"fd"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPosixIsInputhookInstalled(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyPosixIsInputhookInstalledParameters.Mismatch(len(args), kw)
+	}
+	result0 := hasInputHook()
+	return object.Bool(result0), nil
+}
+
+var pyPosixIsInputhookInstalledParameters = object.Parameters{Function: "_is_inputhook_installed", Qualified: "posix._is_inputhook_installed", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPosixGetxattr(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [3]object.Value

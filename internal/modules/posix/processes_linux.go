@@ -45,7 +45,7 @@ func send(t *object.Thread, event string, given int32, target int, sig int32) er
 	if err != nil {
 		return err
 	}
-	return t.Poll()
+	return oscall.Signalled(t)
 }
 
 func waitFor(t *object.Thread, pid, options int, usage *unix.Rusage) (child, status int, err error) {

@@ -122,3 +122,8 @@ func loginTTY(t *object.Thread, fd oscall.File) error {
 		return err
 	})
 }
+
+// hasInputHook is false: only C code can ask to be called while the prompt waits.
+//
+//py:function posix._is_inputhook_installed()
+func hasInputHook() bool { return false }

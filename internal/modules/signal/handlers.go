@@ -166,7 +166,7 @@ func raise(t *object.Thread, sig int32) error {
 	if err := t.Interp.Host.Kill(os.Getpid(), int(sig)); err != nil {
 		return t.ToException(err)
 	}
-	return t.Poll()
+	return oscall.Signalled(t)
 }
 
 // killThread sends a signal to this process. Python's handlers run in the main thread, whichever is named.

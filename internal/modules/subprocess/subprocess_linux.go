@@ -31,6 +31,9 @@ func forkExec(t *object.Thread, args, executables object.Value, closeOthers bool
 	} else if closeOthers && report < 3 {
 		return 0, object.ValueError.Errorf("errpipe_write must be >= 3")
 	}
+	if err := t.Audit("_posixsubprocess.fork_exec", executables, args, env); err != nil {
+		return 0, err
+	}
 	command := host.Command{
 		NewSession: newSession, SetGroup: group >= 0, ProcessGroup: int(group),
 		SetUmask: umask >= 0, Umask: int(umask), Blocked: signal.Blocked(t),

@@ -107,11 +107,29 @@ var auditing = object.NewState[auditors]()
 // Audit calls each audit hook with an event.
 func Audit(t *object.Thread, event string, args *object.Tuple) error {
 	for _, hook := range auditing.Of(t).hooks.Items() {
-		if _, err := t.Call(hook, object.StrValue(event), args.Value()); err != nil {
+		if err := callAuditHook(t, hook, object.StrValue(event), args.Value()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// callAuditHook hides a hook from tracing, unless its __cantrace__ is true.
+func callAuditHook(t *object.Thread, hook object.Value, args ...object.Value) error {
+	if t.Tracing && !t.InHook {
+		t.InHook = true
+		defer func() { t.InHook = false }()
+		flag, err := t.LookupAttr(hook, object.Intern("__cantrace__"))
+		if err != nil {
+			return err
+		}
+		traced, err := t.Truth(flag.OrNone())
+		if t.InHook = !traced; err != nil {
+			return err
+		}
+	}
+	_, err := t.Call(hook, args...)
+	return err
 }
 
 // addAuditHook has hook(event, args) called for every audit event from now on.

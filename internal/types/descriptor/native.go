@@ -3,6 +3,7 @@
 package descriptor
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/krait/krait/internal/object"
@@ -90,7 +91,10 @@ func nativeQualName(v object.Value) string {
 //py:getter member_descriptor.__doc__
 //py:getter builtin_function_or_method.__doc__
 //py:getter method-wrapper.__doc__
-func nativeDoc(v object.Value) object.Value { return textOrNone(describe(v).doc) }
+func nativeDoc(v object.Value) object.Value {
+	d := describe(v)
+	return textOrNone(cmp.Or(d.doc, protocolDoc(d.name)))
+}
 
 //py:getter method_descriptor.__text_signature__
 //py:getter classmethod_descriptor.__text_signature__
