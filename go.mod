@@ -12,14 +12,9 @@ require golang.org/x/arch v0.34.0
 
 require (
 	github.com/dsnet/compress v0.0.1
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/ulikunitz/xz v0.5.18
 	golang.org/x/crypto v0.62.0
-)
-
-require (
-	github.com/chzyer/readline v1.5.1 // indirect
-	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086 // indirect
-	github.com/ianlancetaylor/demangle v0.0.0-20250417193237-f615e6bd150b // indirect
 )
 
 require (
