@@ -1,0 +1,51 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// peer returns the path of an outside reference that .ci/steps/packages supplies, or skips the test.
+func peer(t *testing.T, variable string) string {
+	path := os.Getenv(variable)
+	if path == "" {
+		t.Skipf("%s is not set: run .ci/steps/packages", variable)
+	}
+	return path
+}
+
+// Each job uses a third-party package, and must print what it prints on CPython.
+func TestPackages(t *testing.T) {
+	packages, cpython := peer(t, "KRAIT_TEST_PACKAGES"), peer(t, "KRAIT_TEST_CPYTHON")
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	jobs, _ := filepath.Glob(filepath.Join(testdata, "packages", "*_job.py"))
+	if len(jobs) == 0 {
+		t.Fatal("there are no jobs")
+	}
+	for _, job := range jobs {
+		t.Run(strings.TrimSuffix(filepath.Base(job), "_job.py"), func(t *testing.T) {
+			t.Parallel()
+			output := func(cmd *exec.Cmd) string {
+				var complaints strings.Builder
+				cmd.Env = append(cmd.Env, "PYTHONPATH="+packages, "SSL_CERT_FILE="+filepath.Join(testdata, "localhost.pem"))
+				cmd.Stderr = &complaints
+				printed, err := cmd.Output()
+				if err != nil || len(printed) == 0 {
+					t.Fatalf("%s: %v\n%s%s", cmd, err, printed, &complaints)
+				}
+				return string(printed)
+			}
+			reference := krait(t, job)
+			reference.Path, reference.Args[0] = cpython, cpython
+			if got, want := output(krait(t, job)), output(reference); got != want {
+				t.Errorf("printed:\n%s\nCPython printed:\n%s", got, want)
+			}
+		})
+	}
+}
