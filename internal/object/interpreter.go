@@ -71,9 +71,6 @@ type Executor interface {
 	RunCode(t *Thread, code *Code, globals *Dict, locals Value, closure *Tuple) (Value, error)
 	// Locals returns locals() for a running frame.
 	Locals(t *Thread, f *Frame) (Value, error)
-	// Send resumes a generator or a coroutine, or advances any iterator, as
-	// `yield from` does. When done is true, the result is what it returned.
-	Send(t *Thread, receiver, value Value) (result Value, done bool, err error)
 }
 
 // Services are what the layers below the import system need from it and from sys.

@@ -30,6 +30,8 @@ type Type struct {
 
 	// IsSpent, if not nil, reports whether an instance has nothing left for __del__ to do.
 	IsSpent func(v Value) bool
+	// Send, if not nil, is a built-in iterator's send method, except that it returns with no StopIteration.
+	Send func(t *Thread, v, sent Value) (result Value, done bool, err error)
 
 	// Doc and Signature describe a built-in type.
 	Doc, Signature string

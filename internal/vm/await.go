@@ -9,6 +9,7 @@ import (
 type AsyncSettings struct {
 	FirstIter, Finalizer value // Null if unset
 	OriginDepth          int
+	spares               spareCoroutines
 }
 
 // Async holds each thread's settings.
@@ -16,9 +17,6 @@ var Async = object.NewState[AsyncSettings]()
 
 func trackOrigin(t *thread, g *object.Generator) {
 	depth := Async.OfThread(t).OriginDepth
-	if depth == 0 {
-		return
-	}
 	var origin []value
 	for caller := (*frame)(t.CurrentFrame().Back); caller != nil && len(origin) < depth; caller = caller.back() {
 		code := caller.Routine.Code

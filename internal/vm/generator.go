@@ -23,13 +23,18 @@ func frameOf(g *object.Generator) *frame {
 
 func makeGenerator(t *thread, f *frame) value {
 	r := f.routine()
-	typ := object.GeneratorType
+	typ, variables := object.GeneratorType, f.registers(0, r.FirstTemp)
 	if r.Code.Flags&bytecode.FlagCoroutine != 0 {
+		caller := f.back()
+		isPrivate := f.Exit == toRegister && AwaitsResult(caller.routine(), caller.at(caller.PC))
+		if g := NewCoroutine(t, isPrivate, f.Function, r, f.PC, variables); g != nil {
+			return g.Value()
+		}
 		typ = object.CoroutineType
 	} else if r.Code.Flags&bytecode.FlagAsyncGenerator != 0 {
 		typ = object.AsyncGeneratorType
 	}
-	g := NewGenerator(typ, f.Function, r, f.PC, f.registers(0, r.FirstTemp))
+	g := NewGenerator(typ, f.Function, r, f.PC, variables)
 	if typ == object.CoroutineType {
 		trackOrigin(t, g)
 	}
@@ -108,7 +113,7 @@ func finishGenerator(t *thread, f *frame) {
 	if f.routine().Catches {
 		t.Handling = g.Handling.Outer
 	}
-	discard(g)
+	Finish(t, g)
 }
 
 func discard(g *object.Generator) {
@@ -259,6 +264,14 @@ func Stop(result value) *object.Exception {
 	return object.NewError(object.StopIteration, result)
 }
 
+// YieldOrStop turns the return of a generator into a StopIteration.
+func YieldOrStop(result value, done bool, err error) (value, error) {
+	if done && err == nil {
+		return null, Stop(result)
+	}
+	return result, err
+}
+
 // NeedsClosing reports whether closing a generator would run any of its code.
 func NeedsClosing(g *object.Generator) bool {
 	f := frameOf(g)
@@ -320,17 +333,14 @@ func beginSend(t *thread, f *frame, receiver, sent value) (result value, callee 
 	return result, nil, done, err
 }
 
-// Send implements object.Executor.
-func (*VM) Send(t *thread, receiver, sent value) (result value, done bool, err error) {
-	return Send(t, receiver, sent)
-}
-
 // Send advances the delegate of a `yield from` or an await.
 func Send(t *thread, receiver, sent value) (result value, done bool, err error) {
 	if g, ok := asResumable(receiver); ok {
 		return Resume(t, g, sent)
 	}
-	if sent.IsNone() && receiver.IsIterator() {
+	if send := receiver.Type().Send; send != nil {
+		return send(t, receiver, sent)
+	} else if sent.IsNone() && receiver.IsIterator() {
 		result, err = t.NextOrStop(receiver)
 	} else {
 		result, err = t.CallMethod(receiver, nameSend, sent)

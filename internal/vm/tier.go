@@ -97,20 +97,26 @@ func HeapFrame(fn *object.Function, r *regcode.Routine) *object.Frame {
 
 // NewGenerator returns a generator of the given type that goes on from an instruction, with its first registers.
 func NewGenerator(typ *object.Type, fn *object.Function, r *regcode.Routine, pc int32, registers []value) *object.Generator {
+	g := allocGenerator(typ, r.Registers)
+	startAt(g, fn, r, pc, registers)
+	return g
+}
+
+func allocGenerator(typ *object.Type, registers int) *object.Generator {
 	// One spare word keeps a call's empty list of arguments inside the allocation.
-	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + r.Registers + 1))
+	g := (*object.Generator)(object.AllocWords(generatorSize/object.WordSize + object.FrameWords + registers + 1))
 	g.Value().SetShape(typ.Root())
+	return g
+}
+
+func startAt(g *object.Generator, fn *object.Function, r *regcode.Routine, pc int32, registers []value) {
 	f := frameOf(g)
 	f.Function, f.Routine, f.PC, f.Exit = fn, &r.Routine, pc, toGo|ofGenerator
 	for i, v := range registers {
 		f.set(int32(i), v)
 	}
 	g.Name, g.QualName = fn.Name(), fn.QualName()
-	return g
 }
-
-// Discard finishes a generator whose frame has no object and is not running.
-func Discard(g *object.Generator) { discard(g) }
 
 // Claim marks a generator as running, unless another thread has changed the state that it was seen to have.
 func Claim(g *object.Generator, state uint32) bool {

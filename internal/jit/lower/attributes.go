@@ -160,6 +160,8 @@ func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.
 	case object.AccessMethod:
 		if forCall || found.Is(object.FunctionType) {
 			fast = func() (_, _ *ssa.Value) { return tr.bind(tr.constant(found), owner.Value, forCall) }
+		} else if found.Is(object.MethodDescriptorType) && shape.Type.IsSubtype(object.Cast[object.MethodDescriptor](found).Owner) {
+			fast = single(func() *ssa.Value { return tr.bindNative(found, owner.Value) })
 		}
 	case object.AccessBound:
 		fast = tr.wrappedPath(found, shape.Type, forCall)

@@ -39,7 +39,10 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		if in.C >= 0 {
 			tr.write(in.A, tr.comprehensionList(tr.operand(in.C)))
 		} else {
-			tr.write(in.A, tr.newList(tr.readList(in.D)...))
+			items := tr.readList(in.D)
+			list := tr.newList(items...)
+			tr.displays[list] = display{items: items}
+			tr.write(in.A, list)
 		}
 	case regcode.BuildDict:
 		if len(tr.frame.List(in.D)) > 0 {
@@ -61,7 +64,9 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		if in.Sub != bytecode.IntrinsicListToTuple || next.Op != regcode.CallSpread || next.C != in.A || !tr.frame.isTemporary(int(in.A)) {
 			return false
 		}
-		tr.write(in.A, tr.read(in.B))
+		tr.write(in.A, tr.operand(in.B))
+	case regcode.ListExtend:
+		return tr.extendDisplay(in)
 	case regcode.SetAdd:
 		tr.requireShape(tr.read(in.B), object.SetType.Root())
 		tr.call((*object.Set).Add, tr.read(in.B), tr.thread, tr.read(in.C))

@@ -21,6 +21,7 @@ func (tr *translator) made(v *ssa.Value) *ssa.Value {
 	if len(tr.records) > 0 {
 		delete(tr.records, v)
 	}
+	delete(tr.displays, v)
 	if v.Op != ssa.Virtual {
 		return v
 	}

@@ -23,7 +23,7 @@ const (
 func (tr *translator) callPython(function *ssa.Value, target profile.Target, args []input, kw *object.Tuple) *ssa.Value {
 	routine := tr.Profile(target.Code)
 	var bind func() []*ssa.Value
-	if routine != nil && IsCallable(routine.Routine) {
+	if routine != nil && (IsCallable(routine.Routine) || tr.canMakeCoroutine(routine)) {
 		bind = tr.binder(function, target.Code, args, kw)
 	}
 	if bind == nil || tr.Block == nil {

@@ -60,11 +60,14 @@ func (tr *translator) stopHandling() {
 
 func (tr *translator) makeGenerator() *ssa.Value {
 	fr := tr.frame
-	args := []*ssa.Value{pointerTo(tr, object.GeneratorType), fr.function, pointerTo(tr, fr.Routine.Routine), tr.Int(int64(fr.in.PC))}
+	args := []*ssa.Value{fr.function, pointerTo(tr, fr.Routine.Routine), tr.Int(int64(fr.in.PC))}
 	for o := range int32(fr.FirstTemp) {
 		args = append(args, tr.read(o))
 	}
-	return tr.certainly(object.GeneratorType, tr.compute(vm.NewGenerator, args...))
+	if isCoroutine(fr.Routine.Routine) {
+		return tr.makeCoroutine(args)
+	}
+	return tr.certainly(object.GeneratorType, tr.compute(vm.NewGenerator, append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)...))
 }
 
 // yield puts back in the frame what has changed there and is still wanted.
@@ -90,7 +93,7 @@ func (tr *translator) yield(in *regcode.Instruction) {
 }
 
 func finishGenerator(c *native.Context, f *object.Frame, result object.Value) {
-	vm.Discard(vm.GeneratorOf(f))
+	vm.Finish((*object.Thread)(c.Host()), vm.GeneratorOf(f))
 	c.Results[0] = Word(result)
 }
 

@@ -72,6 +72,8 @@ func (tr *translator) control(in *regcode.Instruction) bool {
 		tr.forIter(in)
 	case regcode.Abandon:
 		tr.abandon(tr.object(0, in.B))
+	case regcode.GetAwaitable:
+		tr.write(in.A, tr.getAwaitable(tr.object(0, in.B)))
 	case regcode.Send:
 		tr.send(in)
 	case regcode.Return, regcode.Finish, regcode.Yield, regcode.MakeGenerator:

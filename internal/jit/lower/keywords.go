@@ -149,6 +149,9 @@ func (s *spreader) remember(kwargs *object.Dict) {
 }
 
 func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
+	if result := tr.callExtended(in); result != nil {
+		return result
+	}
 	keywords, isRecord := tr.records[tr.operand(in.D)]
 	callee, positional := tr.object(0, in.B), tr.object(1, in.C)
 	if args, ok := tr.spread(positional.Value); ok && (isRecord || in.D == regcode.NullOperand) {

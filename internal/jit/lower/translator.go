@@ -92,6 +92,7 @@ type translator struct {
 	wides         map[*ssa.Value]*wideInt
 	windows       map[*ssa.Value]window
 	records       map[*ssa.Value]record
+	displays      map[*ssa.Value]display
 	chars         map[*ssa.Value]*ssa.Value    // the code of each str known to be one ASCII character
 	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
 	madeFunctions map[*ssa.Value]profile.Target
@@ -136,7 +137,7 @@ func Translate(t *object.Thread, request Request) Result {
 		Builder: ssa.NewBuilder(f), Request: request, t: t, deepest: 1,
 		thread: f.NewValue(ssa.Host, ssa.Int), context: f.NewValue(ssa.Context, ssa.Int),
 		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, watched: map[*object.Binding]bool{},
-		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{},
+		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{}, displays: map[*ssa.Value]display{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
 	}
 	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState

@@ -161,7 +161,7 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 func hasFeedback(op regcode.Op) bool {
 	return regcode.LoadAttr <= op && op <= regcode.UnpackStar && op != regcode.Jump && op != regcode.Loop ||
 		regcode.Call <= op && op <= regcode.CallSpread || op == regcode.Send || op == regcode.Yield || op == regcode.Format ||
-		op == regcode.GetYieldFromIter || op == regcode.Length
+		op == regcode.GetYieldFromIter || op == regcode.GetAwaitable || op == regcode.ListExtend || op == regcode.Length
 }
 
 func appendSources(values []object.Value, iterator object.Value) []object.Value {

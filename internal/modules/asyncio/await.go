@@ -1,6 +1,9 @@
 package asyncio
 
-import "github.com/krait/krait/internal/object"
+import (
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
+)
 
 var awaiterType = object.Define[awaiter]("_asyncio.FutureIter", nil, 0)
 
@@ -20,33 +23,32 @@ func (f *Future) await() (*awaiter, error) {
 
 //py:iterator FutureIter
 
-//py:slot FutureIter.__next__
-func (a *awaiter) next(t *object.Thread) (object.Value, error) {
-	f := a.future
-	switch {
-	case f == nil:
-		return object.Null, nil
-	case !f.isDone() && f.blocking:
-		return object.Null, object.RuntimeError.Errorf("await wasn't used with future")
-	case !f.isDone():
-		f.blocking = true
-		return f.Value(), nil
+func init() {
+	awaiterType.Send = func(t *object.Thread, v, _ object.Value) (object.Value, bool, error) {
+		return object.Cast[awaiter](v).advance(t)
 	}
-	result, err := f.result(t)
-	if err != nil || result.IsNone() {
-		return object.Null, err
-	}
-	return object.Null, object.NewError(object.StopIteration, result)
 }
 
-//py:method FutureIter.send(value, /)
-func (a *awaiter) send(t *object.Thread, _ object.Value) (object.Value, error) {
-	yielded, err := a.next(t)
-	if err == nil && yielded.IsNull() {
-		err = object.NewError(object.StopIteration)
+func (a *awaiter) advance(t *object.Thread) (result object.Value, done bool, err error) {
+	switch f := a.future; {
+	case f == nil:
+		return object.None, true, nil
+	case f.isDone():
+		result, err = f.result(t)
+		return result, true, err
+	case f.blocking:
+		return object.Null, false, object.RuntimeError.Errorf("await wasn't used with future")
+	default:
+		f.blocking = true
+		return f.Value(), false, nil
 	}
-	return yielded, err
 }
+
+//py:slot FutureIter.__next__
+func (a *awaiter) next(t *object.Thread) (object.Value, error) { return vm.YieldOrStop(a.advance(t)) }
+
+//py:method FutureIter.send(value, /)
+func (a *awaiter) send(t *object.Thread, _ object.Value) (object.Value, error) { return a.next(t) }
 
 //py:method FutureIter.close()
 func (a *awaiter) close() { a.future = nil }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/krait/krait/internal/modules/contextvars"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
 )
 
 // A future that runs a coroutine in its loop.
@@ -14,8 +15,9 @@ var TaskType = object.Define[Task]("_asyncio.Task", FutureType, object.Subclassa
 type Task struct {
 	Future
 	coroutine, context object.Value
-	awaited            object.Value // the future that it is waiting for
-	name               object.Value // or, until the name is needed, its number
+	awaited            object.Value  // the future that it is waiting for
+	name               object.Value  // or, until the name is needed, its number
+	usual              *continuation // the one that raises nothing; nil once done, for it makes a cycle
 	cancelRequests     int32
 
 	mustCancel, logDestroyPending, listed bool
@@ -105,8 +107,13 @@ type continuation struct {
 //py:field TaskStepMethWrapper.__self__ task
 
 func (task *Task) continuation(raise *object.Exception) object.Value {
+	if usual := task.usual; usual != nil && raise == nil {
+		return usual.Value()
+	}
 	c := object.New[continuation](continuationType)
-	c.task, c.raise = task.Value(), raise
+	if c.task, c.raise = task.Value(), raise; raise == nil {
+		task.usual = c
+	}
 	return c.Value()
 }
 
@@ -170,11 +177,12 @@ func (task *Task) advance(t *object.Thread, raise *object.Exception) error {
 	}
 	task.mustCancel, task.awaited = false, object.Null
 	result, returned, err := resume(t, task.coroutine.OrNone(), raise)
-	switch {
+	if err == nil && !returned {
+		return task.waitFor(t, result)
+	}
+	switch task.usual = nil; {
 	case err != nil:
 		return task.fail(t, t.ToException(err))
-	case !returned:
-		return task.waitFor(t, result)
 	case task.mustCancel: // it cancelled itself just before it returned
 		task.mustCancel = false
 		_, err := task.cancel(t, task.cancelMessage())
@@ -188,7 +196,7 @@ func resume(t *object.Thread, coroutine object.Value, raise *object.Exception) (
 	case raise != nil:
 		result, err = t.CallMethod(coroutine, nameThrow, raise.Value())
 	case coroutine.Kind() == object.KindGenerator:
-		return t.Interp.Executor.Send(t, coroutine, object.None)
+		return vm.Send(t, coroutine, object.None)
 	default:
 		result, err = t.CallMethod(coroutine, nameSend, object.None)
 	}

@@ -38,6 +38,7 @@ var (
 func init() {
 	asendType.IsSpent = func(v object.Value) bool { return object.Cast[step](v).started }
 	athrowType.IsSpent = asendType.IsSpent
+	asendType.Send, athrowType.Send = advance, advance
 }
 
 // newStep also gives the event loop its first sight of the generator.
@@ -121,9 +122,9 @@ func (s *step) begin() (first bool, err error) {
 }
 
 // settle passes on what an await inside the generator yields; anything else ends the step.
-func (s *step) settle(result object.Value, done bool, err error) (object.Value, error) {
+func (s *step) settle(result object.Value, done bool, err error) (object.Value, bool, error) {
 	if err == nil && !done && !result.Is(vm.AsyncYieldType) {
-		return result, nil
+		return result, false, nil
 	}
 	state := s.generator.Async
 	s.finished, state.Running = true, false
@@ -134,13 +135,13 @@ func (s *step) settle(result object.Value, done bool, err error) (object.Value, 
 	state.Closed = state.Closed || exited
 	switch {
 	case s.method == aclose && exited:
-		err = vm.Stop(object.None)
+		return object.None, true, nil
 	case s.method == aclose && err == nil:
 		err = object.RuntimeError.Errorf("async generator ignored GeneratorExit")
 	case err == nil:
-		err = vm.Stop(object.Cast[vm.AsyncYield](result).Item)
+		return object.Cast[vm.AsyncYield](result).Item, true, nil
 	}
-	return object.Null, err
+	return object.Null, true, err
 }
 
 //py:slot async_generator_asend.__next__
@@ -152,23 +153,28 @@ func (s *step) next(t *object.Thread) (object.Value, error) { return s.send(t, o
 //py:method async_generator_asend.send(value, /)
 //py:method async_generator_athrow.send(value, /)
 func (s *step) send(t *object.Thread, value object.Value) (object.Value, error) {
+	return vm.YieldOrStop(advance(t, s.Value(), value))
+}
+
+func advance(t *object.Thread, self, value object.Value) (result object.Value, done bool, err error) {
+	s := object.Cast[step](self)
 	g := s.generator
 	if s.method != asend && !s.finished && g.State == object.GeneratorFinished {
 		s.started, s.finished = true, true
-		return object.Null, vm.Stop(object.None)
+		return object.None, true, nil
 	}
 	if s.method != asend && !s.started && !s.finished && !g.Async.Running {
 		if g.Async.Closed {
 			s.started, s.finished = true, true
-			return object.Null, object.NewError(object.StopAsyncIteration)
+			return object.Null, true, object.NewError(object.StopAsyncIteration)
 		} else if !value.IsNone() {
-			return object.Null, object.RuntimeError.Errorf("can't send non-None value to a just-started coroutine")
+			return object.Null, true, object.RuntimeError.Errorf("can't send non-None value to a just-started coroutine")
 		}
 	}
 	first, err := s.begin()
 	switch {
 	case err != nil:
-		return object.Null, err
+		return object.Null, true, err
 	case first && s.method == aclose:
 		g.Async.Closed = true
 		return s.settle(vm.Throw(t, g, object.NewError(object.GeneratorExit), false))
@@ -194,7 +200,7 @@ func (s *step) throw(t *object.Thread, typ, val, tb object.Value) (object.Value,
 	}
 	result, err := throw(t, s.generator, typ, val, tb)
 	// An asynchronous generator cannot raise StopIteration, so this is its return.
-	return s.settle(result, err != nil, object.Suppress(err, object.StopIteration))
+	return vm.YieldOrStop(s.settle(result, err != nil, object.Suppress(err, object.StopIteration)))
 }
 
 // close raises GeneratorExit in the generator, unless this step is over.

@@ -18,15 +18,7 @@ func next(t *object.Thread, g *object.Generator) (object.Value, error) {
 	if done && err == nil && result.IsNone() {
 		return object.Null, nil
 	}
-	return outcome(result, done, err)
-}
-
-// outcome turns a generator's return into a StopIteration.
-func outcome(result object.Value, done bool, err error) (object.Value, error) {
-	if done && err == nil {
-		return object.Null, vm.Stop(result)
-	}
-	return result, err
+	return vm.YieldOrStop(result, done, err)
 }
 
 // send resumes with a value, and returns the next one yielded.
@@ -34,7 +26,7 @@ func outcome(result object.Value, done bool, err error) (object.Value, error) {
 //py:method generator.send(value, /)
 //py:method coroutine.send(value, /)
 func send(t *object.Thread, g *object.Generator, value object.Value) (object.Value, error) {
-	return outcome(vm.Resume(t, g, value))
+	return vm.YieldOrStop(vm.Resume(t, g, value))
 }
 
 // throw resumes by raising an exception, and returns the next value yielded.
@@ -49,7 +41,7 @@ func throw(t *object.Thread, g *object.Generator, typ, val, tb object.Value) (ob
 	if err != nil {
 		return object.Null, err
 	}
-	return outcome(vm.Throw(t, g, exc, true))
+	return vm.YieldOrStop(vm.Throw(t, g, exc, true))
 }
 
 func warnOfThreeArguments(t *object.Thread, method string, val object.Value) error {
@@ -199,7 +191,13 @@ func frame(t *object.Thread, g *object.Generator) *object.FrameObject {
 //py:getter generator.gi_yieldfrom
 //py:getter coroutine.cr_await
 //py:getter async_generator.ag_await
-func delegate(g *object.Generator) object.Value { return vm.Delegate(g).OrNone() }
+func delegate(g *object.Generator) object.Value {
+	awaited := vm.Delegate(g).OrNone()
+	if awaited.Is(object.CoroutineType) {
+		vm.Publish(object.Cast[object.Generator](awaited))
+	}
+	return awaited
+}
 
 //py:getter coroutine.cr_origin member
 func origin(g *object.Generator) object.Value {

@@ -1,0 +1,76 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+)
+
+// In `await f()`, only the awaiting frame ever holds f's coroutine, which is then private. It need not be
+// watched, because closing that frame closes it, and once it returns its memory can serve for another.
+// Coroutines are otherwise more than half of what stdlib_asyncio allocates.
+
+// private is the Async of every private coroutine.
+var private = new(object.AsyncState)
+
+const (
+	registersPerSize = 4
+	spareSizes       = 12
+	sparesPerSize    = 256
+)
+
+// spareCoroutines are a thread's finished private coroutines, by size. They are not typed, so that a walk of the heap passes them by.
+type spareCoroutines [spareSizes][]unsafe.Pointer
+
+// AwaitsResult reports whether an instruction is a call whose result is only awaited.
+func AwaitsResult(r *regcode.Routine, in *instruction) bool {
+	if in.Op < regcode.Call || in.Op > regcode.CallSpread {
+		return false
+	}
+	next := advance(in, 1)
+	return next.Op == regcode.GetAwaitable && next.B == in.A && next.A == in.A && int(in.A) >= r.FirstTemp
+}
+
+// NewCoroutine is NewGenerator for a coroutine, or returns nil if the thread records where they are made.
+func NewCoroutine(t *thread, isPrivate bool, fn *object.Function, r *regcode.Routine, pc int32, registers []value) *object.Generator {
+	settings, size := Async.OfThread(t), r.Registers/registersPerSize
+	if settings.OriginDepth != 0 {
+		return nil
+	}
+	if !isPrivate || size >= spareSizes {
+		g := NewGenerator(object.CoroutineType, fn, r, pc, registers)
+		t.Watch(g.Value())
+		return g
+	}
+	var g *object.Generator
+	if spares := settings.spares[size]; len(spares) > 0 {
+		last := len(spares) - 1
+		g, spares[last], settings.spares[size] = (*object.Generator)(spares[last]), nil, spares[:last]
+		g.State = object.GeneratorCreated
+	} else {
+		g = allocGenerator(object.CoroutineType, (size+1)*registersPerSize-1)
+		g.Async = private
+	}
+	startAt(g, fn, r, pc, registers)
+	return g
+}
+
+// Publish is for a generator that the program is about to be given, other than by the call that made it.
+func Publish(g *object.Generator) {
+	if g.Async == private {
+		g.Async = nil
+	}
+}
+
+// Finish ends a generator that has just run to its end.
+func Finish(t *thread, g *object.Generator) {
+	f := frameOf(g)
+	isUnseen := g.Async == private && f.Object == nil // a frame object tells of its generator
+	if discard(g); !isUnseen {
+		return
+	}
+	if spares := &Async.OfThread(t).spares[f.routine().Registers/registersPerSize]; len(*spares) < sparesPerSize {
+		f.Function, *spares = nil, append(*spares, unsafe.Pointer(g))
+	}
+}
