@@ -85,7 +85,11 @@ func (e *Engine) profileOf(code *object.Code) *profile.Routine {
 	if code.Routine == nil {
 		return nil
 	}
-	return &e.unitFor((*regcode.Routine)(unsafe.Pointer(code.Routine))).Routine
+	u := e.unitFor((*regcode.Routine)(unsafe.Pointer(code.Routine)))
+	if u.Sites == nil && lower.IsCoroutine(u.Routine.Routine) {
+		u.startProfiling() // only a routine that has sites can be inlined
+	}
+	return &u.Routine
 }
 
 // survive leaves a routine to the interpreter if the compiler has a fault, except in tests.

@@ -70,8 +70,7 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 			u.skipped, r.Budget = e.warm, e.warm
 			return
 		}
-		u.others = make([]*way, 2*len(r.Instructions))
-		u.Arm()
+		u.startProfiling()
 		return
 	}
 	switch {
@@ -91,6 +90,11 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 			}
 		}
 	}
+}
+
+func (u *unit) startProfiling() {
+	u.others = make([]*way, 2*len(u.Instructions))
+	u.Arm()
 }
 
 const fullWeight = 16

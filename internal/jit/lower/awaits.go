@@ -12,10 +12,11 @@ import (
 // A call of a coroutine function has no machine code of its own. It is always inlined, as far as making the
 // coroutine, because only the caller knows whether that is private.
 
-func isCoroutine(r *regcode.Routine) bool { return r.Code.Flags&bytecode.FlagCoroutine != 0 }
+// IsCoroutine reports whether a routine is that of an `async def` with no yield.
+func IsCoroutine(r *regcode.Routine) bool { return r.Code.Flags&bytecode.FlagCoroutine != 0 }
 
 func (tr *translator) canMakeCoroutine(routine *profile.Routine) bool {
-	return isCoroutine(routine.Routine) && routine.Namespace < 0 && vm.Async.OfThread(tr.t).OriginDepth == 0 && tr.shouldInline(routine)
+	return IsCoroutine(routine.Routine) && routine.Namespace < 0 && vm.Async.OfThread(tr.t).OriginDepth == 0 && tr.shouldInline(routine)
 }
 
 // makeCoroutine takes the last arguments of vm.NewCoroutine.

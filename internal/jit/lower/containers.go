@@ -45,10 +45,11 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 			tr.write(in.A, list)
 		}
 	case regcode.BuildDict:
-		if len(tr.frame.List(in.D)) > 0 {
+		keywords, ok := tr.keywordsOf(in)
+		if !ok {
 			return false
 		}
-		tr.write(in.A, tr.newRecord(record{}))
+		tr.write(in.A, tr.newRecord(keywords))
 	case regcode.DictMerge, regcode.DictUpdate:
 		return tr.mergeKeywords(in)
 	case regcode.BuildSlice:

@@ -64,7 +64,7 @@ func (tr *translator) makeGenerator() *ssa.Value {
 	for o := range int32(fr.FirstTemp) {
 		args = append(args, tr.read(o))
 	}
-	if isCoroutine(fr.Routine.Routine) {
+	if IsCoroutine(fr.Routine.Routine) {
 		return tr.makeCoroutine(args)
 	}
 	return tr.certainly(object.GeneratorType, tr.compute(vm.NewGenerator, append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)...))

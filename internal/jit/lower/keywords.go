@@ -49,6 +49,22 @@ func (tr *translator) newRecord(r record) *ssa.Value {
 	return dict
 }
 
+// keywordsOf returns what a BuildDict holds, if that is nothing, or the keywords before a ** in a call.
+func (tr *translator) keywordsOf(in *regcode.Instruction) (r record, ok bool) {
+	operands := tr.frame.List(in.D)
+	if next := &tr.frame.Instructions[in.PC+1]; len(operands) > 0 && (next.Op != regcode.DictMerge || next.B != in.A) {
+		return r, false
+	}
+	for ; len(operands) > 0; operands = operands[2:] {
+		name, ok := known(tr.operand(operands[0]))
+		if !ok || !name.Is(object.StrType) || r.has(name) || len(operands) > maxStepOperands {
+			return r, false
+		}
+		r = record{append(r.names, name), append(r.values, tr.read(operands[1]))}
+	}
+	return r, true
+}
+
 // isOnlySpread reports whether all that a routine does with a register is to copy from the dict in it.
 func (fr *frame) isOnlySpread(register regcode.Operand) bool {
 	only := true
