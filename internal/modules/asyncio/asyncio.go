@@ -19,8 +19,11 @@ type moduleState struct {
 	tasksNamed                      atomic.Int64
 }
 
-// running is what one thread is doing. Either field may be Null.
-type running struct{ loop, task object.Value }
+// running is what one thread is doing.
+type running struct {
+	loop, task object.Value // either may be Null
+	view       *loopView    // of the last loop that was looked at
+}
 
 var (
 	state   = object.NewState[moduleState]()
@@ -69,7 +72,10 @@ func nullIfNone(v object.Value) object.Value {
 func runningLoopOrNone(t *object.Thread) object.Value { return current.OfThread(t).loop.OrNone() }
 
 //py:function _asyncio._set_running_loop(loop, /)
-func setRunningLoop(t *object.Thread, loop object.Value) { current.OfThread(t).loop = nullIfNone(loop) }
+func setRunningLoop(t *object.Thread, loop object.Value) {
+	here := current.OfThread(t)
+	here.loop, here.view = nullIfNone(loop), nil
+}
 
 // runningLoop returns the loop that is running in this thread, or raises RuntimeError.
 //
@@ -121,32 +127,48 @@ func currentTask(t *object.Thread, loop object.Value) (task object.Value, err er
 func swapTask(t *object.Thread, loop, task object.Value) (previous object.Value, err error) {
 	here := current.OfThread(t)
 	if here.loop != loop {
-		return object.Null, t.Errorf(object.RuntimeError, "loop %s is not the running loop", loop)
+		return object.Null, errOtherLoop(t, loop)
 	}
 	previous, here.task = here.task, nullIfNone(task)
 	return previous.OrNone(), nil
+}
+
+func errOtherLoop(t *object.Thread, loop object.Value) error {
+	return t.Errorf(object.RuntimeError, "loop %s is not the running loop", loop)
 }
 
 // enterTask makes a task the current one, where there is none.
 //
 //py:function _asyncio._enter_task(loop, task)
 func enterTask(t *object.Thread, loop, task object.Value) error {
-	if here := current.OfThread(t); here.loop == loop && !here.task.IsNull() {
+	return current.OfThread(t).enter(t, loop, task)
+}
+
+func (here *running) enter(t *object.Thread, loop, task object.Value) error {
+	if here.loop != loop {
+		return errOtherLoop(t, loop)
+	} else if !here.task.IsNull() {
 		return t.Errorf(object.RuntimeError, "Cannot enter into task %s while another task %s is being executed.", task, here.task)
 	}
-	_, err := swapTask(t, loop, task)
-	return err
+	here.task = nullIfNone(task)
+	return nil
 }
 
 // leaveTask undoes _enter_task.
 //
 //py:function _asyncio._leave_task(loop, task)
 func leaveTask(t *object.Thread, loop, task object.Value) error {
-	if here := current.OfThread(t); here.loop == loop && here.task != task {
+	return current.OfThread(t).leave(t, loop, task)
+}
+
+func (here *running) leave(t *object.Thread, loop, task object.Value) error {
+	if here.loop != loop {
+		return errOtherLoop(t, loop)
+	} else if here.task != task {
 		return t.Errorf(object.RuntimeError, "Invalid attempt to leave task %s while task %s is entered.", task, here.task.OrNone())
 	}
-	_, err := swapTask(t, loop, object.None)
-	return err
+	here.task = object.Null
+	return nil
 }
 
 func changeRegister(t *object.Thread, foreign object.Value, change *object.Str, v object.Value) error {

@@ -20,18 +20,19 @@ func init() {
 	FutureType.Signature = "(*, loop=None)"
 	FutureType.Slots.Del = pyFutureDel
 	FutureType.Slots.Repr = pyFutureRepr
+	continuationType.Slots.Call = pyTaskStepMethWrapperCall
 	TaskType.Slots.New = pyTaskNew
 	TaskType.Slots.Init = pyTaskInit
 	TaskType.Signature = "(coro, *, loop=None, name=None, context=None, eager_start=False)"
-	continuationType.Slots.Call = pyTaskStepMethWrapperCall
 	TaskType.Slots.Repr = pyTaskRepr
 	TaskType.Slots.Del = pyTaskDel
 	object.DefineModule("_asyncio").AddFunctions(pyObjectDefineModuleAsyncioAddFunctions[:])
 	FutureType.AddGetSets(pyFutureTypeAddGetSets[:])
 	awaiterType.AddMethods(pyAwaiterTypeAddMethods[:])
 	FutureType.AddMethods(pyFutureTypeAddMethods[:])
-	TaskType.AddGetSets(pyTaskTypeAddGetSets[:])
 	continuationType.AddGetSets(pyContinuationTypeAddGetSets[:])
+	continuationType.AddMethods(pyContinuationTypeAddMethods[:])
+	TaskType.AddGetSets(pyTaskTypeAddGetSets[:])
 	TaskType.AddMethods(pyTaskTypeAddMethods[:])
 	FutureType.AddSetter("_asyncio_future_blocking", pyFutureAsyncioFutureBlockingSet)
 	FutureType.AddSetter("_log_traceback", pyFutureLogTracebackSet)
@@ -91,15 +92,19 @@ var pyFutureTypeAddMethods = [...]object.Method{
 	{Name: "__class_getitem__", Func: pyFutureClassGetitem, Signature: "($type, item, /)", Doc: "", Kind: object.ClassMethod},
 }
 
+var pyContinuationTypeAddGetSets = [...]object.GetSet{
+	{Name: "__self__", Get: pyTaskStepMethWrapperSelf, Member: true},
+}
+
+var pyContinuationTypeAddMethods = [...]object.Method{
+	{Name: "_run", Func: pyTaskStepMethWrapperRun, Signature: "($self, /)", Doc: ""},
+}
+
 var pyTaskTypeAddGetSets = [...]object.GetSet{
 	{Name: "_coro", Get: pyTaskCoro, Member: true},
 	{Name: "_fut_waiter", Get: pyTaskFutWaiter, Member: true},
 	{Name: "_must_cancel", Get: pyTaskMustCancel, Member: true},
 	{Name: "_log_destroy_pending", Get: pyTaskLogDestroyPending, Member: true},
-}
-
-var pyContinuationTypeAddGetSets = [...]object.GetSet{
-	{Name: "__self__", Get: pyTaskStepMethWrapperSelf, Member: true},
 }
 
 var pyTaskTypeAddMethods = [...]object.Method{
@@ -748,6 +753,43 @@ func pyFutureClassGetitem(t *object.Thread, args []object.Value, kw *object.Tupl
 
 var pyFutureClassGetitemParameters = object.Parameters{Function: "__class_getitem__", Qualified: "Future.__class_getitem__", Names: []string{"item"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pyTaskStepMethWrapperSelf(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Cast[continuation](self).task.OrNone(), nil
+}
+
+func pyTaskStepMethWrapperCall(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[continuation](self)
+	if kw != nil || len(args) > 1 {
+		return object.Null, pyTaskStepMethWrapperCallParameters.Mismatch(len(args), kw)
+	}
+	var a1 object.Value
+	if len(args) > 0 {
+		a1 = args[0]
+	}
+	callErr := receiver.call(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyTaskStepMethWrapperCallParameters = object.Parameters{Function: "__call__", Qualified: "TaskStepMethWrapper.__call__", Names: []string{"future"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyTaskStepMethWrapperRun(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[continuation](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyTaskStepMethWrapperRunParameters.Mismatch(len(args), kw)
+	}
+	callErr := receiver.run(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyTaskStepMethWrapperRunParameters = object.Parameters{Function: "_run", Qualified: "TaskStepMethWrapper._run", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pyTaskCoro(_ *object.Thread, self object.Value) (object.Value, error) {
 	return object.Cast[Task](self).coroutine.OrNone(), nil
 }
@@ -812,28 +854,6 @@ func pyTaskInit(t *object.Thread, self object.Value, args []object.Value, kw *ob
 }
 
 var pyTaskInitParameters = object.Parameters{Function: "Task", Qualified: "Task", Names: []string{"coro", "loop", "name", "context", "eager_start"}, PosOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: true}
-
-func pyTaskStepMethWrapperSelf(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.Cast[continuation](self).task.OrNone(), nil
-}
-
-func pyTaskStepMethWrapperCall(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[continuation](self)
-	if kw != nil || len(args) > 1 {
-		return object.Null, pyTaskStepMethWrapperCallParameters.Mismatch(len(args), kw)
-	}
-	var a1 object.Value
-	if len(args) > 0 {
-		a1 = args[0]
-	}
-	callErr := receiver.call(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyTaskStepMethWrapperCallParameters = object.Parameters{Function: "__call__", Qualified: "TaskStepMethWrapper.__call__", Names: []string{"future"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyTaskCancel(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[Task](args[0])

@@ -75,7 +75,9 @@ func (f *Future) init(t *object.Thread, loop object.Value) (err error) {
 			return err
 		}
 	}
-	f.loop = loop
+	if f.loop = loop; !plainQueue(t, loop).IsNull() {
+		return nil // it is not being debugged
+	}
 	debug, err := t.CallMethod(loop, nameGetDebug)
 	if err != nil || debug.IsFalse() || t.Interp.Finalizing.Load() {
 		return err
@@ -205,28 +207,6 @@ func (f *Future) takeLater() []callback {
 	return callbacks
 }
 
-// callSoon has the loop call a function, with the argument unless that is Null.
-func (f *Future) callSoon(t *object.Thread, c callback, argument object.Value) error {
-	args := []object.Value{c.function, argument, c.context.OrNone()}
-	if argument.IsNull() {
-		args = slices.Delete(args, 1, 2)
-	}
-	return callWithContext(t, f.loop.OrNone(), nameCallSoon, args)
-}
-
-// callWithContext calls a method whose last argument is the keyword context.
-func callWithContext(t *object.Thread, receiver object.Value, name *object.Str, args []object.Value) error {
-	method, unbound, err := t.FindMethod(receiver, name)
-	if err != nil {
-		return err
-	} else if unbound {
-		_, err = t.CallWithSelf(method, receiver, args, state.Of(t).contextKeyword)
-	} else {
-		_, err = t.CallKw(method, args, state.Of(t).contextKeyword)
-	}
-	return err
-}
-
 // setResult gives the future its result.
 //
 //py:method Future.set_result(result, /)
@@ -326,18 +306,18 @@ func (f *Future) removeDoneCallback(t *object.Thread, function object.Value) (re
 func (f *Future) finalize(t *object.Thread) {
 	if f.logTraceback {
 		f.logTraceback = false
-		f.report(t, f.Type().ShortName()+" exception was never retrieved", "future", f.storedException())
+		f.report(t, f.Type().ShortName()+" exception was never retrieved", "future", f.Value(), f.storedException())
 	}
 }
 
-// report tells the loop's exception handler about a future that was dropped too soon.
-func (f *Future) report(t *object.Thread, message, role string, exception object.Value) {
+// report tells the loop's exception handler of a failure that nobody else can be told of.
+func (f *Future) report(t *object.Thread, message, role string, culprit, exception object.Value) {
 	context := object.NewDict()
 	context.SetText(t, "message", object.StrValue(message))
 	if !exception.IsNone() {
 		context.SetText(t, "exception", exception)
 	}
-	context.SetText(t, role, f.Value())
+	context.SetText(t, role, culprit)
 	if source := f.sourceTraceback(); !source.IsNone() {
 		context.SetText(t, "source_traceback", source)
 	}

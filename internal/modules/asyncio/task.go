@@ -94,37 +94,6 @@ func (task *Task) startNow(t *object.Thread) error {
 	return err
 }
 
-var continuationType = object.Define[continuation]("_asyncio.TaskStepMethWrapper", nil, 0)
-
-// A continuation is the callback that takes a task's next step. It is called
-// with the future that the task waits for, or with nothing.
-type continuation struct {
-	object.Object
-	task  object.Value
-	raise *object.Exception
-}
-
-//py:field TaskStepMethWrapper.__self__ task
-
-func (task *Task) continuation(raise *object.Exception) object.Value {
-	if usual := task.usual; usual != nil && raise == nil {
-		return usual.Value()
-	}
-	c := object.New[continuation](continuationType)
-	if c.task, c.raise = task.Value(), raise; raise == nil {
-		task.usual = c
-	}
-	return c.Value()
-}
-
-//py:slot TaskStepMethWrapper.__call__(future=?, /)
-func (c *continuation) call(t *object.Thread, future object.Value) error {
-	if future.IsNull() {
-		return object.Cast[Task](c.task).step(t, c.raise)
-	}
-	return object.Cast[Task](c.task).wakeUp(t, future)
-}
-
 // scheduleStep has the loop resume the coroutine, raising the error in it unless that is nil.
 func (task *Task) scheduleStep(t *object.Thread, raise error) error {
 	var exception *object.Exception
@@ -154,12 +123,12 @@ func (task *Task) step(t *object.Thread, raise *object.Exception) error {
 	if task.isDone() {
 		return invalidState(t, "__step(): already done")
 	}
-	loop := task.loop.OrNone()
-	if err := enterTask(t, loop, task.Value()); err != nil {
+	here, loop := current.OfThread(t), task.loop.OrNone()
+	if err := here.enter(t, loop, task.Value()); err != nil {
 		return err
 	}
 	err := task.advance(t, raise)
-	if leaveErr := leaveTask(t, loop, task.Value()); leaveErr != nil {
+	if leaveErr := here.leave(t, loop, task.Value()); leaveErr != nil {
 		return leaveErr
 	}
 	return err
@@ -215,7 +184,7 @@ func (task *Task) fail(t *object.Thread, exception *object.Exception) error {
 	if err := task.setException(t, exception.Value()); err != nil {
 		return err
 	}
-	if object.Matches(exception, object.KeyboardInterrupt) || object.Matches(exception, object.SystemExit) {
+	if endsLoop(exception) {
 		return exception
 	}
 	return nil
@@ -283,7 +252,7 @@ func (task *Task) subscribe(t *object.Thread, future object.Value) error {
 	if err := t.SetAttr(future, nameBlocking, object.False); err != nil {
 		return err
 	}
-	return callWithContext(t, future, nameAddDoneCallback, []object.Value{task.continuation(nil), task.context.OrNone()})
+	return callWithContext(t, future, nameAddDoneCallback, task.continuation(nil), task.context.OrNone())
 }
 
 func passCancellation(t *object.Thread, future, message object.Value) (bool, error) {
@@ -395,7 +364,7 @@ func (task *Task) describe(t *object.Thread) (object.Value, error) {
 //py:slot Task.__del__
 func (task *Task) finalizeTask(t *object.Thread) {
 	if !task.isDone() && task.logDestroyPending {
-		task.report(t, "Task was destroyed but it is pending!", "task", object.None)
+		task.report(t, "Task was destroyed but it is pending!", "task", task.Value(), object.None)
 	}
 	task.finalize(t)
 }

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	defaultDictType.Doc = "A dict that calls default_factory, its first argument, to make the value for a missing key."
-	dequeType.Doc = "A sequence that grows and shrinks quickly at both ends. With a maxlen, adding\nto a full deque drops an item from the other end."
+	DequeType.Doc = "A sequence that grows and shrinks quickly at both ends. With a maxlen, adding\nto a full deque drops an item from the other end."
 	orderedDictType.Doc = "A dict whose order can be rearranged, and counts when two are compared."
 	defaultDictType.Slots.Init = pyDefaultdictInit
 	defaultDictType.Slots.GetItem = pyDefaultdictGetitem
@@ -19,32 +19,32 @@ func init() {
 		return pyDefaultdictOr(t, other, self)
 	}
 	defaultDictType.Slots.Repr = pyDefaultdictRepr
-	dequeType.Slots.New = pyDequeNew
-	dequeType.Slots.Init = pyDequeInit
-	dequeType.Signature = "(iterable=(), maxlen=None)"
-	dequeType.Slots.Len = pyDequeLen
-	dequeType.Slots.GetItem = pyDequeGetitem
-	dequeType.Slots.SetItem = pyDequeSetitem
-	dequeType.Slots.DelItem = pyDequeDelitem
-	dequeType.Slots.Contains = pyDequeContains
-	dequeType.Slots.Concat = pyDequeConcat
-	dequeType.Slots.InPlaceConcat = pyDequeInPlaceConcat
-	dequeType.Slots.Repeat = pyDequeRepeat
-	dequeType.Slots.InPlaceRepeat = pyDequeInPlaceRepeat
-	dequeType.Slots.Compare[object.Less] = pyDequeCompare
-	dequeType.Slots.Compare[object.LessEqual] = pyDequeCompare2
-	dequeType.Slots.Compare[object.Equal] = pyDequeCompare3
-	dequeType.Slots.Compare[object.NotEqual] = pyDequeCompare4
-	dequeType.Slots.Compare[object.Greater] = pyDequeCompare5
-	dequeType.Slots.Compare[object.GreaterEqual] = pyDequeCompare6
-	dequeType.Slots.Repr = pyDequeRepr
+	DequeType.Slots.New = pyDequeNew
+	DequeType.Slots.Init = pyDequeInit
+	DequeType.Signature = "(iterable=(), maxlen=None)"
+	DequeType.Slots.Len = pyDequeLen
+	DequeType.Slots.GetItem = pyDequeGetitem
+	DequeType.Slots.SetItem = pyDequeSetitem
+	DequeType.Slots.DelItem = pyDequeDelitem
+	DequeType.Slots.Contains = pyDequeContains
+	DequeType.Slots.Concat = pyDequeConcat
+	DequeType.Slots.InPlaceConcat = pyDequeInPlaceConcat
+	DequeType.Slots.Repeat = pyDequeRepeat
+	DequeType.Slots.InPlaceRepeat = pyDequeInPlaceRepeat
+	DequeType.Slots.Compare[object.Less] = pyDequeCompare
+	DequeType.Slots.Compare[object.LessEqual] = pyDequeCompare2
+	DequeType.Slots.Compare[object.Equal] = pyDequeCompare3
+	DequeType.Slots.Compare[object.NotEqual] = pyDequeCompare4
+	DequeType.Slots.Compare[object.Greater] = pyDequeCompare5
+	DequeType.Slots.Compare[object.GreaterEqual] = pyDequeCompare6
+	DequeType.Slots.Repr = pyDequeRepr
 	dequeIteratorType.Slots.Iter = object.SelfIter
 	dequeReverseIteratorType.Slots.Iter = object.SelfIter
 	dequeIteratorType.Slots.New = pyDequeIteratorNew
 	dequeIteratorType.Signature = "(deque, index=0, /)"
 	dequeReverseIteratorType.Slots.New = pyDequeReverseIteratorNew
 	dequeReverseIteratorType.Signature = "(deque, index=0, /)"
-	dequeType.Slots.Iter = pyDequeIter
+	DequeType.Slots.Iter = pyDequeIter
 	dequeIteratorType.Slots.Next = pyDequeIteratorNext
 	dequeReverseIteratorType.Slots.Next = pyDequeReverseIteratorNext
 	object.DefineModule("_collections").Doc = "The parts of the collections module that are written in Go."
@@ -76,8 +76,8 @@ func init() {
 	tupleGetterType.Slots.Repr = pyTuplegetterRepr
 	defaultDictType.AddGetSets(pyDefaultDictTypeAddGetSets[:])
 	defaultDictType.AddMethods(pyDefaultDictTypeAddMethods[:])
-	dequeType.AddGetSets(pyDequeTypeAddGetSets[:])
-	dequeType.AddMethods(pyDequeTypeAddMethods[:])
+	DequeType.AddGetSets(pyDequeTypeAddGetSets[:])
+	DequeType.AddMethods(pyDequeTypeAddMethods[:])
 	dequeIteratorType.AddMethods(pyDequeIteratorTypeAddMethods[:])
 	dequeReverseIteratorType.AddMethods(pyDequeReverseIteratorTypeAddMethods[:])
 	object.DefineModule("_collections").AddFunctions(pyObjectDefineModuleCollectionsAddFunctions[:])
@@ -825,7 +825,7 @@ func pyDequeIteratorNew(t *object.Thread, cls *object.Type, args []object.Value,
 		return object.Null, pyDequeIteratorNewParameters.Mismatch(len(args), kw)
 	}
 	var a1 *deque
-	if v, ok := object.As[deque](args[0], dequeType); ok {
+	if v, ok := object.As[deque](args[0], DequeType); ok {
 		a1 = v
 	} else {
 		return object.Null, pyDequeIteratorNewParameters.WrongType(0, "collections.deque", args[0])
@@ -854,7 +854,7 @@ func pyDequeReverseIteratorNew(t *object.Thread, cls *object.Type, args []object
 		return object.Null, pyDequeReverseIteratorNewParameters.Mismatch(len(args), kw)
 	}
 	var a1 *deque
-	if v, ok := object.As[deque](args[0], dequeType); ok {
+	if v, ok := object.As[deque](args[0], DequeType); ok {
 		a1 = v
 	} else {
 		return object.Null, pyDequeReverseIteratorNewParameters.WrongType(0, "collections.deque", args[0])

@@ -20,7 +20,7 @@ const unlimited = -1
 
 // A sequence that grows and shrinks quickly at both ends. With a maxlen, adding
 // to a full deque drops an item from the other end.
-var dequeType = object.Define[deque]("collections.deque", nil, object.Subclassable|object.Weakrefs|object.MatchesSequence)
+var DequeType = object.Define[deque]("collections.deque", nil, object.Subclassable|object.Weakrefs|object.MatchesSequence)
 
 //py:slot deque.__new__(*args, **kwargs)
 func newDeque(cls *object.Type, _ []object.Value, _ *object.Tuple) *deque {
@@ -74,6 +74,11 @@ func (d *deque) append(t *object.Thread, item object.Value) error {
 		return nil
 	}
 	return d.appendLocked(t, item)
+}
+
+// AppendToDeque is deque.append, for an instance of DequeType.
+func AppendToDeque(t *object.Thread, d, item object.Value) error {
+	return object.Cast[deque](d).append(t, item)
 }
 
 func (d *deque) appendLocked(t *object.Thread, item object.Value) error {
@@ -180,11 +185,11 @@ func (d *deque) clear() {
 //py:method deque.copy()
 //py:method deque.__copy__()
 func (d *deque) copy(t *object.Thread) (*deque, error) {
-	if d.Type() == dequeType {
+	if d.Type() == DequeType {
 		if err := t.ReserveValues(len(d.slots)); err != nil {
 			return nil, err
 		}
-		result := newDeque(dequeType, nil, nil)
+		result := newDeque(DequeType, nil, nil)
 		result.ring, result.limit = d.ring, d.limit
 		result.resize(len(d.slots))
 		return result, nil
@@ -197,7 +202,7 @@ func (d *deque) copy(t *object.Thread) (*deque, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, ok := object.As[deque](value, dequeType)
+	result, ok := object.As[deque](value, DequeType)
 	if !ok {
 		return nil, object.TypeError.Errorf("%s() must return a deque, not %s", d.Type().MessageName(), value.TypeName())
 	}
@@ -344,7 +349,7 @@ func (d *deque) removeValue(t *object.Thread, value object.Value) error {
 
 //py:slot deque.Concat
 func (d *deque) concat(t *object.Thread, other object.Value) (*deque, error) {
-	if !other.IsInstance(dequeType) {
+	if !other.IsInstance(DequeType) {
 		return nil, object.TypeError.Errorf("can only concatenate deque (not \"%s\") to deque", other.TypeName())
 	}
 	result, err := d.copy(t)
@@ -389,7 +394,7 @@ func (d *deque) repeatInPlace(t *object.Thread, times int) (*deque, error) {
 
 //py:slot deque.Compare
 func (d *deque) compare(t *object.Thread, value object.Value, op object.CompareOp) (object.Value, error) {
-	other, ok := object.As[deque](value, dequeType)
+	other, ok := object.As[deque](value, DequeType)
 	if !ok {
 		return object.NotImplemented, nil
 	}

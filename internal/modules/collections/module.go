@@ -10,7 +10,7 @@ import (
 //
 //py:module _collections
 func setup(t *object.Thread, m *object.Module) error {
-	m.AddTypes(t, dequeType, dequeIteratorType, dequeReverseIteratorType, defaultDictType, orderedDictType, tupleGetterType)
+	m.AddTypes(t, DequeType, dequeIteratorType, dequeReverseIteratorType, defaultDictType, orderedDictType, tupleGetterType)
 	return nil
 }
 

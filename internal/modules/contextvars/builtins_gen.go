@@ -7,28 +7,28 @@ import (
 )
 
 func init() {
-	contextType.Doc = "A mapping from context variables to their values."
+	ContextType.Doc = "A mapping from context variables to their values."
 	VariableType.Doc = "A variable with a separate value in each context."
 	tokenType.Doc = "What ContextVar.set returns. As a context manager, it resets the variable on the way out."
 	object.DefineModule("_contextvars").Doc = "Variables whose values belong to the running task or thread."
 	object.DefineModule("_contextvars").Setup = setup
-	contextType.Slots.New = pyContextNew
-	contextType.Slots.GetItem = pyContextGetitem
-	contextType.Slots.Contains = pyContextContains
-	contextType.Slots.Len = pyContextLen
-	contextType.Slots.Compare[object.Equal] = pyContextEquality
-	contextType.Slots.Compare[object.NotEqual] = pyContextEquality2
+	ContextType.Slots.New = pyContextNew
+	ContextType.Slots.GetItem = pyContextGetitem
+	ContextType.Slots.Contains = pyContextContains
+	ContextType.Slots.Len = pyContextLen
+	ContextType.Slots.Compare[object.Equal] = pyContextEquality
+	ContextType.Slots.Compare[object.NotEqual] = pyContextEquality2
 	iteratorType.Slots.Iter = object.SelfIter
 	iteratorType.Slots.Next = pyContextIteratorNext
 	iteratorType.Slots.Len = pyContextIteratorLen
-	contextType.Slots.Iter = pyContextIter
+	ContextType.Slots.Iter = pyContextIter
 	VariableType.Slots.New = pyContextVarNew
 	VariableType.Signature = "(name, /, *, default=<unrepresentable>)"
 	VariableType.Slots.Repr = pyContextVarRepr
 	tokenType.Slots.New = pyTokenNew
 	tokenType.Slots.Repr = pyTokenRepr
 	object.DefineModule("_contextvars").AddFunctions(pyObjectDefineModuleContextvarsAddFunctions[:])
-	contextType.AddMethods(pyContextTypeAddMethods[:])
+	ContextType.AddMethods(pyContextTypeAddMethods[:])
 	VariableType.AddGetSets(pyVariableTypeAddGetSets[:])
 	VariableType.AddMethods(pyVariableTypeAddMethods[:])
 	tokenType.AddMethods(pyTokenTypeAddMethods[:])

@@ -14,17 +14,17 @@ import (
 //
 //py:module _contextvars
 func setup(t *object.Thread, m *object.Module) error {
-	m.AddTypes(t, contextType, VariableType, tokenType)
+	m.AddTypes(t, ContextType, VariableType, tokenType)
 	return nil
 }
 
 // A mapping from context variables to their values.
-var contextType = object.Define[context]("_contextvars.Context", nil, object.Weakrefs|object.MatchesMapping)
+var ContextType = object.Define[context]("_contextvars.Context", nil, object.Weakrefs|object.MatchesMapping)
 
 type context struct {
 	object.Object
 	values  *node
-	entered atomic.Bool
+	entered uint32 // changed atomically once there are threads
 }
 
 // A node is a digital search tree: the bits of a variable's number, lowest first, choose the way down.
@@ -72,8 +72,8 @@ var currentContexts = object.NewState[*context]()
 func current(t *object.Thread) *context {
 	running := currentContexts.OfThread(t)
 	if *running == nil {
-		*running = object.New[context](contextType)
-		(*running).entered.Store(true)
+		*running = object.New[context](ContextType)
+		(*running).entered = 1
 	}
 	return *running
 }
@@ -95,7 +95,7 @@ func CopyCurrent(t *object.Thread) object.Value { return current(t).copy().Value
 //
 //py:method Context.copy()
 func (c *context) copy() *context {
-	copied := object.New[context](contextType)
+	copied := object.New[context](ContextType)
 	copied.values = c.values
 	return copied
 }
@@ -107,16 +107,43 @@ func (c *context) run(t *object.Thread, args []object.Value, kw *object.Tuple) (
 	if len(args) == kw.Len() {
 		return object.Null, object.TypeError.Errorf("run() missing 1 required positional argument")
 	}
-	if !c.entered.CompareAndSwap(false, true) {
-		return object.Null, t.Errorf(object.RuntimeError, "cannot enter context: %s is already entered", c.Value())
+	entry, err := Enter(t, c.Value())
+	if err != nil {
+		return object.Null, err
+	}
+	result, err := t.CallStacked(args[0], args[1:], kw)
+	entry.Exit(t)
+	return result, err
+}
+
+// An Entry is a thread's stay in a context.
+type Entry struct {
+	running **context
+	outer   *context
+}
+
+// Enter makes a context the current one.
+func Enter(t *object.Thread, v object.Value) (Entry, error) {
+	c, ok := object.As[context](v, ContextType)
+	if !ok {
+		return Entry{}, object.TypeError.Errorf("an instance of Context was expected")
+	} else if c.entered != 0 || t.Shared && !atomic.CompareAndSwapUint32(&c.entered, 0, 1) {
+		return Entry{}, t.Errorf(object.RuntimeError, "cannot enter context: %s is already entered", v)
 	}
 	running := currentContexts.OfThread(t)
-	outer := *running
-	*running = c
-	result, err := t.CallStacked(args[0], args[1:], kw)
-	*running = outer
-	c.entered.Store(false)
-	return result, err
+	entry := Entry{running, *running}
+	*running, c.entered = c, 1
+	return entry, nil
+}
+
+// Exit goes back to the context that was current before.
+func (e Entry) Exit(t *object.Thread) {
+	c := *e.running
+	if *e.running = e.outer; t.Shared {
+		atomic.StoreUint32(&c.entered, 0)
+	} else {
+		c.entered = 0
+	}
 }
 
 // get returns a variable's value in this context, or default.
@@ -157,7 +184,7 @@ func (c *context) length() int { return len(c.values.appendBound(nil)) }
 
 //py:slot Context.Equality
 func (c *context) compare(t *object.Thread, other object.Value, op object.CompareOp) (object.Value, error) {
-	if !other.Is(contextType) {
+	if !other.Is(ContextType) {
 		return object.NotImplemented, nil
 	}
 	ours, theirs := c.values.appendBound(nil), object.Cast[context](other).values
