@@ -71,7 +71,19 @@ func (c *Calculation) exactProduct(a, b Decimal) Decimal {
 }
 
 // Multiply returns a * b.
-func (c *Calculation) Multiply(a, b Decimal) Decimal { return c.Round(c.exactProduct(a, b)) }
+func (c *Calculation) Multiply(a, b Decimal) Decimal {
+	x, y := a.coefficient, b.coefficient
+	if x.high|y.high == 0 || x.long != nil || y.long != nil || a.Kind|b.Kind != Finite || c.Precision+3 > 2*wordDigits ||
+		x.isZero() || y.isZero() || x.digits()+y.digits() <= 2*wordDigits {
+		return c.Round(c.exactProduct(a, b))
+	}
+	leading, dropped, exact := wideProduct(x, y, c.Precision+2)
+	product := Decimal{leading, a.Exponent + b.Exponent + dropped, a.Negative != b.Negative, Finite}
+	if !exact {
+		product = c.withRemainder(product)
+	}
+	return c.Round(product)
+}
 
 // MultiplyAdd returns a * b + addend, rounded once.
 func (c *Calculation) MultiplyAdd(a, b, addend Decimal) Decimal {

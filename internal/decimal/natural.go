@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/krait/krait/internal/bigint"
 )
@@ -76,18 +77,22 @@ func shortPower(k int64) natural {
 func (n natural) digits() int64 {
 	if n.long == nil {
 		estimate := int64(n.wide().BitLen()) * 1233 >> 12 // 1233/4096 is just under log10(2)
-		if estimate > 0 && n.cmp(shortPower(estimate)) < 0 {
+		if power := shortPower(estimate); estimate > 0 && (n.high < power.high || n.high == power.high && n.low < power.low) {
 			return estimate
 		}
 		return estimate + 1
 	}
+	return n.longDigits()
+}
+
+func (n natural) longDigits() int64 {
 	fraction, exponent := bigint.Frexp(n.long)
 	log := math.Log10(fraction) + float64(exponent)*(math.Ln2/math.Ln10)
 	nearest := math.Round(log)
 	if math.Abs(log-nearest) > log*1e-14 {
 		return int64(log) + 1
 	}
-	if power, _ := bigint.Pow(big.NewInt(10), uint64(nearest), neverStop); n.long.Cmp(power) < 0 {
+	if power, _ := longPower(int64(nearest), neverStop); n.long.Cmp(power) < 0 {
 		return int64(nearest)
 	}
 	return int64(nearest) + 1
@@ -126,7 +131,28 @@ func (c *Calculation) powerOfTen(k int64) natural {
 	} else if !c.hasRoom(k) {
 		return naturalOf(1)
 	}
-	return c.settle(bigint.Pow(big.NewInt(10), uint64(k), c.Host.Poll))
+	return c.settle(longPower(k, c.Host.Poll))
+}
+
+// recentPowers keeps powers of ten of moderate size, since work at one precision needs the same few over and over.
+var recentPowers [64]atomic.Pointer[keptPower]
+
+type keptPower struct {
+	exponent int64
+	value    *big.Int
+}
+
+func longPower(k int64, poll func() error) (*big.Int, error) {
+	const mostKept = 20_000
+	slot := &recentPowers[k%int64(len(recentPowers))]
+	if kept := slot.Load(); kept != nil && kept.exponent == k {
+		return kept.value, nil
+	}
+	power, err := bigint.Pow(big.NewInt(10), uint64(k), poll)
+	if err == nil && k <= mostKept {
+		slot.Store(&keptPower{k, power})
+	}
+	return power, err
 }
 
 func (c *Calculation) mul(n, m natural) natural {

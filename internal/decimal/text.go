@@ -73,7 +73,7 @@ func (c *Calculation) FromFloat(x float64) Decimal {
 	}
 	numerator, denominator := bigint.Ratio(math.Abs(x))
 	places := int64(denominator.BitLen() - 1)
-	coefficient, _ := c.divMod(c.pad(fromBig(numerator), places), fromBig(denominator))
+	coefficient := fromBig(denominator.Rsh(c.pad(fromBig(numerator), places).big(), uint(places)))
 	return Decimal{coefficient, -places, math.Signbit(x), Finite}
 }
 

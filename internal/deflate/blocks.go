@@ -1,6 +1,9 @@
 package deflate
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sync"
+)
 
 // A block is the state of an Inflater inside one compressed block.
 type block struct {
@@ -58,7 +61,7 @@ func (f *Inflater) blockHeader() error {
 		f.take(f.count)
 		return f.then((*Inflater).storedLength)
 	case 1:
-		f.useFixedCodes()
+		f.literals, f.distances = fixedCodes()[0], fixedCodes()[1]
 		return f.then((*Inflater).literalOrLength)
 	}
 	return f.then((*Inflater).codeCounts)
@@ -88,16 +91,19 @@ func (f *Inflater) storedBytes() error {
 	return f.then((*Inflater).blockHeader)
 }
 
-func (f *Inflater) useFixedCodes() {
-	symbol := 0
+// fixedCodes returns the codes of the literals and of the distances that short streams use.
+var fixedCodes = sync.OnceValue(func() *[2]huffman {
+	var lengths []uint8
 	for _, run := range [...]struct{ end, length int }{{144, 8}, {256, 9}, {280, 7}, {288, 8}, {320, 5}} {
-		for ; symbol < run.end; symbol++ {
-			f.lengths[symbol] = uint8(run.length)
+		for len(lengths) < run.end {
+			lengths = append(lengths, uint8(run.length))
 		}
 	}
-	f.literals.build(f.lengths[:288])
-	f.distances.build(f.lengths[288:])
-}
+	codes := new([2]huffman)
+	codes[0].build(lengths[:288])
+	codes[1].build(lengths[288:])
+	return codes
+})
 
 func (f *Inflater) codeCounts() error {
 	if !f.need(14) {
@@ -226,6 +232,10 @@ func (f *Inflater) match() error {
 
 // repeat appends count bytes from distance back. They may be ones that it appends.
 func repeat(output []byte, distance, count int) []byte {
+	if end := len(output); uint(count) <= 16 && distance >= 16 && distance <= end && cap(output)-end >= 16 {
+		*(*[16]byte)(output[end : end+16]) = [16]byte(output[end-distance:])
+		return output[:end+count]
+	}
 	for from := len(output) - distance; count > 0; {
 		run := min(count, len(output)-from)
 		output = append(output, output[from:from+run]...)

@@ -30,7 +30,12 @@ func Adler32(sum uint32, data []byte) uint32 {
 	low, high := sum&0xffff%modulus, sum>>16%modulus
 	for len(data) > 0 {
 		run := min(len(data), longestRun)
-		for _, b := range data[:run] {
+		rest := data[:run]
+		for ; len(rest) >= 4; rest = rest[4:] {
+			a, b, c, d := uint32(rest[0]), uint32(rest[1]), uint32(rest[2]), uint32(rest[3])
+			low, high = low+a+b+c+d, high+4*(low+a)+3*b+2*c+d
+		}
+		for _, b := range rest {
 			low += uint32(b)
 			high += low
 		}

@@ -147,7 +147,7 @@ func describeFrozen(t *object.Thread, name string, withData bool) (*object.Tuple
 //py:function _imp.get_frozen_object(name, data=None, /)
 func frozenCode(t *object.Thread, name *object.Str, data []byte) (*object.Code, error) {
 	if data != nil {
-		if code, err := marshal.Load(t, append([]byte(nil), data...)); err == nil && code.Is(object.CodeType) {
+		if code, err := marshal.LoadOwn(t, append([]byte(nil), data...)); err == nil && code.Is(object.CodeType) {
 			return object.Cast[object.Code](code), nil
 		}
 		return nil, importError(t, object.ImportError, name.Value(), "Frozen object named %s is invalid", name.Value())

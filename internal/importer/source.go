@@ -54,7 +54,7 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 	if cached, err := files.ReadFile(cachePath); err == nil && useCache {
 		var valid bool
 		if header, valid = pyc.ParseHeader(cached); valid && !pyc.FromOtherBuild(cached) && f.matches(t, header) {
-			if loaded, err := marshal.Load(t, cached[pyc.HeaderSize:]); err == nil && loaded.Is(object.CodeType) {
+			if loaded, err := marshal.LoadOwn(t, cached[pyc.HeaderSize:]); err == nil && loaded.Is(object.CodeType) {
 				code := object.Cast[object.Code](loaded)
 				codetype.SetFilename(code, filename)
 				return code, nil

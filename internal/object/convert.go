@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"slices"
 
 	"github.com/krait/krait/internal/bigint"
 )
@@ -207,8 +208,12 @@ func (t *Thread) describe(v Value, slot UnaryFunc, method, activity string) (*St
 // EnterRepr reports whether v's repr may begin: false means that it is already
 // under way further out, and the caller prints "...". Pair true with LeaveRepr.
 func (t *Thread) EnterRepr(v Value) bool {
-	if _, active := t.reprs[v]; active {
+	if _, active := t.reprs[v]; active || slices.Contains(t.outerReprs[:], v) {
 		return false
+	}
+	if free := slices.Index(t.outerReprs[:], Null); free >= 0 {
+		t.outerReprs[free] = v
+		return true
 	}
 	if t.reprs == nil {
 		t.reprs = map[Value]struct{}{}
@@ -218,4 +223,10 @@ func (t *Thread) EnterRepr(v Value) bool {
 }
 
 // LeaveRepr ends what EnterRepr began.
-func (t *Thread) LeaveRepr(v Value) { delete(t.reprs, v) }
+func (t *Thread) LeaveRepr(v Value) {
+	if i := slices.Index(t.outerReprs[:], v); i >= 0 {
+		t.outerReprs[i] = Null
+	} else {
+		delete(t.reprs, v)
+	}
+}

@@ -13,6 +13,8 @@ type Code struct {
 	Consts                   *Tuple
 	Names, LocalNames        *Tuple // of interned strings
 
+	// Foreign marks code that a program has put together or loaded, which gets a closer look before it runs.
+	Foreign bool
 	// Routine is the VM's translation, made at the first call.
 	Routine *Routine
 }

@@ -38,17 +38,19 @@ func (t *Thread) Iter(v Value) (Value, error) {
 // Next returns an iterator's next item. It returns Null with a nil error at the
 // end, and Null with any other. It polls and counts depth, so neither a loop
 // over Next nor an iterator that wraps another needs to.
-func (t *Thread) Next(iterator Value) (Value, error) {
-	item, err := t.NextOrStop(iterator)
-	if err != nil {
-		return Null, Suppress(err, StopIteration)
-	}
-	return item, nil
-}
+func (t *Thread) Next(iterator Value) (Value, error) { return t.advance(iterator, StopIteration) }
 
 // NextOrStop is Next, except that a StopIteration that the iterator raised is
 // returned as the error, with whatever value it carries.
-func (t *Thread) NextOrStop(iterator Value) (Value, error) {
+func (t *Thread) NextOrStop(iterator Value) (Value, error) { return t.advance(iterator, nil) }
+
+func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
+	if it := Cast[ListIterator](iterator); iterator.Is(ListIteratorType) && !t.IsPoked() {
+		if item, sure := it.Peek(); sure {
+			it.Index++
+			return item, nil
+		}
+	}
 	next := iterator.Type().Slots.Next
 	if next == nil {
 		return Null, TypeError.Errorf("'%s' object is not an iterator", iterator.TypeName())
@@ -61,10 +63,13 @@ func (t *Thread) NextOrStop(iterator Value) (Value, error) {
 	t.nativeDepth++
 	item, err := next(t, iterator)
 	t.nativeDepth--
-	if err != nil {
-		return Null, err
+	switch {
+	case err == nil:
+		return item, nil
+	case suppressed != nil:
+		return Null, Suppress(err, suppressed)
 	}
-	return item, nil
+	return Null, err
 }
 
 // ForEach calls visit with each item of an iterable, until either fails.
@@ -185,8 +190,37 @@ func (t *Thread) ToList(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok {
 		return t.CopyList(items)
 	}
-	list := NewList()
-	return list, list.ExtendFrom(t, iterable)
+	// A program's class is asked for its length, and the others have short cuts.
+	if typ := iterable.Type(); typ.IsHeap() || typ == RangeType || typ == DictType || typ == SetType {
+		list := NewList()
+		return list, list.ExtendFrom(t, iterable)
+	}
+	items, rest, err := t.gather(iterable)
+	list := NewList(items...)
+	if ScratchValues.PutBack(t, items); !rest.IsNull() {
+		err = list.ExtendFrom(t, rest)
+	}
+	return list, err
+}
+
+// gather returns the first items of an iterable in a slice from ScratchValues, and its iterator if there may be more.
+func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
+	const most = maxScratchBytes / WordSize / 2
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return nil, Null, err
+	}
+	for items = ScratchValues.Take(t); len(items) < most; {
+		item, err := t.Next(iterator)
+		if item.IsNull() {
+			if err == nil {
+				err = t.ReserveValues(len(items))
+			}
+			return items, Null, err
+		}
+		items = append(items, item)
+	}
+	return items, iterator, nil
 }
 
 // CopyList is NewList for items whose number a program controls, or that another thread may be changing.

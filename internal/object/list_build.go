@@ -28,12 +28,16 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 }
 
 func filledList(item Value, n int) *List {
+	const seed = 32 // beyond this, copying beats storing
 	l := allocList(n, isScalar(item))
 	block := l.block
-	for i := range n {
+	block.length.n = uint32(n)
+	for i := range min(n, seed) {
 		*block.slot(i) = item
 	}
-	block.length.n = uint32(n)
+	for done := seed; done < n; done *= 2 {
+		block.store(done, block.items()[:min(done, n-done)])
+	}
 	return l
 }
 
@@ -77,7 +81,9 @@ func (l *List) extendWithKeys(t *Thread, d *Dict) (err error) {
 		err = l.makeRoom(t, l.Len()+d.Len(), isScalar(first))
 	}
 	for key, _, next := d.Next(0); err == nil && !key.IsNull(); key, _, next = d.Next(next) {
-		err = l.Append(t, key)
+		if !l.Push(key) {
+			err = l.Append(t, key)
+		}
 	}
 	return err
 }
@@ -87,7 +93,9 @@ func (l *List) extendWithSet(t *Thread, s *Set) (err error) {
 		err = l.makeRoom(t, l.Len()+s.Len(), isScalar(first))
 	}
 	for item, next := s.Next(0); err == nil && !item.IsNull(); item, next = s.Next(next) {
-		err = l.Append(t, item)
+		if !l.Push(item) {
+			err = l.Append(t, item)
+		}
 	}
 	return err
 }

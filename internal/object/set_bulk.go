@@ -11,12 +11,14 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := iterable.AsSet(); ok {
 		return s.merge(t, other)
 	}
-	if items, ok := iterable.ExactItems(); ok && len(items) <= batchSize {
+	if items, ok := iterable.ExactItems(); ok {
 		if s.table == nil && len(items) > 0 && items[0].Is(StrType) && !t.Shared {
-			s.table = newSetTable(roomFor(len(items)))
+			s.table = newSetTable(roomFor(min(len(items), batchSize)))
 		}
 		for i := 0; i < len(items); i++ {
 			if err := s.Add(t, items[i]); err != nil {
+				return err
+			} else if err := t.Poll(); err != nil {
 				return err
 			}
 			items, _ = iterable.ExactItems() // hashing may have changed a list
@@ -84,21 +86,12 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	return nil
 }
 
-// siftScratch keeps each thread's buffer for Sift, which is empty while idle.
-var siftScratch = NewState[[]setEntry]()
-
-const maxIdleSift = 1 << 16
+var scratchEntries = NewScratch[setEntry]()
 
 // Sift returns a set, of class cls, of the items of s for which the answer to `item in other` is the wanted one.
 func (s *Set) Sift(t *Thread, cls *Type, other *Set, wanted bool) (*Set, error) {
-	scratch := siftScratch.OfThread(t)
-	kept := *scratch
-	*scratch = nil
-	defer func() {
-		if clear(kept); cap(kept) <= maxIdleSift {
-			*scratch = kept[:0]
-		}
-	}()
+	kept := scratchEntries.Take(t)
+	defer func() { scratchEntries.PutBack(t, kept) }()
 	for position := 0; position < len(s.current().entries); position += batchSize {
 		entries := s.current().entries
 		entries = entries[min(position, len(entries)):min(position+batchSize, len(entries))]

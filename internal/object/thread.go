@@ -41,7 +41,8 @@ type Thread struct {
 	lockBase       int // the locks before it are suspended
 	lockID         uint32
 	handling       HandlerState
-	reprs          map[Value]struct{}
+	outerReprs     [4]Value           // the containers whose repr is under way
+	reprs          map[Value]struct{} // those that do not fit there
 	staleWatchers  []Watcher
 	spareIterators spareIterators
 	spareParts     *List

@@ -63,6 +63,9 @@ func (tr *translator) run(code *object.Code) {
 	tr.layOutRegisters()
 	tr.translateAll()
 	tr.link()
+	if code.Foreign {
+		tr.checkNulls()
+	}
 }
 
 func (tr *translator) reset() {

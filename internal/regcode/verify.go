@@ -8,7 +8,7 @@ import (
 
 // Programs can forge code objects. Verification makes sure that control stays
 // within the code, that the stack has one depth at each instruction, and that
-// every index is in range. The VM checks the types of values as it runs.
+// every index is in range; nulls.go adds that no value is missing. The VM checks the types of values as it runs.
 
 // A unit is what is known of one two-byte unit of bytecode.
 type unit struct {

@@ -83,6 +83,7 @@ type (
 	backreference struct {
 		group int
 		fold  foldKind
+		body  sequence // of the group, if it has been closed
 	}
 	conditional struct {
 		group   int
@@ -108,6 +109,7 @@ type decoder struct {
 	groups         int
 	depth          int
 	backreferences bool
+	bodies         map[int]sequence // of the groups closed so far
 	invalid        bool
 }
 
@@ -170,8 +172,14 @@ func (d *decoder) sequence(code []uint32) sequence {
 func (d *decoder) sequenceUntilJump(code []uint32) (nodes sequence, jump []uint32) {
 	d.depth++
 	d.require(d.depth < maxNesting)
+	var starts []int // of the bodies of the open groups
 	for len(code) > 0 && code[0] != codeJump && !d.invalid {
 		nodes = append(nodes, d.node(&code))
+		if m, ok := nodes[len(nodes)-1].(mark); ok && m%2 == 0 {
+			starts = append(starts, len(nodes))
+		} else if last := len(starts) - 1; ok && last >= 0 {
+			d.bodies[int(m/2)], starts = nodes[starts[last]:len(nodes)-1], starts[:last]
+		}
 	}
 	d.depth--
 	return nodes, code
@@ -217,7 +225,8 @@ func (d *decoder) node(code *[]uint32) node {
 		return &lookaround{d.sequence(body), behind, op == codeAssertNot}
 	case codeGroupRef:
 		d.backreferences = true
-		return backreference{d.below(code, d.groups), fold}
+		group := d.below(code, d.groups)
+		return backreference{group, fold, d.bodies[group]}
 	case codeGroupRefExists:
 		return d.conditional(code)
 	}

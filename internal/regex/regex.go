@@ -52,7 +52,7 @@ func Compile(code []uint32, groups int) (*Regexp, error) {
 	if groups < 0 || groups > MaxGroups || len(code) == 0 || code[len(code)-1] != codeSuccess {
 		return nil, ErrInvalid
 	}
-	d := decoder{groups: groups}
+	d := decoder{groups: groups, bodies: map[int]sequence{}}
 	root := d.sequence(d.skipInfo(code[:len(code)-1]))
 	if d.invalid {
 		return nil, ErrInvalid

@@ -160,6 +160,12 @@ func (a *analyser) summariseNode(n node) (s summary) {
 		s.passing = a.lookaroundPassing(n)
 	case backreference:
 		s = summary{a.anything.intersection(a.allBytes), a.anything, a.allBytes}
+		if n.fold == foldNone && n.body != nil {
+			group := a.summarise(n.body)
+			if s.consuming, s.inner = group.consuming, group.inner; group.passing.empty() {
+				s.passing = byteSet{}
+			}
+		}
 	case mark, boundary:
 		s.passing = a.anything
 	}

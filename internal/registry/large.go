@@ -8,6 +8,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/bz2"
 	_ "github.com/krait/krait/internal/modules/ctypes"
 	_ "github.com/krait/krait/internal/modules/decimal"
+	_ "github.com/krait/krait/internal/modules/elementtree"
 	_ "github.com/krait/krait/internal/modules/expat"
 	_ "github.com/krait/krait/internal/modules/lzma"
 	_ "github.com/krait/krait/internal/modules/multibyte"

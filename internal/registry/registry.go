@@ -17,7 +17,6 @@ import (
 	_ "github.com/krait/krait/internal/modules/csv"
 	_ "github.com/krait/krait/internal/modules/datetime"
 	_ "github.com/krait/krait/internal/modules/decimal"
-	_ "github.com/krait/krait/internal/modules/elementtree"
 	_ "github.com/krait/krait/internal/modules/errno"
 	_ "github.com/krait/krait/internal/modules/faulthandler"
 	_ "github.com/krait/krait/internal/modules/fcntl"

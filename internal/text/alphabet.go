@@ -68,37 +68,42 @@ func (a Alphabet) first(s string) (rune, int) {
 }
 
 // All reports whether s is not empty and all its characters are in a class.
-func (a Alphabet) All(s string, inClass func(rune) bool) bool {
-	for i := 0; i < len(s); {
-		r, size := a.first(s[i:])
-		if !inClass(r) {
+func (a Alphabet) All(s string, class ucd.Set) bool {
+	for i := 0; i < len(s); i++ {
+		sets := ucd.SetsOfASCII(s[i])
+		if s[i] >= utf8.RuneSelf {
+			sets, i = a.wideSets(s, i)
+		}
+		if sets&class == 0 {
 			return false
 		}
-		i += size
 	}
 	return s != ""
+}
+
+// wideSets returns the sets that hold a character that is not ASCII, and the offset of its last byte.
+func (a Alphabet) wideSets(s string, offset int) (ucd.Set, int) {
+	r, size := a.first(s[offset:])
+	return ucd.SetsOf(r), offset + size - 1
 }
 
 // IsSpace reports whether s is not empty and only white space.
 func (a Alphabet) IsSpace(s string) bool { return s != "" && a.skipSpaces(s) == len(s) }
 
 // IsLower reports whether s has cased characters, all of them lower case.
-func (a Alphabet) IsLower(s string) bool { return a.allCased(s, ucd.IsLower) }
+func (a Alphabet) IsLower(s string) bool { return a.cases(s) == ucd.LowerCase }
 
 // IsUpper reports whether s has cased characters, all of them upper case.
-func (a Alphabet) IsUpper(s string) bool { return a.allCased(s, ucd.IsUpper) }
+func (a Alphabet) IsUpper(s string) bool { return a.cases(s) == ucd.UpperCase }
 
-func (a Alphabet) allCased(s string, inCase func(rune) bool) bool {
-	found := false
-	for s != "" {
-		r, size := a.first(s)
-		if ucd.IsCased(r) {
-			if !inCase(r) {
-				return false
-			}
-			found = true
+// cases returns the cases of the characters, or the first two that it meets.
+func (a Alphabet) cases(s string) (found ucd.Set) {
+	for i := 0; i < len(s) && found&(found-1) == 0; i++ {
+		sets := ucd.SetsOfASCII(s[i])
+		if s[i] >= utf8.RuneSelf {
+			sets, i = a.wideSets(s, i)
 		}
-		s = s[size:]
+		found |= sets & ucd.Cased
 	}
 	return found
 }
@@ -121,7 +126,7 @@ func (a Alphabet) IsTitle(s string) bool {
 // IsIdentifier reports whether s has the form of a Python name.
 func IsIdentifier(s string) bool {
 	r, _ := DecodeRune(s)
-	return ucd.IsIdentifierStart(r) && Unicode.All(s, ucd.IsIdentifierContinue)
+	return ucd.IsIdentifierStart(r) && Unicode.All(s, ucd.IdentifierParts)
 }
 
 // Count returns the number of non-overlapping occurrences of sub, up to limit unless that is negative.
@@ -130,12 +135,12 @@ func (a Alphabet) Count(s, sub string, limit int) int {
 	switch {
 	case sub == "":
 		count = a.Len(s) + 1
-	case limit < 0:
+	case limit < 0 && len(sub) == 1:
 		return strings.Count(s, sub)
 	default:
-		for found := true; found && count < limit; {
-			if _, s, found = strings.Cut(s, sub); found {
-				count++
+		for at := 0; at >= 0 && count != limit; {
+			if at = Index(s, sub); at >= 0 {
+				s, count = s[at+len(sub):], count+1
 			}
 		}
 	}

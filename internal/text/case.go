@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 
@@ -32,6 +33,11 @@ func KeepsCase(s string, casing Casing) bool {
 		first = 'a'
 	} else if casing != Lower && casing != Fold {
 		return false
+	}
+	for ; len(s) >= 8; s = s[8:] {
+		if bytesWithin(word(s), first, first+25) != 0 {
+			return false
+		}
 	}
 	for i := range len(s) {
 		if s[i]-first < 26 {
@@ -69,6 +75,9 @@ func RecaseASCII(dst []byte, s string, casing Casing) {
 
 // flipLetters copies s, changing the case of the 26 letters from first on.
 func flipLetters(dst []byte, s string, first byte) {
+	for ; len(s) >= 8; dst, s = dst[8:], s[8:] {
+		binary.LittleEndian.PutUint64(dst, word(s)^bytesWithin(word(s), first, first+25)>>2)
+	}
 	for i, c := range []byte(s) {
 		if c-first < 26 {
 			c ^= caseBit

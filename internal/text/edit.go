@@ -3,12 +3,18 @@ package text
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// AppendReplace appends s with the first count occurrences of old replaced.
-func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int) []byte {
+// AppendReplace appends s with the first count occurrences of old replaced. All says that there are no others.
+func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int, all bool) []byte {
+	if all && len(old) == 1 && len(with) == 1 {
+		for ; len(s) >= 8; s = s[8:] {
+			buf = binary.LittleEndian.AppendUint64(buf, word(s)^bytesEqual(word(s), old[0])>>7*uint64(old[0]^with[0]))
+		}
+	}
 	for n := range count {
 		i := 0
 		if old != "" {
@@ -17,7 +23,7 @@ func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int) []by
 			_, i = a.first(s)
 		}
 		if i < 0 {
-			break // another thread changed the bytes behind a View
+			break
 		}
 		buf = append(append(buf, s[:i]...), with...)
 		s = s[i+len(old):]
@@ -44,13 +50,12 @@ func Padding(length, width int, sides Sides) (left, right int) {
 	return left, room - left
 }
 
-// ZeroPad inserts count zeros at the start of s, after any sign.
-func ZeroPad(s string, count int) string {
-	buf := make([]byte, 0, len(s)+count)
+// AppendZeroPadded appends s with count zeros at its start, after any sign.
+func AppendZeroPadded(buf []byte, s string, count int) []byte {
 	if s != "" && (s[0] == '+' || s[0] == '-') {
 		buf, s = append(buf, s[0]), s[1:]
 	}
-	return Freeze(append(AppendRepeat(buf, "0", count), s...))
+	return append(AppendRepeat(buf, "0", count), s...)
 }
 
 // AppendRepeat appends count copies of s.
@@ -60,6 +65,12 @@ func AppendRepeat(buf []byte, s string, count int) []byte {
 	}
 	start := len(buf)
 	end := start + count*len(s)
+	if len(s) == 1 && count <= 32 {
+		for range count {
+			buf = append(buf, s[0])
+		}
+		return buf
+	}
 	for buf = append(buf, s...); len(buf) < end; {
 		buf = append(buf, buf[start:start+min(len(buf)-start, end-len(buf))]...)
 	}
@@ -104,27 +115,63 @@ func (a Alphabet) walkTabs(s string, tabSize int, visit func(run string, spaces 
 
 // FromLatin1 returns the text whose code points are the given bytes.
 func FromLatin1(data string) string {
-	plain := ASCIIPrefixLen(data)
-	if plain == len(data) {
+	if IsASCII(data) {
 		return data
 	}
-	buf := append(make([]byte, 0, 2*len(data)-plain), data[:plain]...)
-	for i := plain; i < len(data); i++ {
-		buf = utf8.AppendRune(buf, rune(data[i]))
+	return Freeze(AppendLatin1(nil, data))
+}
+
+// AppendLatin1 appends the text whose code points are the given bytes.
+func AppendLatin1(buf []byte, data string) []byte {
+	plain := ASCIIPrefixLen(data)
+	buf = append(slices.Grow(buf, 2*len(data)-plain), data[:plain]...)
+	end, room := len(buf), buf[:cap(buf)]
+	for _, c := range []byte(data[plain:]) {
+		lead := c
+		if c >= utf8.RuneSelf {
+			lead = 0xC0 | c>>6
+		}
+		binary.LittleEndian.PutUint16(room[end:], uint16(lead)|uint16(c&0xBF)<<8)
+		end += 1 + int(c>>7)
 	}
-	return Freeze(buf)
+	return room[:end]
 }
 
 // Reverse fills dst, which is as long as s, with the code points of s in reverse order.
 func Reverse(dst []byte, s string) {
 	end := len(dst)
 	for i := 0; i < len(s); {
-		size := SizeFromLead(s[i])
-		end -= size
-		for j := range size {
-			dst[end+j] = s[i+j]
+		switch c := s[i]; {
+		case c < utf8.RuneSelf:
+			dst[end-1], end, i = c, end-1, i+1
+		case c < 0xE0:
+			dst[end-2], dst[end-1], end, i = c, s[i+1], end-2, i+2
+		case c < 0xF0:
+			dst[end-3], dst[end-2], dst[end-1], end, i = c, s[i+1], s[i+2], end-3, i+3
+		default:
+			end, i = end-copy(dst[end-4:end], s[i:]), i+4
 		}
-		i += size
+	}
+}
+
+// reverseBytes fills dst, which is as long as s, with the bytes of s in reverse order.
+func reverseBytes(dst []byte, s string) {
+	for ; len(s) >= 8; dst, s = dst[8:], s[:len(s)-8] {
+		binary.BigEndian.PutUint64(dst, word(s[len(s)-8:]))
+	}
+	for i := range dst {
+		dst[i] = s[len(s)-1-i]
+	}
+}
+
+// PutStrided fills dst with the bytes of s from start on, at intervals of step.
+func PutStrided(dst []byte, s string, start, step int) {
+	if step == -1 {
+		reverseBytes(dst, s[start+1-len(dst):start+1])
+		return
+	}
+	for i := range dst {
+		dst[i], start = s[start], start+step
 	}
 }
 

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,9 +23,10 @@ func AppendQuote(buf []byte, s string) []byte {
 	buf = append(buf, quote)
 	pending := 0
 	for i := 0; i < len(s); {
-		if c := s[i]; c >= ' ' && c < 0x7F && c != quote && c != '\\' {
-			i++
-			continue
+		if s[i] < utf8.RuneSelf {
+			if i += PlainPrefixLen(s[i:], quote); i == len(s) {
+				break
+			}
 		}
 		r, size := DecodeRune(s[i:])
 		if r < utf8.RuneSelf || !ucd.IsPrintable(r) {
@@ -39,11 +41,14 @@ func AppendQuote(buf []byte, s string) []byte {
 // QuoteBytes returns the repr of a bytes object, with its b prefix.
 func QuoteBytes(data string) string {
 	quote := chooseQuote(data)
-	buf := append(make([]byte, 0, len(data)+3), 'b', quote)
-	for i := range len(data) {
-		buf = appendEscaped(buf, rune(data[i]), quote)
+	buf := append(make([]byte, 0, len(data)+len(data)/8+8), 'b', quote)
+	for {
+		plain := PlainPrefixLen(data, quote)
+		if buf = append(buf, data[:plain]...); plain == len(data) {
+			return Freeze(append(buf, quote))
+		}
+		buf, data = appendEscaped(buf, rune(data[plain]), quote), data[plain+1:]
 	}
-	return string(append(buf, quote))
 }
 
 // EscapeNonASCII replaces what is not ASCII by \x, \u and \U escapes, as ascii() does to a repr.
@@ -62,18 +67,37 @@ func EscapeNonASCII(s string) string {
 		}
 		s = s[size:]
 	}
-	return string(buf)
+	return Freeze(buf)
 }
 
 // AppendHexEscape appends the shortest of \xhh, \uhhhh and \Uhhhhhhhh that denotes r.
 func AppendHexEscape(buf []byte, r rune) []byte {
 	switch {
 	case r < 0x100:
-		return AppendHex(append(buf, '\\', 'x'), r, 2)
+		return append(buf, '\\', 'x', hexDigits[r>>4&0xF], hexDigits[r&0xF])
 	case r < 0x10000:
-		return AppendHex(append(buf, '\\', 'u'), r, 4)
+		return AppendUnicodeEscape(buf, r)
 	}
 	return AppendHex(append(buf, '\\', 'U'), r, 8)
+}
+
+// AppendUnicodeEscape appends \uhhhh.
+func AppendUnicodeEscape(buf []byte, r rune) []byte {
+	return append(buf, '\\', 'u', hexDigits[r>>12&0xF], hexDigits[r>>8&0xF], hexDigits[r>>4&0xF], hexDigits[r&0xF])
+}
+
+// PutHex fills dst with two hexadecimal digits for each byte. Unlike encoding/hex, it takes four at a time.
+func PutHex(dst []byte, data string) {
+	for ; len(data) >= 4; dst, data = dst[8:], data[4:] {
+		w := uint64(halfWord(data))
+		w = (w | w<<16) & 0x0000FFFF0000FFFF
+		w = (w | w<<8) & 0x00FF00FF00FF00FF
+		w = (w>>4 | w<<8) & (0xF * lowBits)
+		binary.LittleEndian.PutUint64(dst, w+'0'*lowBits+(w+6*lowBits)>>4&lowBits*('a'-'9'-1))
+	}
+	for i, b := range []byte(data) {
+		dst[2*i], dst[2*i+1] = hexDigits[b>>4], hexDigits[b&0xF]
+	}
 }
 
 // AppendHex appends r as the given number of lower-case hexadecimal digits.
@@ -119,17 +143,19 @@ func AppendDecimal(buf []byte, n int) []byte {
 		return append(buf, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
 	case u < 10000:
 		return append(buf, '0'+byte(u/1000), '0'+byte(u/100%10), '0'+byte(u/10%10), '0'+byte(u%10))
+	case u < 1e8:
+		low := u % 10000
+		return append(AppendDecimal(buf, int(u/10000)), '0'+byte(low/1000), '0'+byte(low/100%10), '0'+byte(low/10%10), '0'+byte(low%10))
 	}
 	return strconv.AppendInt(buf, int64(n), 10)
 }
 
 // HexValue returns the value of a hexadecimal digit, or -1.
-func HexValue(c byte) int {
-	switch {
-	case c-'0' < 10:
-		return int(c - '0')
-	case c|caseBit-'a' < 6:
-		return int(c|caseBit-'a') + 10
-	}
-	return -1
+func HexValue(c byte) int { return int(hexValues[c]) - 1 }
+
+// hexValues holds one more than each digit's value.
+var hexValues = [256]uint8{
+	'0': 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+	'A': 11, 12, 13, 14, 15, 16,
+	'a': 11, 12, 13, 14, 15, 16,
 }

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -71,14 +70,11 @@ func appendSplitAtByte(parts []string, s string, sep byte) []string {
 	return append(parts, s[start:])
 }
 
-// zeroBytes sets the top bit of each byte of w that is zero.
-func zeroBytes(w uint64) uint64 { return ^(w&^highBits + ^uint64(highBits) | w) & highBits }
-
 // AppendSplitFromRight is AppendSplit searching from the end.
 func AppendSplitFromRight(parts []string, s, sep string, limit int) []string {
 	first := len(parts)
 	for ; limit != 0; limit-- {
-		i := strings.LastIndex(s, sep)
+		i := LastIndex(s, sep)
 		if i < 0 {
 			break
 		}
@@ -89,16 +85,11 @@ func AppendSplitFromRight(parts []string, s, sep string, limit int) []string {
 	return parts
 }
 
-// Index is strings.Index with a shorter path for one-byte patterns.
-func Index(s, sub string) int {
-	if len(sub) == 1 {
-		return strings.IndexByte(s, sub[0])
-	}
-	return strings.Index(s, sub)
-}
-
 // AppendFields appends the parts of s between runs of white space.
 func (a Alphabet) AppendFields(parts []string, s string, limit int) []string {
+	if limit < 0 && a != Unicode {
+		return a.appendAllFields(parts, s)
+	}
 	for s = s[a.skipSpaces(s):]; s != ""; s = s[a.skipSpaces(s):] {
 		if limit == 0 {
 			return append(parts, s)
@@ -106,6 +97,33 @@ func (a Alphabet) AppendFields(parts []string, s string, limit int) []string {
 		end, _ := a.indexAny(s, a.spaces(), ucd.IsSpace)
 		parts, s = append(parts, s[:end]), s[end:]
 		limit--
+	}
+	return parts
+}
+
+// appendAllFields finds where fields start and end a word at a time, among characters of one byte.
+func (a Alphabet) appendAllFields(parts []string, s string) []string {
+	start, i := -1, 0 // start is negative between fields
+	for ; i+8 <= len(s); i += 8 {
+		w := word(s[i:])
+		spaces := bytesEqual(w, ' ') | bytesWithin(w, '\t', '\r')
+		if a != Bytes {
+			spaces |= bytesWithin(w, 0x1C, 0x1F)
+		}
+		for edges := spaces ^ (spaces<<8 | uint64(start>>63)&0x80); edges != 0; edges &= edges - 1 {
+			if at := i + bits.TrailingZeros64(edges)/8; start < 0 {
+				start = at
+			} else {
+				parts, start = append(parts, s[start:at]), -1
+			}
+		}
+	}
+	for spaces := a.spaces(); i <= len(s); i++ {
+		if isSpace := i == len(s) || spaces.has(s[i]); !isSpace && start < 0 {
+			start = i
+		} else if isSpace && start >= 0 {
+			parts, start = append(parts, s[start:i]), -1
+		}
 	}
 	return parts
 }
@@ -128,7 +146,7 @@ func (a Alphabet) AppendFieldsFromRight(parts []string, s string, limit int) []s
 // AppendLines appends the lines of s, with or without their line breaks.
 func (a Alphabet) AppendLines(parts []string, s string, keepEnds bool) []string {
 	if !keepEnds && len(s) > 256 && a != Unicode && a.breaksOnlyAtNewlines(s) {
-		return AppendSplit(slices.Grow(parts, strings.Count(s, "\n")+1), strings.TrimSuffix(s, "\n"), "\n", math.MaxInt)
+		return AppendSplit(parts, strings.TrimSuffix(s, "\n"), "\n", -1)
 	}
 	for s != "" {
 		end, size := a.indexAny(s, a.lineBreaks(), ucd.IsLineBreak)
@@ -252,7 +270,7 @@ func (a Alphabet) TrimSpace(s string, sides Sides) string {
 func (a Alphabet) Trim(s, chars string, sides Sides) string {
 	for sides&Left != 0 && s != "" {
 		_, size := a.first(s)
-		if Index(chars, s[:size]) < 0 {
+		if !lists(chars, s[:size]) {
 			break
 		}
 		s = s[size:]
@@ -262,10 +280,23 @@ func (a Alphabet) Trim(s, chars string, sides Sides) string {
 		for a == Unicode && start > 0 && !utf8.RuneStart(s[start]) {
 			start--
 		}
-		if Index(chars, s[start:]) < 0 {
+		if !lists(chars, s[start:]) {
 			break
 		}
 		s = s[:start]
 	}
 	return s
+}
+
+// lists reports whether char is among chars, which are usually too few to be worth a call.
+func lists(chars, char string) bool {
+	if len(char) > 1 || len(chars) > 8 {
+		return Index(chars, char) >= 0
+	}
+	for i := range len(chars) {
+		if chars[i] == char[0] {
+			return true
+		}
+	}
+	return false
 }

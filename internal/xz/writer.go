@@ -12,6 +12,9 @@ import (
 // largestHistory bounds how far back the encoder looks, whatever the stream allows: it needs several bytes for each.
 const largestHistory = 8 << 20
 
+// mostHeld is how much data waits for the stream to end, so that a short one can have an encoder of its own size.
+const mostHeld = 256 << 10
+
 // A Writer encodes one stream.
 type Writer struct {
 	output  *bytes.Buffer
@@ -20,9 +23,10 @@ type Writer struct {
 	chain   []Filter
 	plain   tally
 	stages  pipeline
-	encoder io.WriteCloser // nil until there is data
+	encoder io.WriteCloser // nil while the data is held
 	packed  tally
 	header  []byte // of the one block
+	held    []byte // the data so far, while there is little
 }
 
 // NewWriter starts a stream. Only XZ has a check, which must be supported.
@@ -55,10 +59,10 @@ func (h *headerless) Write(data []byte) (int, error) {
 	return skip + n, err
 }
 
-func (w *Writer) start() (err error) {
+func (w *Writer) start(history int) (err error) {
 	f := w.chain[len(w.chain)-1]
 	options := &lzma.Properties{LC: int(f.LiteralContextBits), LP: int(f.LiteralPositionBits), PB: int(f.PositionBits)}
-	history := min(int(f.DictSize), largestHistory)
+	history = min(int(f.DictSize), history)
 	if f.ID == LZMA1 {
 		w.encoder, err = lzma.WriterConfig{Properties: options, DictCap: history, EOSMarker: true}.NewWriter(&headerless{next: &w.packed})
 	} else {
@@ -70,13 +74,20 @@ func (w *Writer) start() (err error) {
 	}
 	w.stages = newPipeline(w.chain, true, w.encoder)
 	w.plain = tally{next: w.stages, check: newCheck(w.check)}
+	if held := w.held; err == nil {
+		w.held = nil
+		_, err = w.plain.Write(held)
+	}
 	return err
 }
 
 // Write compresses data, though its output may wait for more.
 func (w *Writer) Write(data []byte) (int, error) {
-	if w.encoder == nil {
-		if err := w.start(); err != nil {
+	if w.encoder == nil && len(w.held)+len(data) <= mostHeld {
+		w.held = append(w.held, data...)
+		return len(data), nil
+	} else if w.encoder == nil {
+		if err := w.start(largestHistory); err != nil {
 			return 0, err
 		}
 	}
@@ -86,8 +97,11 @@ func (w *Writer) Write(data []byte) (int, error) {
 // Close ends the stream.
 func (w *Writer) Close() error {
 	var blocks index
-	if w.encoder != nil || w.format != XZ {
-		_, err := w.Write(nil)
+	if w.encoder != nil || len(w.held) > 0 || w.format != XZ {
+		var err error
+		if w.encoder == nil {
+			err = w.start(max(len(w.held), lzma.MinDictCap))
+		}
 		if err == nil {
 			err = w.stages.drain()
 		}

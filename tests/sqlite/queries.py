@@ -79,3 +79,10 @@ with raises(sqlite3.ProgrammingError, "Cannot operate on a closed database."):
 assert sqlite3.complete_statement("SELECT ';'; -- done\n") and not sqlite3.complete_statement("SELECT ';")
 trigger = "CREATE TEMP TRIGGER t AFTER DELETE ON a BEGIN SELECT 1;"
 assert not sqlite3.complete_statement(trigger) and sqlite3.complete_statement(trigger + " END;")
+
+indexes = sqlite3.connect(":memory:")
+indexes.executescript("""create virtual table notes using fts5(body); insert into notes values ('a quick fox'), ('a slow dog');
+                         create virtual table boxes using rtree(id, low, high); insert into boxes values (1, 0, 5), (2, 4, 9)""")
+assert indexes.execute("select body from notes where notes match 'fox'").fetchall() == [("a quick fox",)]
+assert indexes.execute("select id from boxes where low <= 7 and high >= 7").fetchall() == [(2,)]
+indexes.close()

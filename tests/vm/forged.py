@@ -19,6 +19,24 @@ for instructions in [
     [("LOAD_CONST", 0), ("YIELD_VALUE", 0), ("RETURN_VALUE", 0)],
     [("LOAD_CONST", 0), ("LOAD_CONST", 0), ("LIST_APPEND", 1), ("RETURN_VALUE", 0)],
     [("LOAD_CONST", 0), ("MAKE_FUNCTION", 0), ("RETURN_VALUE", 0)],
+    [("PUSH_NULL", 0), ("RETURN_VALUE", 0)],
+    [("PUSH_NULL", 0), ("UNARY_NEGATIVE", 0), ("RETURN_VALUE", 0)],
+    [("PUSH_NULL", 0), ("BUILD_TUPLE", 1), ("RETURN_VALUE", 0)],
 ]:
     with raises(SystemError):
         eval(forge(*instructions))
+
+
+def sometimes_unbound(flag):
+    if flag:
+        x = 1
+    return -x
+
+
+checked = sometimes_unbound.__code__
+sometimes_unbound.__code__ = checked.replace()
+assert sometimes_unbound(True) == -1
+at = checked.co_code[::2].index(opcode.opmap["LOAD_FAST_CHECK"]) * 2
+sometimes_unbound.__code__ = checked.replace(co_code=checked.co_code[:at] + bytes([opcode.opmap["LOAD_FAST"]]) + checked.co_code[at + 1:])
+with raises(SystemError):
+    sometimes_unbound(False)

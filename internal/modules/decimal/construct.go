@@ -25,6 +25,12 @@ func box(cls *object.Type, d decimal.Decimal) object.Value {
 	return n.Value()
 }
 
+func boxShort(cls *object.Type, s decimal.Short) object.Value {
+	n := object.New[number](cls)
+	n.SetShort(s)
+	return n.Value()
+}
+
 // operandOf converts a Decimal or an int.
 func operandOf(v object.Value) (d decimal.Decimal, ok bool) {
 	if n, ok := object.As[number](v, decimalType); ok {
@@ -129,6 +135,13 @@ func digitsText(t *object.Thread, v object.Value) (string, error) {
 func newNumber(t *object.Thread, cls *object.Type, v object.Value, c optionalContext) (object.Value, error) {
 	if cls == decimalType && v.Is(cls) {
 		return v, nil
+	}
+	short, isShort := shortOf(v)
+	if s, ok := v.AsStr(); ok {
+		short, isShort = decimal.ParseShort(s.Text())
+	}
+	if isShort {
+		return boxShort(cls, short), nil
 	}
 	k := c.begin(t)
 	k.Context = decimal.Widest

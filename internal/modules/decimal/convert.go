@@ -195,7 +195,11 @@ func (n *number) checkFinite(target string) error {
 
 func wholeNumber(t *object.Thread, d decimal.Decimal, rounding decimal.Rounding) (object.Value, error) {
 	c := exact(t)
-	n := c.Whole(d, rounding).Coefficient()
+	d = c.Whole(d, rounding)
+	if s, ok := d.Short(); ok && s.Coefficient <= object.MaxSmallInt {
+		return object.SmallInt(int(s.Coefficient) * (1 - 2*bit(d.Negative))), c.Err
+	}
+	n := d.Coefficient()
 	if d.Negative {
 		n = new(big.Int).Neg(n)
 	}
@@ -276,7 +280,8 @@ func (n *number) toFloat(t *object.Thread) (float64, error) {
 		return math.Copysign(libm.NaN(), float64(-bit(n.Negative))), nil
 	}
 	c := exact(t)
-	x, _ := floatfmt.Parse(string(c.Append(nil, n.Decimal, decimal.General, 'e')))
+	var buffer [48]byte
+	x, _ := floatfmt.Parse(string(c.Append(buffer[:0], n.Decimal, decimal.General, 'e')))
 	return x, c.Err
 }
 

@@ -7,6 +7,9 @@ import (
 
 // operate applies an operator in the current context.
 func operate(t *object.Thread, op object.BinaryOp, left, right object.Value) (object.Value, error) {
+	if result := operateShort(t, op, left, right); !result.IsNull() {
+		return result, nil
+	}
 	a, first := operandOf(left)
 	b, second := operandOf(right)
 	if !first || !second {
@@ -33,6 +36,37 @@ func operate(t *object.Thread, op object.BinaryOp, left, right object.Value) (ob
 		return c.divMod(t, operand{a}, operand{b})
 	}
 	return c.power(t, operand{a}, operand{b}, object.None)
+}
+
+// shortOf converts a plain Decimal or an immediate int, if it is short.
+func shortOf(v object.Value) (decimal.Short, bool) {
+	if n := v.SmallInt(); v.IsSmallInt() {
+		return decimal.Short{Coefficient: uint64(max(n, -n)), Negative: n < 0}, true
+	} else if v.Is(decimalType) {
+		return object.Cast[number](v).Short()
+	}
+	return decimal.Short{}, false
+}
+
+// operateShort returns Null unless the result is short and exact.
+func operateShort(t *object.Thread, op object.BinaryOp, left, right object.Value) object.Value {
+	a, first := shortOf(left)
+	b, second := shortOf(right)
+	exact := false
+	switch {
+	case !first || !second:
+	case op == object.Add || op == object.Subtract:
+		b.Negative = b.Negative != (op == object.Subtract)
+		a, exact = a.Add(b)
+	case op == object.Multiply:
+		a, exact = a.Multiply(b)
+	}
+	if exact {
+		if c, err := current(t); err == nil && c.Holds(a) {
+			return boxShort(decimalType, a)
+		}
+	}
+	return object.Null
 }
 
 //py:operator Decimal.__add__
@@ -113,28 +147,42 @@ func (c *context) divMod(t *object.Thread, a, b operand) (object.Value, error) {
 	return object.NewPair(box(decimalType, quotient), box(decimalType, rest)).Value(), k.err()
 }
 
-func (n *number) apply(t *object.Thread, f unaryOperation) (object.Value, error) {
+// withSign is the unary operators, which round. A NaN keeps its sign.
+func (n *number) withSign(t *object.Thread, negative bool) (object.Value, error) {
 	c, err := current(t)
 	if err != nil {
 		return object.Null, err
 	}
-	k := c.begin(t)
-	return k.result(f(&k.Calculation, n.Decimal))
+	if s, ok := n.Short(); ok && s.Coefficient != 0 && c.Holds(s) {
+		s.Negative = negative
+		return boxShort(decimalType, s), nil
+	}
+	k, d := c.begin(t), n.Decimal
+	if !d.IsNaN() {
+		d.Negative = negative
+	}
+	return k.result(k.Plus(d))
 }
 
 //py:slot Decimal.__neg__
 func (n *number) negate(t *object.Thread) (object.Value, error) {
-	return n.apply(t, (*calculation).Minus)
+	return n.withSign(t, !n.Negative)
 }
 
 //py:slot Decimal.__pos__
-func (n *number) plus(t *object.Thread) (object.Value, error) { return n.apply(t, (*calculation).Plus) }
+func (n *number) plus(t *object.Thread) (object.Value, error) { return n.withSign(t, n.Negative) }
 
 //py:slot Decimal.__abs__
-func (n *number) abs(t *object.Thread) (object.Value, error) { return n.apply(t, (*calculation).Abs) }
+func (n *number) abs(t *object.Thread) (object.Value, error) { return n.withSign(t, false) }
 
 //py:slot Decimal.Compare
 func (n *number) compare(t *object.Thread, other object.Value, op object.CompareOp) (object.Value, error) {
+	a, first := n.Short()
+	if b, second := shortOf(other); first && second {
+		if order, ok := a.Order(b); ok {
+			return object.Bool(op.Holds(order)), nil
+		}
+	}
 	c, err := current(t)
 	if err != nil {
 		return object.Null, err

@@ -63,16 +63,12 @@ func newEncoder(cls *object.Type, markers, fallback, quoter, indent object.Value
 
 //py:slot Encoder.__call__(obj, _current_indent_level)
 func (e *encoder) encode(t *object.Thread, v object.Value, level int) (*object.Tuple, error) {
-	space := workspaces.OfThread(t)
-	w := writer{encoder: e, t: t, level: max(level, 0)}
-	w.out, w.open = space.take()
-	var result *object.Tuple
-	err := w.value(v)
-	if err == nil {
-		result = object.NewTuple(object.CopyStr(w.out).Value())
+	w := writer{encoder: e, t: t, level: max(level, 0), out: object.ScratchBytes.Take(t), open: object.ScratchValues.Take(t)}
+	if err := w.value(v); err != nil {
+		return nil, err
 	}
-	space.putBack(w.out, w.open)
-	return result, err
+	object.ScratchValues.PutBack(t, w.open)
+	return object.NewTuple(t.FinishStr(w.out).Value()), nil
 }
 
 // A writer builds one document.
@@ -92,6 +88,8 @@ const maxSearchedDepth = 32
 func (w *writer) write(s string) {
 	if len(s) == 1 {
 		w.out = append(w.out, s[0])
+	} else if len(s) == 2 {
+		w.out = append(w.out, s[0], s[1])
 	} else {
 		w.out = append(w.out, s...)
 	}

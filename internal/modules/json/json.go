@@ -9,33 +9,6 @@ import (
 	"github.com/krait/krait/internal/text/jsontext"
 )
 
-// A workspace is the memory that a thread reuses from one document to the next.
-// Hooks can re-enter the module, so each use takes what it needs and puts it back.
-type workspace struct {
-	text  []byte
-	items []object.Value
-	keys  keyCache
-}
-
-var workspaces = object.NewState[workspace]()
-
-// maxKeptBytes bounds each buffer that a workspace keeps.
-const maxKeptBytes = 1 << 20
-
-func (w *workspace) take() (text []byte, items []object.Value) {
-	text, items, w.text, w.items = w.text, w.items, nil, nil
-	return text, items
-}
-
-func (w *workspace) putBack(text []byte, items []object.Value) {
-	if cap(text) <= maxKeptBytes {
-		w.text = text[:0]
-	}
-	if clear(items); cap(items)*object.WordSize <= maxKeptBytes {
-		w.items = items[:0]
-	}
-}
-
 // setup provides the scanner and encoder behind the json module.
 //
 //py:module _json
@@ -70,8 +43,7 @@ func quoteAs(t *object.Thread, v object.Value, asciiOnly bool) (*object.Str, err
 	if err != nil {
 		return nil, err
 	}
-	var scratch [128]byte
-	return object.CopyStr(jsontext.AppendString(scratch[:0], s.Text(), asciiOnly)), nil
+	return t.FinishStr(jsontext.AppendString(object.ScratchBytes.Take(t), s.Text(), asciiOnly)), nil
 }
 
 // scanString returns the value of the JSON string that starts at end, just after

@@ -55,11 +55,9 @@ func (s *scanner) scan(t *object.Thread, v object.Value, start int) (*object.Tup
 	case start >= doc.Len():
 		return nil, object.NewError(object.StopIteration, object.Int(start))
 	}
-	w := workspaces.OfThread(t)
-	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), keys: &w.keys}
-	r.scratch, r.pending = w.take()
+	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), keys: keyCaches.OfThread(t), pending: object.ScratchValues.Take(t)}
 	value, end, err := r.value(doc.Offset(start))
-	w.putBack(r.scratch, r.pending)
+	object.ScratchValues.PutBack(t, r.pending)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +67,8 @@ func (s *scanner) scan(t *object.Thread, v object.Value, start int) (*object.Tup
 // A keyCache keeps the last two keys with each hash, so that the keys which
 // documents repeat are neither allocated nor stored again.
 type keyCache [256][2]*object.Str
+
+var keyCaches = object.NewState[keyCache]()
 
 const maxCachedKey = 64
 
@@ -91,7 +91,6 @@ type reader struct {
 	source  *object.Str
 	doc     string
 	keys    *keyCache
-	scratch []byte
 	pending []object.Value // the items of the open arrays and objects, which are made at their final size
 }
 
@@ -188,11 +187,11 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 		}
 		return r.t.CopyText(r.doc[i:end], length), end + 1, nil
 	}
-	var err *jsontext.Error
-	if r.scratch, end, err = jsontext.AppendUnquoted(r.scratch[:0], r.doc, i, r.strict); err != nil {
+	unquoted, end, err := jsontext.AppendUnquoted(object.ScratchBytes.Take(r.t), r.doc, i, r.strict)
+	if err != nil {
 		return nil, 0, r.syntaxError(err.Message, err.Offset)
 	}
-	return r.t.CopyStr(r.scratch), end, nil
+	return r.t.FinishStr(unquoted), end, nil
 }
 
 // key reads a key and the colon after it, up to the value.

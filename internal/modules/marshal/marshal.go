@@ -66,6 +66,11 @@ func Load(t *object.Thread, data []byte) (object.Value, error) {
 	return (&reader{t: t, data: data, allowCode: true}).load()
 }
 
+// LoadOwn is Load for what Krait's compiler made, whose code needs fewer checks.
+func LoadOwn(t *object.Thread, data []byte) (object.Value, error) {
+	return (&reader{t: t, data: data, allowCode: true, ownCode: true}).load()
+}
+
 // Dump writes a value in the latest version of the format.
 func Dump(t *object.Thread, v object.Value) ([]byte, error) { return dumps(t, v, latestVersion, true) }
 

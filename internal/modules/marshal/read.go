@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -22,6 +21,7 @@ type reader struct {
 	at        int
 	file      object.Value
 	allowCode bool
+	ownCode   bool // it comes from this compiler
 
 	refs   []object.Value
 	depth  int
@@ -274,7 +274,7 @@ func (r *reader) str(data []byte, latin1, intern bool) object.Value {
 	case isASCII && r.inCode > 0: // the code keeps the data alive anyway
 		return object.NewASCII(s).Value()
 	}
-	return object.StrValue(strings.Clone(s))
+	return r.t.CopyStr(text.BytesOf(s)).Value()
 }
 
 // expect checks that n values can follow, before room is made for them.
@@ -308,9 +308,9 @@ func (r *reader) tuple(n, place int) object.Value {
 	return tuple.Value()
 }
 
-// each reads the size and the items of a collection.
-func (r *reader) each(kind string, add func(t *object.Thread, item object.Value) error) {
-	for n := r.size(kind); n > 0 && r.err == nil; n-- {
+// each reads the n items of a collection.
+func (r *reader) each(kind string, n int, add func(t *object.Thread, item object.Value) error) {
+	for ; n > 0 && r.err == nil; n-- {
 		if item := r.required(kind); r.err == nil {
 			r.fail(add(r.t, item))
 		}
@@ -318,9 +318,10 @@ func (r *reader) each(kind string, add func(t *object.Thread, item object.Value)
 }
 
 func (r *reader) list(place int) object.Value {
-	list := object.NewList()
+	n := r.size("list")
+	list := object.NewListWithRoom(min(n, 15))
 	r.remember(place, list.Value())
-	r.each("list", list.Append)
+	r.each("list", n, list.Append)
 	return list.Value()
 }
 
@@ -330,7 +331,7 @@ func (r *reader) set(cls *object.Type, place int) object.Value {
 		return r.fail(err)
 	}
 	r.remember(place, set.Value())
-	r.each("set", set.Add)
+	r.each("set", r.size("set"), set.Add)
 	return set.Value()
 }
 
@@ -375,6 +376,7 @@ func (r *reader) code() object.Value {
 	}
 	r.inCode++
 	code := object.New[object.Code](object.CodeType)
+	code.Foreign = !r.ownCode
 	code.ArgCount, code.PosOnlyArgCount, code.KwOnlyArgCount = r.int32(), r.int32(), r.int32()
 	code.StackSize, code.Flags = r.int32(), bytecode.Flags(r.int32())
 	code.Instructions = r.table()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/collection"
 )
 
 // writer encodes values. Only at the end does it know which ones occur twice, so it notes where
@@ -19,8 +20,8 @@ type writer struct {
 	allowCode bool
 
 	out   []byte
-	seen  map[object.Value]int // the offset of each value's tag
-	open  []object.Value       // unfinished values that the reader cannot refer to
+	seen  collection.Identities // the offset of each value's tag
+	open  []object.Value        // unfinished values that the reader cannot refer to
 	refs  []reference
 	depth int
 	err   error
@@ -28,25 +29,27 @@ type writer struct {
 
 type reference struct{ at, target int }
 
+var scratchReferences = object.NewScratch[reference]()
+
 func (w *writer) dump(v object.Value) ([]byte, error) {
-	if w.version >= referenceVersion {
-		w.seen = map[object.Value]int{}
-	}
-	if w.value(v); w.err != nil {
+	w.out, w.refs = object.ScratchBytes.Take(w.t), scratchReferences.Take(w.t)
+	w.value(v)
+	if w.seen.Clear(w.t); w.err != nil {
 		return nil, w.err
 	}
-	targets := make([]int, len(w.refs))
-	for i, ref := range w.refs {
-		targets[i] = ref.target
+	var targets []int
+	for _, ref := range w.refs {
+		if w.out[ref.target]&tagRemembered == 0 {
+			w.out[ref.target], targets = w.out[ref.target]|tagRemembered, append(targets, ref.target)
+		}
 	}
 	slices.Sort(targets)
-	targets = slices.Compact(targets)
 	for _, ref := range w.refs {
 		place, _ := slices.BinarySearch(targets, ref.target)
-		w.out[ref.target] |= tagRemembered
 		binary.LittleEndian.PutUint32(w.out[ref.at:], uint32(place))
 	}
-	return w.out, nil
+	scratchReferences.PutBack(w.t, w.refs)
+	return w.t.FinishBytes(w.out).Data(), nil
 }
 
 func (w *writer) fail(err error) {
@@ -129,12 +132,12 @@ func (w *writer) simple(v object.Value) bool {
 
 // repeated writes a reference if the value has appeared before.
 func (w *writer) repeated(v object.Value) bool {
-	if w.seen == nil {
+	if w.version < referenceVersion {
 		return false
 	}
-	target, ok := w.seen[v]
+	target, ok := w.seen.Get(v)
 	if !ok {
-		w.seen[v] = len(w.out)
+		w.seen.Put(w.t, v, len(w.out))
 		return false
 	}
 	if slices.Contains(w.open, v) {

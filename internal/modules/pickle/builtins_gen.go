@@ -159,7 +159,7 @@ func pyPicklerClearMemo(t *object.Thread, args []object.Value, kw *object.Tuple)
 		return object.Null, pyPicklerClearMemoParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	receiver.clearMemo()
+	receiver.clearMemo(t)
 	t.Unlock()
 	return object.None, nil
 }
@@ -347,7 +347,7 @@ func pyPickleDumps(t *object.Thread, args []object.Value, kw *object.Tuple) (obj
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPickleDumpsParameters = object.Parameters{Function: "dumps", Qualified: "_pickle.dumps", Names: []string{"obj", "protocol", "fix_imports", "buffer_callback"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

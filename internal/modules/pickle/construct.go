@@ -19,6 +19,9 @@ func (u *unpickler) build(state, instance object.Value) {
 	}
 	if attributes := u.stateDict(state, "state"); attributes != nil {
 		namespace := u.attr(instance, "__dict__")
+		if namespace.Is(object.DictType) {
+			object.Cast[object.Dict](namespace).Expect(u.t, attributes.Len())
+		}
 		for name, value := range attributes.All {
 			if name.Is(object.StrType) {
 				name = object.Cast[object.Str](name).Interned().Value()
@@ -64,7 +67,7 @@ func (u *unpickler) construct(op byte) object.Value {
 		return u.call(parts[0], args.Items()...)
 	case opNewObject:
 		parts := u.popMany(2)
-		return u.newObject("NEWOBJ", parts[0], parts[1], object.NewDict().Value())
+		return u.newObject("NEWOBJ", parts[0], parts[1], object.Null)
 	case opNewObjectEx:
 		parts := u.popMany(3)
 		return u.newObject("NEWOBJ_EX", parts[0], parts[1], parts[2])
@@ -130,7 +133,7 @@ func (u *unpickler) newObject(opcode string, cls, args, keywords object.Value) o
 		u.fail(unpicklingError, "%s class argument must be a type, not %s", opcode, cls.TypeName())
 	case args.Kind() != object.KindTuple:
 		u.fail(unpicklingError, "%s args argument must be a tuple, not %s", opcode, args.TypeName())
-	case keywords.Kind() != object.KindDict:
+	case !keywords.IsNull() && keywords.Kind() != object.KindDict:
 		u.fail(unpicklingError, "%s kwargs argument must be a dict, not %s", opcode, keywords.TypeName())
 	}
 	create := u.attr(cls, "__new__")

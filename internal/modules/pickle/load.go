@@ -1,6 +1,7 @@
 package pickle
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -18,6 +19,7 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 		return object.Null, err
 	}
 	const typicalSize = 64 // of what an opcode makes
+	u.stack = object.ScratchValues.Take(t)
 	for u.protocol = 0; u.check(t.Poll()) && u.check(t.Reserve(typicalSize)); {
 		if len(u.data) == 0 && !u.fill(1) {
 			u.fail(object.EOFError, "Ran out of input")
@@ -26,6 +28,8 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 		op := u.data[0]
 		if u.data = u.data[1:]; op == opStop {
 			break
+		} else if u.executeUsual(op) {
+			continue
 		}
 		if v := u.scalar(op); !v.IsNull() {
 			u.push(v)
@@ -35,8 +39,37 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 	}
 	result := u.pop()
 	u.settle()
-	u.stack, u.marks, u.floor = nil, nil, 0
+	object.ScratchValues.PutBack(t, u.stack[:max(u.highest, len(u.stack))])
+	u.stack, u.marks, u.floor, u.highest = nil, nil, 0, 0
 	return result, u.end()
+}
+
+// executeUsual is a short cut for the commonest opcodes, when their arguments are at hand and nothing is amiss.
+func (u *unpickler) executeUsual(op byte) bool {
+	var v object.Value
+	size := 1
+	switch data := u.data; {
+	case op == opMemoize && len(u.stack) > u.floor && u.memo.sparse == nil:
+		u.memo.dense = append(u.memo.dense, u.stack[len(u.stack)-1])
+		return true
+	case len(data) < 8:
+		return false
+	case op == opShortBinUnicode && int(data[0]) < len(data) && text.IsASCII(text.View(data[1:][:data[0]])):
+		size += int(data[0])
+		v = u.t.CopyText(text.View(data[1:size]), size-1).Value()
+	case op == opBinGet && int(data[0]) < len(u.memo.dense):
+		v = u.memo.dense[data[0]]
+	case op == opBinInt1:
+		v = object.SmallInt(int(data[0]))
+	case op == opBinInt:
+		v, size = object.SmallInt(int(int32(binary.LittleEndian.Uint32(data)))), 4
+	case op == opBinFloat:
+		v, size = object.Float(math.Float64frombits(binary.BigEndian.Uint64(data))), 8
+	default:
+		return false
+	}
+	u.data, u.stack = u.data[size:], append(u.stack, v)
+	return true
 }
 
 // scalar returns the object for an opcode that uses only its argument, or Null for any other.
@@ -274,7 +307,10 @@ func (u *unpickler) setItems(items []object.Value, mapping object.Value) {
 		u.fail(unpicklingError, "odd number of items for SETITEMS")
 	}
 	if mapping.Is(object.DictType) {
-		object.Cast[object.Dict](mapping).Expect(u.t, len(items)/2)
+		d := object.Cast[object.Dict](mapping)
+		for d.Expect(u.t, len(items)/2); len(items) > 0 && u.err == nil; items = items[2:] {
+			u.err = d.Set(u.t, items[0], items[1])
+		}
 	}
 	for ; len(items) > 0 && u.err == nil; items = items[2:] {
 		u.err = u.t.SetItem(mapping, items[0], items[1])

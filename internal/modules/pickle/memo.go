@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/collection"
 )
 
 // A memoProxy shows the memo of a pickler or an unpickler, whichever is its owner.
@@ -33,7 +34,7 @@ func (u *unpickler) memoProxy() *memoProxy { return newMemoProxy(unpicklerMemoTy
 // clearMemo forgets the objects that have been written, so that the next pickle stands alone.
 //
 //py:method Pickler.clear_memo()
-func (p *pickler) clearMemo() { p.memo = savedMemo{} }
+func (p *pickler) clearMemo(t *object.Thread) { p.memo.Clear(t) }
 
 //py:method PicklerMemoProxy.clear()
 //py:method UnpicklerMemoProxy.clear()
@@ -49,10 +50,8 @@ func (proxy *memoProxy) copy(t *object.Thread) (*object.Dict, error) {
 	var pairs []object.Value
 	if p, ok := object.As[pickler](proxy.owner, picklerType); ok {
 		t.Lock(&p.Lock)
-		for _, e := range p.memo.entries {
-			if !e.object.IsNull() {
-				pairs = append(pairs, object.Uint64(e.object.Bits()), object.NewPair(object.Int(e.index), e.object).Value())
-			}
+		for v, index := range p.memo.All {
+			pairs = append(pairs, object.Uint64(v.Bits()), object.NewPair(object.Int(index), v).Value())
 		}
 	} else {
 		u := object.Cast[unpickler](proxy.owner)
@@ -97,7 +96,7 @@ func (p *pickler) setMemo(t *object.Thread, v object.Value) error {
 	if err != nil {
 		return err
 	}
-	var memo savedMemo
+	var memo collection.Identities
 	for _, entry := range d.All {
 		pair, ok := entry.AsTuple()
 		if !ok || pair.Len() != 2 {
@@ -107,7 +106,7 @@ func (p *pickler) setMemo(t *object.Thread, v object.Value) error {
 		if err != nil {
 			return err
 		}
-		memo.put(pair.At(1), index)
+		memo.Put(t, pair.At(1), index)
 	}
 	p.memo = memo
 	return nil
@@ -131,51 +130,6 @@ func (u *unpickler) setMemo(t *object.Thread, v object.Value) error {
 	}
 	u.memo = memo
 	return nil
-}
-
-// A savedMemo numbers objects by identity. With Go's map in its place, a dump takes twice as long.
-type savedMemo struct {
-	entries []savedEntry // open-addressed, and at most half full
-	size    int
-}
-
-type savedEntry struct {
-	object object.Value
-	index  int
-}
-
-// entry returns where v is, or would go. Neighbours in memory stay neighbours here, which is kind to the cache.
-func (m *savedMemo) entry(v object.Value) *savedEntry {
-	mask := uint64(len(m.entries) - 1)
-	for i, step := v.Bits()>>4, v.Bits()*0x9E3779B97F4A7C15>>32|1; ; i += step {
-		if e := &m.entries[i&mask]; e.object == v || e.object.IsNull() {
-			return e
-		}
-	}
-}
-
-func (m *savedMemo) get(v object.Value) (index int, known bool) {
-	if m.size == 0 {
-		return 0, false
-	}
-	e := m.entry(v)
-	return e.index, e.object == v
-}
-
-func (m *savedMemo) put(v object.Value, index int) {
-	if old := m.entries; 2*m.size >= len(old) {
-		m.entries = make([]savedEntry, max(16, 4*len(old)))
-		for _, e := range old {
-			if !e.object.IsNull() {
-				*m.entry(e.object) = e
-			}
-		}
-	}
-	e := m.entry(v)
-	if e.object.IsNull() {
-		m.size++
-	}
-	*e = savedEntry{v, index}
 }
 
 // A loadedMemo numbers objects. Picklers count from zero, but a pickle may use any index.

@@ -32,19 +32,23 @@ func dump(t *object.Thread, v, file, protocol object.Value, fixImports bool, buf
 	if err := p.init(t, file, protocol, fixImports, bufferCallback); err != nil {
 		return err
 	}
+	defer p.memo.Clear(t)
 	return p.run(t, v)
 }
 
 // dumps returns the pickle of obj.
 //
 //py:function _pickle.dumps(obj, protocol=None, *, fix_imports=True, buffer_callback=None)
-func dumps(t *object.Thread, v, protocol object.Value, fixImports bool, bufferCallback object.Value) ([]byte, error) {
+func dumps(t *object.Thread, v, protocol object.Value, fixImports bool, bufferCallback object.Value) (*object.Bytes, error) {
 	p := object.New[pickler](picklerType)
 	if err := p.configure(t, protocol, fixImports, bufferCallback); err != nil {
 		return nil, err
 	}
-	err := p.run(t, v)
-	return p.out, err
+	defer p.memo.Clear(t)
+	if err := p.run(t, v); err != nil {
+		return nil, err
+	}
+	return t.FinishBytes(p.out), nil
 }
 
 // load reads one pickle from a binary file. It runs whatever the pickle says, so trust its source.
@@ -66,8 +70,11 @@ func loads(t *object.Thread, data []byte, fixImports bool, encoding, errors stri
 	if err := u.configure(t, fixImports, encoding, errors, buffers); err != nil {
 		return object.Null, err
 	}
-	u.data = data
-	return u.run(t)
+	u.data, u.memo.dense = data, object.ScratchValues.Take(t)
+	result, err := u.run(t)
+	object.ScratchValues.PutBack(t, u.memo.dense)
+	u.memo.dense = nil
+	return result, err
 }
 
 // A session is the state of one dump or load. After an error its operations do nothing, and return None.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/types/collection"
 	"github.com/krait/krait/internal/types/exctype"
 )
 
@@ -19,7 +20,7 @@ type pickler struct {
 	protocol              int
 	fixImports            bool
 	binary, fast          int32 // Python sees these
-	memo                  savedMemo
+	memo                  collection.Identities
 
 	persistentID, reducerOverride, dispatchTable object.Value // looked up for each dump; Null if there is none
 
@@ -70,7 +71,7 @@ func (p *pickler) configure(t *object.Thread, requested object.Value, fixImports
 		return err
 	}
 	p.protocol, p.fixImports, p.bufferCallback = protocol, fixImports && protocol < 3, bufferCallback
-	p.binary, p.fast, p.memo = int32(min(protocol, 1)), 0, savedMemo{}
+	p.binary, p.fast, p.memo = int32(min(protocol, 1)), 0, collection.Identities{}
 	return p.end()
 }
 
@@ -116,9 +117,11 @@ func (p *pickler) run(t *object.Thread, v object.Value) error {
 	if err := p.begin(t, p.Value()); err != nil {
 		return err
 	}
-	p.persistentID, p.reducerOverride = p.hook(p.Value(), "persistent_id"), p.hook(p.Value(), "reducer_override")
-	p.dispatchTable = p.optionalAttr(p.Value(), object.Intern("dispatch_table"))
-	if p.out, p.frameStart = make([]byte, 0, 128), noFrame; p.protocol >= 2 {
+	if p.dispatchTable = object.Null; p.Type() != picklerType || p.Value().ExistingDict() != nil {
+		p.persistentID, p.reducerOverride = p.hook(p.Value(), "persistent_id"), p.hook(p.Value(), "reducer_override")
+		p.dispatchTable = p.optionalAttr(p.Value(), object.Intern("dispatch_table"))
+	}
+	if p.out, p.frameStart = object.ScratchBytes.Take(t), noFrame; p.protocol >= 2 {
 		p.emit(opProtocol, byte(p.protocol))
 	}
 	p.openFrame()
@@ -162,19 +165,23 @@ func (p *pickler) closeFrame() {
 
 func (p *pickler) flush() {
 	if !p.write.IsNull() && len(p.out) > 0 {
-		data := object.NewBytes(p.out)
-		p.out = nil
+		data := p.t.FinishBytes(p.out)
+		p.out = object.ScratchBytes.Take(p.t)
 		p.call(p.write, data.Value())
 	}
 }
 
 // betweenObjects ends a frame that has grown long enough.
 func (p *pickler) betweenObjects() {
-	if p.frameStart != noFrame && len(p.out)-p.frameStart-frameHeaderSize >= frameTarget {
-		p.closeFrame()
-		p.flush()
-		p.openFrame()
+	if len(p.out)-p.frameStart-frameHeaderSize >= frameTarget && p.frameStart != noFrame {
+		p.nextFrame()
 	}
+}
+
+func (p *pickler) nextFrame() {
+	p.closeFrame()
+	p.flush()
+	p.openFrame()
 }
 
 // A sized holds the opcodes for data whose length takes 1, 4 and 8 bytes. Zero means that there is none.
@@ -234,8 +241,8 @@ func (p *pickler) remember(v object.Value) {
 	if p.fast != 0 {
 		return
 	}
-	index := p.memo.size
-	if p.memo.put(v, index); p.protocol >= 4 {
+	index := p.memo.Len()
+	if p.memo.Put(p.t, v, index); p.protocol >= 4 {
 		p.emit(opMemoize)
 	} else {
 		p.emitIndex(index, opPut, opBinPut, opLongBinPut)
@@ -244,7 +251,7 @@ func (p *pickler) remember(v object.Value) {
 
 // recall refers to v if it has been written, after some opcodes that discard what stands in for it.
 func (p *pickler) recall(v object.Value, discard ...byte) bool {
-	index, known := p.memo.get(v)
+	index, known := p.memo.Get(v)
 	if known {
 		p.emit(discard...)
 		p.emitIndex(index, opGet, opBinGet, opLongBinGet)

@@ -12,8 +12,22 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/codec"
-	"github.com/krait/krait/internal/types/dicttype"
 )
+
+// isPlain reports whether an immediate number can be written with no checks: a batch of them is short.
+func (p *pickler) isPlain() bool { return p.persistentID.IsNull() && p.binary != 0 }
+
+func (p *pickler) saveImmediate(v object.Value) {
+	if p.betweenObjects(); v.IsSmallInt() {
+		p.saveInt(v)
+	} else {
+		p.saveBinaryFloat(v.SmallFloat())
+	}
+}
+
+func (p *pickler) saveBinaryFloat(x float64) {
+	p.out = binary.BigEndian.AppendUint64(append(p.out, opBinFloat), math.Float64bits(x))
+}
 
 func (p *pickler) save(v object.Value) {
 	if !p.persistentID.IsNull() {
@@ -49,7 +63,7 @@ func (p *pickler) saveObject(v object.Value) {
 	case v.IsBool():
 		p.saveBool(v.IsTrue())
 	case v.IsExactFloat() && p.binary != 0:
-		p.out = binary.BigEndian.AppendUint64(append(p.out, opBinFloat), math.Float64bits(v.Float()))
+		p.saveBinaryFloat(v.Float())
 	case v.IsExactFloat():
 		p.emitLine(opFloat, floatfmt.Repr(v.Float()))
 	case p.recall(v):
@@ -107,6 +121,8 @@ func twosComplement(v object.Value) []byte {
 
 func (p *pickler) saveStr(s string) {
 	switch {
+	case p.protocol >= 4 && len(s) <= math.MaxUint8:
+		p.out = append(append(p.out, opShortBinUnicode, byte(len(s))), s...)
 	case p.protocol >= 4:
 		p.emitSized(sized{opShortBinUnicode, opBinUnicode, opBinUnicode8}, s)
 	case p.binary != 0:
@@ -137,7 +153,7 @@ func (p *pickler) saveCompound(v object.Value) {
 	case object.DictType:
 		p.saveEmpty(v, opEmptyDict, opDict)
 		if object.Cast[object.Dict](v).Len() > 0 {
-			p.saveItems(v, dicttype.NewView(dicttype.ItemsType, object.Cast[object.Dict](v)).Value(), dictOps)
+			p.saveItems(v, v, dictOps)
 		}
 	case object.ListType:
 		p.saveEmpty(v, opEmptyList, opList)
@@ -245,7 +261,7 @@ func (p *pickler) saveTuple(tuple *object.Tuple) {
 	for i, item := range tuple.Items() {
 		p.saveIndexed(item, v, i)
 	}
-	switch _, recursive := p.memo.get(v); {
+	switch _, recursive := p.memo.Get(v); {
 	case !recursive:
 		if p.emit(op); n > 0 {
 			p.remember(v)
@@ -291,10 +307,29 @@ var (
 // An entry is an item of a list or a set, or a key with its value. The item is Null at the end.
 type entry struct{ item, value object.Value }
 
-func (p *pickler) nextEntry(iterator object.Value, ops itemOps) (e entry) {
-	if p.err != nil {
-		return e
+// A source yields the entries of a plain list or dict, or of an iterator.
+type source struct {
+	object         object.Value
+	position, size int
+}
+
+func (p *pickler) nextEntry(from *source, ops itemOps) (e entry) {
+	switch v := from.object; {
+	case p.err != nil:
+	case v.Is(object.ListType):
+		e.item = object.Cast[object.List](v).Get(p.t, from.position)
+		from.position++
+	case !v.Is(object.DictType):
+		return p.nextYielded(v, ops)
+	case object.Cast[object.Dict](v).Len() != from.size:
+		p.fail(object.RuntimeError, "dictionary changed size during iteration")
+	default:
+		e.item, e.value, from.position = object.Cast[object.Dict](v).Next(from.position)
 	}
+	return e
+}
+
+func (p *pickler) nextYielded(iterator object.Value, ops itemOps) (e entry) {
 	if nextPair := iterator.Type().Slots.NextPair; ops == dictOps && nextPair != nil {
 		e.item, e.value, p.err = nextPair(p.t, iterator)
 	} else {
@@ -312,9 +347,14 @@ func (p *pickler) nextEntry(iterator object.Value, ops itemOps) (e entry) {
 
 // saveItems fills owner, in batches, with the items of an iterable.
 func (p *pickler) saveItems(owner, iterable object.Value, ops itemOps) {
-	iterator := p.result(p.t.Iter(iterable))
-	for e, index := p.nextEntry(iterator, ops), 0; !e.item.IsNull() && p.err == nil; {
-		following := p.nextEntry(iterator, ops)
+	from := &source{object: iterable}
+	if iterable.Is(object.DictType) {
+		from.size = object.Cast[object.Dict](iterable).Len()
+	} else if !iterable.Is(object.ListType) {
+		from.object = p.result(p.t.Iter(iterable))
+	}
+	for e, index := p.nextEntry(from, ops), 0; !e.item.IsNull() && p.err == nil; {
+		following := p.nextEntry(from, ops)
 		op, size := ops.one, 1
 		if op == 0 || p.binary != 0 && !following.item.IsNull() {
 			p.emit(opMark)
@@ -322,8 +362,12 @@ func (p *pickler) saveItems(owner, iterable object.Value, ops itemOps) {
 		}
 		p.saveEntry(e, owner, ops, index)
 		for e, index = following, index+1; size > 1 && !e.item.IsNull(); size, index = size-1, index+1 {
-			p.saveEntry(e, owner, ops, index)
-			e = p.nextEntry(iterator, ops)
+			if e.value.IsNull() && !e.item.IsPointer() && p.isPlain() {
+				p.saveImmediate(e.item)
+			} else {
+				p.saveEntry(e, owner, ops, index)
+			}
+			e = p.nextEntry(from, ops)
 		}
 		p.emit(op)
 	}

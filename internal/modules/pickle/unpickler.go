@@ -24,6 +24,7 @@ type unpickler struct {
 
 	protocol int
 	stack    []object.Value
+	highest  int   // the most items that the stack has held
 	marks    []int // the floors to return to
 	floor    int   // the last mark, below which nothing may be popped
 }
@@ -219,7 +220,7 @@ func (u *unpickler) popMany(n int) []object.Value {
 		return []object.Value{object.None, object.None, object.None}[:n]
 	}
 	items := u.stack[len(u.stack)-n:]
-	u.stack = u.stack[:len(u.stack)-n]
+	u.stack, u.highest = u.stack[:len(u.stack)-n], max(u.highest, len(u.stack))
 	return items
 }
 

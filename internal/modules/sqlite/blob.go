@@ -2,10 +2,12 @@ package sqlite
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 
 	"github.com/ncruces/go-sqlite3"
+
 	"github.com/krait/krait/internal/object"
 )
 
@@ -51,7 +53,10 @@ func (b *blob) release(s *session) error {
 		return nil
 	}
 	s.blobs = slices.Delete(s.blobs, i, i+1)
-	return b.handle.Close()
+	if err := b.handle.Close(); !errors.Is(err, sqlite3.READONLY) { // that one, a write has reported
+		return err
+	}
+	return nil
 }
 
 // close ends the access to the BLOB.

@@ -358,9 +358,12 @@ func (cur *cursor) column(t *object.Thread, st *statement, i int) (object.Value,
 	case kind == sqlite3.FLOAT:
 		return object.Float(st.ColumnFloat(i)), nil
 	}
-	data, factory := st.ColumnRawBlob(i), cur.connection.textFactory
+	var data []byte
+	factory := cur.connection.textFactory
 	if kind == sqlite3.TEXT {
 		data = st.ColumnRawText(i) // the database may hold UTF-16
+	} else {
+		data = st.ColumnRawBlob(i)
 	}
 	switch err := t.Reserve(len(data)); {
 	case err != nil:
@@ -373,7 +376,7 @@ func (cur *cursor) column(t *object.Thread, st *statement, i int) (object.Value,
 		return object.Null, operationalError.Errorf("Could not decode to UTF-8 column %s with text %s",
 			text.Quote(strings.ToValidUTF8(st.ColumnName(i), "?")), text.Quote(strings.ToValidUTF8(string(data[:min(len(data), 200)]), "\uFFFD")))
 	}
-	return object.CopyStr(data).Value(), nil
+	return t.CopyStr(data).Value(), nil
 }
 
 // fetchOne returns the next row, or None.

@@ -14,6 +14,8 @@ import (
 	"weak"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
 )
@@ -92,7 +94,7 @@ func (s *session) configure() error {
 			return err
 		}
 	}
-	err := cmp.Or(s.db.Exec("PRAGMA recursive_triggers=OFF"), s.db.BusyHandler(s.waitForLock))
+	err := cmp.Or(s.db.Exec("PRAGMA recursive_triggers=OFF"), s.db.BusyHandler(s.waitForLock), fts5.Register(s.db), rtree.Register(s.db))
 	s.db.SetInterrupt(checkpoint{context.Background(), s})
 	return err
 }

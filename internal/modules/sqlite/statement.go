@@ -15,7 +15,8 @@ import (
 type statement struct {
 	*sqlite3.Stmt
 	sql      string
-	modifies bool // it is an INSERT, UPDATE, DELETE or REPLACE
+	modifies bool     // it is an INSERT, UPDATE, DELETE or REPLACE
+	names    []string // of the placeholders; empty for one without
 	reader   weak.Pointer[cursor]
 }
 
@@ -39,7 +40,11 @@ func (s *session) prepare(sql string) (*statement, error) {
 		return nil, cmp.Or[error](stmt.Close(), programmingError.Errorf("You can only execute one statement at a time."))
 	}
 	verb, _ := nextToken(sql)
-	return &statement{Stmt: stmt, sql: sql, modifies: slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "REPLACE"}, strings.ToUpper(verb))}, nil
+	st := &statement{Stmt: stmt, sql: sql, modifies: slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "REPLACE"}, strings.ToUpper(verb))}
+	for i := range stmt.BindCount() {
+		st.names = append(st.names, stmt.BindName(i+1))
+	}
+	return st, nil
 }
 
 // lend records that a cursor is reading a statement's rows.
@@ -70,7 +75,7 @@ func (s *session) release(st *statement) {
 // start takes a statement's first step, and reports whether that gave a row.
 func (st *statement) start(t *object.Thread) (bool, error) {
 	hasRow := st.Step()
-	if err := st.Err(); errors.Is(err, sqlite3.LOCKED) && releaseAbandoned(t) {
+	if err := st.Err(); err != nil && errors.Is(err, sqlite3.LOCKED) && releaseAbandoned(t) {
 		_ = st.Reset()
 		hasRow = st.Step()
 	}
@@ -79,7 +84,7 @@ func (st *statement) start(t *object.Thread) (bool, error) {
 
 // bind gives the placeholders their values, from a sequence or a dict.
 func (st *statement) bind(t *object.Thread, parameters object.Value) (err error) {
-	count, byName := st.BindCount(), parameters.Kind() == object.KindDict
+	count, byName := len(st.names), parameters.Kind() == object.KindDict
 	if !byName {
 		if !parameters.IsSequence() {
 			return programmingError.Errorf("parameters are of unsupported type")
@@ -94,7 +99,7 @@ func (st *statement) bind(t *object.Thread, parameters object.Value) (err error)
 	}
 	for i := 1; i <= count; i++ {
 		var value object.Value
-		switch name := st.BindName(i); {
+		switch name := st.names[i-1]; {
 		case byName && name == "":
 			return programmingError.Errorf("Binding %d has no name, but you supplied a dictionary (which has only names).", i)
 		case byName:

@@ -2,6 +2,7 @@ package zstd
 
 import (
 	"math"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -32,7 +33,9 @@ type compressor struct {
 	object.Object
 	object.Lock
 	streams.Compression
-	encoder    *zstd.Encoder
+	encoder    *zstd.Encoder // nil between frames, if there is a pool
+	pool       *sync.Pool
+	settings   []zstd.EOption
 	lastMode   int
 	pledged    int64 // the size of the next frame
 	omitsSizes bool
@@ -71,11 +74,35 @@ func newCompressor(t *object.Thread, cls *object.Type, level, given object.Value
 	} else if dict.dictionary != nil {
 		settings = append(settings, zstd.WithEncoderDict(dict.content.Data()))
 	}
-	if c.encoder, err = zstd.NewWriter(nil, settings...); err != nil {
+	if c.settings = settings; len(options) == 0 && dict.dictionary == nil {
+		c.pool = &idleEncoders[zstd.EncoderLevelFromZstd(effort)]
+	} else if c.encoder, err = zstd.NewWriter(nil, settings...); err != nil {
 		return nil, errorType.Errorf("Failed to create a ZSTD_CDict instance from Zstandard dictionary content.")
 	}
-	c.Encoder = c.encoder
 	return c, nil
+}
+
+// idleEncoders keeps those that have only a level set: making one costs far more than compressing a short text.
+var idleEncoders [zstd.SpeedBestCompression + 1]sync.Pool
+
+func (c *compressor) startFrame() {
+	if c.encoder == nil {
+		if c.encoder, _ = c.pool.Get().(*zstd.Encoder); c.encoder == nil {
+			c.encoder, _ = zstd.NewWriter(nil, c.settings...) // a level alone is always valid
+		}
+	}
+	c.encoder.ResetContentSize(&c.Output, c.pledged)
+	c.Encoder, c.pledged = c.encoder, unknownSize
+}
+
+func (c *compressor) endFrame() error {
+	err := c.encoder.Close()
+	if c.pool != nil {
+		c.encoder.Reset(nil)
+		c.pool.Put(c.encoder)
+		c.encoder, c.Encoder = nil, nil
+	}
+	return err
 }
 
 // compress adds data to the frame, and returns whatever compressed bytes are ready.
@@ -91,15 +118,16 @@ func (c *compressor) compress(t *object.Thread, data []byte, mode int32) (*objec
 		if c.pledged == unknownSize && mode == flushFrame && !c.omitsSizes {
 			c.pledged = int64(len(data))
 		}
-		c.encoder.ResetContentSize(&c.Output, c.pledged)
-		c.pledged = unknownSize
+		c.startFrame()
 	}
 	c.lastMode = int(mode)
 	err := c.Write(t, data)
-	if err == nil && mode == flushBlock {
+	switch {
+	case err != nil || c.encoder == nil: // another thread may have ended the frame
+	case mode == flushBlock:
 		err = c.encoder.Flush()
-	} else if err == nil && mode == flushFrame {
-		err = c.encoder.Close()
+	case mode == flushFrame:
+		c.lastMode, err = flushFrame, c.endFrame()
 	}
 	if _, raised := err.(*object.Exception); err != nil && !raised {
 		c.lastMode, err = flushFrame, errorType.Errorf("Unable to compress Zstandard data: %s", err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -26,6 +27,9 @@ type decompressor struct {
 
 const defaultMaxWindow = 27
 
+// idleDecoders keeps those without options, and their buffers.
+var idleDecoders sync.Pool
+
 //py:slot ZstdDecompressor.__new__(zstd_dict=None, options=None)
 func newDecompressor(t *object.Thread, cls *object.Type, dict dictionaryUse, given object.Value) (*decompressor, error) {
 	options, err := decompression.parse(t, "ZstdDecompressor", given, enumerations.Of(t).compression)
@@ -38,7 +42,14 @@ func newDecompressor(t *object.Thread, cls *object.Type, dict dictionaryUse, giv
 	} else if dict.dictionary != nil {
 		settings = append(settings, zstd.WithDecoderDicts(dict.content.Data()))
 	}
-	decoder, err := zstd.NewReader(nil, settings...)
+	var decoder *zstd.Decoder
+	isUsual := len(options) == 0 && dict.dictionary == nil
+	if isUsual {
+		decoder, _ = idleDecoders.Get().(*zstd.Decoder)
+	}
+	if decoder == nil {
+		decoder, err = zstd.NewReader(nil, settings...)
+	}
 	if err != nil {
 		return nil, errorType.Errorf("Failed to create a ZSTD_DDict instance from Zstandard dictionary content.")
 	}
@@ -50,6 +61,9 @@ func newDecompressor(t *object.Thread, cls *object.Type, dict dictionaryUse, giv
 		}
 		if err == nil {
 			_, err = decoder.WriteTo(port)
+		}
+		if err == nil && isUsual && decoder.Reset(nil) == nil {
+			idleDecoders.Put(decoder)
 		}
 		return err
 	}), describe)

@@ -61,26 +61,33 @@ func EncodeASCII(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 
 // DecodeLatin1 is the decoding Step of ISO 8859-1.
 func DecodeLatin1(dst []byte, src string, _ bool) ([]byte, int, Fault) {
-	return append(dst, text.FromLatin1(src)...), len(src), Fault{}
+	return text.AppendLatin1(dst, src), len(src), Fault{}
 }
 
 // EncodeLatin1 is the encoding Step of ISO 8859-1.
 func EncodeLatin1(dst []byte, src string, _ bool) ([]byte, int, Fault) {
-	return encodeBelow(dst, src, 0x100, "ordinal not in range(256)")
+	return encodeBelow(dst, src, 0xC4, "ordinal not in range(256)")
 }
 
-func encodeBelow(dst []byte, src string, limit rune, reason string) ([]byte, int, Fault) {
+// encodeBelow encodes each character as its code, up to one whose UTF-8 starts with badLead or more.
+func encodeBelow(dst []byte, src string, badLead byte, reason string) ([]byte, int, Fault) {
 	i := text.ASCIIPrefixLen(src)
-	dst = append(dst, src[:i]...)
-	for i < len(src) {
-		r, size := text.DecodeRune(src[i:])
-		if r >= limit {
-			return dst, i, Fault{RunSize(src[i:], func(r rune) bool { return r >= limit }), reason}
+	for dst = append(dst, src[:i]...); i < len(src) && src[i] < badLead; i++ {
+		c := src[i]
+		if c >= utf8.RuneSelf {
+			i++
+			c = c<<6 | src[i]&0x3F
 		}
-		dst = append(dst, byte(r))
-		i += size
+		dst = append(dst, c)
 	}
-	return dst, i, Fault{}
+	end := i
+	for end < len(src) && src[end] >= badLead {
+		end += text.SizeFromLead(src[end])
+	}
+	if end == i {
+		return dst, i, Fault{}
+	}
+	return dst, i, Fault{end - i, reason}
 }
 
 // EncodeUTF8 is the encoding Step of UTF-8.

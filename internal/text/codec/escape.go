@@ -15,8 +15,10 @@ const (
 
 // appendEscaped appends r as printable ASCII.
 func appendEscaped(dst []byte, r rune) []byte {
-	if i := strings.IndexRune(escapeMeanings[:4], r); i >= 0 {
-		return append(dst, '\\', escapeLetters[i])
+	if r < ' ' || r == '\\' {
+		if i := strings.IndexByte(escapeMeanings[:4], byte(r)); i >= 0 {
+			return append(dst, '\\', escapeLetters[i])
+		}
 	}
 	if r < ' ' || r >= 0x7F {
 		return text.AppendHexEscape(dst, r)
@@ -143,7 +145,7 @@ const (
 func decodeEscapes(dst []byte, src string, final bool, parse func(escape string) (r rune, size int, reason string)) ([]byte, int, Fault) {
 	for i := 0; ; {
 		plain, _, found := strings.Cut(src[i:], `\`)
-		dst, i = append(dst, text.FromLatin1(plain)...), i+len(plain)
+		dst, i = text.AppendLatin1(dst, plain), i+len(plain)
 		if !found {
 			return dst, i, Fault{}
 		}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 
 	"github.com/krait/krait/internal/text"
@@ -19,15 +20,65 @@ const firstLowSurrogate = 0xDC00
 
 // Unit returns the code unit at the start of src.
 func (w Wide) Unit(src string) rune {
-	var unit rune
-	for i := range w.UnitSize {
-		if w.BigEndian {
-			unit = unit<<8 | rune(src[i])
-		} else {
-			unit |= rune(src[i]) << (8 * i)
+	if w.UnitSize == 4 {
+		return w.longUnit(src)
+	} else if w.BigEndian {
+		return rune(src[0])<<8 | rune(src[1])
+	}
+	return rune(src[0]) | rune(src[1])<<8
+}
+
+func (w Wide) longUnit(src string) rune {
+	if w.BigEndian {
+		return rune(binary.BigEndian.Uint32([]byte(src)))
+	}
+	return rune(binary.LittleEndian.Uint32([]byte(src)))
+}
+
+// isUsual reports whether this is UTF-16 in little-endian order, which has short cuts.
+func (w Wide) isUsual() bool { return w == Wide{UnitSize: 2} }
+
+// encodeUsual encodes a prefix of characters below U+D000, and returns its size.
+func encodeUsual(dst []byte, src string) ([]byte, int) {
+	for i := 0; ; {
+		if i+4 <= len(src) {
+			if w := uint64(binary.LittleEndian.Uint32([]byte(src[i : i+4]))); w&0x80808080 == 0 {
+				w = (w | w<<16) & 0x0000FFFF0000FFFF
+				dst, i = binary.LittleEndian.AppendUint64(dst, (w|w<<8)&0x00FF00FF00FF00FF), i+4
+				continue
+			}
+		}
+		var unit uint16
+		switch {
+		case i == len(src) || src[i] >= 0xED:
+			return dst, i
+		case src[i] < 0x80:
+			unit, i = uint16(src[i]), i+1
+		case src[i] < 0xE0:
+			unit, i = uint16(src[i]&0x1F)<<6|uint16(src[i+1]&0x3F), i+2
+		default:
+			unit, i = uint16(src[i])<<12|uint16(src[i+1]&0x3F)<<6|uint16(src[i+2]&0x3F), i+3
+		}
+		dst = binary.LittleEndian.AppendUint16(dst, unit)
+	}
+}
+
+// decodeUsual decodes the units before a surrogate, and returns their size.
+func decodeUsual(dst []byte, src string) ([]byte, int) {
+	i := 0
+	for ; i+2 <= len(src); i += 2 {
+		switch r := rune(src[i]) | rune(src[i+1])<<8; {
+		case r < 0x80:
+			dst = append(dst, byte(r))
+		case r < 0x800:
+			dst = append(dst, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+		case text.IsSurrogate(r):
+			return dst, i
+		default:
+			dst = append(dst, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
 		}
 	}
-	return unit
+	return dst, i
 }
 
 // AppendUnit appends one code unit.
@@ -46,6 +97,12 @@ func (w Wide) AppendUnit(dst []byte, unit rune) []byte {
 // Encode is the encoding Step. It writes no byte order mark.
 func (w Wide) Encode(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 	for i := 0; i < len(src); {
+		if w.isUsual() && src[i] < 0xED {
+			var size int
+			dst, size = encodeUsual(dst, src[i:])
+			i += size
+			continue
+		}
 		r, size := text.DecodeRune(src[i:])
 		switch {
 		case text.IsSurrogate(r):
@@ -69,6 +126,11 @@ func (w Wide) Decode(dst []byte, src string, final bool) ([]byte, int, Fault) {
 		switch {
 		case uint32(r) > text.MaxRune:
 			return dst, i, Fault{4, "code point not in range(0x110000)"}
+		case !text.IsSurrogate(r) && w.isUsual():
+			var size int
+			dst, size = decodeUsual(dst, src[i:])
+			i += size - w.UnitSize
+			continue
 		case !text.IsSurrogate(r):
 		case w.UnitSize == 4:
 			return dst, i, Fault{4, "code point in surrogate code point range(0xd800, 0xe000)"}

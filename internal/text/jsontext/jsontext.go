@@ -27,34 +27,33 @@ func (e *Error) Error() string { return e.Message }
 // AppendString appends s as a JSON string. With asciiOnly, it escapes all but printable ASCII.
 func AppendString(dst []byte, s string, asciiOnly bool) []byte {
 	dst = append(dst, '"')
-	highest := byte(0xFF)
-	if asciiOnly {
-		highest = '~'
-	}
 	pending := 0
-	for i := 0; i < len(s); {
-		if c := s[i]; c >= ' ' && c <= highest && c != '"' && c != '\\' {
+	for i := text.PlainPrefixLen(s, '"'); i < len(s); {
+		switch c := s[i]; {
+		case c >= ' ' && c != '"' && c != '\\' && (c <= '~' || !asciiOnly):
 			i++
 			continue
+		case pending < i:
+			dst = append(dst, s[pending:i]...)
 		}
 		r, size := text.DecodeRune(s[i:])
-		dst = appendEscape(append(dst, s[pending:i]...), r)
-		i += size
-		pending = i
+		dst, pending = appendEscape(dst, r), i+size
+		i = pending + text.PlainPrefixLen(s[pending:], '"')
 	}
 	return append(append(dst, s[pending:]...), '"')
 }
 
+// escapeLetterOf is zero for the characters that have no short escape.
+var escapeLetterOf = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't', '\b': 'b', '\f': 'f'}
+
 func appendEscape(dst []byte, r rune) []byte {
-	if r < utf8.RuneSelf {
-		if i := strings.IndexByte(escapeMeanings, byte(r)); i >= 0 {
-			return append(dst, '\\', escapeLetters[i])
-		}
+	if uint32(r) < utf8.RuneSelf && escapeLetterOf[r] != 0 {
+		return append(dst, '\\', escapeLetterOf[r])
 	} else if r > 0xFFFF {
 		high, low := utf16.EncodeRune(r)
-		return appendEscape(appendEscape(dst, high), low)
+		dst, r = text.AppendUnicodeEscape(dst, high), low
 	}
-	return text.AppendHex(append(dst, '\\', 'u'), r, 4)
+	return text.AppendUnicodeEscape(dst, r)
 }
 
 // SkipSpace returns the offset of the first byte from i on that is not white space.
@@ -69,7 +68,7 @@ func SkipSpace(doc string, i int) int {
 // character from i on, and whether what comes before it is ASCII.
 func ScanPlain(doc string, i int) (end int, ascii bool) {
 	var seen byte
-	for ; i < len(doc); i++ {
+	for i += text.PlainPrefixLen(doc[i:], '"'); i < len(doc); i++ {
 		c := doc[i]
 		if c == '"' || c == '\\' || c < ' ' {
 			break
@@ -84,8 +83,10 @@ func ScanPlain(doc string, i int) (end int, ascii bool) {
 // characters are errors if strict is set.
 func AppendUnquoted(dst []byte, doc string, start int, strict bool) (out []byte, end int, err *Error) {
 	for i := start; ; {
-		end, _ = ScanPlain(doc, i)
-		dst, i = append(dst, doc[i:end]...), end
+		if i < len(doc) && doc[i] != '\\' {
+			end, _ = ScanPlain(doc, i)
+			dst, i = append(dst, doc[i:end]...), end
+		}
 		switch rest := doc[i:]; {
 		case rest == "" || rest == `\`:
 			return dst, 0, &Error{"Unterminated string starting at", start - 1}

@@ -7,6 +7,8 @@ package norm
 import (
 	"cmp"
 	"slices"
+	"sort"
+	"sync/atomic"
 
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/ucd"
@@ -54,7 +56,7 @@ func Decomposition(r rune) (tag, mapping string) {
 	if !ucd.Current.Entry(r).Decomposes {
 		return "", ""
 	}
-	i, _ := slices.BinarySearchFunc(decompositions[:], r, func(d decomposition, r rune) int { return int(d.code - r) })
+	i := sort.Search(len(decompositions), func(i int) bool { return decompositions[i].code >= r })
 	return decompositions[i].tag, decompositions[i].mapping
 }
 
@@ -66,23 +68,77 @@ func NormalizeIn(version ucd.Version, form Form, s string) string {
 	if text.IsASCII(s) {
 		return s
 	}
-	n := normalizer{version: version, compatible: form == NFKD || form == NFKC, runes: make([]rune, 0, len(s))}
-	n.decompose(s)
-	n.orderMarks()
-	if form == NFC || form == NFKC {
-		n.compose()
+	n := normalizer{version: version, form: form}
+	var out []byte
+	done := 0 // s[:done] is in out
+	for i, last := 0, 0; i < len(s); {
+		r, size := text.DecodeRune(s[i:])
+		if n.isInert(r) {
+			last, i = i, i+size
+			continue
+		}
+		// What has to be looked at runs from the last inert character to the next.
+		for size > 0 && !n.isInert(r) {
+			i += size
+			r, size = text.DecodeRune(s[i:])
+		}
+		if out == nil {
+			out = make([]byte, 0, len(s)+len(s)/4)
+		}
+		out, done, last = n.appendNormal(append(out, s[done:last]...), s[last:i]), i, i
 	}
-	buf := make([]byte, 0, len(s))
-	for _, r := range n.runes {
-		buf = text.AppendRune(buf, r)
+	if done == 0 {
+		return s
 	}
-	return string(buf)
+	return text.Freeze(append(out, s[done:]...))
 }
 
 type normalizer struct {
-	version    ucd.Version
-	compatible bool
-	runes      []rune
+	version ucd.Version
+	form    Form
+	runes   []rune
+}
+
+func (n *normalizer) appendNormal(out []byte, s string) []byte {
+	n.runes = n.runes[:0]
+	n.decompose(s)
+	if n.orderMarks(); n.form >= NFC {
+		n.compose()
+	}
+	for _, r := range n.runes {
+		out = text.AppendRune(out, r)
+	}
+	return out
+}
+
+// verdicts remembers, for each character of the first plane, two bits for each form: whether
+// it has been judged, and whether it is inert.
+var verdicts [0x10000 / 4]atomic.Uint32
+
+// isInert reports whether r is in normal form and has no effect on what comes before it.
+func (n *normalizer) isInert(r rune) bool {
+	if r < 0xA0 || r > 0xFFFF || n.version == ucd.Legacy {
+		return r < 0xA0
+	}
+	const judged, inert = 1, 2
+	shift := uint32(r)%4*8 + uint32(n.form)*2
+	verdict := verdicts[r/4].Load() >> shift
+	if verdict&judged == 0 {
+		parts := normalizer{form: n.form}
+		parts.decompose(text.FromRune(r))
+		first := parts.runes[0]
+		if verdict = judged; combiningClass(first) == 0 && (n.form < NFC || !joinsPrevious(first)) &&
+			string(parts.appendNormal(nil, text.FromRune(r))) == text.FromRune(r) {
+			verdict |= inert
+		}
+		verdicts[r/4].Or(verdict << shift)
+	}
+	return verdict&inert != 0
+}
+
+func joinsPrevious(r rune) bool {
+	return r >= vowelBase && r < trailBase+ucd.HangulTrails ||
+		slices.ContainsFunc(compositions[:], func(c composition) bool { return c.second == r })
 }
 
 func combiningClass(r rune) uint8 { return ucd.Current.Entry(r).Combining }
@@ -91,7 +147,11 @@ func (n *normalizer) decompose(s string) {
 	for s != "" {
 		r, size := text.DecodeRune(s)
 		s = s[size:]
-		if mapping := n.mapping(r); mapping != "" {
+		if lead, vowel, trail, ok := ucd.SplitHangul(r); ok {
+			if n.runes = append(n.runes, leadBase+lead, vowelBase+vowel); trail != 0 {
+				n.runes = append(n.runes, trailBase+trail)
+			}
+		} else if mapping := n.mapping(r); mapping != "" {
 			n.decompose(mapping)
 		} else {
 			n.runes = append(n.runes, r)
@@ -111,7 +171,7 @@ func (n *normalizer) mapping(r rune) string {
 		}
 	}
 	tag, mapping := Decomposition(r)
-	if tag != "" && !n.compatible {
+	if tag != "" && n.form != NFKD && n.form != NFKC {
 		return ""
 	}
 	return mapping
@@ -157,10 +217,11 @@ func composePair(first, second rune) (rune, bool) {
 	if _, _, trail, ok := ucd.SplitHangul(first); ok {
 		return first + second - trailBase, trail == 0 && second > trailBase && second < trailBase+ucd.HangulTrails
 	}
-	i, found := slices.BinarySearchFunc(compositions[:], composition{first: first, second: second}, func(a, b composition) int {
-		return cmp.Or(int(a.first-b.first), int(a.second-b.second))
+	i := sort.Search(len(compositions), func(i int) bool {
+		c := &compositions[i]
+		return c.first > first || c.first == first && c.second >= second
 	})
-	if !found {
+	if i == len(compositions) || compositions[i].first != first || compositions[i].second != second {
 		return 0, false
 	}
 	return compositions[i].composed, true

@@ -31,6 +31,30 @@ const (
 	identifierContinue
 )
 
+// A Set is a class of characters. Unlike a function, it can be passed to a loop without costing a call for each.
+type Set flags
+
+// The sets, as the functions below describe them.
+const (
+	Letters         = Set(alpha)
+	Alphanumerics   = Set(alpha | numeric)
+	Decimals        = Set(decimal)
+	Digits          = Set(digit)
+	Numerics        = Set(numeric)
+	Spaces          = Set(space)
+	Printables      = Set(printable)
+	LowerCase       = Set(lower)
+	UpperCase       = Set(upper)
+	Cased           = Set(lower | upper | title)
+	IdentifierParts = Set(identifierContinue)
+)
+
+// SetsOf returns the union of the sets that hold r.
+func SetsOf(r rune) Set { return Set(classOf(r).flags) }
+
+// SetsOfASCII is SetsOf for a character of the first block.
+func SetsOfASCII(c byte) Set { return Set(classRecords[classIndices[c&blockMask]].flags) }
+
 // A Case names one of the case mappings.
 type Case uint8
 

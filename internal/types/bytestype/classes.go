@@ -60,7 +60,7 @@ func swapCase(t *object.Thread, self object.Value) (object.Value, error) {
 //py:method bytes.isalpha()
 //py:method bytearray.isalpha()
 func isAlpha(t *object.Thread, self object.Value) bool {
-	return text.Bytes.All(contents(t, self), ucd.IsAlpha)
+	return text.Bytes.All(contents(t, self), ucd.Letters)
 }
 
 // isAlnum tells whether there are bytes, all of them ASCII letters or digits.
@@ -68,7 +68,7 @@ func isAlpha(t *object.Thread, self object.Value) bool {
 //py:method bytes.isalnum()
 //py:method bytearray.isalnum()
 func isAlnum(t *object.Thread, self object.Value) bool {
-	return text.Bytes.All(contents(t, self), ucd.IsAlnum)
+	return text.Bytes.All(contents(t, self), ucd.Alphanumerics)
 }
 
 // isDigit tells whether there are bytes, all of them ASCII digits.
@@ -76,7 +76,7 @@ func isAlnum(t *object.Thread, self object.Value) bool {
 //py:method bytes.isdigit()
 //py:method bytearray.isdigit()
 func isDigit(t *object.Thread, self object.Value) bool {
-	return text.Bytes.All(contents(t, self), ucd.IsDigit)
+	return text.Bytes.All(contents(t, self), ucd.Digits)
 }
 
 // isSpace tells whether there are bytes, all of them ASCII white space.

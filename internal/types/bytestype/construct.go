@@ -17,6 +17,10 @@ var (
 //py:slot bytes.__new__(source=?, encoding=?, errors=?)
 func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding, errors *object.Str) (result *object.Bytes, err error) {
 	if !source.IsNull() && encoding == nil && errors == nil {
+		if source.Is(object.ByteArrayType) && cls == object.BytesType {
+			copied, err := copyLike(t, object.EmptyBytes.Value(), contents(t, source))
+			return object.Cast[object.Bytes](copied), err
+		}
 		result, err = callBytes(t, source)
 	}
 	if result == nil && err == nil {
@@ -98,6 +102,16 @@ func collect(t *object.Thread, source object.Value, target string) (data []byte,
 	}
 	if items, ok := source.ExactItems(); ok {
 		data = make([]byte, 0, len(items))
+		for _, item := range items {
+			if !item.IsSmallInt() || uint(item.SmallInt()) > math.MaxUint8 {
+				break
+			}
+			data = append(data, byte(item.SmallInt()))
+		}
+		if len(data) == len(items) {
+			return data, t.Reserve(len(data))
+		}
+		data = data[:0]
 	}
 	noun := "byte"
 	if target == "bytes" {

@@ -23,7 +23,7 @@ func replace(t *object.Thread, self object.Value, old, with []byte, limit int) (
 	}
 	result, data, err := allocLike(t, self, len(source)+found*(len(with)-len(old)))
 	if err == nil {
-		text.Bytes.AppendReplace(data[:0], source, text.View(old), text.View(with), found)
+		text.Bytes.AppendReplace(data[:0], source, text.View(old), text.View(with), found, found != limit)
 	}
 	return result, err
 }
@@ -84,10 +84,11 @@ func zfill(t *object.Thread, self object.Value, width int) (object.Value, error)
 	if width <= len(source) {
 		return partOf(t, self, source)
 	}
-	if err := t.Reserve(width); err != nil {
-		return object.Null, err
+	result, data, err := allocLike(t, self, width)
+	if err == nil {
+		text.AppendZeroPadded(data[:0], source, width-len(source))
 	}
-	return copyLike(t, self, text.ZeroPad(source, width-len(source)))
+	return result, err
 }
 
 // expandTabs replaces each tab by spaces, up to the next multiple of tabsize columns.
@@ -141,6 +142,12 @@ func translate(t *object.Thread, self, mapping, deleted object.Value) (object.Va
 	result, data, err := allocLike(t, self, len(source))
 	if err != nil {
 		return object.Null, err
+	}
+	if len(unwanted.Data) == 0 {
+		for i, b := range []byte(source[:len(data)]) {
+			data[i] = table[b]
+		}
+		return result, nil
 	}
 	var dropped [256]bool
 	for _, b := range unwanted.Data {

@@ -36,7 +36,9 @@ func hexOf(t *object.Thread, data string, sep object.Value, groupSize int) (*obj
 		return object.EmptyStr, err
 	}
 	if sep.IsNull() || groupSize == 0 {
-		groupSize = len(data)
+		result, out := t.AllocStr(2*len(data), 2*len(data))
+		text.PutHex(out, data)
+		return result, nil
 	}
 	group := max(groupSize, -groupSize)
 	untilSeparator := group
@@ -121,6 +123,9 @@ func parseHex(t *object.Thread, digits string) ([]byte, error) {
 	}
 	data := make([]byte, 0, len(digits)/2)
 	for i := 0; i < len(digits); i++ {
+		for ; i+2 < len(digits) && text.HexValue(digits[i])|text.HexValue(digits[i+1]) >= 0; i += 2 {
+			data = append(data, byte(text.HexValue(digits[i])<<4|text.HexValue(digits[i+1])))
+		}
 		high := text.HexValue(digits[i])
 		switch {
 		case high < 0 && strings.IndexByte(" \t\n\v\f\r", digits[i]) >= 0:

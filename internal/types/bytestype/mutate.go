@@ -39,7 +39,7 @@ func resize(t *object.Thread, b *object.ByteArray, size int) error {
 	if err := t.Reserve(room); err != nil {
 		return err
 	}
-	data := make([]byte, size, room)
+	data := make([]byte, size, max(room, min(2*size, 64)))
 	copy(data, b.Data)
 	b.Data = data
 	return nil

@@ -101,7 +101,7 @@ func find(t *object.Thread, self, sub, start, end object.Value) (int, error) {
 //py:method bytes.rfind(sub, start=?, end=?, /)
 //py:method bytearray.rfind(sub, start=?, end=?, /)
 func rfind(t *object.Thread, self, sub, start, end object.Value) (int, error) {
-	return position(search(t, self, sub, start, end, strings.LastIndex))
+	return position(search(t, self, sub, start, end, text.LastIndex))
 }
 
 // index returns what find does, but raises ValueError if sub is absent.

@@ -265,8 +265,8 @@ func getSlice(t *object.Thread, self object.Value, slice *object.Slice) (object.
 		return partOf(t, self, source[span.Start:span.Start+count])
 	}
 	result, data, err := allocLike(t, self, count)
-	for i := range data {
-		data[i] = source[span.Start+i*span.Step]
+	if len(data) > 0 {
+		text.PutStrided(data, source, span.Start, span.Step)
 	}
 	return result, err
 }
@@ -282,10 +282,7 @@ func decode(t *object.Thread, self object.Value, encoding, errors string) (*obje
 	}
 	data := contents(t, self)
 	if isArray(self) {
-		if err := t.Reserve(len(data)); err != nil {
-			return nil, err
-		}
-		data = strings.Clone(data)
+		return transcode.Decode(t, text.BytesOf(data), encoding, errors)
 	}
 	return transcode.DecodeString(t, data, encoding, errors)
 }

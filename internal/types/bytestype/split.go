@@ -8,22 +8,25 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-// usualParts is how many parts a split can collect on Go's stack.
-const usualParts = 16
-
-func listOfParts(t *object.Thread, self object.Value, parts []string) (*object.List, error) {
+// listOfParts returns a list of the parts of self in a slice from ScratchParts, and puts that back.
+func listOfParts(t *object.Thread, self object.Value, parts []string) (_ *object.List, err error) {
 	if err := t.ReserveEntries(len(parts), self.Type().BasicSize()+object.WordSize); err != nil {
 		return nil, err
 	}
-	items := slices.Grow(make([]object.Value, 0, usualParts), len(parts))
-	for _, part := range parts {
-		item, err := partOf(t, self, part)
-		if err != nil {
+	items := slices.Grow(object.ScratchValues.Take(t), len(parts))[:len(parts)]
+	for i, part := range parts {
+		if len(part) < minSharedSize && len(parts) > 1 && !isArray(self) {
+			item, data := t.AllocBytes(len(part))
+			text.Put(data, part)
+			items[i] = item.Value()
+		} else if items[i], err = partOf(t, self, part); err != nil {
 			return nil, err
 		}
-		items = append(items, item)
 	}
-	return object.NewList(items...), nil
+	list := object.NewList(items...)
+	object.ScratchValues.PutBack(t, items)
+	object.ScratchParts.PutBack(t, parts)
+	return list, nil
 }
 
 func reserveParts(t *object.Thread, data, sep string, limit int) error {
@@ -67,18 +70,18 @@ func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Si
 	if err == nil {
 		err = reserveParts(t, data, by.data, limit)
 	}
-	var scratch [usualParts]string
+	parts := object.ScratchParts.Take(t)
 	switch {
 	case err != nil:
 		return nil, err
 	case by.data == "" && from == text.Left:
-		return listOfParts(t, self, text.Bytes.AppendFields(scratch[:0], data, limit))
+		return listOfParts(t, self, text.Bytes.AppendFields(parts, data, limit))
 	case by.data == "":
-		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(scratch[:0], data, limit))
+		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(parts, data, limit))
 	case from == text.Left:
-		return listOfParts(t, self, text.AppendSplit(scratch[:0], data, by.data, limit))
+		return listOfParts(t, self, text.AppendSplit(parts, data, by.data, limit))
 	}
-	return listOfParts(t, self, text.AppendSplitFromRight(scratch[:0], data, by.data, limit))
+	return listOfParts(t, self, text.AppendSplitFromRight(parts, data, by.data, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -90,8 +93,8 @@ func splitLines(t *object.Thread, self object.Value, keepEnds bool) (*object.Lis
 	if err := reserveParts(t, data, "", -1); err != nil {
 		return nil, err
 	}
-	var scratch [usualParts]string
-	return listOfParts(t, self, text.Bytes.AppendLines(scratch[:0], data, keepEnds))
+	parts := object.ScratchParts.Take(t)
+	return listOfParts(t, self, text.Bytes.AppendLines(parts, data, keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
@@ -114,7 +117,7 @@ func partition(t *object.Thread, self object.Value, sep []byte) (*object.Tuple, 
 //py:method bytearray.rpartition(sep, /)
 func rpartition(t *object.Thread, self object.Value, sep []byte) (*object.Tuple, error) {
 	data := contents(t, self)
-	if at := strings.LastIndex(data, text.View(sep)); at >= 0 {
+	if at := text.LastIndex(data, text.View(sep)); at >= 0 {
 		return cut(t, self, data, at, at+len(sep), sep)
 	}
 	return cut(t, self, data, 0, 0, sep)
@@ -130,7 +133,7 @@ func cut(t *object.Thread, self object.Value, data string, start, end int, sep [
 			return nil, err
 		}
 	}
-	return object.NewTuple(items[:]...), nil
+	return t.NewTriple(items[0], items[1], items[2]), nil
 }
 
 // join returns the bytes-like objects of an iterable, with these bytes between each two.
@@ -151,7 +154,7 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	if len(items) == 1 && items[0].Is(object.BytesType) && !isArray(self) {
 		return items[0], nil
 	}
-	parts, size := slices.Grow(make([]string, 0, usualParts), len(items)), len(sep)*max(len(items)-1, 0)
+	parts, size := slices.Grow(object.ScratchParts.Take(t), len(items)), len(sep)*max(len(items)-1, 0)
 	for i, item := range items {
 		part, ok := item.ByteView(t)
 		if !ok {
@@ -168,13 +171,17 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 		parts, size = append(parts, part), size+len(part)
 	}
 	result, data, err := allocLike(t, self, size)
+	if err != nil {
+		return object.Null, err
+	}
 	for i, part := range parts {
 		if i > 0 {
-			data = data[copy(data, sep):]
+			data = text.Put(data, sep)
 		}
-		data = data[copy(data, part):]
+		data = text.Put(data, part)
 	}
-	return result, err
+	object.ScratchParts.PutBack(t, parts)
+	return result, nil
 }
 
 // strip removes white space, or the given bytes, from both ends.

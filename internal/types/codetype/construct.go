@@ -91,6 +91,7 @@ func newCode(t *object.Thread, cls *object.Type, argCount, posOnlyCount, kwOnlyC
 		Instructions: instructions.Data(), LineTable: lineTable.Data(), ExceptionTable: exceptionTable.Data(),
 	}
 	code.Consts, code.Names, code.Filename, code.Name, code.QualName = consts, names, filename, name, qualName
+	code.Foreign = true
 	return assemble(t, code, int(localCount), locals{fast, cells, free})
 }
 
@@ -128,7 +129,7 @@ func replace(t *object.Thread, old *object.Code, argCount, posOnlyCount, kwOnlyC
 	instructions *object.Bytes, consts, names, fast, free, cells *object.Tuple, filename, name, qualName *object.Str,
 	lineTable, exceptionTable *object.Bytes) (*object.Code, error) {
 	code := object.New[object.Code](object.CodeType)
-	code.Body = old.Body
+	code.Body, code.Foreign = old.Body, true
 	newLocalCount, newFlags := fastCount(old), int(old.Flags)
 	for _, change := range [...]struct {
 		name  string

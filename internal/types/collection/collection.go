@@ -3,10 +3,9 @@
 package collection
 
 import (
-	"strconv"
-	"strings"
-
+	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 )
 
 // GenericAlias returns cls[item], for __class_getitem__.
@@ -54,7 +53,7 @@ func State(t *object.Thread, v object.Value) (object.Value, error) {
 // A Printer builds the repr of a container. It ignores whatever follows an error.
 type Printer struct {
 	t    *object.Thread
-	text strings.Builder
+	text []byte
 	err  error
 }
 
@@ -64,13 +63,15 @@ func Print(t *object.Thread, self object.Value, recursive string, write func(p *
 		return recursive, nil
 	}
 	defer t.LeaveRepr(self)
-	p := Printer{t: t}
+	p := Printer{t: t, text: object.ScratchBytes.Take(t)}
 	write(&p)
-	return p.text.String(), p.err
+	printed := string(p.text)
+	object.ScratchBytes.PutBack(t, p.text[:0])
+	return printed, p.err
 }
 
 // Text adds text as it is.
-func (p *Printer) Text(text string) { p.text.WriteString(text) }
+func (p *Printer) Text(s string) { p.text = append(p.text, s...) }
 
 // Item adds the repr of v, after a comma unless its index is zero. It reports whether to go on.
 func (p *Printer) Item(index int, v object.Value) bool {
@@ -92,20 +93,23 @@ func (p *Printer) Repr(v object.Value) bool {
 	if p.err != nil {
 		return false
 	}
-	if v.IsSmallInt() {
-		var digits [20]byte
-		p.text.Write(strconv.AppendInt(digits[:0], int64(v.SmallInt()), 10))
-		return p.Check(p.t.Reserve(len(digits))) && p.Check(p.t.Poll())
+	before := len(p.text)
+	switch {
+	case v.IsSmallInt():
+		p.text = text.AppendDecimal(p.text, v.SmallInt())
+	case v.IsSmallFloat():
+		p.text = floatfmt.AppendRepr(p.text, v.SmallFloat())
+	case v.Is(object.StrType) && object.Cast[object.Str](v).Len() < 1024:
+		p.text = text.AppendQuote(p.text, object.Cast[object.Str](v).Text())
+	default:
+		repr, err := p.t.Repr(v)
+		if !p.Check(err) || !p.Check(p.t.Reserve(len(repr.Text()))) {
+			return false
+		}
+		p.Text(repr.Text())
+		before = len(p.text)
 	}
-	repr, err := p.t.Repr(v)
-	if err == nil {
-		err = p.t.Reserve(len(repr.Text()))
-	}
-	if !p.Check(err) {
-		return false
-	}
-	p.Text(repr.Text())
-	return p.Check(p.t.Poll())
+	return p.Check(p.t.Reserve(len(p.text)-before)) && p.Check(p.t.Poll())
 }
 
 // Check records an error, and reports whether to go on.

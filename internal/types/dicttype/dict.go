@@ -102,6 +102,9 @@ func knownLength(iterator object.Value) int {
 }
 
 func unpackPair(t *object.Thread, pair object.Value, index int) (key, value object.Value, err error) {
+	if tuple := object.Cast[object.Tuple](pair); pair.Is(object.TupleType) && tuple.Len() == 2 {
+		return tuple.At(0), tuple.At(1), nil
+	}
 	var items []object.Value
 	if pair.IsIterable() {
 		items, err = t.Items(pair)
@@ -146,6 +149,9 @@ func FromKeys(t *object.Thread, cls *object.Type, keys, value object.Value) (obj
 	case keys.Is(object.SetType) || keys.Is(object.FrozenSetType):
 		object.Cast[object.Set](keys).AllHashed(store)
 	default:
+		if items, ok := keys.ExactItems(); ok {
+			d.Expect(t, len(items))
+		}
 		err = t.ForEach(keys, func(key object.Value) error { return d.Set(t, key, value) })
 	}
 	return result, err

@@ -14,7 +14,7 @@ import (
 //
 //py:method list.sort(*, key=None, reverse=False)
 func Sort(t *object.Thread, l *object.List, key object.Value, reverse bool) error {
-	if key.IsAbsent() && !reverse && !t.Shared && sortFew(l.Items()) {
+	if key.IsAbsent() && !t.Shared && sortFew(l.Items(), reverse) {
 		return nil
 	}
 	// The list looks empty meanwhile, so that nothing can disturb the items.
@@ -29,8 +29,12 @@ func Sort(t *object.Thread, l *object.List, key object.Value, reverse bool) erro
 }
 
 // sortFew sorts a short list without allocating, if that needs no Python code.
-func sortFew(items []object.Value) bool {
+func sortFew(items []object.Value, reverse bool) bool {
 	var sorted [16]object.Value
+	earlier := collection.Before
+	if reverse {
+		earlier = collection.After
+	}
 	if len(items) > len(sorted) {
 		return false
 	}
@@ -38,7 +42,7 @@ func sortFew(items []object.Value) bool {
 		for ; i > 0; i-- {
 			if order := collection.QuickOrder(item, sorted[i-1]); order == collection.Unknown {
 				return false
-			} else if order != collection.Before {
+			} else if order != earlier {
 				break
 			}
 			sorted[i] = sorted[i-1]
@@ -51,6 +55,8 @@ func sortFew(items []object.Value) bool {
 	return true
 }
 
+var scratchOrders = object.NewScratch[timsort.Keyed]()
+
 // sortItems orders positions, not Values, which spares write barriers and leaves the items alone after an error.
 func sortItems(t *object.Thread, items []object.Value, key object.Value, reverse bool) error {
 	if len(items) < 2 && key.IsAbsent() {
@@ -59,8 +65,10 @@ func sortItems(t *object.Thread, items []object.Value, key object.Value, reverse
 	if err := t.ReserveEach(len(items), 5*object.WordSize); err != nil {
 		return err
 	}
-	s := sorter{t, make([]object.Value, len(items))}
-	order := make([]timsort.Keyed, len(items))
+	s := sorter{t, slices.Grow(object.ScratchValues.Take(t), len(items))[:len(items)]}
+	order := slices.Grow(scratchOrders.Take(t), len(items))[:len(items)]
+	defer object.ScratchValues.PutBack(t, s.keys)
+	defer scratchOrders.PutBack(t, order)
 	for i, item := range items {
 		if !key.IsAbsent() {
 			var err error

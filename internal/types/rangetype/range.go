@@ -112,6 +112,9 @@ func hash(t *object.Thread, r *object.Range) (int, error) { return t.HashItems(i
 //py:slot range.__getitem__
 func getItem(t *object.Thread, r *object.Range, key object.Value) (object.Value, error) {
 	if slice, ok := key.AsSlice(); ok {
+		if part := smallSlice(t, r, slice); part != nil {
+			return part.Value(), nil
+		}
 		start, stop, step, err := slicetype.Indices(t, slice, r.Length.Big())
 		if err != nil {
 			return object.Null, err
@@ -140,6 +143,22 @@ func getItem(t *object.Thread, r *object.Range, key object.Value) (object.Value,
 		}
 	}
 	return object.Null, object.IndexError.Errorf("range object index out of range")
+}
+
+// smallSlice returns nil unless all the numbers are too small for their products to overflow.
+func smallSlice(t *object.Thread, r *object.Range, slice *object.Slice) *object.Range {
+	for _, v := range [...]object.Value{r.Start, r.Stop, r.Step, slice.Start, slice.Stop, slice.Step} {
+		if !v.IsNone() && (!v.IsSmallInt() || v.SmallInt() <= -1<<30 || v.SmallInt() >= 1<<30) {
+			return nil
+		}
+	}
+	span, err := slice.Span(t)
+	if err != nil {
+		return nil
+	}
+	span.Clip(r.Length.SmallInt())
+	first, step := r.Start.SmallInt(), r.Step.SmallInt()
+	return makeRange(object.Int(first+span.Start*step), object.Int(first+span.Stop*step), object.Int(span.Step*step))
 }
 
 // isPlainInt reports whether v compares as an int does, so that arithmetic can find it.

@@ -18,16 +18,15 @@ func recase(t *object.Thread, s *object.Str, casing text.Casing) (*object.Str, e
 		text.RecaseASCII(data, s.Text(), casing)
 		return result, nil
 	}
-	var scratch [scratchSize]byte
-	return t.CopyStr(text.AppendRecased(scratch[:0], s.Text(), casing)), nil
+	return t.FinishStr(text.AppendRecased(object.ScratchBytes.Take(t), s.Text(), casing)), nil
 }
 
 // all reports whether s is not empty and all in a class. Scanners ask about one character at a time.
-func all(s *object.Str, inClass func(rune) bool) bool {
+func all(s *object.Str, class ucd.Set) bool {
 	if len(s.Text()) == 1 {
-		return inClass(rune(s.Text()[0]))
+		return ucd.SetsOfASCII(s.Text()[0])&class != 0
 	}
-	return alphabet(s).All(s.Text(), inClass)
+	return alphabet(s).All(s.Text(), class)
 }
 
 // lower returns the string in lower case.
@@ -67,38 +66,38 @@ func swapCase(t *object.Thread, s *object.Str) (*object.Str, error) {
 // isAlpha tells whether the string is not empty and has only letters.
 //
 //py:method str.isalpha()
-func isAlpha(s *object.Str) bool { return all(s, ucd.IsAlpha) }
+func isAlpha(s *object.Str) bool { return all(s, ucd.Letters) }
 
 // isAlnum tells whether the string is not empty and has only letters and numerals.
 //
 //py:method str.isalnum()
-func isAlnum(s *object.Str) bool { return all(s, ucd.IsAlnum) }
+func isAlnum(s *object.Str) bool { return all(s, ucd.Alphanumerics) }
 
 // isDecimal tells whether the string is not empty and has only decimal digits.
 //
 //py:method str.isdecimal()
-func isDecimal(s *object.Str) bool { return all(s, ucd.IsDecimal) }
+func isDecimal(s *object.Str) bool { return all(s, ucd.Decimals) }
 
 // isDigit tells whether the string is not empty and has only digits, which include superscripts.
 //
 //py:method str.isdigit()
-func isDigit(s *object.Str) bool { return all(s, ucd.IsDigit) }
+func isDigit(s *object.Str) bool { return all(s, ucd.Digits) }
 
 // isNumeric tells whether the string is not empty and each character has a numeric value.
 //
 //py:method str.isnumeric()
-func isNumeric(s *object.Str) bool { return all(s, ucd.IsNumeric) }
+func isNumeric(s *object.Str) bool { return all(s, ucd.Numerics) }
 
 // isSpace tells whether the string is not empty and has only white space.
 //
 //py:method str.isspace()
-func isSpace(s *object.Str) bool { return all(s, ucd.IsSpace) }
+func isSpace(s *object.Str) bool { return all(s, ucd.Spaces) }
 
 // isPrintable tells whether every character is printable.
 //
 //py:method str.isprintable()
 func isPrintable(s *object.Str) bool {
-	return s.Len() == 0 || all(s, ucd.IsPrintable)
+	return s.Len() == 0 || all(s, ucd.Printables)
 }
 
 // isASCII tells whether every character is below U+0080.

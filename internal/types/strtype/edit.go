@@ -2,6 +2,7 @@ package strtype
 
 import (
 	"math"
+	"slices"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
@@ -23,7 +24,7 @@ func replace(t *object.Thread, s, old, with *object.Str, limit int) (*object.Str
 		return nil, err
 	}
 	result, data := t.AllocStr(len(s.Text())+found*(len(with.Text())-len(old.Text())), s.Len()+found*(with.Len()-old.Len()))
-	alphabet(s).AppendReplace(data[:0], s.Text(), old.Text(), with.Text(), found)
+	alphabet(s).AppendReplace(data[:0], s.Text(), old.Text(), with.Text(), found, found != limit)
 	return result, nil
 }
 
@@ -85,13 +86,18 @@ func zfill(t *object.Thread, s *object.Str, width int) (*object.Str, error) {
 	if err := t.Reserve(width); err != nil {
 		return nil, err
 	}
-	return object.NewStrOfLength(text.ZeroPad(s.Text(), width-s.Len()), width), nil
+	result, data := t.AllocStr(len(s.Text())+width-s.Len(), width)
+	text.AppendZeroPadded(data[:0], s.Text(), width-s.Len())
+	return result, nil
 }
 
 // expandTabs replaces each tab by spaces, up to the next multiple of tabsize columns.
 //
 //py:method str.expandtabs(tabsize=8)
 func expandTabs(t *object.Thread, s *object.Str, tabSize int32) (*object.Str, error) {
+	if text.Index(s.Text(), "\t") < 0 {
+		return s.Exact(), nil
+	}
 	size := alphabet(s).ExpandedSize(s.Text(), int(tabSize))
 	if size == math.MaxInt {
 		return nil, object.OverflowError.Errorf("new string is too long")
@@ -112,12 +118,17 @@ func translate(t *object.Thread, s *object.Str, table object.Value) (*object.Str
 	}
 	// The last answer for each residue of a code spares most lookups.
 	var recent [128]struct{ complement, mapped rune }
-	var scratch [scratchSize]byte
-	out := scratch[:0]
-	if len(s.Text()) > scratchSize {
-		out = make([]byte, 0, len(s.Text()))
-	}
-	for rest := s.Text(); rest != ""; {
+	var ascii [128]byte // the same for ASCII that stays ASCII; zero for the rest
+	out := slices.Grow(object.ScratchBytes.Take(t), len(s.Text()))
+	for rest := s.Text(); ; {
+		plain, room := 0, out[len(out):cap(out)]
+		for ; plain < min(len(rest), len(room)) && rest[plain] < 128 && ascii[rest[plain]] != 0; plain++ {
+			room[plain] = ascii[rest[plain]]
+		}
+		out, rest = out[:len(out)+plain], rest[plain:]
+		if rest == "" {
+			return t.FinishStr(out), nil
+		}
 		r, size := text.DecodeRune(rest)
 		rest = rest[size:]
 		entry := &recent[r&127]
@@ -130,13 +141,14 @@ func translate(t *object.Thread, s *object.Str, table object.Value) (*object.Str
 				out = append(out, several...)
 				continue
 			}
-			entry.complement, entry.mapped = ^r, mapped
+			if entry.complement, entry.mapped = ^r, mapped; uint32(r|mapped) < 128 {
+				ascii[r] = byte(mapped)
+			}
 		}
 		if entry.mapped != deleted {
 			out = text.AppendRune(out, entry.mapped)
 		}
 	}
-	return t.CopyStr(out), nil
 }
 
 const deleted = -1
@@ -181,7 +193,7 @@ func makeTranslation(t *object.Thread, x object.Value, to, remove *object.Str) (
 	if from.Len() != to.Len() {
 		return nil, object.ValueError.Errorf("the first two maketrans arguments must have equal length")
 	}
-	table := object.NewDict()
+	table := object.NewDictWithRoom(min(from.Len(), 128))
 	for i := range from.Len() {
 		if err := table.Set(t, codeAt(from, i), codeAt(to, i)); err != nil {
 			return nil, err

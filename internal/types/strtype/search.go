@@ -62,7 +62,7 @@ func rfind(t *object.Thread, s *object.Str, sub string, start, end object.Value)
 	if err := w.open(t, s, start, end); err != nil || w.start > w.end {
 		return -1, err
 	}
-	if offset := strings.LastIndex(w.text, sub); offset >= 0 {
+	if offset := text.LastIndex(w.text, sub); offset >= 0 {
 		return w.end - alphabet(s).Len(w.text[offset:]), nil
 	}
 	return -1, nil

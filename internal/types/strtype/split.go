@@ -7,8 +7,12 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-// usualParts is how many parts a split can collect on Go's stack.
-const usualParts = 16
+// listOf returns a list of the parts of s in a slice from ScratchParts, and puts that back.
+func listOf(t *object.Thread, s *object.Str, parts []string) (*object.List, error) {
+	list, err := t.Substrings(s, parts)
+	object.ScratchParts.PutBack(t, parts)
+	return list, err
+}
 
 func reserveParts(t *object.Thread, s *object.Str, sep string, limit int) error {
 	if len(s.Text()) < text.ManyParts {
@@ -45,11 +49,11 @@ func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*objec
 	if err != nil {
 		return nil, err
 	}
-	var scratch [usualParts]string
+	parts := object.ScratchParts.Take(t)
 	if by == "" {
-		return t.Substrings(s, alphabet(s).AppendFields(scratch[:0], s.Text(), limit))
+		return listOf(t, s, alphabet(s).AppendFields(parts, s.Text(), limit))
 	}
-	return t.Substrings(s, text.AppendSplit(scratch[:0], s.Text(), by, limit))
+	return listOf(t, s, text.AppendSplit(parts, s.Text(), by, limit))
 }
 
 // rsplit splits as split does, but makes its cuts from the end.
@@ -63,11 +67,11 @@ func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*obje
 	if err != nil {
 		return nil, err
 	}
-	var scratch [usualParts]string
+	parts := object.ScratchParts.Take(t)
 	if by == "" {
-		return t.Substrings(s, alphabet(s).AppendFieldsFromRight(scratch[:0], s.Text(), limit))
+		return listOf(t, s, alphabet(s).AppendFieldsFromRight(parts, s.Text(), limit))
 	}
-	return t.Substrings(s, text.AppendSplitFromRight(scratch[:0], s.Text(), by, limit))
+	return listOf(t, s, text.AppendSplitFromRight(parts, s.Text(), by, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -77,8 +81,8 @@ func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, e
 	if err := reserveParts(t, s, "", -1); err != nil {
 		return nil, err
 	}
-	var scratch [usualParts]string
-	return t.Substrings(s, alphabet(s).AppendLines(scratch[:0], s.Text(), keepEnds))
+	parts := object.ScratchParts.Take(t)
+	return listOf(t, s, alphabet(s).AppendLines(parts, s.Text(), keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
@@ -111,10 +115,10 @@ func cut(t *object.Thread, s *object.Str, sep object.Value, from text.Sides) (*o
 		if at = text.Index(whole, by.Text()); at < 0 {
 			return object.NewTuple(s.Value(), empty, empty), nil
 		}
-	} else if at = strings.LastIndex(whole, by.Text()); at < 0 {
+	} else if at = text.LastIndex(whole, by.Text()); at < 0 {
 		return object.NewTuple(empty, empty, s.Value()), nil
 	}
-	return object.NewTuple(t.Substring(s, whole[:at]).Value(), sep, t.Substring(s, whole[at+len(by.Text()):]).Value()), nil
+	return t.NewTriple(t.Substring(s, whole[:at]).Value(), sep, t.Substring(s, whole[at+len(by.Text()):]).Value()), nil
 }
 
 // join returns the strings of an iterable, with this one between each two.

@@ -90,8 +90,7 @@ func repr(t *object.Thread, s *object.Str) (*object.Str, error) {
 	if err := t.Reserve(len(s.Text())); err != nil {
 		return nil, err
 	}
-	var scratch [scratchSize]byte
-	return t.CopyStr(text.AppendQuote(scratch[:0], s.Text())), nil
+	return t.FinishStr(text.AppendQuote(object.ScratchBytes.Take(t), s.Text())), nil
 }
 
 //py:slot str.__str__
@@ -200,9 +199,7 @@ func sliceOf(t *object.Thread, s *object.Str, span object.Span) *object.Str {
 		return t.SliceStr(s, span.Start, span.Stop)
 	case s.IsASCII():
 		result, data := t.AllocStr(count, count)
-		for i := range data {
-			data[i] = source[span.Start+i*span.Step]
-		}
+		text.PutStrided(data, source, span.Start, span.Step)
 		return result
 	case span.Step == -1:
 		source = source[s.Offset(span.Stop+1):s.Offset(span.Start+1)]

@@ -1,6 +1,9 @@
 package transcode
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/codec"
@@ -47,8 +50,9 @@ func (c Coder) Decode(t *object.Thread, data string, start int, errors string, f
 	if err := t.Reserve(len(data)); err != nil {
 		return nil, 0, err
 	}
-	out := make([]byte, 0, len(data))
+	out := slices.Grow(object.ScratchBytes.Take(t), len(data))
 	var subject *object.Bytes
+	handling := handling{name: errors}
 	for at, size := start, len(data); ; {
 		var stop int
 		var fault codec.Fault
@@ -60,12 +64,12 @@ func (c Coder) Decode(t *object.Thread, data string, start int, errors string, f
 			if final {
 				at = size // a handler may have swapped the input for another
 			}
-			return object.NewStr(text.Freeze(out)), at, nil
+			return t.FinishStr(out), at, nil
 		}
 		if subject == nil {
-			subject = object.CopyBytes([]byte(data))
+			subject = object.CopyBytes(text.BytesOf(data))
 		}
-		replacement, err := c.repairDecoding(t, &subject, &at, fault, errors)
+		replacement, err := c.repairDecoding(t, &subject, &at, fault, &handling)
 		if err == nil {
 			err = pace(t, replacement)
 		}
@@ -74,6 +78,20 @@ func (c Coder) Decode(t *object.Thread, data string, start int, errors string, f
 		}
 		out, data = append(out, replacement...), subject.Text()
 	}
+}
+
+// A handling is the error handler of one call, which is looked up at the first fault.
+type handling struct {
+	name    string
+	builtin *builtinHandler
+	handler object.Value
+}
+
+func (h *handling) find(t *object.Thread) (_ *builtinHandler, _ object.Value, err error) {
+	if h.handler.IsNull() {
+		h.builtin, h.handler, err = findHandler(t, h.name)
+	}
+	return h.builtin, h.handler, err
 }
 
 // pace keeps a handler that never advances interruptible and within memory.
@@ -85,8 +103,8 @@ func pace(t *object.Thread, replacement string) error {
 }
 
 // repairDecoding applies the error handler, which moves the position and may replace the subject.
-func (c Coder) repairDecoding(t *object.Thread, subject **object.Bytes, at *int, fault codec.Fault, errors string) (string, error) {
-	builtin, handler, err := findHandler(t, errors)
+func (c Coder) repairDecoding(t *object.Thread, subject **object.Bytes, at *int, fault codec.Fault, h *handling) (string, error) {
+	builtin, handler, err := h.find(t)
 	if err != nil {
 		return "", err
 	}
@@ -118,17 +136,18 @@ func (c Coder) Encode(t *object.Thread, prefix []byte, s *object.Str, errors str
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	out := append(make([]byte, 0, size), prefix...)
+	out := append(slices.Grow(object.ScratchBytes.Take(t), size), prefix...)
+	handling := handling{name: errors}
 	for at := 0; ; {
 		var stop int
 		var fault codec.Fault
 		out, stop, fault = c.Step(out, src[at:], true)
 		err := c.failure()
 		if err == nil && fault.Size == 0 {
-			return object.NewBytes(out), nil
+			return t.FinishBytes(out), nil
 		}
 		if err == nil {
-			out, at, err = c.repairEncoding(t, out, s, at+stop, fault, errors)
+			out, at, err = c.repairEncoding(t, out, s, at+stop, fault, &handling)
 		}
 		if err != nil {
 			return nil, err
@@ -137,16 +156,16 @@ func (c Coder) Encode(t *object.Thread, prefix []byte, s *object.Str, errors str
 }
 
 // repairEncoding appends what the error handler gives for the fault at a byte offset, and returns where to go on.
-func (c Coder) repairEncoding(t *object.Thread, out []byte, s *object.Str, at int, fault codec.Fault, errors string) ([]byte, int, error) {
-	builtin, handler, err := findHandler(t, errors)
+func (c Coder) repairEncoding(t *object.Thread, out []byte, s *object.Str, at int, fault codec.Fault, h *handling) ([]byte, int, error) {
+	builtin, handler, err := h.find(t)
 	if err != nil {
 		return nil, 0, err
 	}
 	bad := s.Text()[at : at+fault.Size]
 	if builtin != nil && builtin.encode != nil {
 		// Escaped bytes are restored up to the first character that is not one.
-		if escaped := codec.RunSize(bad, isEscapedByte); errors == "surrogateescape" && escaped > 0 {
-			bad = bad[:escaped]
+		if h.name == "surrogateescape" {
+			bad = bad[:cmp.Or(codec.RunSize(bad, isEscapedByte), len(bad))]
 		}
 		if replacement, ok := builtin.encode(c.Name, bad); ok {
 			if out, ok = c.appendReplacement(out, replacement, builtin.givesBytes); ok {
@@ -186,7 +205,7 @@ func (c Coder) appendReplacement(out []byte, replacement string, isBytes bool) (
 	switch {
 	case isBytes && c.unitSize > 1 && len(replacement)%c.unitSize != 0:
 		return out, false
-	case isBytes:
+	case isBytes || replacement == "":
 		return append(out, replacement...), true
 	case c.unitSize > 0 && !text.IsASCII(replacement):
 		return out, false

@@ -16,8 +16,11 @@ import (
 // Canonical returns "utf-8", "ascii", "latin-1", "utf-16" or "utf-32" for the
 // usual spellings of those encodings, and otherwise "". Empty means UTF-8.
 func Canonical(encoding string) string {
-	if encoding == "" || encoding == "utf-8" {
+	switch encoding {
+	case "":
 		return "utf-8"
+	case "utf-8", "ascii", "latin-1":
+		return encoding
 	}
 	var scratch [32]byte
 	switch string(appendNormalName(scratch[:0], encoding)) {
@@ -88,6 +91,9 @@ func Decode(t *object.Thread, data []byte, encoding, errors string) (*object.Str
 	if err := t.Reserve(len(data)); err != nil {
 		return nil, err
 	}
+	if errors == "" && (encoding == "" || encoding == "utf-8") && text.IsASCII(text.View(data)) && !t.Shared {
+		return t.CopyText(text.View(data), len(data)), nil
+	}
 	return DecodeString(t, string(data), encoding, errors)
 }
 
@@ -127,7 +133,7 @@ func DecodeString(t *object.Thread, data, encoding, errors string) (s *object.St
 // checkNames rejects what cannot be a name. In development mode it also looks
 // both up, since the fast paths may never do so.
 func checkNames(t *object.Thread, encoding, errors string) error {
-	if errors == "" && (encoding == "" || encoding == "utf-8") {
+	if errors == "" && (encoding == "" || encoding == "utf-8" || encoding == "ascii" || encoding == "latin-1") {
 		return nil
 	}
 	for _, name := range [...]string{encoding, errors} {

@@ -1,0 +1,1 @@
+import sys; sys.tried = True; 1 / 0

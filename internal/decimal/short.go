@@ -1,0 +1,125 @@
+package decimal
+
+import (
+	"cmp"
+	"math/bits"
+)
+
+// Most arithmetic is on amounts of a few digits, and needs no rounding. These methods do such work in
+// words, without a Calculation, and report false for anything else.
+
+// A Short is a finite number whose coefficient is one word.
+type Short struct {
+	Coefficient uint64
+	Exponent    int64
+	Negative    bool
+}
+
+// Short returns d as a Short, if it is one.
+func (d *Decimal) Short() (Short, bool) {
+	return Short{d.coefficient.low, d.Exponent, d.Negative}, d.Kind == Finite && d.coefficient.high == 0 && d.coefficient.long == nil
+}
+
+// SetShort gives a zero d its value.
+func (d *Decimal) SetShort(s Short) {
+	d.coefficient.low, d.Exponent, d.Negative = s.Coefficient, s.Exponent, s.Negative
+}
+
+// Holds reports whether rounding to the context is sure to leave s alone, and to signal nothing.
+func (c *Context) Holds(s Short) bool {
+	precision := c.Precision
+	return s.Coefficient < wordPowers[min(precision, wordDigits)] && s.Exponent >= c.MinExponent && s.Exponent <= c.MaxExponent-precision
+}
+
+// lowered returns s with an exponent that is not higher.
+func (s Short) lowered(exponent int64) (Short, bool) {
+	zeros := uint64(s.Exponent - exponent)
+	high, low := bits.Mul64(s.Coefficient, wordPowers[min(zeros, wordDigits)])
+	return Short{low, exponent, s.Negative}, high == 0 && zeros <= wordDigits
+}
+
+func align(a, b Short) (_, _ Short, ok bool) {
+	if a.Exponent > b.Exponent {
+		a, ok = a.lowered(b.Exponent)
+	} else {
+		b, ok = b.lowered(a.Exponent)
+	}
+	return a, b, ok
+}
+
+// Add returns s + other exactly. The sign of a difference of zero depends on the context, so that is declined.
+func (s Short) Add(other Short) (Short, bool) {
+	a, b, ok := align(s, other)
+	switch x, y := a.Coefficient, b.Coefficient; {
+	case a.Negative == b.Negative:
+		return Short{x + y, a.Exponent, a.Negative}, ok && x+y >= x
+	case x < y:
+		return Short{y - x, a.Exponent, b.Negative}, ok
+	default:
+		return Short{x - y, a.Exponent, a.Negative}, ok && x != y
+	}
+}
+
+// Multiply returns s * other exactly.
+func (s Short) Multiply(other Short) (Short, bool) {
+	high, low := bits.Mul64(s.Coefficient, other.Coefficient)
+	return Short{low, s.Exponent + other.Exponent, s.Negative != other.Negative}, high == 0
+}
+
+// Order is [Calculation.Order].
+func (s Short) Order(other Short) (int, bool) {
+	a, b, ok := align(s, other)
+	order := cmp.Compare(a.Coefficient, b.Coefficient)
+	if a.Negative != b.Negative && a.Coefficient|b.Coefficient != 0 {
+		order = 1
+	}
+	if a.Negative {
+		order = -order
+	}
+	return order, ok
+}
+
+// ParseShort reads digits with an optional minus sign and point.
+func ParseShort(text string) (s Short, ok bool) {
+	if s.Negative = text != "" && text[0] == '-'; s.Negative {
+		text = text[1:]
+	}
+	point := -1
+	for i := 0; i < len(text) && len(text) <= wordDigits; i++ {
+		switch c := text[i]; {
+		case c-'0' <= 9:
+			s.Coefficient, ok = s.Coefficient*10+uint64(c-'0'), true
+		case c == '.' && point < 0:
+			point, s.Exponent = i, int64(i+1-len(text))
+		default:
+			return s, false
+		}
+	}
+	return s, ok
+}
+
+// wideProduct multiplies coefficients of two words, and keeps the given number of digits or one fewer.
+// It returns how many it dropped, and whether they were all zeros.
+func wideProduct(n, m natural, keep int64) (leading natural, dropped int64, exact bool) {
+	var product [4]uint64
+	for i, x := range [...]uint64{n.low, n.high} {
+		for j, y := range [...]uint64{m.low, m.high} {
+			high, low := bits.Mul64(x, y)
+			var carry uint64
+			product[i+j], carry = bits.Add64(product[i+j], low, 0)
+			product[i+j+1], carry = bits.Add64(product[i+j+1], high, carry)
+			if i+j < 2 {
+				product[i+j+2] += carry
+			}
+		}
+	}
+	dropped, exact = n.digits()+m.digits()-keep, true
+	for left := dropped; left > 0; left -= wordDigits {
+		var rest uint64
+		for i := len(product) - 1; i >= 0; i-- {
+			product[i], rest = bits.Div64(rest, product[i], wordPowers[min(left, wordDigits)])
+		}
+		exact = exact && rest == 0
+	}
+	return natural{low: product[0], high: product[1]}, dropped, exact
+}

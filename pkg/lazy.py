@@ -1,0 +1,2 @@
+from . import a
+from .sub.deep import top

@@ -1,0 +1,1 @@
+import sys; sys.barrier.wait(); import left; done = True
