@@ -3,7 +3,7 @@
 //
 // Each is an ordinary Go object, which the collector frees by itself. Only the work of handing them out is
 // shared: a processor claims all the free slots of the page that the runtime is allocating from, prepares
-// them in one pass, and shelves them in a chain for their type. The collector cannot see the shelves, and
+// them in one pass, and shelves them by type. The collector cannot see the shelves, and
 // they are dropped whenever it starts a cycle, so what was left on them is freed like any garbage.
 //
 // All that is known about the runtime is in runtime.go and page.go, which are built only for the Go releases

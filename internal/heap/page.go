@@ -49,25 +49,37 @@ func (tail *pageTail) class() uint8 { return uint8(tail.marked[len(tail.marked)-
 
 func (p *page) tail() *pageTail { return (*pageTail)(unsafe.Add(nil, p.start+tailOffset)) }
 
-// claim allocates an object and every free slot after it in its page, and returns them as Chain does. It also
-// reports whether the page is new to the process. The goroutine must be pinned, which keeps the page its own.
-func (typ Type) claim(offset uintptr) (first unsafe.Pointer, fresh bool) {
-	sample := newObject(typ.descriptor)
-	_, p, index := findObject(uintptr(sample), 0, 0)
+// A run is a row of blank slots. It is described by its first, until that is used.
+type run struct{ size, next uintptr }
+
+func runAt(address uintptr) *run { return (*run)(unsafe.Add(nil, address)) }
+
+// claim allocates an object and every free slot after it in its page, and returns the first of their runs.
+// The goroutine must be pinned, which keeps the page its own.
+func (typ Type) claim() (first uintptr, p *page) {
+	first = uintptr(newObject(typ.descriptor))
+	_, p, index := findObject(first, 0, 0)
 	var pointers uint64
 	if typ.descriptor.pointerBytes != 0 {
 		pointers = p.pointersOf(index)
 	}
-	first = unsafe.Add(sample, offset)
-	link := (*uintptr)(first)
+	last := first
+	runAt(last).size = p.slotSize
 	for slot, n := p.freeRun(index + 1); n > 0; slot, n = p.freeRun(slot + n) {
-		link = p.prepare(slot, n, offset, link)
+		start, size := p.start+slot*p.slotSize, n*p.slotSize
+		if p.dirty {
+			clear(unsafe.Slice((*byte)(unsafe.Add(nil, start)), size))
+		}
 		if pointers != 0 {
 			p.describe(slot, n, pointers)
 		}
+		if last+runAt(last).size != start {
+			runAt(last).next, last = start, start
+		}
+		runAt(last).size += size
 	}
 	p.allocateRest(index + 1)
-	return first, !p.dirty
+	return first, p
 }
 
 // freeRun returns the first free slot that is not before the given one, and how many follow without a gap.
@@ -84,20 +96,6 @@ func (p *page) freeRun(slot uintptr) (start, n uintptr) {
 		slot += uintptr(bits.TrailingZeros64(^taken))
 	}
 	return slot, 0
-}
-
-// prepare zeroes n slots and hangs them from link. It returns the last one's link.
-func (p *page) prepare(slot, n, offset uintptr, link *uintptr) *uintptr {
-	size := p.slotSize
-	start := p.start + slot*size
-	if p.dirty {
-		clear(unsafe.Slice((*byte)(unsafe.Add(nil, start)), n*size))
-	}
-	for address, end := start+offset, start+n*size; address < end; address += size {
-		*link = address
-		link = (*uintptr)(unsafe.Add(nil, address))
-	}
-	return link
 }
 
 // pointersOf returns a bit for each word of a slot that holds a pointer.

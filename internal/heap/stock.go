@@ -15,11 +15,18 @@ const (
 	singleAllocations = 24
 )
 
-// A shelf holds one processor's blank objects of one type, linked through their first words.
+// A shelf holds one processor's blank objects of one type: those from free to end, and then the later runs.
 type shelf struct {
-	typ, first uintptr
-	singles    int
-	_          int
+	typ, free, end uintptr
+	laterRuns      uintptr
+	step, singles  uint32
+}
+
+// open makes the next run the current one.
+func (s *shelf) open() {
+	r := runAt(s.laterRuns)
+	s.free, s.end, s.laterRuns = s.laterRuns, s.laterRuns+r.size, r.next
+	*r = run{}
 }
 
 // A stock is a hash table of shelves, in which a search stops at the end.
@@ -41,9 +48,15 @@ func (typ Type) New() unsafe.Pointer {
 	if all := stocks.Load(); all != nil && uint(processor) < maxProcessors && all[processor] != nil {
 		s := all[processor]
 		for i := typ.home(); i < uint32(len(s)) && s[i].typ != 0; i++ {
-			if shelf := &s[i]; shelf.typ == typ.key() && shelf.first != 0 {
-				object := unsafe.Add(nil, shelf.first)
-				shelf.first, *(*uintptr)(object) = *(*uintptr)(object), 0
+			if shelf := &s[i]; shelf.typ == typ.key() {
+				if shelf.free == shelf.end {
+					if shelf.laterRuns == 0 {
+						break
+					}
+					shelf.open()
+				}
+				object := unsafe.Add(nil, shelf.free)
+				shelf.free += uintptr(shelf.step)
 				unpin()
 				return object
 			}
@@ -61,11 +74,10 @@ func (typ Type) restock() unsafe.Pointer {
 		return object
 	}
 	fresh := false
-	if shelf := typ.shelf(pin()); shelf != nil && shelf.first == 0 {
+	if shelf := typ.shelf(pin()); shelf != nil && shelf.laterRuns == 0 {
 		if shelf.singles++; shelf.singles > singleAllocations {
-			var first unsafe.Pointer
-			first, fresh = typ.claim(0)
-			shelf.first = uintptr(first)
+			first, p := typ.claim()
+			shelf.laterRuns, shelf.step, fresh = first, uint32(p.slotSize), !p.dirty
 		}
 	}
 	unpin()
@@ -102,13 +114,20 @@ func (typ Type) Chain(offset uintptr) unsafe.Pointer {
 	if !typ.isClaimable() {
 		return typ.chainSingly(offset)
 	}
-	extra := unsafe.Add(newObject(typ.descriptor), offset) // as in restock
+	first := unsafe.Add(newObject(typ.descriptor), offset) // as in restock
 	pin()
-	first, fresh := typ.claim(offset)
+	runs, p := typ.claim()
+	step, fresh, link := p.slotSize, !p.dirty, (*uintptr)(first)
+	for s := (shelf{laterRuns: runs}); s.laterRuns != 0; {
+		s.open()
+		for address := s.free + offset; address < s.end; address += step {
+			*link = address
+			link = (*uintptr)(unsafe.Add(nil, address))
+		}
+	}
 	unpin()
 	if fresh {
-		touchAhead(uintptr(first))
+		touchAhead(runs)
 	}
-	*(*unsafe.Pointer)(extra) = first
-	return extra
+	return first
 }
