@@ -5,37 +5,66 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 
 	"github.com/krait/krait/internal/object"
 )
 
-// Between collections the heap may grow by twice what is live, within these bounds, or else by as
-// much as is live. Go's own pacing would collect a small heap every 4 MB. Touching memory for the
-// first time costs more than a few collections, so the lower bound rises with each one.
+// Go's own pacing would collect a small heap every 4 MB, which a Python program can fill in a millisecond.
+// Here the heap grows by what the program allocates in about ten times as long as a collection takes, so
+// only a program that allocates fast pays with memory.
 const (
-	firstFloor = 16 << 20
-	floorStep  = 1 << 20
-	lastFloor  = 32 << 20
-	mostGrowth = 128 << 20
+	leastPeriod        = 10 * time.Millisecond
+	periodPerScannedMB = 4 * time.Millisecond
+
+	leastGrowth     = 8 << 20
+	smallHeapGrowth = 24 << 20  // the most for a small heap
+	mediumGrowth    = 128 << 20 // the most until as much as that has to be scanned
 
 	goHeapMinimum = 4 << 20 // at 100 percent
 )
 
-// paceCollector gives the heap a floor, unless the user has tuned the collector.
+// A pacer sets the collector's target after each collection.
+type pacer struct {
+	since            time.Time
+	allocated        int
+	growth           int
+	percent, ceiling int
+}
+
+// paceCollector starts a pacer, unless the user has tuned the collector.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		pace(1, firstFloor)
+		(&pacer{since: time.Now(), growth: leastGrowth}).apply(0)
 	}
 }
 
-// pace sets the collector's target, and has it set again after the next collection.
-func pace(live, floor int) {
-	growth := min(max(2*live, floor), mostGrowth)
-	debug.SetGCPercent(max(100*growth/max(live, goHeapMinimum), 100))
-	debug.SetMemoryLimit(int64(object.MemoryCeiling() / 8 * 5)) // a little above the most that may be live
-	runtime.AddCleanup(new(*int), func(floor int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		pace(int(live[0].Value.Uint64()), floor)
-	}, min(floor+floorStep, lastFloor))
+func (p *pacer) afterCollection() {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	live, scanned, allocated := int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64()), int(samples[2].Value.Uint64())
+
+	period := leastPeriod + periodPerScannedMB*time.Duration(scanned>>20)
+	wanted := int(float64(allocated-p.allocated) * period.Seconds() / max(time.Since(p.since), time.Microsecond).Seconds())
+	most := max(min(2*scanned, mediumGrowth), scanned, smallHeapGrowth)
+	least := max(leastGrowth, scanned/2, live/4)
+	p.growth = max(min((p.growth+wanted)/2, most), least)
+	p.since, p.allocated = time.Now(), allocated
+	p.apply(live)
+}
+
+func (p *pacer) apply(live int) {
+	// Each setting stops the world, so small changes are not made.
+	differs := func(a, b int) bool { return max(a-b, b-a) > a/8 }
+	percent := 100 * p.growth / max(live, 1)
+	percent = min(percent, 100*(live+p.growth)/goHeapMinimum)
+	if differs(p.percent, percent) {
+		p.percent = percent
+		debug.SetGCPercent(percent)
+	}
+	if ceiling := object.MemoryCeiling(); ceiling < p.ceiling || differs(p.ceiling, ceiling) {
+		p.ceiling = ceiling
+		debug.SetMemoryLimit(int64(ceiling / 8 * 5)) // a little above the most that may be live
+	}
+	runtime.AddCleanup(new(*int), (*pacer).afterCollection, p)
 }

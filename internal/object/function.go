@@ -51,7 +51,7 @@ type FunctionDetails struct {
 // Detailed returns the function's details, for the caller to change.
 func (fn *Function) Detailed() *FunctionDetails {
 	if fn.Details == nil {
-		fn.Details = new(FunctionDetails)
+		fn.Details = heap.New[FunctionDetails]()
 	}
 	return fn.Details
 }

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap"
+)
 
 // Go's allocator is most of the cost of a short loop (container_comprehensions),
 // so a thread reuses the iterators that only a loop has seen, and carves small
@@ -27,7 +31,7 @@ func (t *Thread) LoopOver(typ *Type, sequence Value) Value {
 		spares.count--
 		it, spares.stack[spares.count%4] = spares.stack[spares.count%4], nil
 	} else {
-		it = new(sequenceIterator)
+		it = heap.New[sequenceIterator]()
 	}
 	it.shape, it.sequence, it.index, it.private = &typ.root, sequence, 0, true
 	return it.Value()
@@ -67,11 +71,11 @@ func (t *Thread) NewPair(a, b Value) *Tuple {
 // NewTriple is NewPair for three items.
 func (t *Thread) NewTriple(a, b, c Value) *Tuple {
 	if !a.IsStatic() || !b.IsStatic() || !c.IsStatic() {
-		triple := &struct {
-			Tuple
-			a, b, c Value
-		}{Tuple{Object{&TupleType.root}, count{3, countTag}}, a, b, c}
-		return &triple.Tuple
+		triple := (*Tuple)(AllocWords(headerWords + 3))
+		*triple = Tuple{Object{&TupleType.root}, count{3, countTag}}
+		items := triple.Items()
+		items[0], items[1], items[2] = a, b, c
+		return triple
 	}
 	words := (*[headerWords + 3]uint64)(t.strings.carve((headerWords + 3) * WordSize))
 	tuple := (*Tuple)(unsafe.Pointer(words))

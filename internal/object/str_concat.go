@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/heap"
 )
 
 // An appendBuffer backs a chain of strings, each a prefix of the next. Only the
@@ -57,9 +58,9 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 	case size != length:
 		s = newLongStr(StrType, "", length)
 	case n < chainBlock:
-		s = new(Str)
+		s = heap.New[Str]()
 	case n%chainBlock == 0:
-		s = &new([chainBlock]Str)[0]
+		s = &heap.New[[chainBlock]Str]()[0]
 	default:
 		s = (*Str)(unsafe.Add(unsafe.Pointer(a), unsafe.Sizeof(Str{})))
 	}
