@@ -11,11 +11,10 @@ import (
 )
 
 // Go's own pacing would collect a small heap every 4 MB, which a Python program can fill in a millisecond.
-// Here the heap grows by what the program allocates in about ten times as long as a collection takes, so
+// Here the heap grows by what the program allocates in ten times as long as the last collection took, so
 // only a program that allocates fast pays with memory.
 const (
-	leastPeriod        = 10 * time.Millisecond
-	periodPerScannedMB = 4 * time.Millisecond
+	periodPerCollection = 10
 
 	leastGrowth     = 8 << 20
 	smallHeapGrowth = 24 << 20  // the most for a small heap
@@ -27,7 +26,8 @@ const (
 // A pacer sets the collector's target after each collection.
 type pacer struct {
 	since            time.Time
-	allocated        int
+	allocated        int     // in all
+	collecting       float64 // seconds, in all
 	growth           int
 	percent, ceiling int
 }
@@ -40,16 +40,19 @@ func paceCollector() {
 }
 
 func (p *pacer) afterCollection() {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}, {Name: "/cpu/classes/gc/total:cpu-seconds"},
+	}
 	metrics.Read(samples)
 	live, scanned, allocated := int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64()), int(samples[2].Value.Uint64())
+	collecting := samples[3].Value.Float64()
 
-	period := leastPeriod + periodPerScannedMB*time.Duration(scanned>>20)
-	wanted := int(float64(allocated-p.allocated) * period.Seconds() / max(time.Since(p.since), time.Microsecond).Seconds())
-	most := max(min(2*scanned, mediumGrowth), scanned, smallHeapGrowth)
+	rate := float64(allocated-p.allocated) / max(time.Since(p.since), time.Microsecond).Seconds()
+	wanted := int(rate * (collecting - p.collecting) * periodPerCollection)
+	most := max(min(3*scanned, mediumGrowth), scanned, smallHeapGrowth)
 	least := max(leastGrowth, scanned/2, live/4)
 	p.growth = max(min((p.growth+wanted)/2, most), least)
-	p.since, p.allocated = time.Now(), allocated
+	p.since, p.allocated, p.collecting = time.Now(), allocated, collecting
 	p.apply(live)
 }
 

@@ -26,16 +26,25 @@ func AttrName(v Value) (*Str, error) {
 
 // NoAttribute is the error for a missing attribute.
 func NoAttribute(v Value, name *Str) *Exception {
-	message := "'" + v.TypeName() + "' object"
+	// Programs that probe for attributes make many of these (app_jinja), so the message takes no memory of its own.
+	before, owner, after := "'", v.TypeName(), "' object has no attribute '"
 	if cls, ok := v.AsType(); ok {
-		message = "type object '" + cls.MessageName() + "'"
+		before, owner, after = "type object '", cls.MessageName(), "' has no attribute '"
 	}
-	return NewAttributeError(v, name, message+" has no attribute '"+name.text+"'")
+	message := make([]byte, 0, maxInlineText)
+	for _, part := range [...]string{before, owner, after, name.text, "'"} {
+		message = append(message, part...)
+	}
+	return attributeError(v, name, CopyStr(message))
 }
 
 // NewAttributeError returns an AttributeError that remembers what was asked of whom.
 func NewAttributeError(v Value, name *Str, message string) *Exception {
-	exc := NewError(AttributeError, StrValue(message))
+	return attributeError(v, name, NewStr(message))
+}
+
+func attributeError(v Value, name, message *Str) *Exception {
+	exc := NewError(AttributeError, message.Value())
 	details := Cast[AttributeException](exc.Value())
 	details.Name, details.Target = name.Value(), v
 	return exc

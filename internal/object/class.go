@@ -285,7 +285,7 @@ func (typ *Type) refresh(t *Thread, name *Str, slot *slotInfo) {
 		b.rebind(t, typ.search(name))
 	}
 	if slot == nil {
-		if name == nameClass {
+		if name == nameClass || name == nameInstanceCheck || name == nameSubclassCheck {
 			typ.noteSlots()
 		}
 		return

@@ -2,26 +2,28 @@ package object
 
 // IsInstance returns isinstance(v, classInfo).
 func (t *Thread) IsInstance(v, classInfo Value) (bool, error) {
-	switch typ := v.Type(); {
-	case typ.Value() == classInfo:
+	typ := v.Type()
+	if typ.Value() == classInfo {
 		return true, nil
-	case classInfo.Is(TypeType) && typ.Flags&honestClass != 0:
-		return typ.inherits(Cast[Type](classInfo)), nil
-	case classInfo.Is(TypeType):
-		return t.DefaultIsInstance(v, classInfo)
 	}
-	if classInfo.Is(TupleType) && v.Type().Flags&honestClass != 0 {
-		if found, sure := v.Type().inheritsAny(Cast[Tuple](classInfo)); sure {
-			return found, nil
-		}
+	if found, sure := typ.inheritsAny(classInfo); found || sure && typ.Flags&honestClass != 0 {
+		return found, nil
 	}
 	return t.checkClassInfo(v, classInfo, nameInstanceCheck, (*Thread).IsInstance, (*Thread).DefaultIsInstance)
 }
 
-// inheritsAny is sure of its answer if it meets only classes whose metaclass is type.
-func (typ *Type) inheritsAny(classes *Tuple) (found, sure bool) {
-	for _, class := range classes.Items() {
-		if !class.Is(TypeType) {
+// IsPlainClass reports whether v is a class whose metaclass leaves isinstance and issubclass alone.
+func (v Value) IsPlainClass() bool { return v.IsPointer() && v.Shape().Type.Flags&plainChecks != 0 }
+
+// inheritsAny takes a class or a tuple of them, and is sure of its answer if it meets only plain ones.
+func (typ *Type) inheritsAny(classInfo Value) (found, sure bool) {
+	if classInfo.IsPlainClass() {
+		return typ.IsSubtype(Cast[Type](classInfo)), true
+	} else if !classInfo.Is(TupleType) {
+		return false, false
+	}
+	for _, class := range Cast[Tuple](classInfo).Items() {
+		if !class.IsPlainClass() {
 			return false, false
 		} else if typ.IsSubtype(Cast[Type](class)) {
 			return true, true
@@ -32,8 +34,10 @@ func (typ *Type) inheritsAny(classes *Tuple) (found, sure bool) {
 
 // IsSubclass returns issubclass(derived, classInfo).
 func (t *Thread) IsSubclass(derived, classInfo Value) (bool, error) {
-	if classInfo.Is(TypeType) {
-		return t.DefaultIsSubclass(derived, classInfo)
+	if cls, ok := derived.AsType(); ok {
+		if found, sure := cls.inheritsAny(classInfo); sure {
+			return found, nil
+		}
 	}
 	return t.checkClassInfo(derived, classInfo, nameSubclassCheck, (*Thread).IsSubclass, (*Thread).DefaultIsSubclass)
 }
@@ -65,9 +69,8 @@ func (t *Thread) checkClassInfo(subject, classInfo Value, hook *Str, recur, fall
 		}
 		return false, nil
 	}
-	// Most metaclasses inherit type's own method, which is the fallback (app_sqlglot).
 	method := classInfo.Type().Lookup(hook)
-	if method.IsNull() || method.Is(MethodDescriptorType) && classInfo.hasKind(KindType) && Cast[MethodDescriptor](method).is(TypeType, hook) {
+	if method.IsNull() || classInfo.IsPlainClass() {
 		return fallback(t, subject, classInfo)
 	}
 	result, err := t.CallFound(method, classInfo, []Value{subject}, nil)
@@ -75,10 +78,6 @@ func (t *Thread) checkClassInfo(subject, classInfo Value, hook *Str, recur, fall
 		return false, err
 	}
 	return t.Truth(result)
-}
-
-func (d *MethodDescriptor) is(owner *Type, name *Str) bool {
-	return d.Owner == owner && d.Def.Name == name.text
 }
 
 // DefaultIsInstance is type.__instancecheck__.

@@ -19,14 +19,15 @@ type Shape struct {
 	Kind     Kind
 	UsesDict bool
 	Inline   int32
-	Names    []*Str
+
+	getters, setters nameTable[Access]
+
+	Names []*Str
 
 	reserved int32
 	family   *Shape // the ancestor with no names
 	dictForm *Shape // on a family, the shape of its objects that use a dict
 	children *[]*Shape
-
-	getters, setters nameTable[Access]
 }
 
 // Objects with more attributes, or more ways to go on, than this use a dict.
@@ -116,11 +117,7 @@ func (s *Shape) withDict() *Shape {
 	}
 	family := s.family
 	if family.dictForm == nil {
-		form := *family
-		form.UsesDict, form.children = true, nil
-		form.getters.clear()
-		form.setters.clear()
-		family.dictForm = &form
+		family.dictForm = &Shape{Type: s.Type, Kind: s.Kind, UsesDict: true, Inline: s.Inline, reserved: s.reserved, family: family}
 	}
 	return family.dictForm
 }

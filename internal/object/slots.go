@@ -255,7 +255,7 @@ func (typ *Type) nativeBase() *Type {
 
 // noteSlots keeps the flags that summarise slots current.
 func (typ *Type) noteSlots() {
-	flags := typ.Flags &^ (GenericGetAttr | GenericSetAttr | honestClass)
+	flags := typ.Flags &^ (GenericGetAttr | GenericSetAttr | honestClass | plainChecks)
 	slots, generic := &typ.Slots, &ObjectType.Slots
 	if SameSlot(&slots.GetAttribute, &generic.GetAttribute) {
 		flags |= GenericGetAttr
@@ -266,8 +266,13 @@ func (typ *Type) noteSlots() {
 	if SameSlot(&slots.SetAttr, &generic.SetAttr) && SameSlot(&slots.DelAttr, &generic.DelAttr) {
 		flags |= GenericSetAttr
 	}
+	if typ == TypeType || typ.IsHeap() && typ.root.Kind == KindType && typ.inheritsFromType(nameInstanceCheck) && typ.inheritsFromType(nameSubclassCheck) {
+		flags |= plainChecks
+	}
 	typ.Flags = flags
 }
+
+func (typ *Type) inheritsFromType(name *Str) bool { return typ.search(name) == TypeType.search(name) }
 
 // addSlotWrappers gives Python a method for each slot that typ fills itself.
 func (typ *Type) addSlotWrappers(dict *Dict) {

@@ -4,8 +4,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/heap"
+	"github.com/krait/krait/internal/text"
 )
 
 // An appendBuffer backs a chain of strings, each a prefix of the next. Only the

@@ -13,13 +13,17 @@ import (
 // A Type is a class. The built-in ones come from [Define] and the rest from [NewClass].
 type Type struct {
 	Object
+	// These share a cache line with the start of root (app_sqlglot).
+	Flags    Flags
+	MRO      *Tuple
+	bindings nameTable[Binding]
+
 	root  Shape // the shape of instances without attributes
-	Flags Flags
 	Slots Slots
 
 	Name, QualName *Str  // nil for a built-in type, which has definedName
 	Base           *Type // the base that gives instances their layout
-	Bases, MRO     *Tuple
+	Bases          *Tuple
 
 	// Layout is the built-in type whose Go struct the instances have.
 	Layout *Type
@@ -46,7 +50,6 @@ type Type struct {
 	ownSlots     slotSet
 
 	dict       atomic.Pointer[Dict]
-	bindings   nameTable[Binding]
 	fresh      *Shape   // the shape that new plain instances get
 	families   []*Shape // a root shape for each number of inline slots in use
 	subclasses []weak.Pointer[Type]
@@ -75,6 +78,7 @@ const (
 
 	hasPrefix
 	honestClass // __class__ is the class of the instance
+	plainChecks // a metaclass whose __instancecheck__ and __subclasscheck__ are type's
 
 	inheritedFlags = HasDict | Weakrefs | MatchesSequence | MatchesMapping | MatchesSelf | hasPrefix
 )

@@ -70,8 +70,20 @@ func beginLoadAttr(t *thread, f *frame, in *instruction, owner value) (value, *f
 			return v, nil, err
 		}
 	}
+	if found := inClass(access, owner, name); !found.IsNull() && (found.Type().Slots.Get == nil || found.Is(object.FunctionType)) {
+		return found, nil, nil
+	}
 	v, err := t.GetAttr(owner, name)
 	return v, nil, err
+}
+
+// inClass returns what a class has under a name that its metaclass leaves to it. For any other owner it returns Null.
+func inClass(access *object.Access, owner value, name *object.Str) value {
+	if shape := access.Shape; shape.Kind != object.KindType || !access.Found.IsNull() ||
+		!object.SameSlot(&shape.Type.Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
+		return null
+	}
+	return object.Cast[object.Type](owner).Lookup(name)
 }
 
 func loadAttr(t *thread, f *frame, in *instruction) (value, error) {
@@ -93,10 +105,8 @@ func loadMethod(t *thread, f *frame, in *instruction) (value, error) {
 		method, self = access.Found, owner
 	case access.Kind == object.AccessBound:
 		method, self = unwrapMethod(access.Found, access.Shape.Type)
-	case access.Found.IsNull() && owner.Kind() == object.KindType &&
-		object.SameSlot(&access.Shape.Type.Slots.GetAttribute, &object.TypeType.Slots.GetAttribute):
-		cls := object.Cast[object.Type](owner)
-		method, self = unwrapMethod(cls.Lookup(name), cls)
+	default:
+		method, self = unwrapMethod(inClass(access, owner, name), object.Cast[object.Type](owner))
 	}
 	var err error
 	if method.IsNull() {
@@ -112,6 +122,8 @@ func loadMethod(t *thread, f *frame, in *instruction) (value, error) {
 func unwrapMethod(found value, cls *object.Type) (method, self value) {
 	switch {
 	case found.IsNull():
+	case found.Is(object.FunctionType):
+		return found, null
 	case found.Is(object.ClassMethodType):
 		return object.Cast[object.WrappedMethod](found).Func, cls.Value()
 	case found.Is(object.StaticMethodType):
