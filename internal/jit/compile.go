@@ -3,7 +3,6 @@ package jit
 import (
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -70,7 +69,7 @@ func (e *Engine) compile(t *object.Thread, w *way, fn *object.Function, inGlobal
 	translation := lower.Translate(t, lower.Request{
 		Routine: &w.unit.Routine, Function: fn, Mode: w.mode, PC: w.pc, InGlobals: inGlobals,
 		Profile: e.profileOf, Watcher: watcher{weak.Make(code)},
-		NoInlining: slices.Contains(e.without, "inline"), Eager: e.eager, Fuse: e.fuse,
+		Without: e.without, Eager: e.eager, Fuse: e.fuse,
 	})
 	code.routines, code.version = translation.Routines, versionOf(translation.Routines)
 	w.isPending.Store(true)

@@ -131,6 +131,14 @@ func (e *Engine) Probe(_ *object.Thread, f *object.Frame, in *regcode.Instructio
 	}
 }
 
+// Raised implements vm.Tier.
+func (e *Engine) Raised(f *object.Frame, exc *object.Exception) {
+	if e.feedback.TryLock() {
+		unitOf(vm.RoutineOf(f)).RecordException(int(f.PC), exc)
+		e.feedback.Unlock()
+	}
+}
+
 // Warm implements vm.Tier.
 func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Value, error) {
 	r := vm.RoutineOf(f)
@@ -146,7 +154,10 @@ func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Va
 		}
 	}
 	unitOf(r).skipped, r.Budget = 0, 0
-	return machineOf(t).takeOver(code, f)
+	if m := machineOf(t); len(m.activations) < maxActivations {
+		return m.takeOver(code, f)
+	}
+	return object.Null, nil
 }
 
 // Count implements vm.Tier.

@@ -26,18 +26,19 @@ func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame)
 		calls := m.takeCalls(site, frame, few[:0])
 		if waiting == nil {
 			m.t.Headroom -= len(calls)
+			m.publishHandled(calls)
 		}
 		m.t.Frame = calls[len(calls)-1].frame
 		if fuse := code.engine.fuse; fuse != nil {
 			m.stress(fuse)
 		}
-		code.noteExit(m.t, calls)
+		code.noteExit(m.t, calls, err != nil)
 		result, err = m.finish(calls, result, err)
 	}
 	if m.context.TakeInterrupt() {
 		m.divertInvalid()
 	}
-	if m.failure = err; err != nil && result != lower.Interpret {
+	if m.context.Failure = err; err != nil && result != lower.Interpret {
 		return nil
 	}
 	return lower.Word(result)
@@ -47,7 +48,7 @@ func (m *machine) outcomeOf(waiting *ssa.Value, frame native.Frame) (object.Valu
 	word, raw, err := codegen.CallResults(waiting, frame)
 	switch {
 	case waiting.Op == ssa.Call:
-		err, m.failure = m.failure, nil
+		err, m.context.Failure = m.context.Failure, nil
 	case waiting.Type == ssa.Void:
 		return object.None, err
 	case waiting.Ref.(*ssa.Callee).Bool:
@@ -68,7 +69,19 @@ func (m *machine) takeCalls(site *native.Site, frame native.Frame, calls []call)
 	if calls = m.rebuild(site, frame, a, true, calls); calls[0].frame != a.base {
 		calls[0].frame.Back = a.base
 	}
+	if e := calls[0].eliminated; e != nil {
+		m.eliminated = append(m.eliminated, e)
+	}
 	return calls
+}
+
+// publishHandled tells the thread what the innermost handler is handling, which machine code does only before a call.
+func (m *machine) publishHandled(calls []call) {
+	for _, c := range calls {
+		if c.handled != nil {
+			m.t.Handling.Exception = c.handled
+		}
+	}
 }
 
 // finish runs the calls to their ends, innermost first, starting with the outcome of whatever the
@@ -81,8 +94,8 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 		case lower.Calling, lower.Stepping:
 			if err == nil {
 				err = m.deliver(c, result)
-			} else {
-				m.adoptTraceback(c.frame, err)
+			} else if exc, ok := err.(*object.Exception); ok && exc.Traceback != nil {
+				vm.AdoptCallee(a.base, exc, t.FrameObject(c.frame))
 			}
 		case lower.Polled:
 			err = t.Poll()
@@ -115,19 +128,10 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 			m.context.Results[0], result = lower.Word(result), lower.Finished
 		}
 	}
+	if e := calls[0].eliminated; e != nil {
+		return m.finishEliminated(e, result, err)
+	}
 	return result, err
-}
-
-// adoptTraceback makes f the caller of the frame that an error has just left, which ended while f did not exist.
-func (m *machine) adoptTraceback(f *object.Frame, err error) {
-	exc, ok := err.(*object.Exception)
-	if !ok || exc.Traceback == nil || !exc.Traceback.Frame.Finished {
-		return
-	}
-	base := m.activations[len(m.activations)-1].base
-	if callee := exc.Traceback.Frame; callee.Back == nil && base == nil || callee.Back != nil && callee.Back.Frame == base {
-		callee.Back = m.t.FrameObject(f)
-	}
 }
 
 // deliver completes the instruction at which a call is waiting.

@@ -9,6 +9,7 @@ import (
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/regalloc"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/vm"
 )
 
 // A machine is the state of a thread that runs machine code.
@@ -17,12 +18,13 @@ type machine struct {
 	context *native.Context
 	args    [lower.MaxParameters]object.Value
 
-	// failure is the error of the machine code that has just returned null, or handed its frame back.
-	failure error
-
 	activations []activation
 	settled     []settledFrame // outermost first
+	eliminated  []*eliminated  // the tail calls before frames that the interpreter is finishing, outermost first
 }
+
+// Each activation takes room on Go's stack. Beyond this many, the interpreter keeps its frames, which take none.
+const maxActivations = 8000
 
 // An activation is one entry from Go into machine code.
 type activation struct {
@@ -65,8 +67,8 @@ func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bo
 	m.activations = append(m.activations, activation{base: t.Frame, hasFrame: hasFrame})
 	result = lower.ValueOf(m.context.Run(code.Code, lower.Word(first), (*unsafe.Pointer)(unsafe.Pointer(&m.args)), count))
 	m.activations = m.activations[:depth]
-	if t.Leave(); m.failure != nil {
-		err, m.failure = m.failure, nil
+	if t.Leave(); m.context.Failure != nil {
+		err, m.context.Failure = m.context.Failure, nil
 	}
 	return result, err
 }
@@ -88,6 +90,8 @@ func (m *machine) takeOver(code *compiled, f *object.Frame) (object.Value, error
 	m.t.Headroom--
 	if result == lower.Interpret {
 		return object.Null, err
+	} else if err != nil && code.way.mode == lower.Call {
+		err = vm.Escaped(m.t, err)
 	}
 	return result, err
 }
@@ -99,6 +103,9 @@ func (m *machine) Settle() {
 	level := len(m.activations) - 1
 	if level < 0 || m.activations[level].isSettled {
 		return // and so are all beneath it
+	}
+	for _, e := range m.eliminated {
+		e.replay(m.t, e.callee.Back)
 	}
 	var fresh []settledFrame
 	link := &m.t.Frame // where the next frame that is rebuilt belongs
@@ -114,6 +121,10 @@ func (m *machine) Settle() {
 			}
 		} else if site.Code.Owner != nil {
 			calls := m.rebuild(site, frame, a, false, nil)
+			if e := calls[0].eliminated; e != nil {
+				calls[0].eliminated = nil
+				calls = append(e.replay(m.t, nil), calls...)
+			}
 			if outermost := calls[0].frame; outermost != a.base {
 				outermost.Back, *link = a.base, calls[len(calls)-1].frame
 				link = &outermost.Back
@@ -138,10 +149,10 @@ func (m *machine) Sweep() {
 
 // Checkpoint implements object.Machine.
 func (m *machine) Checkpoint() (restore func()) {
-	depth, restoreStack := len(m.activations), m.context.Checkpoint()
+	depth, eliminated, restoreStack := len(m.activations), len(m.eliminated), m.context.Checkpoint()
 	return func() {
 		restoreStack()
-		m.activations, m.failure = m.activations[:depth], nil
+		m.activations, m.eliminated, m.context.Failure = m.activations[:depth], m.eliminated[:eliminated], nil
 		m.settled = slices.DeleteFunc(m.settled, func(s settledFrame) bool { return s.level >= depth })
 	}
 }

@@ -124,7 +124,7 @@ func (e *Engine) isDue(w *way, count int) bool {
 }
 
 // noteExit learns from an exit, and now and then decides whether the code should be replaced or dropped.
-func (code *compiled) noteExit(t *object.Thread, calls []call) {
+func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 	e, w, innermost := code.engine, code.way, calls[len(calls)-1]
 	point := innermost.point
 	e.journal.noteExit(w, innermost)
@@ -150,7 +150,7 @@ func (code *compiled) noteExit(t *object.Thread, calls []call) {
 			}
 		}
 	}
-	if point.Reason <= lower.Unseen || len(calls) > 1 {
+	if point.Reason <= lower.Unseen || len(calls) > 1 || failed {
 		code.mistakes++
 	}
 	code.exits++

@@ -57,7 +57,7 @@ func (p *Preview) Count(_ *object.Thread, f *object.Frame) {
 		if takesDirectCalls(r) {
 			seen.Entry = 1 // any address will do
 		}
-		p.seen[r.Code] = seen
+		p.seen[r.Code], r.Compiled = seen, unsafe.Pointer(seen)
 	}
 	seen.Arm()
 	r.Budget = entriesBetweenSamples
@@ -70,6 +70,16 @@ func (p *Preview) Probe(_ *object.Thread, f *object.Frame, in *regcode.Instructi
 			seen.Record(f, int(in.PC))
 		} else {
 			in.Form &^= regcode.Probed // by an earlier tier
+		}
+		p.lock.Unlock()
+	}
+}
+
+// Raised implements vm.Tier.
+func (p *Preview) Raised(f *object.Frame, exc *object.Exception) {
+	if p.lock.TryLock() {
+		if seen := p.seen[f.Code()]; seen != nil {
+			seen.RecordException(int(f.PC), exc)
 		}
 		p.lock.Unlock()
 	}
@@ -134,7 +144,7 @@ func (p *Preview) Sketches(t *object.Thread, code *object.Code, without []string
 		sketch := Sketch{Title: w.String(), Line: w.line()}
 		translation := lower.Translate(t, lower.Request{
 			Routine: &seen.Routine, Function: seen.function, Mode: w.mode, PC: w.pc, InGlobals: seen.inGlobals,
-			Profile: p.profileOf, Watcher: watcher{}, NoInlining: slices.Contains(without, "inline"), Shown: &sketch.Objects,
+			Profile: p.profileOf, Watcher: watcher{}, Without: without, Shown: &sketch.Objects,
 		})
 		_ = translation.Optimize(ssa.Options{Without: without}) // only verifying can fail
 		for _, r := range translation.Routines {
@@ -172,7 +182,8 @@ func (r *previewed) ways() (ways []*way) {
 
 // Passes yields the name and summary of each pass, in the order that they first run.
 func Passes(yield func(name, summary string) bool) {
-	more := yield("inline", "translate small callees in place")
+	more := yield("inline", "translate small callees in place") && yield("unroll", "write out each turn of a short loop") &&
+		yield("tail", "turn a function's last call of itself into a jump")
 	for _, pass := range ssa.Passes {
 		more = more && (pass.Summary == "" || yield(pass.Name, pass.Summary))
 	}

@@ -18,6 +18,9 @@ type call struct {
 	point    *lower.Point
 	extras   []object.Value // the totals of the point's Consumer, and then what its Finish takes
 	isOnHeap bool           // the frame has to move to the stack before it runs
+
+	handled    *object.Exception // by a handler that it entered in machine code
+	eliminated *eliminated       // the tail calls that led to it, if any
 }
 
 // A rebuilder reads the values of a state out of a frame of machine code.
@@ -50,13 +53,27 @@ func (r *rebuilder) calls(state *ssa.State, existing *object.Frame, onStack bool
 	if state.Parent != nil {
 		calls, existing = r.calls(state.Parent, existing, onStack, calls), nil
 	}
-	c := call{frame: existing, point: state.Point.(*lower.Point)}
+	c := call{point: state.Point.(*lower.Point)}
 	routine := c.point.Routine.Routine
 	function := func() *object.Function {
 		return object.Cast[object.Function](r.value(state.Values[lower.FunctionValue]))
 	}
+	values := state.Values[lower.FirstRegister:]
+	hidden, extras := values[routine.Registers:], values[routine.Registers+lower.HiddenRegisters:]
+	for _, v := range extras {
+		c.extras = append(c.extras, r.value(v))
+	}
+	if recursion := c.point.Recursion; recursion != nil {
+		count, end := c.extras[0].SmallInt(), 1+routine.Code.ParamCount()
+		if count > 0 {
+			c.eliminated = &eliminated{recursion: recursion, count: count, params: c.extras[1:end], first: existing, function: function()}
+			existing = nil
+		}
+		c.extras = c.extras[end:]
+	}
 	switch memory := state.Values[lower.FrameValue]; {
 	case existing != nil:
+		c.frame = existing
 	case !memory.Is(0):
 		c.frame = object.Cast[object.Frame](r.value(memory))
 	case c.point.Consumer != nil:
@@ -70,14 +87,17 @@ func (r *rebuilder) calls(state *ssa.State, existing *object.Frame, onStack bool
 	if c.frame.PC = int32(c.point.PC); state.Parent != nil {
 		c.frame.Back = calls[len(calls)-1].frame
 	}
-	values := state.Values[lower.FirstRegister:]
 	for i, v := range values[:routine.Registers] {
 		if register := c.frame.Register(i); !v.Is(ssa.Unboxed) && (!v.Is(0) || !register.IsNull()) {
 			*register = r.value(v)
 		}
 	}
-	for _, v := range values[routine.Registers:] {
-		c.extras = append(c.extras, r.value(v))
+	if o := r.value(hidden[lower.ObjectRegister]); !o.IsNull() {
+		vm.Occupy(r.t, object.Cast[object.FrameObject](o), c.frame)
+	}
+	c.handled = object.Cast[object.Exception](r.value(hidden[lower.HandledRegister]))
+	if c.eliminated != nil {
+		c.eliminated.callee = c.frame
 	}
 	return append(calls, c)
 }

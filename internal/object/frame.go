@@ -74,11 +74,17 @@ type TracePosition struct {
 // FrameObject returns the object for a frame that is running on t or belongs to a generator.
 func (t *Thread) FrameObject(f *Frame) *FrameObject {
 	if f.Object == nil {
-		o := (*FrameObject)(AllocWords(int(unsafe.Sizeof(FrameObject{})/WordSize) + FrameWords + f.Routine.KeptRegisters))
-		o.shape, o.Frame, o.Thread = &FrameType.root, f, t
-		f.Object = o
+		f.Object = t.NewFrameObject(f.Routine)
+		f.Object.Frame = f
 	}
 	return f.Object
+}
+
+// NewFrameObject makes an object for a call of a routine on t. The caller gives it a Frame.
+func (t *Thread) NewFrameObject(r *Routine) *FrameObject {
+	o := (*FrameObject)(AllocWords(int(unsafe.Sizeof(FrameObject{})/WordSize) + FrameWords + r.KeptRegisters))
+	o.shape, o.Thread = &FrameType.root, t
+	return o
 }
 
 // Room returns the space that follows the object, for its copy of the frame.

@@ -82,6 +82,17 @@ func (s *Shape) With(name *Str) *Shape {
 	return child
 }
 
+// Without returns the shape that has all the other names, or nil as With does.
+func (s *Shape) Without(name *Str) *Shape {
+	smaller := s.family
+	for _, other := range s.Names {
+		if smaller != nil && !other.Equal(name) {
+			smaller = smaller.With(other)
+		}
+	}
+	return smaller
+}
+
 func (s *Shape) child(name *Str) *Shape {
 	if children := s.children; children != nil {
 		for _, child := range *children {
@@ -383,13 +394,9 @@ func (t *Thread) deleteFromShape(v Value, name *Str) bool {
 	if t.Shared || deleted < 0 {
 		return false
 	}
-	smaller := shape.family
-	for _, other := range shape.Names {
-		if !other.Equal(name) {
-			if smaller = smaller.With(other); smaller == nil {
-				return false
-			}
-		}
+	smaller := shape.Without(name)
+	if smaller == nil {
+		return false
 	}
 	for i := deleted; i < smaller.SlotsInUse(); i++ {
 		v.setSlot(i, v.Slot(i+1))

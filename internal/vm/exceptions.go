@@ -8,29 +8,54 @@ import (
 // A reraised exception already has the current frame in its traceback.
 type reraised struct{ *object.Exception }
 
+// An escaped exception has already left the current frame, which machine code was running.
+type escaped struct{ *object.Exception }
+
+// Escaped is how a Tier says that a frame which it took over has ended with an error.
+func Escaped(t *thread, err error) error { return escaped{Chain(t, err)} }
+
+// Chain returns the exception for an error, with its context.
+func Chain(t *thread, err error) *object.Exception {
+	exc, ok := err.(*object.Exception)
+	if !ok {
+		exc = t.ToException(err)
+	}
+	if !exc.Chained {
+		exc.SetContext(t.Handled())
+	}
+	return exc
+}
+
 // unwrap returns the exception behind an operation's error, and whether its traceback already has the frame.
 func unwrap(t *thread, err error) (exc *object.Exception, traced bool) {
 	if again, ok := err.(reraised); ok {
 		return again.Exception, true
 	}
-	if exc = t.ToException(err); !exc.Chained {
-		exc.SetContext(t.Handled())
-	}
-	return exc, false
+	return Chain(t, err), false
 }
 
 // unwind carries an error up from f. It returns the frame that handles it, with
 // its PC at the handler, or the exception once it leaves a frame that Go called.
 func unwind(t *thread, f *frame, err error) (*frame, error) {
+	if ended, ok := err.(escaped); ok {
+		exit, caller := f.Exit, f.back()
+		if leave(t, f); exit == toGo {
+			return nil, ended.Exception
+		}
+		f, err = caller, ended.Exception
+	}
 	exc, traced := unwrap(t, err)
 	for ; ; traced = false {
+		r := f.routine()
+		if r.Compiled != nil {
+			Of(t).Tier.Raised(f.core(), exc)
+		}
 		if !traced {
 			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
 		}
 		if t.Tracing {
 			exc = traceRaise(t, f, exc, traced)
 		}
-		r := f.routine()
 		if len(r.Handlers) > 0 && t.IsStopped() {
 			exitNativeManagers(t, f)
 		} else if len(r.Handlers) > 0 {

@@ -13,13 +13,15 @@ type Tier interface {
 	// Budget returns how many calls and loop iterations a new routine runs before Warm.
 	Budget() int32
 	// Warm is called when a routine's Budget runs out, with f.PC just past its Enter or at the top of a
-	// loop. It returns what the frame returns, or an error to raise at f.PC, or neither to have the
-	// frame interpreted from f.PC.
+	// loop. It returns what the frame returns, or an error to raise at f.PC, or one that has Escaped,
+	// or neither to have the frame interpreted from f.PC.
 	Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Value, error)
 	// Count is Warm for a generator's frame that cannot be taken over, because it is in the middle of a Send.
 	Count(t *object.Thread, f *object.Frame)
 	// Probe is shown each instruction that has the Probed bit, before it runs.
 	Probe(t *object.Thread, f *object.Frame, in *regcode.Instruction)
+	// Raised is told of each exception that comes to the instruction of a frame whose routine has Compiled set.
+	Raised(f *object.Frame, exc *object.Exception)
 	// Call is offered the calls from Go of a routine whose Compiled is set. It declines with neither a
 	// result nor an error.
 	Call(t *object.Thread, fn *object.Function, r *regcode.Routine, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error)

@@ -11,6 +11,8 @@ import (
 )
 
 const prelude = `import math, sys
+from contextlib import contextmanager, suppress
+from functools import partial, reduce
 LIMIT = 7
 counter = 0
 class Point:
@@ -56,9 +58,71 @@ def peek(name):
 def lines(error):
     found, tb = [], error.__traceback__
     while tb:
-        found.append((tb.tb_frame.f_code.co_name, tb.tb_lineno))
-        tb = tb.tb_next
-    return found
+        frame, following = tb.tb_frame, tb.tb_next
+        numbers = {name: value for name, value in frame.f_locals.items() if type(value) is int}
+        found.append((frame.f_code.co_name, tb.tb_lineno, numbers, following and following.tb_frame.f_back is frame))
+        tb = following
+    return found, type(error.__context__), type(error.__cause__), error.__suppress_context__
+class Refused(ValueError):
+    def __init__(self, n):
+        super().__init__("refused", n)
+        self.n = n
+def checked(n):
+    rest = n % 5
+    if rest == 0:
+        raise Refused(rest)
+    if rest == 1:
+        raise LookupError
+    return n
+def tolerant(table, key):
+    try:
+        return table[key]
+    except KeyError:
+        return -1
+def translated(n):
+    try:
+        return checked(n)
+    except Refused as error:
+        raise OverflowError(error.n) from error
+    finally:
+        n = None
+def again():
+    raise
+@contextmanager
+def noted(log):
+    try:
+        yield len(log)
+    except Refused:
+        log.append(2)
+    finally:
+        log.append(3)
+def careful(n):
+    for i in range(n):
+        try:
+            yield checked(i + n)
+        except LookupError:
+            yield type(sys.exception()) is LookupError
+def relay(n):
+    return (yield from upto(n))
+def collatz(n, steps):
+    if n < 2 or steps > 12:
+        return checked(steps) if n != 1 else sys._getframe(min(steps, 2)).f_locals.get("n", 0)
+    if n % 2:
+        tripled = 3 * n
+        return collatz(tripled + 1, steps + 1)
+    return collatz(steps=steps + LIMIT % 2 + 1, n=n // 2)
+def doubled(function):
+    def wrapper(*args, **kwargs):
+        wrapper.calls += 1
+        return 2 * function(*args, **{"k": 2, **kwargs})
+    wrapper.calls = 0
+    return wrapper
+twice = doubled(blend)
+def added(*values):
+    total = 0
+    for value in values:
+        total += value
+    return total
 `
 
 const driver = `def drive(function):
@@ -113,6 +177,7 @@ func (w *writer) function(name string) {
 	w.line("global counter")
 	w.line("b, c, y, s, shared = a + 1, 5, x * 0.5, 'ab', 0")
 	w.line("items, table, pair, p, log = [1, a, 3, 4], {0: 1, 'k': 2}, (a, 2), kind(a, 2), []")
+	w.line("source = upto(5)")
 	w.line("def bump(n): nonlocal shared; shared += n; return shared")
 	for range 3 + w.IntN(5) {
 		w.statement(3)
@@ -131,6 +196,8 @@ var simpleStatements = []string{
 	"items[1:2] = [$I]", "items = [v + $I % 9 for v in items[:6] if v != $I] + [1, 2, 3, 4]", "if len(items) > 5: items.pop()",
 	"table[$i % 5] = $I", "table[s] = table.get(s, 0) + 1", "table.pop($i % 5, None)", "p = $p; p.x %= 5003", "p.x = $i % 5003", "p.y += 1",
 	"counter = (counter + 1) % 1000", "bump($i % 7)", "log.append(peek('b'))", "if $b and $b: raise ValueError($I)", "if $b and $b and $b: return $i",
+	"if $b and $b: raise Refused($I) from None", "assert $b or $b, $I", "checked($i)", "del table[$i % 7]", "table.setdefault('k', 2)",
+	"log.append(type(sys.exception()))", "p.extra = $I; del p.extra", "$I = next(source)", "source = careful($i % 4)",
 }
 
 var expressions = map[byte]struct{ leaves, forms []string }{
@@ -144,6 +211,9 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 			"(($i * $i) & 0xFFFFFFFFFFFFFFFF)", "int($b)", "($b + 1)", "items[$i % 4]", "items[$i % 7 - 2]", "table.get($i % 5, 0)", "table['k']", "len($s)", "ord(s[0])",
 			"$p.weight()", "$p.total", "blend($i)", "blend($i, k=$i)", "blend(*pair)", "countdown($i % 5)", "sum(upto($i % 6))", "sum(v * $I for v in items)",
 			"(lambda v: v + c)($i)", "divmod($i, 7)[1]", "int($f % 100.0)", "($i // $I)", "($I ** 2)",
+			"tolerant(table, $i % 3)", "translated($i)", "table[$i % 2]", "collatz($i % 30, 0)", "twice($i)", "twice($i, k=$I)", "twice(*pair)", "twice.calls",
+			"added($i, $i)", "added(*items[:3], $I)", "partial(blend, k=$I)($i)", "reduce(blend, items[:4])", "sum(map(abs, pair))", "sum(relay($i % 5))",
+			"min(v + $I for v in items)", "max(items, key=lambda v: v % 7)", "max(v for v in items if v > $I)", "sorted(items, key=lambda v: -v)[0]",
 		},
 	},
 	'f': {
@@ -160,7 +230,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 			"($i in items)", "($i not in table)", "isinstance($p, Heavy)", "(table.get($i) is None)", "any(v > $I for v in items)", "($s < $s)", "(pair < ($i, $i))",
 		},
 	},
-	's': {[]string{"s", "'k'", "s[-1]"}, []string{"($s + $s)", "str($i)", "f'{$i}:{$f:.2f}'", "$s.upper()", "chr(97 + $i % 26)"}},
+	's': {[]string{"s", "'k'", "s[-1]"}, []string{"($s + $s)", "str($i)", "f'{$i}:{$f:.2f}'", "$s.upper()", "'-'.join(str(v) for v in pair)", "chr(97 + $i % 26)"}},
 	'p': {[]string{"p"}, []string{"Point($i)", "kind($i, y=$I)", "$p.moved($i)", "($p + $p)"}},
 }
 
@@ -187,7 +257,7 @@ func (w *writer) block(header string, depth int) {
 }
 
 func (w *writer) statement(depth int) {
-	switch choice := w.IntN(14); {
+	switch choice := w.IntN(15); {
 	case choice == 0 && w.loops > 0:
 		w.line("if $b: " + w.pick("break", "continue"))
 	case depth == 0 || choice < 7:
@@ -195,18 +265,31 @@ func (w *writer) statement(depth int) {
 	case choice < 10:
 		w.loops++
 		w.block(w.pick("for c in range($i % 9):", "for c in range(6, 0, -2):", "for c in items[:5]:", "for c in upto(4):",
-			"for b, c in enumerate(items[:4]):", "for b, c in zip(pair, items):", "for s in s[:3]:", "for c in list(table.values())[:4]:"), depth)
+			"for b, c in enumerate(items[:4]):", "for b, c in zip(pair, items):", "for s in s[:3]:", "for c in list(table.values())[:4]:",
+			"for c in range(3):", "for c in (a, 2, b):", "for b, c in ((1, 2), (3, 4)):", "for c in careful($i % 4):", "for c in relay(4):"), depth)
 		w.loops--
 	case choice == 10:
 		w.block("if $b:", depth)
 		w.block("else:", depth)
 	case choice == 11:
-		w.block("with Note(log) as c:", depth)
+		w.block(w.pick("with Note(log) as c:", "with noted(log) as c:", "with suppress(LookupError, StopIteration):"), depth)
 	default:
-		w.block("try:", depth)
-		w.block(w.pick("except (ArithmeticError, LookupError, ValueError):", "except Exception:"), depth)
-		if w.IntN(3) == 0 {
-			w.line("finally: log.append(b)")
-		}
+		w.tryStatement(depth)
+	}
+}
+
+func (w *writer) tryStatement(depth int) {
+	w.block("try:", depth)
+	if w.IntN(4) == 0 {
+		w.line("except Refused as error: " + w.pick("log.append(lines(error))", "$I = error.n", "log.append(error.args)", "raise", "again()", "raise KeyError($I)"))
+	}
+	w.block(w.pick("except (ArithmeticError, LookupError, ValueError):", "except Exception:", "except (KeyError, StopIteration):"), depth)
+	switch w.IntN(6) {
+	case 0:
+		w.line("finally: log.append(b)")
+	case 1:
+		w.block("finally:", depth)
+	case 2:
+		w.block("else:", depth)
 	}
 }

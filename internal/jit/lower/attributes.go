@@ -21,6 +21,9 @@ func (tr *translator) attribute(in *regcode.Instruction) bool {
 	case regcode.StoreAttr:
 		tr.setAttribute(tr.object(0, in.B), tr.name(in.D), tr.object(1, in.C), tr.stepValue)
 		return true
+	case regcode.DeleteAttr:
+		tr.deleteAttribute(tr.object(0, in.B), tr.name(in.D))
+		return true
 	case regcode.LoadMethod:
 		value, self = tr.getAttribute(tr.object(0, in.B), tr.name(in.D), true, tr.stepMethod)
 	case regcode.LoadSuper:
@@ -251,6 +254,8 @@ func (tr *translator) descriptorPath(found object.Value, owner input, typ *objec
 		}
 	} else if found == tr.lookUp(object.ObjectType, "__class__") {
 		get = just(class)
+	} else if found == tr.lookUp(object.BaseException, "args") && typ.IsSubtype(object.BaseException) {
+		get = func() *ssa.Value { return tr.Load(exceptionArgs, owner.Value, tr.Anchor()) }
 	} else if i, ok := tr.tupleFieldIndex(found); ok && typ.InstanceKind() == object.KindTuple {
 		get = func() *ssa.Value {
 			length := tr.Load(tupleLength, owner.Value, tr.Anchor())
@@ -311,6 +316,30 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 			}
 		}
 		return nil
+	})
+}
+
+// deleteAttribute closes the gap that an attribute leaves among the inline slots.
+func (tr *translator) deleteAttribute(owner input, name *object.Str) {
+	tr.valueByShape(owner.Value, owner.seen, tr.stepValue, func(shape *object.Shape) valuePath {
+		access := shape.Setter(name)
+		if access.InlineShape == nil || !access.Found.IsNull() || shape.SlotsInUse() > int(shape.Inline) || !tr.steadyAccess(access) ||
+			!tr.inherits(shape.Type, object.ObjectType, "__delattr__") || !tr.unshared() {
+			return nil
+		}
+		smaller := shape.Without(name)
+		if smaller == nil {
+			return nil
+		}
+		return func(needs *ssa.Value) *ssa.Value {
+			for i := access.Index; i < smaller.SlotsInUse(); i++ {
+				tr.Store(instanceSlot(i), owner.Value, tr.Load(instanceSlot(i+1), owner.Value, needs))
+			}
+			tr.Store(instanceSlot(smaller.SlotsInUse()), owner.Value, tr.Null())
+			tr.Store(shapeField, owner.Value, pointerTo(tr, smaller)).Fresh = true
+			tr.addHint(owner.Value, smaller)
+			return nil
+		}
 	})
 }
 

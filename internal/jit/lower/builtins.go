@@ -76,10 +76,7 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 	case "abs":
 		return tr.absolute(x), nil
 	case "type":
-		return tr.valueByShape(x.Value, x.seen, func() *ssa.Value { return tr.load(shapeType, tr.shapeOf(x.Value, nil)) },
-			func(shape *object.Shape) valuePath {
-				return func(*ssa.Value) *ssa.Value { return tr.constant(shape.Type.Value()) }
-			}), nil
+		return tr.typeOf(x), nil
 	case "bool":
 		return tr.Op(ssa.BoxBool, tr.finishing(asBool, nil, func() *ssa.Value { return tr.truth(x) })), nil
 	case "next":
@@ -114,6 +111,13 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 		return nil, nil
 	}
 	return nil, tr.numberPath(name, x)
+}
+
+func (tr *translator) typeOf(x input) *ssa.Value {
+	general := func() *ssa.Value { return tr.load(shapeType, tr.shapeOf(x.Value, nil)) }
+	return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+		return func(*ssa.Value) *ssa.Value { return tr.constant(shape.Type.Value()) }
+	})
 }
 
 func asBool(t *object.Thread, result object.Value, _ []object.Value) (object.Value, error) {
@@ -177,6 +181,8 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 	switch name {
 	case "isinstance":
 		return tr.isInstance(a, b.Value), nil
+	case "issubclass":
+		return tr.isSubclass(a.Value, b.Value), nil
 	case "list.append":
 		tr.appendTo(a.Value, b.Value)
 		return tr.none, nil
@@ -217,13 +223,12 @@ func (tr *translator) extremePath(greatest bool, a, b input) func() *ssa.Value {
 	return nil
 }
 
-// plainClasses lists the classes in the second argument of isinstance, if none has a hook for it.
-func (tr *translator) plainClasses(classInfo object.Value) []object.Value {
+// plainClasses lists the classes in the second argument of isinstance or issubclass, if none has its own hook.
+func (tr *translator) plainClasses(classInfo object.Value, hook string) []object.Value {
 	classes := []object.Value{classInfo}
 	if classInfo.Is(object.TupleType) {
 		classes = object.Cast[object.Tuple](classInfo).Items()
 	}
-	const hook = "__instancecheck__"
 	for _, class := range classes {
 		if class.Kind() != object.KindType || tr.lookUp(class.Type(), hook) != tr.lookUp(object.TypeType, hook) {
 			return nil
@@ -252,7 +257,7 @@ func (tr *translator) isInstance(x input, classInfo *ssa.Value) *ssa.Value {
 	constant, isKnown := tr.knownTuple(classInfo)
 	var classes []object.Value
 	if isKnown {
-		classInfo, classes = tr.constant(constant), tr.plainClasses(constant)
+		classInfo, classes = tr.constant(constant), tr.plainClasses(constant, "__instancecheck__")
 	}
 	general := func() *ssa.Value { return tr.call((*object.Thread).IsInstance, tr.thread, x.Value, classInfo) }
 	if len(classes) == 1 && x.seen.ManyShapes {
@@ -262,16 +267,41 @@ func (tr *translator) isInstance(x input, classInfo *ssa.Value) *ssa.Value {
 		}
 	}
 	return tr.Op(ssa.BoxBool, tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
-		// The binding is retired, too, if the class's ancestry changes.
 		typ := shape.Type
 		honest := tr.lookUp(typ, "__class__") == tr.lookUp(object.ObjectType, "__class__") &&
 			(typ.Flags&object.GenericGetAttr != 0 || typ == object.TypeType || typ == object.ModuleType)
-		holds := slices.ContainsFunc(classes, func(class object.Value) bool { return typ.IsSubtype(object.Cast[object.Type](class)) })
+		holds := tr.descends(typ, classes)
 		if classes == nil || !holds && !honest {
 			return nil
 		}
 		return func(*ssa.Value) *ssa.Value { return tr.truthConstant(holds) }
 	}))
+}
+
+// isSubclass returns nil unless all the classes are known.
+func (tr *translator) isSubclass(class, classInfo *ssa.Value) *ssa.Value {
+	constant, ok := tr.knownTuple(classInfo)
+	if !ok {
+		return nil
+	}
+	bases := tr.plainClasses(constant, "__subclasscheck__")
+	return tr.mapChoices(class, func(class object.Value) object.Value {
+		cls, ok := class.AsType()
+		if !ok || bases == nil {
+			return object.Null
+		}
+		return object.Bool(tr.descends(cls, bases))
+	})
+}
+
+// descends reports whether a class is, for good, a subclass of any of some others.
+func (tr *translator) descends(cls *object.Type, bases []object.Value) bool {
+	tr.lookUp(cls, "__class__") // the binding is retired if the class's ancestry changes
+	return isSubtypeOfAny(cls, bases)
+}
+
+func isSubtypeOfAny(cls *object.Type, bases []object.Value) bool {
+	return slices.ContainsFunc(bases, func(base object.Value) bool { return cls.IsSubtype(object.Cast[object.Type](base)) })
 }
 
 func (tr *translator) rangePath(args []input) func() *ssa.Value {

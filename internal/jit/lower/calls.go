@@ -47,15 +47,25 @@ func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
 	if sum := tr.sumOfWindow(in); sum != nil {
 		return sum
 	}
-	operands := tr.frame.List(in.D)
-	var kw *object.Tuple
-	if last := len(operands) - 1; in.Op == regcode.CallKw {
-		kw, operands = object.Cast[object.Tuple](tr.frame.Constants[^operands[last]]), operands[:last]
-	}
+	operands, kw := callOperands(tr.frame.Routine.Routine, in)
 	callee, args := tr.object(0, in.B), make([]input, len(operands))
 	for i, o := range operands {
 		args[i] = tr.object(1+i, o)
 	}
+	return tr.callMethod(callee, args, kw)
+}
+
+// callOperands lists a call's self and arguments, and gives the names of those that are keywords.
+func callOperands(r *regcode.Routine, in *regcode.Instruction) ([]regcode.Operand, *object.Tuple) {
+	operands := r.List(in.D)
+	if last := len(operands) - 1; in.Op == regcode.CallKw {
+		return operands[:last], object.Cast[object.Tuple](r.Constants[^operands[last]])
+	}
+	return operands, nil
+}
+
+// callMethod is callValue for arguments that begin with a self, which may be null.
+func (tr *translator) callMethod(callee input, args []input, kw *object.Tuple) *ssa.Value {
 	self := args[0]
 	switch kinds := self.seen.Kinds; {
 	case self.Is(0):
@@ -69,7 +79,7 @@ func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
 	default:
 		return tr.callWith((*object.Thread).CallWithSelf, []*ssa.Value{callee.Value, self.Value}, args[1:], kw)
 	}
-	if kw == nil && tr.fuseGenerator(callee.Value, args) {
+	if in := tr.frame.in; kw == nil && tr.fuseGenerator(callee.Value, args) {
 		return tr.frame.registers[in.A]
 	}
 	if tr.makesLoopGenerator(in, callee) {
@@ -200,11 +210,19 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		}
 	case object.KindType:
 		cls := object.Cast[object.Type](callee)
+		if callee.IsExceptionClass() {
+			fast = tr.exceptionPath(cls, args, kw)
+			break
+		}
 		if !cls.IsHeap() && cls != object.TypeType && cls.Slots.New != nil && object.SameSlot(&cls.Slots.Init, &object.ObjectType.Slots.Init) {
 			general = func() *ssa.Value { return tr.callWith(cls.Slots.New, []*ssa.Value{constant}, args, kw) }
 		}
 		if fast = tr.constructionPath(cls, args, kw); !cls.IsHeap() && kw == nil {
 			return tr.intrinsic(cls.MessageName(), args, general)
+		}
+	default:
+		if tr.initialisesException(callee, args, kw) {
+			return tr.none
 		}
 	}
 	if fast == nil {
@@ -293,13 +311,18 @@ func (tr *translator) constructionPath(cls *object.Type, args []input, kw *objec
 		shape := cls.FreshShape()
 		instance := tr.allocateWith(part{shapeField, pointerTo(tr, shape)}, instancePools+int(shape.Inline+1)/2)
 		tr.addHint(instance, shape)
-		returned := tr.finishing(checkInitResult, []*ssa.Value{instance}, func() *ssa.Value {
-			return tr.callKnown(init.Value(), prepend(input{instance, unknown}, args), kw)
-		})
-		refuse := func() *ssa.Value { return tr.call(checkInitResult, tr.thread, returned, instance) }
-		tr.either(nil, tr.rarely(refuse), ssa.Eq, returned, tr.none)
-		return instance
+		return tr.initialise(instance, init, args, kw)
 	}
+}
+
+// initialise calls an __init__, and gives the instance.
+func (tr *translator) initialise(instance *ssa.Value, init *object.Function, args []input, kw *object.Tuple) *ssa.Value {
+	returned := tr.finishing(checkInitResult, []*ssa.Value{instance}, func() *ssa.Value {
+		return tr.callKnown(init.Value(), prepend(input{instance, unknown}, args), kw)
+	})
+	refuse := func() *ssa.Value { return tr.call(checkInitResult, tr.thread, returned, instance) }
+	tr.either(nil, tr.rarely(refuse), ssa.Eq, returned, tr.none)
+	return instance
 }
 
 var nameName, nameBuiltins = object.Intern("__name__"), object.Intern("__builtins__")

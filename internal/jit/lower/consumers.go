@@ -31,7 +31,7 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	fr := tr.frame
 	target, ok := tr.madeFunctions[function]
 	first, next := fr.in, &fr.Instructions[fr.in.PC+1]
-	if !ok || !fr.isTemporary(int(first.A)) || tr.Block == nil || !fr.isCovered(int(next.PC)) || tr.NoInlining || !tr.confident() {
+	if !ok || !fr.isTemporary(int(first.A)) || tr.Block == nil || !fr.isCovered(int(next.PC)) || !tr.does("inline") || !tr.confident() {
 		return false
 	}
 	routine := tr.Profile(target.Code)
@@ -96,7 +96,7 @@ func yieldedKinds(routine *profile.Routine) (kinds profile.Kinds) {
 // consume translates a Yield or a Finish in a generator that has been inlined.
 func (tr *translator) consume(in *regcode.Instruction) {
 	fr := tr.frame
-	totals := fr.registers[fr.Registers:]
+	totals := fr.extras()
 	if in.Op == regcode.Finish {
 		tr.returnValue(fr.consumer.result(totals))
 		return

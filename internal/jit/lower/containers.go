@@ -21,6 +21,8 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		}
 	case regcode.SetItem:
 		tr.setItem(tr.object(0, in.B), tr.object(1, in.C), tr.object(2, in.D))
+	case regcode.DeleteItem:
+		tr.deleteItem(tr.object(0, in.B), tr.read(in.C))
 	case regcode.GetSlice:
 		if !tr.sliceList(in) {
 			tr.write(in.A, tr.call(vm.GetSlice, tr.thread, tr.read(in.B), tr.read(in.C), tr.read(in.D)))
@@ -200,12 +202,35 @@ func (tr *translator) item(typ *object.Type, items view, index, needs *ssa.Value
 	return v
 }
 
-func dictItem(t *object.Thread, d *object.Dict, key object.Value) (object.Value, error) {
-	v, err := d.Get(t, key)
-	if v.IsNull() && err == nil {
-		return v, object.MissingKey(key)
+func keyErrorIfNull(_ *object.Thread, found object.Value, key []object.Value) (object.Value, error) {
+	if found.IsNull() {
+		return found, object.MissingKey(key[0])
 	}
-	return v, err
+	return found, nil
+}
+
+// needingKey calls a method of a dict that gives Null if it lacks the key, and then raises KeyError.
+func (tr *translator) needingKey(method func(*object.Dict, *object.Thread, object.Value) (object.Value, error), dict, key *ssa.Value) *ssa.Value {
+	find := func() *ssa.Value {
+		return tr.finishing(keyErrorIfNull, []*ssa.Value{key}, func() *ssa.Value { return tr.call(method, dict, tr.thread, key) })
+	}
+	if tr.throwsOnlyMissing() {
+		found := tr.exitingOnFailure(find)
+		tr.raiseIf(found, tr.Null(), object.KeyError, key)
+		return found
+	}
+	found := find()
+	tr.either(tr.rarely(func() *ssa.Value { return tr.call(keyErrorIfNull, tr.thread, found, key) }), nil, ssa.Eq, found, tr.Null())
+	return found
+}
+
+func (tr *translator) deleteItem(container input, key *ssa.Value) {
+	tr.valueByShape(container.Value, container.seen, tr.stepValue, func(shape *object.Shape) valuePath {
+		if shape.Type != object.DictType {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value { return tr.needingKey((*object.Dict).Delete, container.Value, key) }
+	})
 }
 
 // atUsualEntry is for dicts that serve as records. If a constant key has always been at one position, it
@@ -234,7 +259,7 @@ func (tr *translator) getItem(container, key input) *ssa.Value {
 		if typ == object.DictType {
 			return func(needs *ssa.Value) *ssa.Value {
 				return tr.atUsualEntry(container.Value, key.Value, needs, false, tr.Load,
-					func() *ssa.Value { return tr.call(dictItem, tr.thread, container.Value, key.Value) })
+					func() *ssa.Value { return tr.needingKey((*object.Dict).Get, container.Value, key.Value) })
 			}
 		}
 		if viewOf := tr.viewPath(container, shape); viewOf != nil && tr.isIndex(key) {

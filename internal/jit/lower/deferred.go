@@ -22,6 +22,7 @@ func (tr *translator) made(v *ssa.Value) *ssa.Value {
 		delete(tr.records, v)
 	}
 	delete(tr.displays, v)
+	delete(tr.unseen, v)
 	if v.Op != ssa.Virtual {
 		return v
 	}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/krait/krait/internal/jit/ssa"
@@ -14,7 +15,8 @@ const maxHoistFailures = 3
 type flow struct {
 	nodes      []node
 	order      []int // reverse postorder
-	start, end int   // instructions outside this range are left to the interpreter
+	start, end int   // instructions outside this range are left to the interpreter,
+	handlers   int   // unless they are from here on
 }
 
 type node struct {
@@ -23,49 +25,61 @@ type node struct {
 	latches          []int // the instructions that close a loop here
 	arrivals         join
 
-	header *ssa.Block
-	phis   []*ssa.Value // for each register, or nil
+	header   *ssa.Block
+	phis     []*ssa.Value // for each register, or nil
+	nextTurn *join        // where the edges back go, while the loop is being unrolled
 }
+
+func (g *flow) isInRange(pc int) bool { return g.start <= pc && pc < g.end || pc >= g.handlers }
 
 // isCovered reports whether an instruction is translated, or else is an exit.
-func (fr *frame) isCovered(pc int) bool {
-	switch op := fr.Instructions[pc].Op; {
-	case pc < fr.flow.start || pc >= fr.flow.end:
-		return false
-	case isLeftToInterpreter(op):
-		return false
-	case op <= regcode.CopyFree, op == regcode.Jump, op == regcode.Loop, op == regcode.Return, op == regcode.Finish,
-		op == regcode.MakeGenerator:
-		return true // these need no feedback
+func (fr *frame) isCovered(pc int) bool { return fr.flow.isInRange(pc) && fr.hasFeedback(pc) }
+
+// hasFeedback reports whether an instruction has all the feedback that it needs.
+func (fr *frame) hasFeedback(pc int) bool {
+	switch op := fr.Instructions[pc].Op; op {
+	case regcode.Jump, regcode.Loop, regcode.Return, regcode.Finish, regcode.MakeGenerator:
+		return true
+	default:
+		return op <= regcode.CopyFree || fr.Sites[pc].Samples > 0
 	}
-	return fr.Sites[pc].Samples > 0
 }
 
-func (fr *frame) successors(pc int) (next [2]int, count int) {
+func (fr *frame) successors(pc int, next []int) []int {
 	in := &fr.Instructions[pc]
 	op := in.Op
 	if !fr.isCovered(pc) || fr.consumer == nil && (op == regcode.Yield || op == regcode.MakeGenerator) {
-		return next, 0
+		return nil
+	}
+	if handler := fr.catcher(pc); handler != nil {
+		next = append(next, int(handler.Target))
+	}
+	if fr.isTailCall(pc) {
+		next = append(next, fr.recursion.start)
 	}
 	if op.Jumps() {
-		next[count], count = in.Target(), count+1
+		next = append(next, in.Target())
 	}
 	if !op.EndsFlow() {
-		next[count], count = pc+1, count+1
+		next = append(next, pc+1)
 	}
-	return next, count
+	return next
 }
 
 func (fr *frame) findFlow(entry, end int) {
-	g := &flow{nodes: make([]node, len(fr.Instructions)), end: len(fr.Instructions)}
+	g := &flow{nodes: make([]node, len(fr.Instructions))}
 	if fr.flow = g; end != 0 {
-		g.start, g.end = entry, end
+		g.start, g.end, g.handlers = entry, end, len(fr.Instructions)
+		for _, handler := range fr.Handlers {
+			if int(handler.Target) >= end {
+				g.handlers = min(g.handlers, int(handler.Target))
+			}
+		}
 	}
 	var visit func(pc int)
 	visit = func(pc int) {
 		g.nodes[pc].visited, g.nodes[pc].onStack = true, true
-		next, count := fr.successors(pc)
-		for _, to := range next[:count] {
+		for _, to := range fr.successors(pc, make([]int, 0, 3)) {
 			n := &g.nodes[to]
 			if n.preds = append(n.preds, pc); n.onStack {
 				n.latches = append(n.latches, pc)
@@ -80,44 +94,66 @@ func (fr *frame) findFlow(entry, end int) {
 	slices.Reverse(g.order)
 }
 
-// assignedInLoop says which registers a loop writes. It returns nil if the loop has a second way in.
-func (fr *frame) assignedInLoop(header int) []bool {
+// loopBody lists, in order, the instructions of a loop after its top. It returns nil if the loop has a second way in.
+func (fr *frame) loopBody(top int) []int {
 	g := fr.flow
-	assigned, inside := make([]bool, len(fr.registers)), make([]bool, len(g.nodes))
-	for work := append(slices.Clone(g.nodes[header].latches), header); len(work) > 0; {
+	inside := make([]bool, len(g.nodes))
+	for work := slices.Clone(g.nodes[top].latches); len(work) > 0; {
 		pc := work[len(work)-1]
-		if work = work[:len(work)-1]; inside[pc] {
-			continue
-		}
-		inside[pc] = true
-		fr.Operands(&fr.Instructions[pc], func(int32) {}, func(o int32) { assigned[o] = true })
-		if pc == header {
+		if work = work[:len(work)-1]; inside[pc] || pc == top {
 			continue
 		} else if pc == g.order[0] {
 			return nil
 		}
+		inside[pc] = true
 		work = append(work, g.nodes[pc].preds...)
+	}
+	return slices.DeleteFunc(slices.Clone(g.order), func(pc int) bool { return !inside[pc] })
+}
+
+// assignedBy says which registers some instructions may write.
+func (fr *frame) assignedBy(instructions []int) []bool {
+	assigned := make([]bool, len(fr.registers))
+	for _, pc := range instructions {
+		fr.Operands(&fr.Instructions[pc], func(int32) {}, func(o int32) { assigned[o] = true })
+		if handler := fr.catcher(pc); handler != nil {
+			assigned[handler.Register], assigned[fr.Registers+ObjectRegister] = true, fr.memory.Is(0)
+			if handler.WantsPC {
+				assigned[handler.Register+1] = true
+			}
+		}
+		for i := 0; i < fr.Code.ParamCount() && fr.isTailCall(pc); i++ {
+			assigned[i] = true
+		}
 	}
 	return assigned
 }
 
 // translateFrame translates the current frame from an instruction on, within a range if end is not zero.
 func (tr *translator) translateFrame(entry, end int) {
-	fr := tr.frame
-	fr.findFlow(entry, end)
+	tr.frame.findFlow(entry, end)
 	tr.goTo(entry)
-	for _, pc := range fr.flow.order {
+	tr.translateNodes(tr.frame.flow.order)
+}
+
+// translateNodes translates from each instruction in turn that some path has arrived at.
+func (tr *translator) translateNodes(order []int) {
+	fr := tr.frame
+	for _, pc := range order {
 		n := &fr.flow.nodes[pc]
 		n.onStack = true // from now on, an edge to it closes a loop
 		if len(n.arrivals) == 0 {
 			continue
 		}
-		fr.registers = tr.merge(n.arrivals)
+		fr.registers, n.arrivals = tr.merge(n.arrivals), nil
 		if len(n.latches) > 0 {
+			if tr.unroll(pc) {
+				continue
+			}
 			tr.openLoop(pc, n)
 		}
 		for tr.translateInstruction(pc); tr.Block != nil; tr.translateInstruction(pc) {
-			if pc++; len(fr.flow.nodes[pc].preds) > 1 || pc == entry {
+			if pc++; len(fr.flow.nodes[pc].preds) > 1 || pc == fr.flow.order[0] {
 				tr.goTo(pc)
 				break
 			}
@@ -127,13 +163,14 @@ func (tr *translator) translateFrame(entry, end int) {
 
 func (tr *translator) openLoop(pc int, n *node) {
 	fr := tr.frame
-	assigned := fr.assignedInLoop(pc)
-	if assigned == nil {
+	body := fr.loopBody(pc)
+	if body == nil {
 		return
 	}
-	live := fr.Liveness().Before(pc)
+	clear(tr.unseen)
+	assigned, live := fr.assignedBy(append(body, pc)), fr.Liveness().Before(pc)
 	for i, v := range fr.registers {
-		assigned[i] = i >= fr.Registers || assigned[i] && (!fr.isTemporary(i) || live.Has(int32(i)))
+		assigned[i] = i >= fr.Registers+HiddenRegisters || assigned[i] && (!fr.isTemporary(i) || live.Has(int32(i)))
 		if _, isRecord := tr.records[v]; assigned[i] || isRecord && !fr.isOnlySpread(int32(i)) {
 			fr.registers[i] = tr.made(v)
 		}
@@ -157,8 +194,8 @@ func (tr *translator) goTo(pc int) {
 	n := &tr.frame.flow.nodes[pc]
 	switch {
 	case tr.Block == nil:
-	case !n.onStack:
-		tr.arrive(&n.arrivals, tr.liveRegisters(make([]*ssa.Value, 0, len(tr.frame.registers)), pc)...)
+	case n.nextTurn != nil, !n.onStack:
+		tr.arrive(cmp.Or(n.nextTurn, &n.arrivals), tr.liveRegisters(make([]*ssa.Value, 0, len(tr.frame.registers)), pc)...)
 	case n.header == nil:
 		tr.exit(Left, pc)
 	default:

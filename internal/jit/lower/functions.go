@@ -7,7 +7,6 @@ import (
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/regcode"
 )
 
 // The limits on inlining. Sizes count the instructions that have run.
@@ -52,7 +51,7 @@ func sizeOf(routine *profile.Routine) (size int) {
 }
 
 func (tr *translator) shouldInline(routine *profile.Routine) bool {
-	if tr.NoInlining || routine.Sites == nil || tr.frame.depth >= maxInliningDepth || routine.Registers > 2*largestInlined {
+	if !tr.does("inline") || routine.Sites == nil || tr.frame.depth >= maxInliningDepth || routine.Registers > 2*largestInlined {
 		return false
 	}
 	if routine.Resumable {
@@ -68,11 +67,7 @@ func (tr *translator) shouldInline(routine *profile.Routine) bool {
 	if tr.frame.site.Samples < profile.FullSample/4 && !tr.Eager || tr.inlined > inliningBudget {
 		limit = tinyRoutine
 	}
-	// An exception makes the whole of the machine's frame exit, even if an inlined call catches it.
-	raises := slices.ContainsFunc(routine.Instructions, func(in regcode.Instruction) bool {
-		return isLeftToInterpreter(in.Op) && routine.Sites[in.PC].Samples > profile.FullSample/4
-	})
-	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget && !raises
+	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget
 }
 
 // inline translates a call of a routine in place, and gives its result.

@@ -75,7 +75,8 @@ func (tr *translator) yield(in *regcode.Instruction) {
 	fr := tr.frame
 	live := fr.Liveness().Before(int(in.PC) + 1)
 	handler := fr.HandlerAt(in.PC)
-	for i, v := range fr.registers {
+	tr.publishHandled()
+	for i, v := range fr.registers[:fr.Registers] {
 		o := int32(i)
 		wanted := !fr.isTemporary(i) || live.Has(o) && o != in.A || o == in.C || o == in.B && tr.Mode == Loop || handler != nil && o < handler.Register
 		if wanted && v != fr.stored[i] {
@@ -159,10 +160,25 @@ func (tr *translator) sendPath(g, sent *ssa.Value) func() *ssa.Value {
 	}
 	return func() *ssa.Value {
 		needs := tr.requireShape(g, object.GeneratorType.Root())
-		result := tr.finishing(stopIfFinished, []*ssa.Value{tr.context}, func() *ssa.Value { return tr.resume(g, sent, needs) })
-		stop := func() *ssa.Value { return tr.call(stopIfFinished, tr.thread, result, tr.context) }
-		tr.either(tr.rarely(stop), nil, ssa.Eq, result, tr.constant(Finished))
-		return result
+		resume := func() *ssa.Value {
+			return tr.finishing(stopIfFinished, []*ssa.Value{tr.context}, func() *ssa.Value { return tr.resume(g, sent, needs) })
+		}
+		stopIf := func(result *ssa.Value, stop func() *ssa.Value) *ssa.Value {
+			tr.either(stop, nil, ssa.Eq, result, tr.constant(Finished))
+			return result
+		}
+		stopInGo := func() *ssa.Value { return tr.call(stopIfFinished, tr.thread, tr.constant(Finished), tr.context) }
+		if !tr.throwsOnlyMissing() {
+			return stopIf(resume(), tr.rarely(stopInGo))
+		}
+		return tr.exitingOnFailure(func() *ssa.Value {
+			return stopIf(resume(), func() *ssa.Value {
+				tr.raiseIf(tr.extraResult(0), tr.none, object.StopIteration)
+				stopInGo()
+				tr.exit(Left, int(tr.frame.in.PC)) // which is never reached
+				return nil
+			})
+		})
 	}
 }
 

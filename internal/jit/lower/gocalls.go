@@ -52,10 +52,20 @@ func (tr *translator) call(f any, args ...*ssa.Value) *ssa.Value {
 // only the given memory.
 func (tr *translator) callWriting(writes ssa.AliasSet, f any, args ...*ssa.Value) *ssa.Value {
 	v, callee := tr.goCall(f, args)
-	if callee.Writes = writes; callee.Fallible && tr.Block != nil {
-		v.State, v.Aux = tr.callingState(), -int64(tr.frame.depth)
+	if callee.Writes = writes; !callee.Fallible || tr.Block == nil {
+		return tr.Append(v)
 	}
-	return tr.Append(v)
+	if tr.appendCall(v, writes == ssa.Everything); v.Caught {
+		tr.catchFailure(ssa.Ne, tr.Load(contextFailure, tr.context, tr.Anchor()), tr.Null())
+	}
+	return v
+}
+
+// appendCall adds a call that may fail.
+func (tr *translator) appendCall(v *ssa.Value, mayCatch bool) {
+	tr.publishHandled()
+	v.State, v.Aux, v.Caught = tr.callingState(), -int64(tr.frame.depth), mayCatch && tr.catchesCalls()
+	tr.Append(v)
 }
 
 // compute calls a Go function that cannot fail and has no effect.
@@ -68,8 +78,12 @@ func (tr *translator) compute(f any, args ...*ssa.Value) *ssa.Value {
 // callMachine calls the machine code at an address, or this very code if that is zero.
 func (tr *translator) callMachine(address *ssa.Value, args ...*ssa.Value) *ssa.Value {
 	v := tr.NewValue(ssa.Call, ssa.Tagged, append(args, address)...)
-	if tr.Block != nil {
-		v.State, v.Aux, tr.calls = tr.callingState(), -int64(tr.frame.depth), true
+	if tr.Block == nil {
+		return v
 	}
-	return tr.Append(v)
+	tr.calls = true
+	if tr.appendCall(v, true); v.Caught {
+		tr.catchFailure(ssa.Eq, v, tr.Null())
+	}
+	return v
 }

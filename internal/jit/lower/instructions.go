@@ -7,11 +7,6 @@ import (
 	"github.com/krait/krait/internal/vm"
 )
 
-// isLeftToInterpreter reports whether an instruction raises, or belongs to a handler.
-func isLeftToInterpreter(op regcode.Op) bool {
-	return regcode.EndAsyncFor <= op && op <= regcode.ExitWith
-}
-
 // input reads the current instruction's operand number i, which may be an int not made yet.
 func (tr *translator) input(i int, o regcode.Operand) input { return input{tr.operand(o), tr.seen(i)} }
 
@@ -23,19 +18,29 @@ func (tr *translator) translateInstruction(pc int) {
 	fr := tr.frame
 	fr.moveTo(pc)
 	in := fr.in
-	op := in.Op
 	if tr.Fuse != nil && in != fr.fused {
 		tr.burnFuse()
 	}
 	switch {
 	case in == fr.fused:
-	case pc < fr.flow.start || pc >= fr.flow.end || isLeftToInterpreter(op):
+		fr.fused = nil
+	case !fr.flow.isInRange(pc):
 		tr.exit(Left, pc)
 	case !fr.isCovered(pc):
 		tr.exit(Unseen, pc)
+	case fr.recursion != nil && fr.recursion.steps[pc].leadsToOne:
+		tr.translateRecorded(in)
+	default:
+		tr.translateOperation(in)
+	}
+}
+
+func (tr *translator) translateOperation(in *regcode.Instruction) {
+	switch op := in.Op; {
 	case regcode.Add <= op && op <= regcode.Xor:
 		tr.write(in.A, tr.binary(object.BinaryOp(op-regcode.Add), in.Sub != 0, tr.input(0, in.B), tr.input(1, in.C)))
-	case !tr.variable(in) && !tr.control(in) && !tr.attribute(in) && !tr.operator(in) && !tr.container(in) && !tr.callable(in):
+	case !tr.variable(in) && !tr.control(in) && !tr.attribute(in) && !tr.operator(in) && !tr.container(in) && !tr.callable(in) &&
+		!tr.exception(in):
 		tr.step()
 	}
 }
@@ -54,8 +59,10 @@ func (tr *translator) control(in *regcode.Instruction) bool {
 	switch op := in.Op; op {
 	case regcode.Enter:
 	case regcode.Loop:
-		fr.retry = tr.stateAt(Polled, int(in.PC))
-		tr.Op(ssa.Poll)
+		if fr.flow.nodes[in.Target()].nextTurn == nil {
+			fr.retry = tr.stateAt(Polled, int(in.PC))
+			tr.Op(ssa.Poll)
+		}
 		tr.goTo(in.Target())
 	case regcode.Jump:
 		tr.goTo(in.Target())
@@ -99,6 +106,8 @@ func (tr *translator) leave(in *regcode.Instruction) {
 	case op == regcode.MakeGenerator:
 		tr.returnValue(tr.makeGenerator())
 	default:
+		tr.endRecursion()
+		tr.finishObject()
 		tr.returnValue(tr.read(in.B))
 	}
 }

@@ -17,6 +17,7 @@ import (
 const (
 	maxInt         = math.MaxInt64
 	bindingClasses = 12
+	unknownLine    = -1 // of a traceback
 )
 
 // The classes of memory. The slots of instances take the rest, one for each position.
@@ -39,6 +40,7 @@ const (
 	threadParts
 	frameParts
 	generatorParts
+	exceptionParts
 	foreign // what machine code does not both read and write
 	bindingValues
 	firstSlot = bindingValues + bindingClasses
@@ -122,7 +124,21 @@ var (
 	frameObject    = pointerField(unsafe.Offsetof(object.Frame{}.Object), frameParts)
 	generatorState = intField(unsafe.Offsetof(object.Generator{}.State), 4, generatorParts)
 	threadHeadroom = intField(unsafe.Offsetof(object.Thread{}.Headroom), 8, threadParts)
+	threadFrame    = pointerField(unsafe.Offsetof(object.Thread{}.Frame), threadParts)
+	contextFailure = pointerField(uintptr(native.FailureOffset), foreign) // the word for its type
 	extraResults   = pointerField(uintptr(native.ResultsOffset), foreign)
+
+	exceptionArgs       = pointerField(unsafe.Offsetof(object.Exception{}.Args), exceptionParts)
+	exceptionTraceback  = pointerField(unsafe.Offsetof(object.Exception{}.Traceback), exceptionParts)
+	exceptionContext    = pointerField(unsafe.Offsetof(object.Exception{}.Context), exceptionParts)
+	exceptionCause      = pointerField(unsafe.Offsetof(object.Exception{}.Cause), exceptionParts)
+	exceptionSuppresses = intField(unsafe.Offsetof(object.Exception{}.SuppressContext), 1, exceptionParts)
+	exceptionChained    = intField(unsafe.Offsetof(object.Exception{}.Chained), 1, exceptionParts)
+	handlingException   = pointerField(unsafe.Offsetof(object.HandlerState{}.Exception), generatorParts)
+	tracebackNext       = pointerField(unsafe.Offsetof(object.Traceback{}.Next), foreign)
+	tracebackFrame      = pointerField(unsafe.Offsetof(object.Traceback{}.Frame), immutable)
+	tracebackOffset     = intField(unsafe.Offsetof(object.Traceback{}.Offset), 4, immutable)
+	tracebackLine       = nth(tracebackOffset, 1)
 
 	// Those of slices too.
 	rangeStart  = pointerField(unsafe.Offsetof(object.Range{}.Start), immutable)
@@ -168,6 +184,9 @@ const (
 	dictPool
 	listPool
 	functionPool
+	exceptionPool
+	stopPool
+	tracebackPool
 )
 
 // poolType returns what a pool's objects are allocated as, and the offset of their headers.
@@ -181,6 +200,12 @@ func poolType(pool int) (typ heap.Type, header uintptr) {
 		return heap.TypeOf[object.Zip](), 0
 	case dictPool:
 		return heap.TypeOf[object.Dict](), 0
+	case exceptionPool:
+		return heap.TypeOf[object.Prefixed[object.Exception]](), object.WordSize
+	case stopPool:
+		return heap.TypeOf[object.Prefixed[object.StopException]](), object.WordSize
+	case tracebackPool:
+		return heap.TypeOf[object.Traceback](), 0
 	case listPool:
 		return heap.TypeOf[object.List](), 0
 	case functionPool:

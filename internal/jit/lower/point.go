@@ -32,8 +32,8 @@ type finisher struct {
 }
 
 // Point describes one level of an ssa.State. Its values are the frame, if that exists already, the
-// function, each register, the totals of a Consumer, and the extras for Finish. A register that holds
-// what the existing frame has there is ssa.Unboxed.
+// function, each register, the hidden registers, the totals of a Consumer or the count and first parameters of
+// a Recursion, and the extras for Finish. A register that holds what the existing frame has there is ssa.Unboxed.
 type Point struct {
 	Routine *profile.Routine
 	Target  *profile.Target
@@ -42,6 +42,8 @@ type Point struct {
 	Finish  Finish // nil if the call's result is the instruction's
 	// Consumer is set for a generator that has been inlined into the builtin that consumes it.
 	Consumer *Consumer
+	// Recursion is set for a function whose tail calls have been eliminated.
+	Recursion *Recursion
 
 	// Version is that of the instruction's feedback when it was translated.
 	Version uint32
@@ -56,6 +58,13 @@ const (
 	FirstRegister
 )
 
+// The hidden registers, each of which may be null.
+const (
+	ObjectRegister  = iota // the frame's vacant object
+	HandledRegister        // the exception that it is handling, which the thread may not have been told
+	HiddenRegisters
+)
+
 func (p *Point) String() string {
 	return fmt.Sprint([...]string{"at", "loop", "unseen", "entry", "poll", "leave", "call", "step"}[p.Reason], " ", p.PC, " ", p.Routine.Instructions[p.PC].Op)
 }
@@ -63,7 +72,7 @@ func (p *Point) String() string {
 func (tr *translator) stateAt(reason Reason, pc int) *ssa.State {
 	fr := tr.frame
 	values := append(make([]*ssa.Value, 0, FirstRegister+len(fr.registers)), fr.memory, fr.function)
-	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Target: fr.scope}
+	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Recursion: fr.recursion, Target: fr.scope}
 	values = tr.liveRegisters(values, pc)
 	for i, v := range fr.stored {
 		if values[FirstRegister+i] == v {
@@ -106,9 +115,9 @@ func (fr *frame) writes(register int32) (found bool) {
 
 // finishing makes the calls that call emits complete with finish, should the code be abandoned in one.
 func (tr *translator) finishing(finish Finish, extras []*ssa.Value, call func() *ssa.Value) *ssa.Value {
-	fr := tr.frame
+	fr, outer := tr.frame, tr.frame.finish
 	fr.finish = finisher{finish, extras}
-	defer func() { fr.finish = finisher{} }()
+	defer func() { fr.finish = outer }()
 	return call()
 }
 

@@ -3,7 +3,7 @@
 // Only fast paths are written here. Everything else is a call to the same Go functions that the
 // interpreter uses. An instruction's guards all come before its first effect, so a failed guard can have
 // the interpreter run the instruction from its start. Instructions that have never run become exits, and
-// exception handlers are not translated at all: a call that fails exits too.
+// so does the failure of a call where none has failed before.
 //
 // Translation reads the program's objects, so it runs on an attached thread.
 package lower
@@ -60,8 +60,8 @@ type Request struct {
 	Profile func(*object.Code) *profile.Routine
 	// Watcher is told when something that the code takes for constant changes.
 	Watcher object.Watcher
-	// NoInlining keeps every call a call.
-	NoInlining bool
+	// Without names passes to leave out. Those that are part of translation are inline, unroll and tail.
+	Without []string
 	// Eager says that the feedback is from too few runs to tell what is rare.
 	Eager bool
 	// Fuse, if not nil, is counted down before each instruction, and the code exits when it reaches zero.
@@ -97,6 +97,11 @@ type translator struct {
 	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
 	madeFunctions map[*ssa.Value]profile.Target
 	watched       map[*object.Binding]bool
+	exceptions    map[*ssa.Value]bool
+	unseen        map[*ssa.Value]unseenCatch
+	savedHandled  map[*ssa.Value]*ssa.Value // for each result of a PushHandled, the exception or null
+
+	depthChecks []*ssa.Value // guards that wait to know how deep the inlining goes
 
 	loopHeaders []*ssa.Block
 
@@ -118,17 +123,33 @@ type frame struct {
 	memory   *ssa.Value      // the object.Frame that already exists for it, or null
 	stored   []*ssa.Value    // what that frame's registers hold
 
+	// The routine's registers are followed by the hidden ones, and then by those of a consumer or a recursion.
 	registers []*ssa.Value
 	in        *regcode.Instruction
 	site      *profile.Site
 	retry     *ssa.State // for the current instruction, once it is needed
 	finish    finisher
 
+	exitsOnFailure bool // see exitingOnFailure
+
 	flow     *flow
 	returns  join
-	consumer *Consumer            // takes what an inlined generator yields; its totals follow the registers
+	consumer *Consumer            // takes what an inlined generator yields
 	fused    *regcode.Instruction // has been translated along with the one before
+
+	recursion *Recursion
+	atEntry   []*ssa.Value // the registers as a recursion begins
 }
+
+// object is the frame's object, once an exception has needed one and unless the frame is in memory.
+func (fr *frame) object() **ssa.Value { return &fr.registers[fr.Registers+ObjectRegister] }
+
+// handled is the exception of a handler that the frame entered in this code, or null.
+func (fr *frame) handled() **ssa.Value { return &fr.registers[fr.Registers+HandledRegister] }
+
+func (fr *frame) extras() []*ssa.Value { return fr.registers[fr.Registers+HiddenRegisters:] }
+
+func (tr *translator) does(pass string) bool { return !slices.Contains(tr.Without, pass) }
 
 // Translate makes the SSA for a request.
 func Translate(t *object.Thread, request Request) Result {
@@ -139,6 +160,7 @@ func Translate(t *object.Thread, request Request) Result {
 		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, watched: map[*object.Binding]bool{},
 		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{}, displays: map[*ssa.Value]display{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
+		exceptions: map[*ssa.Value]bool{}, unseen: map[*ssa.Value]unseenCatch{}, savedHandled: map[*ssa.Value]*ssa.Value{},
 	}
 	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState
 	if request.Shown != nil {
@@ -153,6 +175,7 @@ func Translate(t *object.Thread, request Request) Result {
 	case Call:
 		tr.takeParameters(fr)
 		start = tr.translatePrelude(nil)
+		tr.planRecursion(start)
 	case Loop:
 		tr.takeFrame(fr, tr.Param(0), start)
 		end = LoopEnd(fr.Routine.Routine, start)
@@ -171,17 +194,28 @@ func Translate(t *object.Thread, request Request) Result {
 		tr.Guard(ssa.Eq, fr.registers[fr.Namespace], globals)
 		fr.registers[fr.Namespace] = globals
 	}
-	depthCheck := tr.Guard(ssa.Ge, tr.load(threadHeadroom, tr.thread), tr.Int(1))
+	tr.requireHeadroom(tr.load(threadHeadroom, tr.thread))
 	fr.retry = tr.stateAt(Polled, start)
 	poll := tr.Op(ssa.Poll)
 
 	tr.translateFrame(start, end)
-	depthCheck.Args[1] = tr.Int(int64(tr.deepest))
+	if fr.recursion != nil && !fr.recursion.used {
+		request.Without = append(slices.Clip(request.Without), "tail")
+		return Translate(t, request)
+	}
+	for _, check := range tr.depthChecks {
+		check.Args[1] = tr.Int(int64(tr.deepest))
+	}
 	if entry := f.Blocks[0]; !tr.calls || request.Mode != Call {
 		// Only recursion can run long without passing the poll of a loop.
 		entry.Values = slices.DeleteFunc(entry.Values, func(v *ssa.Value) bool { return v == poll })
 	}
 	return Result{f, tr.routines}
+}
+
+// requireHeadroom checks that the recursion limit allows the outermost call and all that are inlined in it.
+func (tr *translator) requireHeadroom(headroom *ssa.Value) {
+	tr.depthChecks = append(tr.depthChecks, tr.Guard(ssa.Ge, headroom, tr.Int(1)))
 }
 
 // LoopEnd is the index after the last instruction that jumps back to a loop's top.
@@ -203,7 +237,7 @@ func (tr *translator) pushFrame(routine *profile.Routine, target profile.Target)
 	if fr.caller != nil {
 		fr.depth += fr.caller.depth
 	}
-	fr.registers = slices.Repeat([]*ssa.Value{tr.Null()}, routine.Registers)
+	fr.registers = slices.Repeat([]*ssa.Value{tr.Null()}, routine.Registers+HiddenRegisters)
 	tr.frame, tr.deepest = fr, max(tr.deepest, fr.depth)
 	if !slices.Contains(tr.routines, routine) {
 		tr.routines = append(tr.routines, routine)
@@ -238,8 +272,8 @@ func (tr *translator) translatePrelude(retry *ssa.State) (pc int) {
 func (tr *translator) takeFrame(fr *frame, memory *ssa.Value, pc int) {
 	fr.memory, fr.function = memory, tr.load(frameFunction, memory)
 	live := fr.Liveness().Before(pc)
-	fr.stored = make([]*ssa.Value, len(fr.registers))
-	for i := range fr.registers {
+	fr.stored = make([]*ssa.Value, fr.Registers)
+	for i := range fr.stored {
 		if !fr.isTemporary(i) || live.Has(int32(i)) {
 			fr.stored[i] = tr.load(frameRegister(i), memory)
 			fr.registers[i] = fr.stored[i]

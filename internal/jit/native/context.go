@@ -91,7 +91,7 @@ type Context struct {
 	// Results is where a Go function leaves what it returns beyond one value.
 	Results [8]unsafe.Pointer
 
-	// Failure is where generated code leaves the error of a call that it deals with itself.
+	// Failure is the error of a function that has returned null, or of a call that is caught. Whoever reads it clears it.
 	Failure error
 
 	level  *level

@@ -40,6 +40,8 @@ type Site struct {
 
 	// Overflowed says that an operation on ints has given one that is not small.
 	Overflowed bool
+	// Raised says what exceptions have come to the instruction.
+	Raised Exceptions
 	// Position is one more than where a dict has always had the instruction's constant key, or else -1.
 	Position int32
 	// Failures counts the guards that failed here for a reason that the operands did not show.
@@ -49,6 +51,15 @@ type Site struct {
 	// Version changes whenever any of the above would change the code.
 	Version uint32
 }
+
+// Exceptions is a set of the sorts of exception that machine code tells apart.
+type Exceptions uint8
+
+// The sorts.
+const (
+	Missing    Exceptions = 1 << iota // a new KeyError, or a new StopIteration with no value
+	Unexpected                        // any other
+)
 
 // Kinds is a set of the sorts of value that machine code tells apart.
 type Kinds uint16
@@ -158,10 +169,23 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 	site.record(op, values)
 }
 
+// RecordException notes an exception that has come to an instruction, before that is in its traceback.
+func (r *Routine) RecordException(pc int, exc *object.Exception) {
+	sort := Unexpected
+	if typ := exc.Type(); exc.Traceback == nil && (typ == object.KeyError || typ == object.StopIteration && exc.Args.Len() == 0) {
+		sort = Missing
+	}
+	if r.Sites != nil && r.Sites[pc].Raised&sort == 0 {
+		r.Sites[pc].Raised |= sort
+		r.Sites[pc].Version++
+	}
+}
+
 func hasFeedback(op regcode.Op) bool {
 	return regcode.LoadAttr <= op && op <= regcode.UnpackStar && op != regcode.Jump && op != regcode.Loop ||
 		regcode.Call <= op && op <= regcode.CallSpread || op == regcode.Send || op == regcode.Yield || op == regcode.Format ||
-		op == regcode.GetYieldFromIter || op == regcode.GetAwaitable || op == regcode.ListExtend || op == regcode.Length
+		op == regcode.GetYieldFromIter || op == regcode.GetAwaitable || op == regcode.ListExtend || op == regcode.Length ||
+		op == regcode.MatchException || op == regcode.ExitWith
 }
 
 func appendSources(values []object.Value, iterator object.Value) []object.Value {
@@ -182,7 +206,7 @@ func (s *Site) record(op regcode.Op, values []object.Value) {
 	for i, v := range values {
 		changed = s.Operands[i].record(v) || changed
 	}
-	if len(values) > 0 && (regcode.Call <= op && op <= regcode.CallSpread || op == regcode.LoadAttr || op == regcode.LoadMethod) {
+	if len(values) > 0 && (regcode.Call <= op && op <= regcode.CallSpread || op == regcode.LoadAttr || op == regcode.LoadMethod || op == regcode.ExitWith) {
 		changed = s.Operands[0].recordTarget(values[0]) || changed
 	}
 	if op == regcode.GetItem || op == regcode.SetItem {
