@@ -82,7 +82,7 @@ func (tr *translator) callMethod(callee input, args []input, kw *object.Tuple) *
 	if in := tr.frame.in; kw == nil && tr.fuseGenerator(callee.Value, args) {
 		return tr.frame.registers[in.A]
 	}
-	if tr.makesLoopGenerator(in, callee) {
+	if tr.makesLoopGenerator(tr.frame.in, callee) {
 		return tr.callWith(vm.CallForLoop, []*ssa.Value{callee.Value}, args, kw)
 	}
 	return tr.callValue(callee, args, kw)
