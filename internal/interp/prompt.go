@@ -138,7 +138,7 @@ func (p *prompt) runStatement() error {
 	}
 	filename := object.NewStr(fmt.Sprintf("<stdin-%d>", p.statements))
 	p.statements++
-	for !p.ended && needsMoreLines(source) {
+	for !p.ended && (needsMoreLines(source) || !strings.HasSuffix(source, "\n")) {
 		line, err := p.readLine("ps2")
 		if err != nil {
 			return err

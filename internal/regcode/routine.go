@@ -105,15 +105,19 @@ func (r *Routine) List(i int32) []Operand { return r.Lists[i+1 : i+1+r.Lists[i]]
 // LineAt is Code.LineAt in constant time.
 func (r *Routine) LineAt(offset int) int32 {
 	if r.lines == nil {
-		lines := slices.Repeat([]int32{-1}, len(r.Code.Instructions)/2)
-		for entry := range r.Code.LineEntries() {
-			for unit := entry.Start / 2; unit < min(entry.End/2, len(lines)); unit++ {
-				lines[unit] = int32(entry.Line)
-			}
-		}
-		r.lines = &lines
+		r.listLines()
 	}
 	return (*r.lines)[offset/2]
+}
+
+func (r *Routine) listLines() {
+	lines := slices.Repeat([]int32{-1}, len(r.Code.Instructions)/2)
+	for entry := range r.Code.LineEntries() {
+		for unit := entry.Start / 2; unit < min(entry.End/2, len(lines)); unit++ {
+			lines[unit] = int32(entry.Line)
+		}
+	}
+	r.lines = &lines
 }
 
 // CleansUp reports whether closing a generator of this routine may run any code.
@@ -123,6 +127,16 @@ func (r *Routine) CleansUp() bool { return r.Catches || r.Delegates }
 func (r *Routine) FeedsLoop(in *Instruction) bool {
 	next := &r.Instructions[in.PC+1]
 	return next.Op == GetIter && next.Sub != 0 && next.B == in.A && int(in.A) >= r.FirstTemp
+}
+
+// StaysOnLine reports whether all the bytecode from one offset to another, inclusive, is on a line.
+func (r *Routine) StaysOnLine(line int32, from, to int) bool {
+	for ; from <= to; from += 2 {
+		if r.LineAt(from) != line {
+			return false
+		}
+	}
+	return true
 }
 
 // HandlerAt returns the handler for an instruction, or nil.

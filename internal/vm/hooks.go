@@ -32,6 +32,15 @@ const (
 
 // report tells of an event at an offset. The details are what sys.monitoring passes after the offset.
 func report(t *thread, f *frame, to audience, event Events, offset int, details ...value) (err error) {
+	if watchedByTools(t, f.routine())&event == 0 {
+		to &^= toTools
+	}
+	if t.TraceFunc.IsNull() && t.ProfileFunc.IsNull() {
+		to &^= toHooks
+	}
+	if to == 0 {
+		return nil
+	}
 	position := f.Object.Position
 	position.Event, position.Origin, position.Reporting = int32(offset), int32(offset), uint32(event)
 	if event&(branchEvents|EventJump) != 0 {
@@ -40,7 +49,7 @@ func report(t *thread, f *frame, to audience, event Events, offset int, details 
 	if to&toHooks != 0 {
 		err = tellHooks(t, f, event, details)
 	}
-	if err == nil && to&toTools != 0 && t.Interp.Monitored {
+	if err == nil && to&toTools != 0 {
 		err = tellTools(t, f, event, offset, details)
 	}
 	if position.Reporting = 0; err == nil {

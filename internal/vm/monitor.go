@@ -177,10 +177,11 @@ func monitoringOf(r *regcode.Routine) *regcode.Monitoring {
 // change alters a tool, and has every thread trace if any tool now wants an event.
 func (tool Tool) change(t *thread, alter func(*toolState)) {
 	t.Pause(func() {
-		all := tools.Of(t)
+		all, vm := tools.Of(t), Of(t)
 		alter(&all[tool])
-		t.Interp.Monitored = false
+		t.Interp.Monitored, vm.watched = false, 0
 		for i := range all {
+			vm.watched |= all[i].events
 			t.Interp.Monitored = t.Interp.Monitored || all[i].events != 0 || all[i].withOwnCode > 0
 		}
 		for _, thread := range t.Interp.Threads() {
@@ -191,11 +192,13 @@ func (tool Tool) change(t *thread, alter func(*toolState)) {
 
 // watchedByTools returns the events that any tool wants from a routine.
 func watchedByTools(t *thread, r *regcode.Routine) (events Events) {
-	if t.Interp.Monitored {
-		all := tools.Of(t)
-		for tool := range Tool(ToolCount) {
-			events |= all[tool].events | tool.LocalEvents(r)
+	if events = Of(t).watched; r.Monitoring != nil {
+		for _, local := range r.Monitoring.Events {
+			events |= Events(local)
 		}
+	}
+	if events&EventCall != 0 {
+		events |= EventNativeReturn | EventNativeRaise
 	}
 	return events
 }

@@ -189,6 +189,10 @@ func walk(t *thread, f *frame, position *object.TracePosition, taken bool) error
 		position.Line = r.LineAt(goal)
 		return nil
 	}
+	if visited && !taken && watched&(stepEvents&^EventLine) == 0 && !f.Object.TraceOpcodes &&
+		r.StaysOnLine(position.Line, int(r.Offsets[last.PC]), goal) {
+		return nil
+	}
 	if visited {
 		for offset = int(r.Offsets[last.PC]); offset > 0 && bytecode.Op(code[offset-2]) == bytecode.ExtendedArg; {
 			offset -= 2

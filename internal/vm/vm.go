@@ -35,6 +35,7 @@ type VM struct {
 
 	constructors Constructors
 	translated   routineList
+	watched      Events // by some tool, in all code
 }
 
 // Install makes a new VM the interpreter's executor.

@@ -64,7 +64,12 @@ func lastInstruction(t *object.Thread, o *object.FrameObject) int {
 
 //py:getter frame.f_lineno
 func line(t *object.Thread, o *object.FrameObject) object.Value {
-	return lineValue(inspect(t, o, (*object.Frame).Line))
+	return lineValue(inspect(t, o, func(f *object.Frame) int {
+		if o.Position != nil { // a trace function asks at every line
+			return int(vm.RoutineOf(f).LineAt(f.Offset()))
+		}
+		return f.Line()
+	}))
 }
 
 func lineValue(line int) object.Value {
