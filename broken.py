@@ -1,1 +1,0 @@
-import sys; sys.tried = True; 1 / 0

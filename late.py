@@ -1,1 +1,0 @@
-from early import ready

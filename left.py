@@ -1,1 +1,0 @@
-import sys; sys.barrier.wait(); import right; done = True

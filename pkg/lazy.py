@@ -1,2 +1,0 @@
-from . import a
-from .sub.deep import top

@@ -1,1 +1,0 @@
-from .. import a as top

@@ -1,1 +1,0 @@
-import sys; sys.barrier.wait(); import left; done = True

@@ -1,1 +1,0 @@
-import sys, time; sys.runs.append(1); time.sleep(0.02); done = True

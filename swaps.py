@@ -1,1 +1,0 @@
-import sys; sys.modules[__name__] = 42
