@@ -27,7 +27,7 @@ func TestProgramsNeedNoBytecodePass(t *testing.T) {
 }
 
 func TestUnoptimisedCodeStaysOutOfTheCache(t *testing.T) {
-	const program = "import dis, sample; print(*(i.opname for i in dis.get_instructions(sample.f)))"
+	const program = "import dis, py_compile, sample; print(*(i.opname for i in dis.get_instructions(sample.f))); py_compile.compile('sample.py')"
 	folder := t.TempDir()
 	writeFiles(t, folder, files{"sample.py": "def f(a): return ~1, a in {1, 2}"})
 	for _, setting := range []string{"none", "", "none", ""} {

@@ -236,7 +236,7 @@ func writeStamped(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 		path, isStr := args[1].AsStr()
 		if data := bytesOf(args[2]); isStr && strings.Contains(path.Text(), "."+config.CacheTag+".") && pyc.HasMagic(data) {
 			args = slices.Clone(args)
-			args[2] = object.NewBytes(pyc.AppendStamp(slices.Clip(data))).Value()
+			args[2] = object.NewBytes(pyc.AppendStamp(slices.Clip(data), t.Interp.Config.DisabledPasses)).Value()
 		}
 	}
 	return t.CallKw(args[0], args[1:], kw)
@@ -244,7 +244,7 @@ func writeStamped(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 
 // validateStamp wraps the functions that check a cache file's data against its source.
 func validateStamp(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if len(args) > 1 && pyc.FromOtherBuild(bytesOf(args[1])) {
+	if len(args) > 1 && pyc.FromOtherBuild(bytesOf(args[1]), t.Interp.Config.DisabledPasses) {
 		return object.Null, object.ImportError.Errorf("bytecode is from another build of Krait")
 	}
 	return t.CallKw(args[0], args[1:], kw)

@@ -49,11 +49,11 @@ func (f *sourceFile) cachePath(t *object.Thread) string {
 
 // code returns the file's code, under the given file name, from its cache if that is sound.
 func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code, error) {
-	files, cachePath, useCache := t.Interp.Host, f.cachePath(t), t.Interp.Config.DisabledPasses == 0
+	files, cachePath, disabled := t.Interp.Host, f.cachePath(t), t.Interp.Config.DisabledPasses
 	var header pyc.Header
-	if cached, err := files.ReadFile(cachePath); err == nil && useCache {
+	if cached, err := files.ReadFile(cachePath); err == nil {
 		var valid bool
-		if header, valid = pyc.ParseHeader(cached); valid && !pyc.FromOtherBuild(cached) && f.matches(t, header) {
+		if header, valid = pyc.ParseHeader(cached); valid && !pyc.FromOtherBuild(cached, disabled) && f.matches(t, header) {
 			if loaded, err := marshal.LoadOwn(t, cached[pyc.HeaderSize:]); err == nil && loaded.Is(object.CodeType) {
 				code := object.Cast[object.Code](loaded)
 				codetype.SetFilename(code, filename)
@@ -66,11 +66,11 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 	if err != nil {
 		return nil, t.OSError(err, transcode.DecodeFS(f.path).Value(), object.Null)
 	}
-	if lib := t.Interp.Config.Library; lib.FS != nil && useCache && strings.HasPrefix(f.path, lib.Dir+"/") {
+	if lib := t.Interp.Config.Library; lib.FS != nil && disabled == 0 && strings.HasPrefix(f.path, lib.Dir+"/") {
 		return compileOnce(t, source, filename)
 	}
 	code, err := pycompile.Bytes(t, source, filename, syntax.Exec, 0)
-	if err != nil || !useCache || !f.mayWriteCache(t) {
+	if err != nil || !f.mayWriteCache(t) {
 		return code, err
 	}
 	header.Source = f.timestamp
@@ -78,7 +78,7 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 		header.Source = pyc.SourceHash(pyc.Magic, source)
 	}
 	if marshalled, err := marshal.Dump(t, code.Value()); err == nil {
-		_ = writeCache(files, cachePath, pyc.Encode(header, marshalled), f.mode&0o666|0o200) // the folder may be read-only
+		_ = writeCache(files, cachePath, pyc.Encode(header, marshalled, disabled), f.mode&0o666|0o200) // the folder may be read-only
 	}
 	return code, nil
 }

@@ -145,6 +145,7 @@ func (p *prompt) runStatement() error {
 		}
 		source += line
 	}
+	p.ended = false // the end of the input ends only the statement
 	code, err := pycompile.Text(p.t, source, filename, syntax.Single, p.future)
 	if object.Matches(err, object.SyntaxError) {
 		fault := object.Cast[object.SyntaxException](p.t.ToException(err).Value())

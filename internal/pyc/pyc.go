@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/krait/krait/internal/compile/flow"
+
 	"github.com/krait/krait/internal/config"
 )
 
@@ -57,7 +59,7 @@ func ParseHeader(data []byte) (h Header, ok bool) {
 }
 
 // Encode returns the whole of a cache file.
-func Encode(h Header, marshalled []byte) []byte {
+func Encode(h Header, marshalled []byte, disabled flow.PassSet) []byte {
 	var flags uint32
 	if h.HashBased {
 		flags = flagHashBased
@@ -69,7 +71,7 @@ func Encode(h Header, marshalled []byte) []byte {
 	data = binary.LittleEndian.AppendUint32(data, Magic)
 	data = binary.LittleEndian.AppendUint32(data, flags)
 	data = binary.LittleEndian.AppendUint64(data, h.Source)
-	return AppendStamp(append(data, marshalled...))
+	return AppendStamp(append(data, marshalled...), disabled)
 }
 
 const (
@@ -101,16 +103,19 @@ func readExecutable(page []byte) error {
 	return err
 }
 
-// AppendStamp marks a cache file as written by this build.
-func AppendStamp(data []byte) []byte {
-	return binary.LittleEndian.AppendUint64(append(data, stampMark...), buildID())
+// AppendStamp marks a cache file as written by this build, with some of the optimiser's passes disabled.
+func AppendStamp(data []byte, disabled flow.PassSet) []byte {
+	return binary.LittleEndian.AppendUint64(append(data, stampMark...), buildID()^uint64(disabled))
 }
 
-// FromOtherBuild reports whether a cache file has the stamp of a different build.
-// A file with no stamp was put together by a program, which answers for it.
-func FromOtherBuild(data []byte) bool {
+// FromOtherBuild reports whether a cache file has the stamp of a different build, or of other passes.
+// A file with no stamp was put together by a program, which answers for it, and is taken to have had them all.
+func FromOtherBuild(data []byte, disabled flow.PassSet) bool {
 	id, stamped := bytes.CutPrefix(data[max(0, len(data)-stampSize):], []byte(stampMark))
-	return stamped && len(id) == 8 && binary.LittleEndian.Uint64(id) != buildID()
+	if !stamped || len(id) != 8 {
+		return disabled != 0
+	}
+	return binary.LittleEndian.Uint64(id) != buildID()^uint64(disabled)
 }
 
 // CachePath returns where the bytecode of a source file is kept. With a prefix, which

@@ -17,7 +17,7 @@ func TestSourceHashMatchesCPython(t *testing.T) {
 
 func TestHeaderRoundTrip(t *testing.T) {
 	for _, want := range []Header{{Source: Timestamp(1<<33+5, 9)}, {HashBased: true, Source: 1}, {true, true, 2}} {
-		data := Encode(want, []byte("code"))
+		data := Encode(want, []byte("code"), 0)
 		if got, ok := ParseHeader(data); !ok || got != want {
 			t.Errorf("read %+v, %v; want %+v", got, ok, want)
 		}
@@ -28,12 +28,12 @@ func TestHeaderRoundTrip(t *testing.T) {
 }
 
 func TestStamp(t *testing.T) {
-	data := Encode(Header{}, []byte("code"))
-	if FromOtherBuild(data) || FromOtherBuild(data[:len(data)-stampSize]) || FromOtherBuild(nil) {
+	data := Encode(Header{}, []byte("code"), 0)
+	if FromOtherBuild(data, 0) || FromOtherBuild(data[:len(data)-stampSize], 0) || FromOtherBuild(nil, 0) {
 		t.Error("rejected our own or an unstamped file")
 	}
 	data[len(data)-1]++
-	if !FromOtherBuild(data) {
+	if !FromOtherBuild(data, 0) {
 		t.Error("accepted another build's file")
 	}
 }

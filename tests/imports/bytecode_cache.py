@@ -6,7 +6,10 @@ import marshal
 import os
 import py_compile
 import sys
+import tempfile
 
+folder = tempfile.TemporaryDirectory()
+os.chdir(folder.name)
 sys.path.insert(0, os.getcwd())
 sys.dont_write_bytecode = False
 with open("cached.py", "w") as file:

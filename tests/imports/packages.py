@@ -1,6 +1,7 @@
 import importlib
 import os
 import sys
+import tempfile
 import threading
 import zipfile
 
@@ -16,6 +17,8 @@ def write(**files):
     importlib.invalidate_caches()
 
 
+folder = tempfile.TemporaryDirectory()
+os.chdir(folder.name)
 sys.path.insert(0, os.getcwd())
 write(
     pkg____init__="__all__ = ['lazy']",

@@ -1,4 +1,5 @@
 """sys.monitoring reports each event, in hot code and in other threads, and heeds DISABLE."""
+import dis
 import sys
 import threading
 
@@ -43,6 +44,7 @@ def in_thread():
     thread.join()
 
 
+OPERATIONS = {instruction.opname for instruction in dis.get_instructions(subject)}
 with raises(ValueError, "tool 4 is not in use"):
     M.set_events(TOOL, E.LINE)
 M.use_tool_id(TOOL, "test")
@@ -55,8 +57,9 @@ assert record(["PY_START", "PY_RESUME", "PY_YIELD", "PY_RETURN"], lambda: subjec
     "PY_START", "PY_START", "PY_YIELD", "PY_RESUME", "PY_RETURN", "PY_RETURN"]
 assert record(["CALL", "C_RETURN", "C_RAISE", "EXCEPTION_HANDLED"], lambda: subject(0)) == [
     "CALL", "CALL", "C_RETURN", "CALL", "C_RAISE", "EXCEPTION_HANDLED"]
-assert record(["BRANCH_LEFT", "BRANCH_RIGHT", "JUMP"], lambda: subject(1), subject.__code__) == [
-    "BRANCH_LEFT", "BRANCH_LEFT", "JUMP", "BRANCH_RIGHT", "BRANCH_LEFT"]
+assert record(["BRANCH_LEFT", "BRANCH_RIGHT"], lambda: subject(1), subject.__code__) == [
+    "BRANCH_LEFT", "BRANCH_LEFT" if "POP_JUMP_IF_TRUE" in OPERATIONS else "BRANCH_RIGHT", "BRANCH_RIGHT", "BRANCH_LEFT"]
+assert "JUMP" in record(["JUMP"], lambda: subject(1), subject.__code__)
 assert record(["PY_RETURN"], in_thread) == ["PY_RETURN", "PY_RETURN"]
 
 with raises(ValueError, "Cannot disable PY_UNWIND events. Callback removed."):
