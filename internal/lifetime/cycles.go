@@ -21,7 +21,7 @@ type trial struct {
 	suspects   []suspect
 	cuts       []cut
 	bystanders []object.Value // unreachable objects that are not on trial
-	reachable  map[object.Value]bool
+	reachable  *object.AddressSet
 }
 
 type suspect struct {
@@ -88,15 +88,15 @@ func (tr *trial) walk(roots []object.Value, visit func(object.Value)) {
 		for _, root := range roots {
 			found(root)
 		}
-	}, func(v object.Value) bool { return tr.reachable[v] }, func(v object.Value, _ int) bool {
+	}, tr.reachable.Has, func(v object.Value, _ int) bool {
 		visit(v)
 		return true
 	})
 }
 
 // unreached returns the watched objects that a walk from the roots misses, and, if there are any, what it finds.
-func (m *Manager) unreached() (missing, reachable map[object.Value]bool) {
-	missing, reachable = map[object.Value]bool{}, map[object.Value]bool{}
+func (m *Manager) unreached() (missing map[object.Value]bool, reachable *object.AddressSet) {
+	missing, reachable = map[object.Value]bool{}, new(object.AddressSet)
 	m.mu.Lock()
 	for key := range m.watched {
 		if o := key.Value(); o != nil && needsFinalizing(o.Value()) {
@@ -106,10 +106,12 @@ func (m *Manager) unreached() (missing, reachable map[object.Value]bool) {
 	m.mu.Unlock()
 	if len(missing) > 0 {
 		object.WalkFrom(m.interp.Roots, nil, func(v object.Value, _ int) bool {
-			reachable[v] = true
-			delete(missing, v)
+			if reachable.Add(v); v.Type().Slots.Del != nil {
+				delete(missing, v)
+			}
 			return len(missing) > 0
 		})
+		maps.DeleteFunc(missing, func(v object.Value, _ bool) bool { return reachable.Has(v) }) // those whose class has lost its __del__
 	}
 	return missing, reachable
 }

@@ -146,41 +146,15 @@ func (t *Thread) Release() {
 	t.held[last], t.held = Null, t.held[:last]
 }
 
-// An addressSet has a bit for each word of the pages that it has met.
-type addressSet struct {
-	pages    map[uintptr]*addressPage
-	last     *addressPage
-	lastPage uintptr
-}
-
-const addressPageBytes = 64 << 10
-
-type addressPage [addressPageBytes / WordSize / 64]uint64
-
-// add reports whether v is new.
-func (s *addressSet) add(v Value) bool {
-	page, word := uintptr(v.p)/addressPageBytes, uintptr(v.p)%addressPageBytes/WordSize
-	if s.last == nil || page != s.lastPage {
-		if s.last, s.lastPage = s.pages[page], page; s.last == nil {
-			s.last = new(addressPage)
-			s.pages[page] = s.last
-		}
-	}
-	bits, bit := &s.last[word/64], uint64(1)<<(word%64)
-	isNew := *bits&bit == 0
-	*bits |= bit
-	return isNew
-}
-
 // walkInAnyOrder is WalkFrom in little memory of its own, which is scarce when it matters.
 func walkInAnyOrder(roots func(visit func(Value)), count func(bytes int) bool) {
 	const deepest = 32
-	seen := addressSet{pages: map[uintptr]*addressPage{}}
+	var seen AddressSet
 	var pending []Value
 	var scanners [deepest]scanner
 	depth, wanted := 0, true
 	found := func(v Value) {
-		if !wanted || !isWalked(v) || !seen.add(v) {
+		if !wanted || !isWalked(v) || !seen.Add(v) {
 			return
 		} else if depth == deepest {
 			pending = append(pending, v)

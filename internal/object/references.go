@@ -297,14 +297,10 @@ func (t *Thread) Walk(visit func(v Value, bytes int) bool) {
 
 // WalkFrom is Walk from the given roots, during a pause. It does not enter objects that skip accepts.
 func WalkFrom(roots func(visit func(Value)), skip func(Value) bool, visit func(v Value, bytes int) bool) {
-	seen := map[Value]struct{}{}
+	var seen AddressSet
 	var pending []Value
 	found := func(v Value) {
-		if !isWalked(v) {
-			return
-		}
-		if _, known := seen[v]; !known && (skip == nil || !skip(v)) {
-			seen[v] = struct{}{}
+		if isWalked(v) && seen.Add(v) && (skip == nil || !skip(v)) {
 			pending = append(pending, v)
 		}
 	}
