@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"stages", "sampler"},
 	{"registry"},
 	{"interp"},
+	{"bundle"},
 }
 
 func layerOf(path string) int {

@@ -75,6 +75,8 @@ type Config struct {
 	StdioErrors      string
 	Startup          string // a file to run before the first prompt
 
+	Sandbox *Sandbox // nil unless one is asked for
+
 	Show     string // the stage of the program to list
 	RunFirst bool   // run it before that
 	Profile  string // the file that receives a profile of the program
@@ -126,9 +128,18 @@ func Default() *Config {
 // Parse reads a whole command line, program name included, and the environment.
 // A mistake in the options is a [*UsageError].
 func Parse(args []string, getenv func(string) string) (*Config, error) {
+	return ParseFor(library.Executable{}, args, getenv)
+}
+
+// ParseFor is Parse for an executable that may have a pack.
+func ParseFor(own library.Executable, args []string, getenv func(string) string) (*Config, error) {
 	c := Default()
 	c.OrigArgv = args
-	if err := c.readOptions(args[1:]); err != nil {
+	options := args[1:]
+	if own.HasProgram {
+		options = programOptions(options)
+	}
+	if err := c.readOptions(options); err != nil {
 		return nil, err
 	}
 	if c.Action == PrintHelp || c.Action == PrintVersion {
@@ -141,6 +152,15 @@ func Parse(args []string, getenv func(string) string) (*Config, error) {
 	}
 	c.readEncodings(env)
 	c.collectWarnOptions(env)
-	c.findPaths(args[0], env)
+	c.findPaths(args[0], env, own)
+	if own.HasProgram {
+		c.enterPackedProgram(args[0])
+	}
+	if c.Sandbox != nil {
+		c.Unbuffered = true // a stopped program could not flush
+		if c.Sandbox.Steps > 0 {
+			c.JIT = JITOff
+		}
+	}
 	return c, nil
 }

@@ -53,7 +53,7 @@ Options:
 --run    with --show, run it first, to see what the instructions cache
 --profile FILE
          sample the program's stacks and write them in pprof's format
---check-hash-based-pycs always|default|never
+` + sandboxHelp + `--check-hash-based-pycs always|default|never
          when to compare a hash-based .pyc file with its source
 --help-env, --help-xoptions, --help-all
          show the environment variables, the -X options, or everything

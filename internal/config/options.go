@@ -77,8 +77,10 @@ func (c *Config) readLongOption(option string, args []string) (rest []string, er
 			return nil, usageErrorf("Argument expected for the %s options", option)
 		}
 		return args[1:], c.setLongValue(option, args[0])
+	case "--sandbox":
+		c.enterSandbox()
 	default:
-		return nil, usageErrorf("Unknown option: %s", option)
+		return c.readSandboxOption(option, args)
 	}
 	return args, nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // findPaths locates the executable, its virtual environment and the library.
-func (c *Config) findPaths(program string, env environment) {
+func (c *Config) findPaths(program string, env environment, own library.Executable) {
 	c.Executable = findExecutable(program)
 	c.BaseExecutable = c.Executable
 	c.PlatLibDir = cmp.Or(env.python("PYTHONPLATLIBDIR"), c.PlatLibDir)
@@ -21,13 +21,17 @@ func (c *Config) findPaths(program string, env environment) {
 
 	if home := env.python("PYTHONHOME"); home != "" {
 		c.Library = library.At(absolute(filepath.SplitList(home)[0]), c.PlatLibDir)
+	} else if own.Pack != nil {
+		c.Library = library.Mounted(own.Pack)
 	} else if root := env.get("KRAIT_CACHE"); root != "" {
 		c.Library = library.InCache(absolute(root))
 	} else {
 		c.Library = library.InCache("")
 	}
 	c.Prefix = c.Library.Prefix
-	c.findVenv()
+	if !own.HasProgram {
+		c.findVenv()
+	}
 	c.findProgramFolder()
 
 	for _, entry := range filepath.SplitList(env.python("PYTHONPATH")) {
@@ -39,6 +43,23 @@ func (c *Config) findPaths(program string, env environment) {
 		c.SearchPath = append(c.SearchPath, c.Library.Dir)
 	}
 	c.readPathFile()
+}
+
+// programOptions returns the command line that an executable with a program stands for. All the arguments are the
+// program's, unless multiprocessing is starting a helper, for which it runs sys.executable with options and -c.
+func programOptions(args []string) []string {
+	at := slices.Index(args, "-c")
+	if at >= 0 && at+1 < len(args) && strings.HasPrefix(args[at+1], "from multiprocessing.") {
+		return append([]string{"-I"}, args...)
+	}
+	return append([]string{"-I", library.ProgramDir + "/__main__.py"}, args...)
+}
+
+func (c *Config) enterPackedProgram(name string) {
+	c.SearchPath = []string{library.ProgramDir, c.Library.Dir}
+	if c.Action == RunFile {
+		c.Argv[0] = name
+	}
 }
 
 // readPathFile obeys a file EXECUTABLE._pth, which lists all of sys.path and isolates the interpreter.
@@ -134,7 +155,7 @@ func (c *Config) SiteFolders() []string {
 		if !c.NoUserSite && os.Getuid() == os.Geteuid() && os.Getgid() == os.Getegid() {
 			prefixes = append(prefixes, c.UserBase)
 		}
-		if c.Library.Prefix != "" {
+		if c.Library.Prefix != "" && c.Library.FS == nil {
 			prefixes = append(prefixes, c.Library.Prefix)
 		}
 	}

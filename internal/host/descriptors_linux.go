@@ -60,6 +60,21 @@ func sysClose(fd int) error {
 	return unix.Close(fd)
 }
 
+// sysMove gives what fd refers to the number target, and closes fd.
+func sysMove(fd, target int) error {
+	defer closeQuietly(fd)
+	return unix.Dup3(fd, target, unix.O_CLOEXEC)
+}
+
+// sysDisable closes what fd refers to, but keeps the number taken. Whatever is tried with it then fails with EBADF.
+func sysDisable(fd int) error {
+	useless, err := unix.Open("/", unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	return sysMove(useless, fd)
+}
+
 // UntilReady waits as a read or write of fd would. It returns at once when
 // that call would not wait either, and leaves it to report why.
 func (w *Waker) UntilReady(fd int, event int16) error {

@@ -99,6 +99,10 @@ func sysClose(fd int) error {
 	return err
 }
 
+// Only sockets and their selectors are given to Own, and they exist only on Linux.
+func sysMove(int, int) error { return syscall.ENOTSUP }
+func sysDisable(int) error   { return syscall.ENOTSUP }
+
 // VacateLowDescriptors has nothing to do, because Go's own files have no numbers here.
 func VacateLowDescriptors() {}
 

@@ -3,6 +3,9 @@ package host
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"io"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
@@ -87,3 +90,9 @@ func readEntries(fd int) ([]DirEntry, error) {
 
 // closeQuietly closes a descriptor that was only read, where failure loses nothing.
 func closeQuietly(fd int) { _ = unix.Close(fd) }
+
+// KeepContents takes over a file, to read until the process ends. It uses no descriptor, which a program could close.
+func KeepContents(file *os.File, size int64) (io.ReaderAt, error) {
+	data, err := unix.Mmap(int(file.Fd()), 0, int(size), unix.PROT_READ, unix.MAP_PRIVATE)
+	return bytes.NewReader(data), errors.Join(err, file.Close())
+}

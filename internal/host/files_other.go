@@ -3,6 +3,7 @@
 package host
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"syscall"
@@ -70,3 +71,6 @@ func readEntries(fd int) ([]DirEntry, error) {
 	}
 	return entries, err
 }
+
+// KeepContents takes over a file, to read until the process ends.
+func KeepContents(file *os.File, _ int64) (io.ReaderAt, error) { return file, nil }

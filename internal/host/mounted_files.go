@@ -1,7 +1,6 @@
 package host
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -13,22 +12,12 @@ import (
 // The descriptors of mounted files are numbers that no kernel gives out, so a system call that is handed one fails.
 const firstMountedDescriptor = 1 << 30
 
-// mostDescriptors is how many a Host may hold without the Files grant, so that its guest cannot use up the process's.
-const mostDescriptors = 256
-
 // A mountedFile is an open Place.
 type mountedFile struct {
 	*Place
 	mu       sync.Mutex
 	file     fs.File // nil for a folder
 	position int64   // of a file that cannot seek
-}
-
-// descriptorTable holds what a Host has open, other than by the Files grant.
-type descriptorTable struct {
-	sync.Mutex
-	mounted []*mountedFile // a free number holds nil
-	owned   map[int]bool
 }
 
 // mounted returns nil unless fd is an open mounted file.
@@ -200,80 +189,4 @@ func (f *mountedFile) close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return mountError(f.file.Close())
-}
-
-// Own records a real descriptor that a system call has just made for a Host without the Files
-// grant, which may then use it by number. It passes on the call's results.
-func (h *Host) Own(fd int, err error) (int, error) {
-	if err != nil || h.Allows(Files) {
-		return fd, err
-	}
-	h.open.Lock()
-	defer h.open.Unlock()
-	if len(h.open.owned) >= mostDescriptors {
-		_ = sysClose(fd) // nothing was written
-		return -1, syscall.EMFILE
-	} else if h.open.owned == nil {
-		h.open.owned = map[int]bool{}
-	}
-	h.open.owned[fd] = true
-	return fd, nil
-}
-
-// RequireDescriptor refuses a real descriptor that is not the Host's own. With the Files grant, all are.
-func (h *Host) RequireDescriptor(fd int) error {
-	if h.Allows(Files) {
-		return nil
-	}
-	h.open.Lock()
-	defer h.open.Unlock()
-	if h.open.owned[fd] {
-		return nil
-	} else if fd < 0 || fd >= firstMountedDescriptor {
-		return syscall.EBADF
-	}
-	return &Refusal{Files}
-}
-
-// Close closes a descriptor. To Python code, the reserved ones are not open.
-func (h *Host) Close(fd int) error {
-	if h.StandsIn(fd) {
-		return nil
-	} else if h.Allows(Files) && fd < firstMountedDescriptor {
-		return sysClose(fd)
-	}
-	h.open.Lock()
-	owned, f := h.open.owned[fd], (*mountedFile)(nil)
-	if i := fd - firstMountedDescriptor; 0 <= i && i < len(h.open.mounted) {
-		f, h.open.mounted[i] = h.open.mounted[i], nil
-	}
-	delete(h.open.owned, fd)
-	h.open.Unlock()
-	switch {
-	case f != nil:
-		return f.close()
-	case owned:
-		return sysClose(fd)
-	}
-	return h.RequireDescriptor(fd)
-}
-
-// CloseAll writes dirty buffers, and closes the mounted files and the Host's own descriptors.
-func (h *Host) CloseAll() (err error) {
-	h.FlushDirty()
-	h.open.Lock()
-	var fds []int
-	for fd := range h.open.owned {
-		fds = append(fds, fd)
-	}
-	for i, f := range h.open.mounted {
-		if f != nil {
-			fds = append(fds, firstMountedDescriptor+i)
-		}
-	}
-	h.open.Unlock()
-	for _, fd := range fds {
-		err = errors.Join(err, h.Close(fd))
-	}
-	return err
 }

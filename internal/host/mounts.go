@@ -86,6 +86,9 @@ func (p *Place) mountsBelow() (entries []DirEntry) {
 	return entries
 }
 
+// SetOwnDirectory sets the working directory of a Host without the Files grant, which need not be in a mount.
+func (h *Host) SetOwnDirectory(path string) { h.directory.Store(&path) }
+
 func (h *Host) ownDirectory() string {
 	if folder := h.directory.Load(); folder != nil {
 		return *folder
@@ -252,7 +255,7 @@ func (p *Place) Chdir() error {
 	}
 	err := p.requireFolder()
 	if err == nil {
-		p.h.directory.Store(&p.path)
+		p.h.SetOwnDirectory(p.path)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"encoding/binary"
 	"syscall"
 	"unsafe"
@@ -17,17 +18,26 @@ func (h *Host) Socket(family, kind, protocol int) (Socket, error) {
 	if err := h.Require(grantsForFamily(family)); err != nil {
 		return -1, err
 	}
-	fd, err := unix.Socket(family, kind|unix.SOCK_CLOEXEC, protocol)
+	fd, err := h.Own(unix.Socket(family, kind|unix.SOCK_CLOEXEC, protocol))
 	return Socket(fd), err
 }
 
-// SocketPair makes two sockets that are connected to each other.
+// SocketPair makes two sockets that are connected to each other. A pair of Unix
+// streams reaches nothing else, and an event loop needs one, so it needs no grant.
 func (h *Host) SocketPair(family, kind, protocol int) (a, b Socket, err error) {
-	if err := h.Require(grantsForFamily(family)); err != nil {
+	if err := h.Require(grantsForFamily(family)); err != nil && (family != unix.AF_UNIX || kind != unix.SOCK_STREAM) {
 		return -1, -1, err
 	}
 	fds, err := unix.Socketpair(family, kind|unix.SOCK_CLOEXEC, protocol)
-	return Socket(fds[0]), Socket(fds[1]), err
+	if err != nil {
+		return -1, -1, err
+	}
+	first, firstErr := h.Own(fds[0], nil)
+	second, err := h.Own(fds[1], nil)
+	if err != nil && firstErr == nil {
+		_ = h.Close(first) // nothing was written
+	}
+	return Socket(first), Socket(second), cmp.Or(firstErr, err)
 }
 
 // grantsForFamily adds Files for Unix sockets, which have paths and carry descriptors.
@@ -39,7 +49,7 @@ func grantsForFamily(family int) Grant {
 }
 
 // AdoptSocket treats a descriptor as a socket.
-func (h *Host) AdoptSocket(fd int) (Socket, error) { return Socket(fd), h.Require(Network | Files) }
+func (h *Host) AdoptSocket(fd int) (Socket, error) { return Socket(fd), h.RequireDescriptor(fd) }
 
 func errorOf(errno unix.Errno) error {
 	if errno == 0 {
@@ -176,14 +186,6 @@ func (m *Message) Controls() (controls []Control) {
 		controls, rest = append(controls, Control{header.Level, header.Type, data}), next
 	}
 	return controls
-}
-
-// CloseSocket closes a socket, which needs no grant beyond the one that made it.
-func (h *Host) CloseSocket(s Socket) error {
-	if IsReserved(int(s)) {
-		return unix.EBADF
-	}
-	return unix.Close(int(s))
 }
 
 // An Interface is a network interface.

@@ -196,7 +196,23 @@ func missing(t *object.Thread, name *object.Str, path object.Value) error {
 			}
 		}
 	}
+	if optional := optionalPackage(name.Text()); optional != "" {
+		return notFound(t, name, "No module named %s: the Go program must import github.com/krait/krait/modules/%s", name.Value(), optional)
+	}
 	return notFound(t, name, "No module named %s", name.Value())
+}
+
+// optionalPackage names the Go package that has a native module, if a program may leave that out.
+func optionalPackage(module string) string {
+	switch module {
+	case "_sqlite3":
+		return "sqlite"
+	case "_ssl", "_ctypes":
+		return module[1:]
+	case "_bz2", "_lzma", "_zstd":
+		return "compression"
+	}
+	return ""
 }
 
 // binaryExtension is a ModuleNotFoundError, so that a package whose accelerator is optional does without it.

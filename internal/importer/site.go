@@ -13,7 +13,10 @@ import (
 func StartSite(t *object.Thread) error {
 	settings := t.Interp.Config
 	var folders []object.Value
-	customised := slices.ContainsFunc(settings.SearchPath, func(entry string) bool { return mayCustomise(t, entry) })
+	customised := slices.ContainsFunc(settings.SearchPath, func(entry string) bool {
+		inPack := settings.Library.FS != nil && entry == settings.Library.Dir // which has none, and is slow to open
+		return !inPack && mayCustomise(t, entry)
+	})
 	for _, folder := range settings.SiteFolders() {
 		entries, err := t.Interp.Host.ReadDir(folder)
 		if err != nil {
@@ -27,7 +30,7 @@ func StartSite(t *object.Thread) error {
 			folders = append(folders, transcode.DecodeFS(folder).Value())
 		}
 	}
-	if customised {
+	if customised && !settings.NoSite {
 		_, err := Module(t, object.Intern("site"))
 		return err
 	}

@@ -28,6 +28,8 @@ type command struct {
 	t        *object.Thread
 	settings *config.Config
 	globals  *object.Dict // of __main__
+
+	stoppedAt *object.Traceback
 }
 
 // Run does all that a command line asks, in a process that is the interpreter's own, and returns the exit status.
@@ -42,10 +44,15 @@ func Run(h *host.Host, settings *config.Config) (status int) {
 	signal.Install(t)
 	defer watchMemory(t.Interp)()
 	c := &command{t: t, settings: settings}
+	if settings.Sandbox != nil {
+		c.limit(settings.Sandbox)
+	}
 	err = report.Guard(t, func() error {
-		status = c.run()
-		if !Shutdown(t) {
+		if status = c.run(); !t.IsStopped() && !Shutdown(t) {
 			status = statusUnflushed
+		}
+		if t.IsStopped() {
+			status = c.reportStop()
 		}
 		return nil
 	})
@@ -87,7 +94,7 @@ func (c *command) prepare() error {
 			return err
 		}
 	}
-	if c.settings.NoSite {
+	if c.settings.NoSite && c.settings.Sandbox == nil {
 		return nil
 	}
 	return importer.StartSite(t)
@@ -113,6 +120,10 @@ func (c *command) show(err error) error {
 func (c *command) conclude(err error) int {
 	if err == nil {
 		return 0
+	}
+	if c.t.IsStopped() {
+		c.stoppedAt = c.t.ToException(err).Traceback
+		return statusStopped
 	}
 	if !object.Matches(err, object.SystemExit) {
 		if exit := c.show(err); exit != nil {

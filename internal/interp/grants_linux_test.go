@@ -35,7 +35,7 @@ for attempt in '''
     _signal.signal(_signal.SIGWINCH, _signal.SIG_DFL)
     _signal.alarm(0)
     _socket.socket()
-    _socket.socketpair()
+    _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_DGRAM)
     _socket.gethostbyname("localhost")
     select.select([0], [], [], 0)
     fcntl.fcntl(0, fcntl.F_GETFD)

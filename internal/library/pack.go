@@ -67,36 +67,33 @@ const (
 
 // An Executable is a file of the krait command.
 type Executable struct {
-	Bare       *io.SectionReader // all but the pack
-	Pack       fs.FS             // nil if there is none
+	Path       string
+	BareSize   int64 // without the pack
+	Pack       fs.FS // nil if there is none
 	HasProgram bool
-
-	file *os.File
 }
 
-// OpenExecutable opens a file of the command and looks for a pack at its end.
-func OpenExecutable(path string) (*Executable, error) {
+// Inspect looks for a pack at the end of an executable.
+func Inspect(path string) (Executable, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return Executable{}, err
 	}
 	var trailer [trailerSize]byte
 	end, err := file.Seek(-trailerSize, io.SeekEnd)
 	if err == nil {
 		_, err = io.ReadFull(file, trailer[:])
 	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
 	size, mark := int64(binary.LittleEndian.Uint64(trailer[:])), string(trailer[8:])
 	if mark != libraryMark && mark != programMark || size < 0 || size > end {
-		return &Executable{Bare: io.NewSectionReader(file, 0, end+trailerSize), file: file}, nil
+		return Executable{Path: path, BareSize: end + trailerSize}, errors.Join(err, file.Close())
 	}
-	return &Executable{io.NewSectionReader(file, 0, end-size), Pack(io.NewSectionReader(file, end-size, size), size), mark == programMark, file}, nil
+	contents, err := host.KeepContents(file, end)
+	if err != nil {
+		return Executable{}, err
+	}
+	return Executable{path, end - size, Pack(io.NewSectionReader(contents, end-size, size), size), mark == programMark}, nil
 }
-
-// Close ends the use of Bare and Pack.
-func (e *Executable) Close() error { return e.file.Close() }
 
 // AppendTrailer completes a pack that is to follow an executable.
 func AppendTrailer(pack []byte, hasProgram bool) []byte {

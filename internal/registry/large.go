@@ -5,14 +5,8 @@ package registry
 // WebAssembly leaves these out: they are large to download, or need what it lacks.
 import (
 	_ "github.com/krait/krait/internal/modules/asyncio"
-	_ "github.com/krait/krait/internal/modules/bz2"
-	_ "github.com/krait/krait/internal/modules/ctypes"
 	_ "github.com/krait/krait/internal/modules/decimal"
 	_ "github.com/krait/krait/internal/modules/elementtree"
 	_ "github.com/krait/krait/internal/modules/expat"
-	_ "github.com/krait/krait/internal/modules/lzma"
-	_ "github.com/krait/krait/internal/modules/multibyte"
 	_ "github.com/krait/krait/internal/modules/remote"
-	_ "github.com/krait/krait/internal/modules/sqlite"
-	_ "github.com/krait/krait/internal/modules/zstd"
 )

@@ -1,5 +1,5 @@
-// Package registry links in every built-in type and native module. Each one
-// registers itself with package object as it initialises.
+// Package registry links in every built-in type, and the native modules but those
+// of the optional packages in modules/. Each one registers itself with package object as it initialises.
 package registry
 
 import (
@@ -45,7 +45,6 @@ import (
 	_ "github.com/krait/krait/internal/modules/signal"
 	_ "github.com/krait/krait/internal/modules/socket"
 	_ "github.com/krait/krait/internal/modules/sre"
-	_ "github.com/krait/krait/internal/modules/ssl"
 	_ "github.com/krait/krait/internal/modules/stat"
 	_ "github.com/krait/krait/internal/modules/statistics"
 	_ "github.com/krait/krait/internal/modules/stringparse"

@@ -13,6 +13,14 @@ func TestEveryPackageWithBuiltinsIsLinked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	optional, _ := filepath.Glob("../../modules/*")
+	for _, folder := range optional {
+		other, err := build.ImportDir(folder, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		registry.Imports = append(registry.Imports, other.Imports...)
+	}
 	for _, layer := range []string{"types", "modules"} {
 		generated, _ := filepath.Glob("../" + layer + "/*/builtins_gen.go")
 		for _, file := range generated {

@@ -237,7 +237,9 @@ func (o *output) finish(constraint string) ([]byte, error) {
 	}
 	o.imports[objectPath] = strings.Contains(o.setup.String()+o.code.String(), "object.") && o.pkg.path != objectPath
 	for _, path := range slices.Sorted(maps.Keys(o.imports)) {
-		if o.imports[path] {
+		if o.imports[path] && path == objectPath && o.pkg.isExtension {
+			fmt.Fprintf(&file, "object %q\n", extPath)
+		} else if o.imports[path] {
 			fmt.Fprintf(&file, "%q\n", path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,8 @@ import (
 const (
 	modulePath = "github.com/krait/krait"
 	objectPath = modulePath + "/internal/object"
+	// An extension imports extPath, whose names are aliases of those in objectPath.
+	extPath = modulePath + "/ext"
 )
 
 // A pkg is a package's syntax. The generator needs no type checker, so it works
@@ -24,7 +27,8 @@ type pkg struct {
 	classes    []*class
 	structs    map[string]*structDecl
 	// named lists the parameter types that have FromArgument in place of FromPython.
-	named []string
+	named       []string
+	isExtension bool
 }
 
 type sourceFile struct {
@@ -85,8 +89,9 @@ func (l *loader) loadPath(importPath string) *pkg {
 }
 
 func (l *loader) load(dir string) (*pkg, error) {
-	if p := l.packages[dir]; p != nil {
-		return p, nil
+	dir, err := filepath.Abs(dir)
+	if p := l.packages[dir]; p != nil || err != nil {
+		return p, err
 	}
 	relative, err := filepath.Rel(l.root, dir)
 	if err != nil {
@@ -108,6 +113,7 @@ func (l *loader) load(dir string) (*pkg, error) {
 		}
 		file := &sourceFile{syntax, p, constraintOf(name, syntax)}
 		p.name, p.files = syntax.Name.Name, append(p.files, file)
+		p.isExtension = p.isExtension || slices.ContainsFunc(syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == strconv.Quote(extPath) })
 		file.collectDeclarations()
 	}
 	l.packages[dir] = p
@@ -210,6 +216,9 @@ func (f *sourceFile) importNamed(name string) string {
 	for _, spec := range f.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value)
 		if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && path.Base(importPath) == name {
+			if importPath == extPath {
+				return objectPath
+			}
 			return importPath
 		}
 	}

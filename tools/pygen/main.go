@@ -2,28 +2,40 @@
 // parses each builtin's arguments and registers it. docs/builtins.md describes
 // the directives.
 //
-// Run it from the root of the module, on some package directories or on all:
+// In Krait's repository, run it on some package directories or on all:
 //
 //	go run ./tools/pygen [DIR...]
+//
+// An extension in another module has this line, as package ext describes:
+//
+//	//go:generate go run github.com/krait/krait/tools/pygen .
 package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
 func main() {
-	if err := run(".", os.Args[1:]); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "pygen:", err)
 		os.Exit(1)
 	}
 }
 
-func run(root string, dirs []string) error {
-	stale, err := staleFiles(root, dirs)
+func run(dirs []string) error {
+	locate := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", modulePath)
+	locate.Stderr = os.Stderr
+	root, err := locate.Output()
+	if err != nil {
+		return fmt.Errorf("cannot find the source of %s: %w", modulePath, err)
+	}
+	stale, err := staleFiles(string(bytes.TrimSpace(root)), dirs)
 	for path, content := range stale {
 		if err := os.WriteFile(path, content, 0o666); err != nil {
 			return err
@@ -34,17 +46,12 @@ func run(root string, dirs []string) error {
 
 // staleFiles returns the new content of each generated file that is out of date.
 func staleFiles(root string, dirs []string) (map[string][]byte, error) {
-	if len(dirs) == 0 {
-		dirs = []string{root}
-		err := filepath.WalkDir(filepath.Join(root, "internal"), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				dirs = append(dirs, path)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	root, err := filepath.Abs(root)
+	if err == nil && len(dirs) == 0 {
+		dirs, err = allPackages(root)
+	}
+	if err != nil {
+		return nil, err
 	}
 	stale := map[string][]byte{}
 	packages := newLoader(root)
@@ -60,4 +67,17 @@ func staleFiles(root string, dirs []string) (map[string][]byte, error) {
 		}
 	}
 	return stale, nil
+}
+
+func allPackages(root string) (dirs []string, err error) {
+	dirs = []string{root}
+	for _, top := range [...]string{"internal", "examples"} {
+		err = errors.Join(err, filepath.WalkDir(filepath.Join(root, top), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				dirs = append(dirs, path)
+			}
+			return err
+		}))
+	}
+	return dirs, err
 }

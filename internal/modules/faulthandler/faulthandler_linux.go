@@ -72,8 +72,8 @@ func dumpLater(t *object.Thread, seconds object.Value, repeat bool, out output, 
 	timeout, err := oscall.Duration(t, seconds, time.Second)
 	if err == nil && timeout <= 0 {
 		err = object.ValueError.Errorf("timeout must be greater than 0")
-	} else if err == nil && exit {
-		err = oscall.Require(t, host.Processes)
+	} else if err == nil {
+		err = oscall.Require(t, host.Processes) // the watchdog is outside any limit, and may end the process
 	}
 	if err != nil {
 		return err

@@ -60,6 +60,16 @@ func Get[T any](t *object.Thread, grant host.Grant, call func() (T, error), path
 	return result, err
 }
 
+// OnDescriptors is Get for a call that needs no grant if the descriptors are the interpreter's own.
+func OnDescriptors[T any](t *object.Thread, call func() (T, error), fds ...int) (result T, err error) {
+	for _, fd := range fds {
+		if err := t.Interp.Host.RequireDescriptor(fd); err != nil {
+			return result, Error(t, err)
+		}
+	}
+	return Get(t, 0, call)
+}
+
 // Require raises PermissionError unless the host gives the grant.
 func Require(t *object.Thread, grant host.Grant) error { return Error(t, t.Interp.Host.Require(grant)) }
 

@@ -27,7 +27,7 @@ func newEpoll(t *object.Thread, cls *object.Type, sizeHint, flags int32) (*epoll
 	} else if flags&^unix.EPOLL_CLOEXEC != 0 {
 		return nil, object.OSError.Errorf("invalid flags")
 	}
-	fd, err := oscall.Get(t, host.Files, func() (int, error) { return unix.EpollCreate1(unix.EPOLL_CLOEXEC) })
+	fd, err := oscall.OnDescriptors(t, func() (int, error) { return t.Interp.Host.Own(unix.EpollCreate1(unix.EPOLL_CLOEXEC)) })
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,8 @@ func (e *epoll) control(t *object.Thread, operation int, fd oscall.File, events 
 		return err
 	}
 	event := unix.EpollEvent{Events: uint32(events), Fd: int32(fd)}
-	return oscall.Do(t, host.Files, func() error { return unix.EpollCtl(own, operation, int(fd), &event) })
+	_, err = oscall.OnDescriptors(t, func() (int, error) { return 0, unix.EpollCtl(own, operation, int(fd), &event) }, own, int(fd))
+	return err
 }
 
 // register adds a descriptor.
@@ -124,7 +125,7 @@ func (e *epoll) wait(t *object.Thread, seconds object.Value, most int32) (*objec
 	}
 	most = min(most, usualMost) // any others are reported by the next call
 	events, deadline := make([]unix.EpollEvent, most), host.After(timeout)
-	n, err := oscall.Get(t, host.Files, func() (int, error) {
+	n, err := oscall.OnDescriptors(t, func() (int, error) {
 		for {
 			if n, err := unix.EpollWait(own, events, 0); n != 0 || timeout == 0 {
 				return n, err
@@ -133,7 +134,7 @@ func (e *epoll) wait(t *object.Thread, seconds object.Value, most int32) (*objec
 				return 0, err
 			}
 		}
-	})
+	}, own)
 	ready := make([]object.Value, max(n, 0))
 	for i := range ready {
 		ready[i] = oscall.Ints(int(events[i].Fd), int(events[i].Events)).Value()

@@ -1,6 +1,8 @@
 package selectors
 
 import (
+	"errors"
+	"io/fs"
 	"math"
 	"slices"
 	"syscall"
@@ -43,7 +45,12 @@ func checkMilliseconds(timeout time.Duration) error {
 }
 
 func poll(t *object.Thread, fds []unix.PollFd, deadline host.Deadline) (int, error) {
-	return oscall.Get(t, host.Files, func() (int, error) { return t.Waker.Poll(fds, deadline.Remaining()) })
+	for _, entry := range fds {
+		if err := t.Interp.Host.RequireDescriptor(int(entry.Fd)); errors.Is(err, fs.ErrPermission) {
+			return 0, oscall.Error(t, err)
+		}
+	}
+	return oscall.OnDescriptors(t, func() (int, error) { return t.Waker.Poll(fds, deadline.Remaining()) })
 }
 
 // selectReady waits until some files are ready for reading, for writing or with an exceptional

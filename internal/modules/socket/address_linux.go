@@ -58,6 +58,9 @@ func (s *Socket) parseAddress(t *object.Thread, v object.Value, function string)
 }
 
 func parseUnix(t *object.Thread, v object.Value) (host.SocketAddress, error) {
+	if err := oscall.Require(t, host.Network|host.Files); err != nil {
+		return nil, err
+	}
 	var path string
 	if s, ok := v.AsStr(); ok {
 		var err error

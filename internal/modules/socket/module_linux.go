@@ -82,7 +82,7 @@ func setDefaultTimeout(t *object.Thread, limit timeout) {
 }
 
 func closeDescriptor(t *object.Thread, fd int) (err error) {
-	t.Blocking(func() { err = t.Interp.Host.CloseSocket(host.Socket(fd)) })
+	t.Blocking(func() { err = t.Interp.Host.Close(fd) })
 	if err == unix.ECONNRESET {
 		return nil // the peer closed first
 	}
@@ -93,9 +93,6 @@ func closeDescriptor(t *object.Thread, fd int) (err error) {
 //
 //py:function _socket.close(integer, /)
 func closeNumber(t *object.Thread, fd int32) error {
-	if err := oscall.Require(t, host.Files); err != nil {
-		return err
-	}
 	return closeDescriptor(t, int(fd))
 }
 
@@ -103,7 +100,9 @@ func closeNumber(t *object.Thread, fd int32) error {
 //
 //py:function _socket.dup(integer, /)
 func dup(t *object.Thread, fd int32) (int, error) {
-	return oscall.Get(t, host.Files, func() (int, error) { return unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0) })
+	return oscall.OnDescriptors(t, func() (int, error) {
+		return t.Interp.Host.Own(unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0))
+	}, int(fd))
 }
 
 func checkUnsigned(n, most int, name string) error {

@@ -282,22 +282,24 @@ func (s *Socket) shutdown(t *object.Thread, how int32) error {
 
 //py:method socket._accept()
 func (s *Socket) accept(t *object.Thread) (*object.Tuple, error) {
-	var accepted host.Socket
+	var accepted int
 	var peer host.SocketAddress
 	w := s.newWait(t, unix.POLLIN, 0)
-	err := w.run(func() (err error) {
+	err := w.run(func() error {
 		if w.timeout < 0 { // accept has no flag against blocking
 			if ready, _ := t.Waker.WaitFor(int(w.fd), unix.POLLIN, 0); !ready && isListening(w.fd) {
 				return unix.EAGAIN
 			}
 		}
-		accepted, peer, err = w.fd.Accept()
+		fd, address, err := w.fd.Accept()
+		peer = address
+		accepted, err = t.Interp.Host.Own(int(fd), err)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return object.NewPair(object.Int(int(accepted)), addressValue(peer)), nil
+	return object.NewPair(object.Int(accepted), addressValue(peer)), nil
 }
 
 func isListening(fd host.Socket) bool {

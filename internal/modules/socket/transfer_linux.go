@@ -123,6 +123,11 @@ func appendControl(t *object.Thread, m *host.Message, item object.Value) error {
 	if err != nil {
 		return err
 	}
+	if level == unix.SOL_SOCKET { // which could pass any descriptor
+		if err := oscall.Require(t, host.Files); err != nil {
+			return err
+		}
+	}
 	data, err := t.GetBuffer(parts.At(2), object.BufferSimple)
 	if err != nil {
 		return err
