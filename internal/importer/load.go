@@ -79,14 +79,13 @@ func Execute(t *object.Thread, code *object.Code, namespace *object.Dict) error 
 	return err
 }
 
-// adapt changes a module of the library that has just been loaded, if it is one that must differ.
+// adapt changes a module that has just been loaded, if it is one that must differ.
 func adapt(t *object.Thread, name *object.Str, module object.Value) error {
-	source, ok := library.Adapter(name.Text())
+	source, ok := library.Adapter(name.Text(), func() bool {
+		file := textAttr(t, module, nameFile)
+		return file != nil && strings.HasPrefix(file.Text(), transcode.DecodeFS(t.Interp.Config.Library.Dir).Text())
+	})
 	if !ok {
-		return nil
-	}
-	file := textAttr(t, module, nameFile)
-	if file == nil || !strings.HasPrefix(file.Text(), transcode.DecodeFS(t.Interp.Config.Library.Dir).Text()) {
 		return nil
 	}
 	code, err := pycompile.Bytes(t, source, object.NewStr("<adapter of "+name.Text()+">"), syntax.Exec, 0)

@@ -19,14 +19,19 @@ func (l Library) Own(module string) (source []byte, ok bool) {
 	return nil, false
 }
 
-// Adapter returns the source that adapts one of the library's modules to Krait. It
-// defines a function adapt(module), which is called once the module's body has run.
-func Adapter(module string) (source []byte, ok bool) {
+// Adapter returns the source that adapts a module to Krait, given whether that came from the library.
+// It defines a function adapt(module), which is called once the module's body has run.
+func Adapter(module string, fromLibrary func() bool) (source []byte, ok bool) {
 	switch module {
 	case "platform", "multiprocessing.context", "concurrent.futures", "traceback":
-		return embedded("adapt_" + strings.ReplaceAll(module, ".", "_"))
+		ok = fromLibrary()
+	case "pyspark.java_gateway":
+		ok = true
 	}
-	return nil, false
+	if !ok {
+		return nil, false
+	}
+	return embedded("adapt_" + strings.ReplaceAll(module, ".", "_"))
 }
 
 func embedded(name string) ([]byte, bool) {
