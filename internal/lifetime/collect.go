@@ -163,9 +163,22 @@ func (m *Manager) dropHiddenReferences() {
 // ForgetDead implements object.Undertaker.
 func (m *Manager) ForgetDead(t *object.Thread) {
 	for f := t.CurrentFrame(); f != nil; f = f.Back {
-		vm.ClearDeadRegisters(f)
+		clearDead(f, maxNestedGenerators)
 	}
 	t.ForgetLeftovers()
+}
+
+const maxNestedGenerators = 4
+
+// clearDead also serves the generators that a frame holds, which would otherwise keep what they last yielded.
+func clearDead(f *object.Frame, depth int) {
+	vm.ClearDeadRegisters(f)
+	for i := 0; depth > 0 && i < f.Routine.Registers; i++ {
+		v := f.Register(i).OrNone()
+		if g := object.Cast[object.Generator](v); v.Kind() == object.KindGenerator && g.State == object.GeneratorSuspended {
+			clearDead(g.Frame(), depth-1)
+		}
+	}
 }
 
 // The finalizer goroutine is shared with the host, which may be blocking it.

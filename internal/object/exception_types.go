@@ -1,8 +1,14 @@
 package object
 
+import "strings"
+
 // DefineException declares a built-in exception class with its base's layout. See [Define].
 func DefineException(name string, base *Type) *Type {
-	return define(name, base, Subclassable, base.goType, base.allocate)
+	flags := Subclassable
+	if strings.Contains(name, ".") {
+		flags |= Weakrefs // those of modules are like a program's own
+	}
+	return define(name, base, flags, base.goType, base.allocate)
 }
 
 // The built-in exceptions. The comment above each is its docstring.

@@ -73,21 +73,45 @@ func ReferenceWords(v Value, visit func(*Value)) {
 	s.drain()
 }
 
+// Size returns the bytes of v's own structure and attributes, with the items of an int, a tuple or a list.
+// An immediate takes only the word that holds it.
+func (v Value) Size() int {
+	if !v.IsPointer() {
+		return WordSize
+	}
+	shape, words := v.Shape(), 0
+	if shape.Type.Flags&hasPrefix != 0 {
+		if words = 1 + int(shape.Inline); v.overflow() != nil {
+			words += headerWords + len(v.overflow())
+		}
+	}
+	switch shape.Kind {
+	case KindInt:
+		if Cast[BigInt](v).Form == Long {
+			words += cap(v.Big().Bits())
+		} else if shape.Type == IntType {
+			return int(unsafe.Sizeof(BigInt{}))
+		}
+	case KindTuple:
+		words += Cast[Tuple](v).Len()
+	case KindList:
+		if capacity := Cast[List](v).Cap(); capacity > 0 {
+			words += headerWords + capacity
+		}
+	}
+	return shape.Type.BasicSize() + words*WordSize
+}
+
 func (s *scanner) object(v Value) {
 	shape := v.Shape()
 	typ := shape.Type
 	s.attributes(v, shape)
-	s.bytes += typ.BasicSize()
+	s.bytes += v.Size()
 	switch shape.Kind {
 	case KindInt:
-		if Cast[BigInt](v).Form == Long {
-			s.bytes += cap(v.Big().Bits()) * WordSize
-		}
 	case KindTuple:
-		s.bytes += Cast[Tuple](v).Len() * WordSize
 		s.values(Cast[Tuple](v).Items())
 	case KindList:
-		s.bytes += (headerWords + Cast[List](v).Cap()) * WordSize
 		s.values(Cast[List](v).Items())
 	case KindGenerator:
 		s.scan(reflect.ValueOf(Cast[Generator](v)).Elem())
@@ -114,12 +138,10 @@ func (s *scanner) attributes(v Value, shape *Shape) {
 	if shape.Type.Flags&hasPrefix == 0 {
 		return
 	}
-	s.bytes += (1 + int(shape.Inline)) * WordSize
 	for i := range int(shape.Inline) {
 		s.word(v.InlineSlot(i))
 	}
 	if overflow := v.overflow(); overflow != nil {
-		s.bytes += (headerWords + len(overflow)) * WordSize
 		s.values(overflow)
 	} else {
 		s.word(v.prefix())

@@ -47,13 +47,6 @@ func IterForLoop(t *thread, iterable value) (value, error) {
 	return iterator, err
 }
 
-// Expose must be called for an object that a program obtains by looking into frames or the heap.
-func Expose(v value) {
-	if v.Is(object.GeneratorType) {
-		object.Cast[object.Generator](v).Owner = 0
-	}
-}
-
 // Abandon finalises the iterator of a loop that is left early, if the loop owned it.
 func Abandon(t *thread, iterator value) (value, error) {
 	g := object.Cast[object.Generator](iterator)

@@ -128,6 +128,11 @@ func GeneratorCode(g *object.Generator) *object.Code {
 	return frameOf(g).Routine.Code
 }
 
+// GeneratorBytes returns the size of a generator with its frame.
+func GeneratorBytes(g *object.Generator) int {
+	return generatorSize + (object.FrameWords+frameOf(g).Routine.Registers)*object.WordSize
+}
+
 // GeneratorKind names a generator's type as messages do.
 func GeneratorKind(g *object.Generator) string {
 	if g.Type() == object.AsyncGeneratorType {

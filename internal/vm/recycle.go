@@ -56,10 +56,13 @@ func NewCoroutine(t *thread, isPrivate bool, fn *object.Function, r *regcode.Rou
 	return g
 }
 
-// Publish is for a generator that the program is about to be given, other than by the call that made it.
-func Publish(g *object.Generator) {
-	if g.Async == private {
-		g.Async = nil
+// Publish is for an object that the program is about to be given, other than by the call that made it.
+// If it is a generator, it no longer belongs to the await or the loop that runs it.
+func Publish(v value) {
+	if g := object.Cast[object.Generator](v); v.Kind() == object.KindGenerator {
+		if g.Owner = 0; g.Async == private {
+			g.Async = nil
+		}
 	}
 }
 

@@ -46,3 +46,9 @@ assert (text.value, text[1:3], c.wstring_at(text)) == ("héllo", "él", "héllo"
 assert c.string_at(c.create_string_buffer(b"ab\0c"), 4) == b"ab\0c"
 with raises(OSError):
     c.CDLL("libnothing.so")
+
+storage = bytearray(12)
+c.c_short.from_buffer(memoryview(storage)[4:8], 2).value = 0x0101
+assert storage.index(1) == 6
+with raises(ValueError):
+    c.c_double.from_buffer(memoryview(storage)[4:8])

@@ -233,6 +233,9 @@ func fromBuffer(t *object.Thread, class, source object.Value, offset int) (*data
 	if err != nil {
 		return nil, err
 	}
+	if g := buffer.Geometry; g != nil && g.IsContiguous() {
+		buffer.Data = buffer.Data[g.Offset:][:g.Bytes()]
+	}
 	memory, err := c.window(buffer.Data, offset)
 	if buffer.ReadOnly {
 		err = object.TypeError.Errorf("underlying buffer is not writable")

@@ -20,6 +20,7 @@ var pyObjectDefineModuleFaulthandlerAddFunctions = [...]object.Method{
 	{Name: "enable", Func: pyFaulthandlerEnable, Signature: "($module, /, file=None, all_threads=True, c_stack=True)", Doc: "Has the stacks written before SIGSEGV, SIGFPE, SIGABRT, SIGBUS or SIGILL ends the process."},
 	{Name: "disable", Func: pyFaulthandlerDisable, Signature: "($module, /)", Doc: "Undoes enable, and reports whether that had been called."},
 	{Name: "is_enabled", Func: pyFaulthandlerIsEnabled, Signature: "($module, /)", Doc: "Reports whether enable is in effect."},
+	{Name: "_sigsegv", Func: pyFaulthandlerSigsegv, Signature: "($module, release_gil=False, /)", Doc: "Ends the process as a bad memory access would, for the tests of what supervises it."},
 	{Name: "register", Func: pyFaulthandlerRegister, Signature: "($module, /, signum, file=None, all_threads=True, chain=False)", Doc: "Has the stacks written when a signal arrives. With chain, the signal then has its usual effect."},
 	{Name: "unregister", Func: pyFaulthandlerUnregister, Signature: "($module, signum, /)", Doc: "Undoes register, and reports whether that had been called."},
 	{Name: "dump_c_stack", Func: pyFaulthandlerDumpCStack, Signature: "($module, /, file=None)", Doc: "Writes that there is no C stack."},
@@ -179,6 +180,29 @@ func pyFaulthandlerIsEnabled(t *object.Thread, args []object.Value, kw *object.T
 }
 
 var pyFaulthandlerIsEnabledParameters = object.Parameters{Function: "is_enabled", Qualified: "faulthandler.is_enabled", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyFaulthandlerSigsegv(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) > 1 {
+		return object.Null, pyFaulthandlerSigsegvParameters.Mismatch(len(args), kw)
+	}
+	var a0 bool
+	if len(args) > 0 {
+		if v, err := t.Truth(args[0]); err == nil {
+			a0 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a0 = false
+	}
+	callErr := crash(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyFaulthandlerSigsegvParameters = object.Parameters{Function: "_sigsegv", Qualified: "faulthandler._sigsegv", Names: []string{"release_gil"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyFaulthandlerRegister(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [4]object.Value

@@ -161,6 +161,14 @@ func disable(t *object.Thread) (was bool, err error) {
 //py:function faulthandler.is_enabled()
 func isEnabled(t *object.Thread) bool { return state.Of(t).enabled }
 
+// crash ends the process as a bad memory access would, for the tests of what supervises it.
+//
+//py:function faulthandler._sigsegv(release_gil=False, /)
+func crash(t *object.Thread, _ bool) error {
+	_, err := t.CallImported("_signal", "raise_signal", object.Int(int(unix.SIGSEGV)))
+	return err
+}
+
 // A userSignal is a parameter that names a signal other than those that enable serves.
 type userSignal int
 

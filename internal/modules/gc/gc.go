@@ -171,10 +171,10 @@ func isFinalized(t *object.Thread, v object.Value) bool {
 
 func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {
 	var found []object.Value
-	lifetime.Of(t).ForgetDead(t)
+	t.Pause(func() { lifetime.Of(t).ForgetDead(t) })
 	t.Walk(func(v object.Value, _ int) bool {
 		if isTracked(v) && accept(v) {
-			vm.Expose(v)
+			vm.Publish(v)
 			found = append(found, v)
 		}
 		return true
@@ -213,7 +213,7 @@ func referents(t *object.Thread, sources []object.Value) (*object.List, error) {
 	t.Pause(func() {
 		for _, source := range sources {
 			object.References(source, func(target object.Value) {
-				vm.Expose(target)
+				vm.Publish(target)
 				found = append(found, target)
 			})
 		}

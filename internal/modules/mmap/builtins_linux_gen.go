@@ -9,8 +9,12 @@ import (
 )
 
 func init() {
+	iteratorType.Doc = "Iterates over a mapping, giving each byte as a bytes object."
 	mappingType.Doc = "A file, or anonymous memory if fileno is -1, that acts both as a bytearray and as a file.\nA length of zero maps the rest of the file."
 	mappingType.Slots.Len = pyMmapLen
+	iteratorType.Slots.Iter = object.SelfIter
+	mappingType.Slots.Iter = pyMmapIter
+	iteratorType.Slots.Next = pyIteratorNext
 	mappingType.Slots.GetItem = pyMmapGetitem
 	mappingType.Slots.SetItem = pyMmapSetitem
 	mappingType.Slots.DelItem = pyMmapDelitem
@@ -324,6 +328,23 @@ func pyMmapLen(t *object.Thread, self object.Value) (int, error) {
 	t.Unlock()
 	if callErr != nil {
 		return 0, callErr
+	}
+	return result0, nil
+}
+
+func pyMmapIter(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[mapping](self)
+	t.Lock(&receiver.Lock)
+	result0 := receiver.iterate()
+	t.Unlock()
+	return object.ValueOrNone(result0), nil
+}
+
+func pyIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[iterator](self)
+	result0, callErr := receiver.next(t)
+	if callErr != nil {
+		return object.Null, callErr
 	}
 	return result0, nil
 }

@@ -151,6 +151,36 @@ func (m *mapping) findLast(t *object.Thread, wanted []byte, start, end object.Va
 //py:slot mmap.__len__
 func (m *mapping) length() (int, error) { return len(m.data), m.checkOpen() }
 
+// Iterates over a mapping, giving each byte as a bytes object.
+var iteratorType = object.Define[iterator]("mmap.iterator", nil, 0)
+
+type iterator struct {
+	object.Object
+	source *mapping
+	index  int
+}
+
+//py:iterator iterator
+
+//py:slot mmap.__iter__
+func (m *mapping) iterate() *iterator {
+	it := object.New[iterator](iteratorType)
+	it.source = m
+	return it
+}
+
+//py:slot iterator.__next__
+func (it *iterator) next(t *object.Thread) (object.Value, error) {
+	m := it.source
+	t.Lock(&m.Lock)
+	defer t.Unlock()
+	if err := m.checkOpen(); err != nil || it.index >= len(m.data) {
+		return object.Null, err
+	}
+	it.index++
+	return object.CopyBytes(m.data[it.index-1 : it.index]).Value(), nil
+}
+
 // A selection is the bytes that a subscript picks.
 type selection struct {
 	start, step, count int

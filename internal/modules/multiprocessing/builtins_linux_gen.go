@@ -381,11 +381,9 @@ func pyPosixshmemShmUnlink(t *object.Thread, args []object.Value, kw *object.Tup
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyPosixshmemShmUnlinkParameters.Mismatch(len(args), kw)
 	}
-	var a0 string
-	if s, ok := args[0].AsStr(); ok {
-		a0 = s.Text()
-	} else {
-		return object.Null, pyPosixshmemShmUnlinkParameters.WrongType(0, "str", args[0])
+	var a0 oscall.Path
+	if err := a0.FromArgument(t, args[0], "shm_unlink", "path"); err != nil {
+		return object.Null, err
 	}
 	callErr := unlinkShared(t, a0)
 	if callErr != nil {

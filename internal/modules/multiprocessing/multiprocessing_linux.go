@@ -180,4 +180,6 @@ func openShared(t *object.Thread, name oscall.Path, flags, mode int32) (int, err
 // unlinkShared removes the name of a piece of shared memory.
 //
 //py:function _posixshmem.shm_unlink(path, /)
-func unlinkShared(t *object.Thread, name string) error { return unlink(t, name, host.SharedMemoryPath) }
+func unlinkShared(t *object.Thread, name oscall.Path) error {
+	return unlink(t, name.Name, host.SharedMemoryPath)
+}

@@ -144,7 +144,7 @@ func (it *iterator) describe(token syntax.Token) *object.Tuple {
 		content, span.EndCol = strings.TrimSuffix(content, "\n"), span.EndCol-1
 	case kind == syntax.Indent || kind == syntax.Dedent || kind == syntax.EndMarker:
 		if content, span.Col, span.EndCol = "", -1, -1; int(token.Start) >= written {
-			lineStart, lineEnd, span.Line, span.EndLine = written, written, it.lineCount, it.lineCount
+			lineStart, lineEnd, span.Line, span.EndLine = min(it.startOf(it.lineCount), written), written, it.lineCount, it.lineCount
 		}
 	}
 	if it.line == nil || lineStart != it.lineStart || lineEnd != it.lineEnd {

@@ -97,7 +97,7 @@ func setLine(t *object.Thread, o *object.FrameObject, v object.Value) error {
 //py:getter frame.f_generator
 func generator(t *object.Thread, o *object.FrameObject) *object.Generator {
 	g := inspect(t, o, vm.GeneratorOf)
-	vm.Expose(object.ValueOrNone(g))
+	vm.Publish(object.ValueOrNone(g))
 	return g
 }
 

@@ -50,6 +50,7 @@ var pyObjectAsyncGeneratorTypeAddMethods = [...]object.Method{
 	{Name: "athrow", Func: pyAsyncGeneratorAthrow, Signature: "($self, typ, val=<unrepresentable>, tb=<unrepresentable>, /)", Doc: "Returns an awaitable that raises an exception in the generator."},
 	{Name: "aclose", Func: pyAsyncGeneratorAclose, Signature: "($self, /)", Doc: "Returns an awaitable that raises GeneratorExit in the generator."},
 	{Name: "__class_getitem__", Func: pyAsyncGeneratorClassGetitem, Signature: "($type, item, /)", Doc: "Returns a generic alias of the class.", Kind: object.ClassMethod},
+	{Name: "__sizeof__", Func: pyAsyncGeneratorSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the object takes with its frame."},
 }
 
 var pyObjectAsyncGeneratorTypeAddGetSets = [...]object.GetSet{
@@ -79,6 +80,7 @@ var pyObjectGeneratorTypeAddMethods = [...]object.Method{
 	{Name: "throw", Func: pyGeneratorThrow, Signature: "($self, typ, val=<unrepresentable>, tb=<unrepresentable>, /)", Doc: "Resumes by raising an exception, and returns the next value yielded."},
 	{Name: "close", Func: pyGeneratorClose, Signature: "($self, /)", Doc: "Raises GeneratorExit inside, and returns the value that is then returned."},
 	{Name: "__class_getitem__", Func: pyGeneratorClassGetitem, Signature: "($type, item, /)", Doc: "Returns a generic alias of the class.", Kind: object.ClassMethod},
+	{Name: "__sizeof__", Func: pyGeneratorSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the object takes with its frame."},
 }
 
 var pyObjectCoroutineTypeAddMethods = [...]object.Method{
@@ -86,6 +88,7 @@ var pyObjectCoroutineTypeAddMethods = [...]object.Method{
 	{Name: "throw", Func: pyCoroutineThrow, Signature: "($self, typ, val=<unrepresentable>, tb=<unrepresentable>, /)", Doc: "Resumes by raising an exception, and returns the next value yielded."},
 	{Name: "close", Func: pyCoroutineClose, Signature: "($self, /)", Doc: "Raises GeneratorExit inside, and returns the value that is then returned."},
 	{Name: "__class_getitem__", Func: pyCoroutineClassGetitem, Signature: "($type, item, /)", Doc: "Returns a generic alias of the class.", Kind: object.ClassMethod},
+	{Name: "__sizeof__", Func: pyCoroutineSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the object takes with its frame."},
 }
 
 var pyObjectGeneratorTypeAddGetSets = [...]object.GetSet{
@@ -703,6 +706,42 @@ func pyAsyncGeneratorAgAwait(t *object.Thread, self object.Value) (object.Value,
 	result0 := delegate(receiver)
 	return result0, nil
 }
+
+func pyGeneratorSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Generator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyGeneratorSizeofParameters.Mismatch(len(args), kw)
+	}
+	result0 := sizeOf(receiver)
+	return object.Int(result0), nil
+}
+
+var pyGeneratorSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "generator.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyCoroutineSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Generator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyCoroutineSizeofParameters.Mismatch(len(args), kw)
+	}
+	result0 := sizeOf(receiver)
+	return object.Int(result0), nil
+}
+
+var pyCoroutineSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "coroutine.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyAsyncGeneratorSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Generator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyAsyncGeneratorSizeofParameters.Mismatch(len(args), kw)
+	}
+	result0 := sizeOf(receiver)
+	return object.Int(result0), nil
+}
+
+var pyAsyncGeneratorSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "async_generator.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyCoroutineCrOrigin(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[object.Generator](self)

@@ -193,11 +193,16 @@ func frame(t *object.Thread, g *object.Generator) *object.FrameObject {
 //py:getter async_generator.ag_await
 func delegate(g *object.Generator) object.Value {
 	awaited := vm.Delegate(g).OrNone()
-	if awaited.Is(object.CoroutineType) {
-		vm.Publish(object.Cast[object.Generator](awaited))
-	}
+	vm.Publish(awaited)
 	return awaited
 }
+
+// sizeOf returns the bytes that the object takes with its frame.
+//
+//py:method generator.__sizeof__()
+//py:method coroutine.__sizeof__()
+//py:method async_generator.__sizeof__()
+func sizeOf(g *object.Generator) int { return vm.GeneratorBytes(g) }
 
 //py:getter coroutine.cr_origin member
 func origin(g *object.Generator) object.Value {

@@ -108,7 +108,7 @@ var pyObjectIntTypeAddMethods = [...]object.Method{
 	{Name: "is_integer", Func: pyIntIsInteger, Signature: "($self, /)", Doc: "Returns True, as float's method of this name does for whole numbers."},
 	{Name: "as_integer_ratio", Func: pyIntAsIntegerRatio, Signature: "($self, /)", Doc: "Returns the number and 1.\n\n>>> (7).as_integer_ratio()\n(7, 1)"},
 	{Name: "__getnewargs__", Func: pyIntGetnewargs, Signature: "($self, /)", Doc: ""},
-	{Name: "__sizeof__", Func: pyIntSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the number takes when it is not immediate."},
+	{Name: "__sizeof__", Func: pyIntSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the number takes."},
 	{Name: "__round__", Func: pyIntRound, Signature: "($self, ndigits=None, /)", Doc: "Returns the nearest multiple of 10**-ndigits; a tie goes to the even one."},
 }
 

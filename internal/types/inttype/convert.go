@@ -150,7 +150,7 @@ func toFloat(v object.Value) (float64, error) { return object.IntToFloat(v) }
 //py:method int.__getnewargs__()
 func newArguments(v object.Value) *object.Tuple { return object.NewTuple(v.ExactInt()) }
 
-// size returns the bytes that the number takes when it is not immediate.
+// size returns the bytes that the number takes.
 //
 //py:method int.__sizeof__()
-func size(v object.Value) int { return v.Type().BasicSize() + (bitLength(v)+63)/64*object.WordSize }
+func size(v object.Value) int { return v.Size() }

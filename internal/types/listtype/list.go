@@ -215,7 +215,7 @@ func reverse(t *object.Thread, l *object.List) {
 // sizeOf returns the bytes that the list takes, without its items.
 //
 //py:method list.__sizeof__()
-func sizeOf(l *object.List) int { return l.Type().BasicSize() + l.Cap()*object.WordSize }
+func sizeOf(l *object.List) int { return l.Value().Size() }
 
 //py:classmethod list.__class_getitem__(object, /)
 func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {

@@ -125,13 +125,7 @@ func format(t *object.Thread, self object.Value, spec string) (*object.Str, erro
 // sizeOf returns the bytes that the object itself takes.
 //
 //py:method object.__sizeof__()
-func sizeOf(self object.Value) int {
-	size := self.Type().BasicSize() + self.Type().SlotCount*object.WordSize
-	if tuple, ok := self.AsTuple(); ok {
-		size += tuple.Len() * object.WordSize
-	}
-	return size
-}
+func sizeOf(self object.Value) int { return self.Size() }
 
 // initSubclass is called when the class is subclassed. This one does nothing.
 //

@@ -154,7 +154,7 @@ func newArgs(tuple *object.Tuple) *object.Tuple {
 // sizeOf returns the bytes that the tuple takes, without its items.
 //
 //py:method tuple.__sizeof__()
-func sizeOf(tuple *object.Tuple) int { return tuple.Type().BasicSize() + tuple.Len()*object.WordSize }
+func sizeOf(tuple *object.Tuple) int { return tuple.Value().Size() }
 
 //py:classmethod tuple.__class_getitem__(object, /)
 func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
