@@ -71,7 +71,7 @@ func krait(t *testing.T, args ...string) *exec.Cmd {
 }
 
 // runPrograms runs each file that matches the pattern in every JIT mode.
-func runPrograms(t *testing.T, pattern string, check func(t *testing.T, program, output string)) {
+func runPrograms(t *testing.T, pattern string, check func(t *testing.T, program, output string), options ...string) {
 	here, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +85,7 @@ func runPrograms(t *testing.T, pattern string, check func(t *testing.T, program,
 			name := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(program), "../examples/"), ".py")
 			t.Run(name+"/jit="+mode, func(t *testing.T) {
 				t.Parallel()
-				cmd := krait(t, "-X", "jit="+mode, filepath.Join(here, program))
+				cmd := krait(t, slices.Concat(options, []string{"-X", "jit=" + mode, filepath.Join(here, program)})...)
 				cmd.Env = append(cmd.Env, "PYTHONPATH="+here)
 				output, err := cmd.CombinedOutput()
 				if err != nil {
@@ -101,6 +101,13 @@ func runPrograms(t *testing.T, pattern string, check func(t *testing.T, program,
 
 // One program runs with: go test ./tests -run Python/AREA/NAME
 func TestPython(t *testing.T) { runPrograms(t, "*/*.py", nil) }
+
+// Threads that seldom compete never turn locking on, so these run once more with it on from the start.
+func TestInParallel(t *testing.T) {
+	for _, pattern := range []string{"jit/*.py", "threads/hammer.py"} {
+		runPrograms(t, pattern, nil, "-X", "parallel")
+	}
+}
 
 func TestExamples(t *testing.T) {
 	runPrograms(t, "../examples/*.py", func(t *testing.T, program, output string) {

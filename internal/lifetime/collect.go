@@ -156,14 +156,17 @@ func (m *Manager) collectAcyclic(t *object.Thread, mayRepeat func() bool) {
 func (m *Manager) dropHiddenReferences() {
 	for _, thread := range m.interp.Threads() {
 		thread.FlushNursery()
-		m.ForgetDead(thread)
+		forgetDead(thread, maxNestedGenerators)
 	}
 }
 
 // ForgetDead implements object.Undertaker.
-func (m *Manager) ForgetDead(t *object.Thread) {
+func (m *Manager) ForgetDead(t *object.Thread) { forgetDead(t, 0) }
+
+// forgetDead needs a pause unless depth is zero, because another thread may resume a generator.
+func forgetDead(t *object.Thread, depth int) {
 	for f := t.CurrentFrame(); f != nil; f = f.Back {
-		clearDead(f, maxNestedGenerators)
+		clearDead(f, depth)
 	}
 	t.ForgetLeftovers()
 }

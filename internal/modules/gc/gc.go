@@ -171,7 +171,7 @@ func isFinalized(t *object.Thread, v object.Value) bool {
 
 func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {
 	var found []object.Value
-	t.Pause(func() { lifetime.Of(t).ForgetDead(t) })
+	lifetime.Of(t).ForgetDead(t)
 	t.Walk(func(v object.Value, _ int) bool {
 		if isTracked(v) && accept(v) {
 			vm.Publish(v)
