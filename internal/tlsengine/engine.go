@@ -80,8 +80,10 @@ func NewServer(base *tls.Config) *Engine {
 	return e
 }
 
-// Configure answers ErrNeedConfig. An error refuses the client.
-func (e *Engine) Configure(config *tls.Config, err error) { e.config, e.configErr = config, err }
+// Configure answers ErrNeedConfig. A tls.AlertError refuses the client with that alert.
+func (e *Engine) Configure(config *tls.Config, refusal error) {
+	e.config, e.configErr = config, refusal
+}
 
 // Abandon ends an unfinished handshake's goroutine. The Engine must not be used again.
 func (e *Engine) Abandon() { close(e.turn) }
@@ -107,6 +109,10 @@ func (e *Engine) Handshake() error {
 	report := <-e.reports
 	if _, paused := report.(pause); !paused {
 		e.handshaking, e.outcome, e.state = false, report, e.conn.ConnectionState()
+		// crypto/tls has written an internal error, which is not yet encrypted and ends with its number.
+		if alert, ok := report.(tls.AlertError); ok && report == e.configErr && len(e.Output) > 0 {
+			e.Output[len(e.Output)-1] = byte(alert)
+		}
 	}
 	return report
 }

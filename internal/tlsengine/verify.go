@@ -1,9 +1,11 @@
 package tlsengine
 
 import (
+	"cmp"
 	"crypto/x509"
 	"errors"
 	"net/netip"
+	"slices"
 	"time"
 )
 
@@ -21,6 +23,10 @@ type Verifier struct {
 	Usage         x509.ExtKeyUsage
 	Host          string // "" not to check it
 	UseCommonName bool   // in a certificate that lists no host names
+	Strict        bool   // the extensions that RFC 5280 requires must be there
+	AllowWeakKeys bool
+	Revocation    Revocation
+	Revoked       []*x509.RevocationList
 }
 
 // Verify returns the chain from the first certificate to a root, or a *VerifyError.
@@ -36,29 +42,34 @@ func (v Verifier) Verify(sent []*x509.Certificate) ([]*x509.Certificate, error) 
 	if err != nil {
 		return nil, explain(err, leaf)
 	}
+	for _, chain := range chains {
+		if err = cmp.Or(v.checkChain(chain), v.checkHost(chain)); err == nil {
+			return chain, nil
+		}
+	}
+	return nil, err
+}
+
+func (v Verifier) checkHost(chain []*x509.Certificate) error {
+	leaf := chain[0]
 	if v.Host == "" {
-		return chains[0], nil
+		return nil
 	}
 	if _, err := netip.ParseAddr(v.Host); err == nil {
 		if leaf.VerifyHostname(v.Host) != nil {
-			return nil, &VerifyError{64, "IP address mismatch, certificate is not valid for '" + v.Host + "'."}
+			return &VerifyError{64, "IP address mismatch, certificate is not valid for '" + v.Host + "'."}
 		}
-		return chains[0], nil
+		return nil
 	}
-	named := leaf
-	if v.UseCommonName && len(leaf.DNSNames) == 0 {
-		named = &x509.Certificate{DNSNames: []string{leaf.Subject.CommonName}}
-		// No authority has checked a common name against its constraints.
-		for _, c := range chains[0] {
-			if len(c.PermittedDNSDomains)+len(c.ExcludedDNSDomains) > 0 {
-				named = leaf
-			}
-		}
+	// No authority has checked a common name against its constraints.
+	constrains := func(c *x509.Certificate) bool { return len(c.PermittedDNSDomains)+len(c.ExcludedDNSDomains) > 0 }
+	if v.UseCommonName && len(leaf.DNSNames) == 0 && !slices.ContainsFunc(chain, constrains) {
+		leaf = &x509.Certificate{DNSNames: []string{leaf.Subject.CommonName}}
 	}
-	if named.VerifyHostname(v.Host) != nil {
-		return nil, &VerifyError{62, "Hostname mismatch, certificate is not valid for '" + v.Host + "'."}
+	if leaf.VerifyHostname(v.Host) != nil {
+		return &VerifyError{62, "Hostname mismatch, certificate is not valid for '" + v.Host + "'."}
 	}
-	return chains[0], nil
+	return nil
 }
 
 func explain(err error, leaf *x509.Certificate) *VerifyError {

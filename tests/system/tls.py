@@ -44,6 +44,19 @@ for context, name, code in (trusting, "other.test", 62), (ssl.SSLContext(ssl.PRO
         connect(context, name)
     assert (caught.exception.reason, caught.exception.verify_code) == ("CERTIFICATE_VERIFY_FAILED", code)
 
+# A callback chooses the alert.
+serving.sni_callback = lambda *_: ssl.ALERT_DESCRIPTION_ACCESS_DENIED
+with raises(ssl.SSLError) as caught:
+    connect(trusting, "localhost")
+assert (caught.exception.library, caught.exception.reason) == ("SSL", "TLSV1_ALERT_ACCESS_DENIED")
+serving.sni_callback = None
+assert [trusting.session_stats()[count] for count in ("connect", "connect_good", "accept")] == [3, 1, 0]
+
+trusting.keylog_filename = "secrets"
+connect(trusting, "localhost").close()
+with open("secrets") as file:
+    assert {"CLIENT_TRAFFIC_SECRET_0", "SERVER_TRAFFIC_SECRET_0"} <= {line.split()[0] for line in file}
+
 
 async def answer(reader, writer):
     writer.write(await reader.readexactly(len(data)))

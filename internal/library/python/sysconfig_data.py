@@ -47,6 +47,7 @@ build_time_vars: dict[str, str | int] = {
     "Py_ENABLE_SHARED": 0,
     "Py_GIL_DISABLED": 1,
     "Py_TRACE_REFS": 0,
+    "PY_SSL_DEFAULT_CIPHERS": 1,
     "SHLIB_SUFFIX": ".so",
     "SIZEOF_LONG": 8,
     "SIZEOF_SIZE_T": 8,

@@ -12,7 +12,6 @@ import (
 
 func init() {
 	memoryBIOType.Doc = "A queue of bytes between TLS and whatever carries it."
-	sessionType.Doc = "What lets a client resume an earlier connection."
 	contextType.Doc = "The settings that connections are made with."
 	sslError.Doc = "Something went wrong in TLS."
 	zeroReturnError.Doc = "The peer has ended TLS."
@@ -21,6 +20,7 @@ func init() {
 	syscallError.Doc = "The connection below TLS failed."
 	eofError.Doc = "The connection ended before TLS did."
 	verificationError.Doc = "A certificate was rejected."
+	sessionType.Doc = "What lets a client resume an earlier connection."
 	memoryBIOType.Slots.New = pyMemoryBIONew
 	memoryBIOType.Signature = "()"
 	contextType.Slots.New = pySSLContextNew
@@ -28,6 +28,8 @@ func init() {
 	object.DefineModule("_ssl").Doc = "TLS for sockets and for memory. Use the ssl module, which adds to it."
 	object.DefineModule("_ssl").Setup = setup
 	sslError.Slots.Str = pySSLErrorStr
+	sessionType.Slots.Compare[object.Equal] = pySSLSessionEquality
+	sessionType.Slots.Compare[object.NotEqual] = pySSLSessionEquality2
 	memoryBIOType.AddGetSets(pyMemoryBIOTypeAddGetSets[:])
 	memoryBIOType.AddMethods(pyMemoryBIOTypeAddMethods[:])
 	certificateType.AddMethods(pyCertificateTypeAddMethods[:])
@@ -42,11 +44,11 @@ func init() {
 	contextType.AddSetter("verify_mode", pySSLContextVerifyModeSet)
 	contextType.AddSetter("check_hostname", pySSLContextCheckHostnameSet)
 	contextType.AddSetter("options", pySSLContextOptionsSet)
-	contextType.AddSetter("verify_flags", pySSLContextVerifyFlagsSet)
 	contextType.AddSetter("minimum_version", pySSLContextMinimumVersionSet)
 	contextType.AddSetter("maximum_version", pySSLContextMaximumVersionSet)
 	contextType.AddSetter("num_tickets", pySSLContextNumTicketsSet)
 	contextType.AddSetter("sni_callback", pySSLContextSniCallbackSet)
+	contextType.AddSetter("keylog_filename", pySSLContextKeylogFilenameSet)
 	connectionType.AddSetter("session", pySSLSocketSessionSet)
 }
 
@@ -82,7 +84,9 @@ var pyContextTypeAddMethods = [...]object.Method{
 	{Name: "set_ciphers", Func: pySSLContextSetCiphers, Signature: "($self, cipherlist, /)", Doc: "Chooses the cipher suites before TLS 1.3, with an OpenSSL cipher string."},
 	{Name: "get_ciphers", Func: pySSLContextGetCiphers, Signature: "($self, /)", Doc: "Describes the cipher suites that may be used."},
 	{Name: "set_ecdh_curve", Func: pySSLContextSetEcdhCurve, Signature: "($self, name, /)", Doc: "Allows only one curve for exchanging keys."},
+	{Name: "load_dh_params", Func: pySSLContextLoadDhParams, Signature: "($self, path, /)", Doc: "Only checks the file, because no cipher suite here uses finite-field Diffie-Hellman."},
 	{Name: "_set_alpn_protocols", Func: pySSLContextSetAlpnProtocols, Signature: "($self, protos, /)", Doc: ""},
+	{Name: "session_stats", Func: pySSLContextSessionStats, Signature: "($self, /)", Doc: "Counts handshakes. There is no cache of sessions and no renegotiation, so those counts are zero."},
 	{Name: "set_default_verify_paths", Func: pySSLContextSetDefaultVerifyPaths, Signature: "($self, /)", Doc: "Trusts the certificates that SSL_CERT_FILE and SSL_CERT_DIR name, or else the system's."},
 	{Name: "load_verify_locations", Func: pySSLContextLoadVerifyLocations, Signature: "($self, /, cafile=None, capath=None, cadata=None)", Doc: "Trusts the certificates in a PEM file, in a folder, and in PEM text or DER bytes."},
 	{Name: "get_ca_certs", Func: pySSLContextGetCaCerts, Signature: "($self, /, binary_form=False)", Doc: "Describes the trusted certificates of authorities, apart from those in folders."},
@@ -122,17 +126,22 @@ var pyContextTypeAddGetSets = [...]object.GetSet{
 	{Name: "options", Get: pySSLContextOptions, Member: true},
 	{Name: "_host_flags", Get: pySSLContextHostFlags, Set: pySSLContextHostFlagsSet, Member: true},
 	{Name: "verify_mode", Get: pySSLContextVerifyMode, Member: true},
-	{Name: "verify_flags", Get: pySSLContextVerifyFlags, Member: true},
+	{Name: "verify_flags", Get: pySSLContextVerifyFlags, Set: pySSLContextVerifyFlagsSet, Member: true},
+	{Name: "security_level", Get: pySSLContextSecurityLevel, Member: true},
 	{Name: "check_hostname", Get: pySSLContextCheckHostname, Member: true},
 	{Name: "minimum_version", Get: pySSLContextMinimumVersion, Member: true},
 	{Name: "maximum_version", Get: pySSLContextMaximumVersion, Member: true},
 	{Name: "num_tickets", Get: pySSLContextNumTickets, Member: true},
 	{Name: "sni_callback", Get: pySSLContextSniCallback, Member: true},
 	{Name: "post_handshake_auth", Get: pySSLContextPostHandshakeAuth, Doc: "None, because the feature is not supported.", Member: false},
+	{Name: "keylog_filename", Get: pySSLContextKeylogFilename, Doc: "", Member: false},
 }
 
 var pySessionTypeAddGetSets = [...]object.GetSet{
 	{Name: "has_ticket", Get: pySSLSessionHasTicket, Doc: "", Member: false},
+	{Name: "id", Get: pySSLSessionId, Doc: "", Member: false},
+	{Name: "time", Get: pySSLSessionTime, Doc: "", Member: false},
+	{Name: "timeout", Get: pySSLSessionTimeout, Doc: "The most seconds for which a ticket is used, by RFC 8446. The server may allow fewer.", Member: false},
 }
 
 func pyMemoryBIONew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -568,6 +577,21 @@ func pySSLContextVerifyFlags(_ *object.Thread, self object.Value) (object.Value,
 	return object.Int(object.Cast[context](self).verifyFlags), nil
 }
 
+func pySSLContextVerifyFlagsSet(t *object.Thread, self, value object.Value) (err error) {
+	if value.IsNull() {
+		return object.CannotDelete("verify_flags")
+	}
+	converted, err := t.ToInt(value)
+	if err == nil {
+		object.Cast[context](self).verifyFlags = converted
+	}
+	return err
+}
+
+func pySSLContextSecurityLevel(_ *object.Thread, self object.Value) (object.Value, error) {
+	return object.Int(object.Cast[context](self).securityLevel), nil
+}
+
 func pySSLContextCheckHostname(_ *object.Thread, self object.Value) (object.Value, error) {
 	return object.Bool(object.Cast[context](self).checkHost), nil
 }
@@ -660,26 +684,6 @@ func pySSLContextOptionsSet(t *object.Thread, self, value object.Value) error {
 	}
 	t.Lock(&receiver.Lock)
 	callErr := receiver.setOptions(t, a1)
-	t.Unlock()
-	if callErr != nil {
-		return callErr
-	}
-	return nil
-}
-
-func pySSLContextVerifyFlagsSet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("verify_flags")
-	}
-	receiver := object.Cast[context](self)
-	var a1 int
-	if v, err := t.ToInt(value); err == nil {
-		a1 = v
-	} else {
-		return err
-	}
-	t.Lock(&receiver.Lock)
-	callErr := receiver.setVerifyFlags(a1)
 	t.Unlock()
 	if callErr != nil {
 		return callErr
@@ -825,6 +829,23 @@ func pySSLContextSetEcdhCurve(t *object.Thread, args []object.Value, kw *object.
 
 var pySSLContextSetEcdhCurveParameters = object.Parameters{Function: "set_ecdh_curve", Qualified: "_SSLContext.set_ecdh_curve", Names: []string{"name"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pySSLContextLoadDhParams(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[context](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pySSLContextLoadDhParamsParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	callErr := receiver.loadExchangeParameters(t, args[0])
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pySSLContextLoadDhParamsParameters = object.Parameters{Function: "load_dh_params", Qualified: "_SSLContext.load_dh_params", Names: []string{"path"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pySSLContextSetAlpnProtocols(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[context](args[0])
 	args = args[1:]
@@ -845,6 +866,25 @@ func pySSLContextSetAlpnProtocols(t *object.Thread, args []object.Value, kw *obj
 }
 
 var pySSLContextSetAlpnProtocolsParameters = object.Parameters{Function: "_set_alpn_protocols", Qualified: "_SSLContext._set_alpn_protocols", Names: []string{"protos"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySSLContextKeylogFilename(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[context](self)
+	t.Lock(&receiver.Lock)
+	result0 := receiver.keyLogName()
+	t.Unlock()
+	return result0, nil
+}
+
+func pySSLContextKeylogFilenameSet(t *object.Thread, self, value object.Value) error {
+	receiver := object.Cast[context](self)
+	t.Lock(&receiver.Lock)
+	callErr := receiver.setKeyLog(t, value)
+	t.Unlock()
+	if callErr != nil {
+		return callErr
+	}
+	return nil
+}
 
 func pySSLErrorStr(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[object.OSException](self)
@@ -949,6 +989,86 @@ func pySslNid2obj(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 }
 
 var pySslNid2objParameters = object.Parameters{Function: "nid2obj", Qualified: "_ssl.nid2obj", Names: []string{"nid"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pySSLSessionHasTicket(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.hasTicket()
+	return object.Bool(result0), nil
+}
+
+func pySSLSessionId(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.identity()
+	return object.ValueOrNone(result0), nil
+}
+
+func pySSLSessionTime(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.creationTime()
+	return object.Int(result0), nil
+}
+
+func pySSLSessionTimeout(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.lifetime()
+	return object.Int(result0), nil
+}
+
+func pySSLSessionEquality(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.compare(other, object.Equal)
+	return result0, nil
+}
+
+func pySSLSessionEquality2(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
+	receiver := object.Cast[session](self)
+	result0 := receiver.compare(other, object.NotEqual)
+	return result0, nil
+}
+
+func pySSLSocketSession(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[connection](self)
+	t.Lock(&receiver.Lock)
+	result0 := receiver.getSession()
+	t.Unlock()
+	return object.ValueOrNone(result0), nil
+}
+
+func pySSLSocketSessionSet(t *object.Thread, self, value object.Value) error {
+	if value.IsNull() {
+		return object.CannotDelete("session")
+	}
+	receiver := object.Cast[connection](self)
+	t.Lock(&receiver.Lock)
+	callErr := receiver.setSession(value)
+	t.Unlock()
+	if callErr != nil {
+		return callErr
+	}
+	return nil
+}
+
+func pySSLSocketSessionReused(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[connection](self)
+	t.Lock(&receiver.Lock)
+	result0 := receiver.resumed()
+	t.Unlock()
+	return object.Bool(result0), nil
+}
+
+func pySSLContextSessionStats(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[context](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pySSLContextSessionStatsParameters.Mismatch(len(args), kw)
+	}
+	t.Lock(&receiver.Lock)
+	result0 := receiver.sessionStatistics(t)
+	t.Unlock()
+	return object.ValueOrNone(result0), nil
+}
+
+var pySSLContextSessionStatsParameters = object.Parameters{Function: "session_stats", Qualified: "_SSLContext.session_stats", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySSLSocketGetpeercert(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[connection](args[0])
@@ -1120,42 +1240,6 @@ func pySSLSocketVerifyClientPostHandshake(t *object.Thread, args []object.Value,
 }
 
 var pySSLSocketVerifyClientPostHandshakeParameters = object.Parameters{Function: "verify_client_post_handshake", Qualified: "_SSLSocket.verify_client_post_handshake", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pySSLSessionHasTicket(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[session](self)
-	result0 := receiver.hasTicket()
-	return object.Bool(result0), nil
-}
-
-func pySSLSocketSession(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[connection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.getSession()
-	t.Unlock()
-	return object.ValueOrNone(result0), nil
-}
-
-func pySSLSocketSessionSet(t *object.Thread, self, value object.Value) error {
-	if value.IsNull() {
-		return object.CannotDelete("session")
-	}
-	receiver := object.Cast[connection](self)
-	t.Lock(&receiver.Lock)
-	callErr := receiver.setSession(value)
-	t.Unlock()
-	if callErr != nil {
-		return callErr
-	}
-	return nil
-}
-
-func pySSLSocketSessionReused(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[connection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.resumed()
-	t.Unlock()
-	return object.Bool(result0), nil
-}
 
 func pySslGetDefaultVerifyPaths(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) > 0 {

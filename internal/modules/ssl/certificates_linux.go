@@ -1,11 +1,16 @@
 package ssl
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/asn1"
+	"encoding/binary"
 	"encoding/pem"
+	"errors"
 	"fmt"
+	"net"
 	"strings"
 
 	"github.com/krait/krait/internal/modules/oscall"
@@ -74,28 +79,47 @@ func describeName(der []byte) object.Value {
 	return object.NewTuple(sets...).Value()
 }
 
+// alternativeNames reads the extension again, since x509 keeps neither the order nor the rarer kinds (RFC 5280, 4.2.1.6).
 func alternativeNames(c *x509.Certificate) (names []object.Value) {
-	for _, name := range c.DNSNames {
-		names = append(names, textPair("DNS", name))
-	}
-	for _, address := range c.EmailAddresses {
-		names = append(names, textPair("email", address))
-	}
-	for _, uri := range c.URIs {
-		names = append(names, textPair("URI", uri.String()))
-	}
-	for _, ip := range c.IPAddresses {
-		text := ip.String()
-		if len(ip) > 4 { // OpenSSL writes every group
-			groups := make([]string, len(ip)/2)
-			for i := range groups {
-				groups[i] = fmt.Sprintf("%X", int(ip[2*i])<<8|int(ip[2*i+1]))
-			}
-			text = strings.Join(groups, ":")
+	const directoryName, address, registeredID = 4, 7, 8
+	kinds := [...]string{"othername", "email", "DNS", "X400Name", "DirName", "EdiPartyName", "URI", "IP Address", "Registered ID"}
+	var entries []asn1.RawValue
+	for _, extension := range c.Extensions {
+		if extension.Id.Equal(asn1.ObjectIdentifier{2, 5, 29, 17}) {
+			_, _ = asn1.Unmarshal(extension.Value, &entries) // x509 has parsed it already
 		}
-		names = append(names, textPair("IP Address", text))
+	}
+	for _, entry := range entries {
+		var name object.Value
+		var id x509.OID
+		switch {
+		case entry.Class != asn1.ClassContextSpecific || entry.Tag >= len(kinds):
+			continue
+		case entry.Tag == directoryName:
+			name = describeName(entry.Bytes)
+		case entry.IsCompound:
+			name = object.StrValue("<unsupported>")
+		case entry.Tag == address:
+			name = object.StrValue(describeAddress(entry.Bytes))
+		case entry.Tag == registeredID && id.UnmarshalBinary(entry.Bytes) == nil:
+			name = object.StrValue(id.String())
+		default:
+			name = oscall.Decode(string(entry.Bytes))
+		}
+		names = append(names, object.NewPair(object.StrValue(kinds[entry.Tag]), name).Value())
 	}
 	return names
+}
+
+func describeAddress(ip net.IP) string {
+	if len(ip) != net.IPv6len {
+		return ip.String()
+	}
+	groups := make([]string, len(ip)/2) // OpenSSL writes every one
+	for i := range groups {
+		groups[i] = fmt.Sprintf("%X", binary.BigEndian.Uint16(ip[2*i:]))
+	}
+	return strings.Join(groups, ":")
 }
 
 func describeCertificate(t *object.Thread, c *x509.Certificate) *object.Dict {
@@ -122,17 +146,26 @@ func describeCertificate(t *object.Thread, c *x509.Certificate) *object.Dict {
 	return d
 }
 
-// parsePEM returns the certificates in a text. As a bundle may hold some that Go rejects, it skips those.
-func parsePEM(data []byte) (certificates []*x509.Certificate) {
+// A bundle is what a file of trusted things holds.
+type bundle struct {
+	certificates []*x509.Certificate
+	revoked      []*x509.RevocationList
+}
+
+// add reads PEM text. As that may hold some certificates that Go rejects, it skips those.
+func (b *bundle) add(data []byte) {
 	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
-		if block.Type != "CERTIFICATE" {
-			continue
-		}
-		if c, err := x509.ParseCertificate(block.Bytes); err == nil {
-			certificates = append(certificates, c)
+		switch block.Type {
+		case "CERTIFICATE":
+			if c, err := x509.ParseCertificate(block.Bytes); err == nil {
+				b.certificates = append(b.certificates, c)
+			}
+		case "X509 CRL":
+			if list, err := x509.ParseRevocationList(block.Bytes); err == nil {
+				b.revoked = append(b.revoked, list)
+			}
 		}
 	}
-	return certificates
 }
 
 func readFile(t *object.Thread, path object.Value) ([]byte, error) {
@@ -144,22 +177,27 @@ func readFile(t *object.Thread, path object.Value) ([]byte, error) {
 	return data, oscall.Error(t, err)
 }
 
-func readCertificates(t *object.Thread, path object.Value) ([]*x509.Certificate, error) {
+func readBundle(t *object.Thread, path object.Value) (b bundle, err error) {
 	data, err := readFile(t, path)
-	certificates := parsePEM(data)
-	if err == nil && certificates == nil {
-		err = newError(t, sslError, failedTLS, "NO_CERTIFICATE_OR_CRL_FOUND", "no certificate or crl found")
+	if b.add(data); err != nil || b.certificates != nil || b.revoked != nil {
+		return b, err
+	} else if bytes.Contains(data, []byte("CERTIFICATE-----")) {
+		return b, pemError(t, errors.New("the certificate is malformed"))
 	}
-	return certificates, err
+	return b, errNoCertificate(t)
+}
+
+func errNoCertificate(t *object.Thread) error {
+	return newError(t, sslError, failedTLS, "X509: NO_CERTIFICATE_OR_CRL_FOUND", "no certificate or crl found")
 }
 
 // decodeFile describes the first certificate in a PEM file.
 //
 //py:function _ssl._test_decode_cert(path, /)
 func decodeFile(t *object.Thread, path object.Value) (*object.Dict, error) {
-	certificates, err := readCertificates(t, path)
-	if err != nil {
-		return nil, err
+	b, err := readBundle(t, path)
+	if b.certificates == nil {
+		return nil, cmp.Or(err, errNoCertificate(t))
 	}
-	return describeCertificate(t, certificates[0]), nil
+	return describeCertificate(t, b.certificates[0]), nil
 }

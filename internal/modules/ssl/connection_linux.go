@@ -17,11 +17,7 @@ import (
 	"github.com/krait/krait/internal/tlsengine"
 )
 
-var (
-	connectionType = object.Define[connection]("_ssl._SSLSocket", nil, 0)
-	// What lets a client resume an earlier connection.
-	sessionType = object.Define[session]("_ssl.SSLSession", nil, 0)
-)
+var connectionType = object.Define[connection]("_ssl._SSLSocket", nil, 0)
 
 // A connection is TLS over a socket, or over a pair of queues in memory.
 type connection struct {
@@ -34,13 +30,14 @@ type connection struct {
 	server             bool
 	hostName           string
 
-	engine  *tlsengine.Engine // nil until the first operation
-	verdict *verdict
-	cache   *sessionCache
-	scratch []byte
-	cut     bool // the connection ended before TLS did
-	closing bool // this end has said that it is done
-	taken   int  // what a write that has to be repeated has already encrypted
+	engine   *tlsengine.Engine // nil until the first operation
+	findings *findings
+	cache    *sessionCache
+	scratch  []byte
+	agreed   bool // the handshake has succeeded
+	cut      bool // the connection ended before TLS did
+	closing  bool // this end has said that it is done
+	taken    int  // what a write that has to be repeated has already encrypted
 }
 
 // References spares a walk of the heap the engine, which holds no objects.
@@ -78,7 +75,7 @@ func (c *context) connect(t *object.Thread, server bool, hostName *object.Str, o
 		return nil, plainError(t, "Cannot create a client socket with a PROTOCOL_TLS_SERVER context")
 	}
 	conn := object.New[connection](connectionType)
-	conn.context, conn.server, conn.verdict, conn.cache = c, server, new(verdict), new(sessionCache)
+	conn.context, conn.server, conn.findings, conn.cache = c, server, new(findings), new(sessionCache)
 	if hostName != nil {
 		if conn.hostName = hostName.Text(); conn.hostName == "" || conn.hostName[0] == '.' {
 			return nil, object.ValueError.Errorf("server_hostname cannot be an empty string or start with a leading dot.")
@@ -142,7 +139,7 @@ func (c *connection) start(t *object.Thread) {
 	if c.engine != nil {
 		return
 	}
-	config := c.context.config(t, c.server, c.hostName, c.verdict)
+	config := c.context.config(t, c.server, c.hostName, c.findings)
 	if c.engine != nil { // another thread came first while this one waited for the context
 		return
 	} else if c.server {
@@ -151,36 +148,50 @@ func (c *connection) start(t *object.Thread) {
 		config.ClientSessionCache = c.cache
 		c.engine = tlsengine.NewClient(config)
 	}
+	c.counts().begun.Add(1)
 	runtime.AddCleanup(c, (*tlsengine.Engine).Abandon, c.engine)
 }
 
 // greet lets a server's callback choose the context for a client.
 func (c *connection) greet(t *object.Thread) {
-	refused := errors.New("the server's callback refused the client")
-	c.engine.Configure(nil, refused) // in case the callback goes on with the handshake itself
+	c.engine.Configure(nil, alertInternalError) // in case the callback goes on with the handshake itself
 	hello := c.engine.Hello
-	if callback := c.context.onName; !callback.IsAbsent() {
-		owner := c.getOwner()
-		if owner == nil {
-			return
-		}
-		result, err := t.Call(callback, owner.Value(), textOrNone(hello.ServerName), c.context.Value())
-		if err == nil && !result.IsNone() {
-			_, err = t.ToInt(result) // it should name an alert, though crypto/tls chooses its own
-		}
-		if err != nil {
-			t.Unraisable(err, "Exception ignored in the server name callback", callback)
-		}
-		if err != nil || !result.IsNone() {
-			return
-		}
+	if refusal := c.askCallback(t); refusal != nil {
+		c.engine.Configure(nil, refusal)
+		return
 	}
-	config := c.context.config(t, true, "", c.verdict)
+	config := c.context.config(t, true, "", c.findings)
 	// Go would refuse a client that shares no application protocol, where OpenSSL chooses none.
 	if !slices.ContainsFunc(config.NextProtos, func(p string) bool { return slices.Contains(hello.SupportedProtos, p) }) {
 		config.NextProtos = nil
 	}
 	c.engine.Configure(config, nil)
+}
+
+const alertHandshakeFailure, alertInternalError tls.AlertError = 40, 80
+
+// askCallback returns the alert with which the server name callback refuses a client, or nil.
+func (c *connection) askCallback(t *object.Thread) error {
+	callback, owner := c.context.onName, c.getOwner()
+	if callback.IsAbsent() {
+		return nil
+	} else if owner == nil {
+		return alertInternalError
+	}
+	refusal := alertHandshakeFailure
+	result, err := t.Call(callback, owner.Value(), textOrNone(c.engine.Hello.ServerName), c.context.Value())
+	if err == nil {
+		if result.IsNone() {
+			return nil
+		}
+		var alert int
+		if alert, err = t.ToInt(result); err == nil {
+			return tls.AlertError(alert)
+		}
+		refusal = alertInternalError
+	}
+	t.Unraisable(err, "Exception ignored in the server name callback", callback)
+	return refusal
 }
 
 // handshake agrees keys with the peer, and verifies its certificate if the context asks for that.

@@ -1,9 +1,12 @@
 package ssl
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/pem"
 	"slices"
+	"strings"
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
@@ -20,10 +23,11 @@ const (
 	verifyNone, verifyOptional, verifyRequired                                = 0, 1, 2
 	lowestSupported, highestSupported                                         = -2, -1
 
-	optionNoTicket, usualOptions = 0x4000, 0x82520050
-	flagCheckRevocation          = 0x4
-	flagTrustedFirst             = 0x8000
-	hostNeverSubject, hostUsual  = 0x20, 0x4
+	optionNoTicket, usualOptions              = 0x4000, 0x82520050
+	flagCheckLeaf, flagCheckChain, flagStrict = 0x4, 0x8, 0x20
+	flagTrustedFirst                          = 0x8000
+	hostNeverSubject, hostUsual               = 0x20, 0x4
+	usualSecurityLevel                        = 2
 )
 
 // versionOptions are the OP_NO_ constants for TLS 1.0 to 1.3.
@@ -34,27 +38,35 @@ type context struct {
 	object.Object
 	object.Lock
 	protocol, verifyMode, verifyFlags, hostFlags, options, tickets int
-	lowest, highest                                                int
+	lowest, highest, securityLevel                                 int
 	checkHost                                                      bool
 
 	roots      *x509.CertPool
 	trusted    []*x509.Certificate
+	revoked    []*x509.RevocationList
 	identities []tls.Certificate
 	ciphers    []tlsengine.Cipher
 	curves     []tls.CurveID
 	protocols  []string
 	ticketKey  [32]byte
 	onName     object.Value
+	keyLog     *keyLog
+
+	connects, accepts handshakeCounts
 }
 
 // References spares a walk of the heap the certificates, which hold no objects.
-func (c *context) References(visit func(object.Value)) { visit(c.onName) }
+func (c *context) References(visit func(object.Value)) {
+	visit(c.onName)
+	visit(c.keyLogName())
+}
 
 //py:field _SSLContext.protocol protocol
 //py:field _SSLContext.options options
 //py:field _SSLContext._host_flags hostFlags writable
 //py:field _SSLContext.verify_mode verifyMode
-//py:field _SSLContext.verify_flags verifyFlags
+//py:field _SSLContext.verify_flags verifyFlags writable
+//py:field _SSLContext.security_level securityLevel
 //py:field _SSLContext.check_hostname checkHost
 //py:field _SSLContext.minimum_version lowest
 //py:field _SSLContext.maximum_version highest
@@ -65,7 +77,7 @@ func (c *context) References(visit func(object.Value)) { visit(c.onName) }
 func newContext(t *object.Thread, cls *object.Type, protocol int) (*context, error) {
 	c := object.New[context](cls)
 	c.protocol, c.options, c.verifyFlags, c.hostFlags, c.tickets = protocol, usualOptions, flagTrustedFirst, hostUsual, 2
-	c.lowest, c.highest = tls.VersionTLS12, highestSupported
+	c.lowest, c.highest, c.securityLevel = tls.VersionTLS12, highestSupported, usualSecurityLevel
 	c.roots, c.ciphers = x509.NewCertPool(), tlsengine.SelectCiphers(tlsengine.DefaultCiphers)
 	switch {
 	case protocol == protocolClient:
@@ -122,15 +134,6 @@ func (c *context) setOptions(t *object.Thread, options int) error {
 // deprecated warns the caller of the ssl module.
 func deprecated(t *object.Thread, subject string) error {
 	return t.Interp.Services.Warn(t, object.DeprecationWarning, subject+" deprecated", 2, object.Null)
-}
-
-//py:setter _SSLContext.verify_flags
-func (c *context) setVerifyFlags(flags int) error {
-	if flags&flagCheckRevocation != 0 {
-		return object.NotImplementedError.Errorf("certificate revocation lists are not supported")
-	}
-	c.verifyFlags = flags
-	return nil
 }
 
 func (c *context) setVersion(t *object.Thread, field *int, version int) error {
@@ -199,6 +202,9 @@ func (c *context) setCiphers(t *object.Thread, rules string) error {
 		return plainError(t, "No cipher can be selected.")
 	}
 	c.ciphers = selected
+	if _, level, ok := strings.Cut(rules, "@SECLEVEL="); ok && level != "" && '0' <= level[0] && level[0] <= '0'+usualSecurityLevel {
+		c.securityLevel = int(level[0] - '0')
+	}
 	return nil
 }
 
@@ -234,6 +240,22 @@ func (c *context) setCurve(name oscall.Encoded) error {
 	return nil
 }
 
+// loadExchangeParameters only checks the file, because no cipher suite here uses finite-field Diffie-Hellman.
+//
+//py:method _SSLContext.load_dh_params(path, /)
+func (*context) loadExchangeParameters(t *object.Thread, path object.Value) error {
+	data, err := readFile(t, path)
+	if err != nil {
+		return err
+	}
+	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+		if strings.HasSuffix(block.Type, "DH PARAMETERS") {
+			return nil
+		}
+	}
+	return newError(t, sslError, failedTLS, "PEM: NO_START_LINE", "no start line")
+}
+
 //py:method _SSLContext._set_alpn_protocols(protos, /)
 func (c *context) setProtocols(packed []byte) {
 	c.protocols = nil
@@ -258,11 +280,27 @@ func (c *context) versions() (lowest, highest uint16) {
 	return lowest, highest
 }
 
-// A verdict receives the chain that a handshake verified.
-type verdict struct{ chain []*x509.Certificate }
+// findings are what a handshake leaves for its connection.
+type findings struct {
+	chain   []*x509.Certificate // that was verified
+	secrets bytes.Buffer        // for the key log
+}
+
+func (c *context) verifier() tlsengine.Verifier {
+	v := tlsengine.Verifier{
+		Roots: c.roots, Revoked: c.revoked, Usage: x509.ExtKeyUsageServerAuth, UseCommonName: c.hostFlags&hostNeverSubject == 0,
+		Strict: c.verifyFlags&flagStrict != 0, AllowWeakKeys: c.securityLevel < usualSecurityLevel,
+	}
+	if c.verifyFlags&flagCheckLeaf != 0 {
+		if v.Revocation = tlsengine.CheckLeaf; c.verifyFlags&flagCheckChain != 0 {
+			v.Revocation = tlsengine.CheckChain
+		}
+	}
+	return v
+}
 
 // config returns the settings for one handshake. They refer to no object, since another goroutine uses them.
-func (c *context) config(t *object.Thread, server bool, hostName string, result *verdict) *tls.Config {
+func (c *context) config(t *object.Thread, server bool, hostName string, result *findings) *tls.Config {
 	t.Lock(&c.Lock)
 	defer t.Unlock()
 	config := &tls.Config{
@@ -276,7 +314,10 @@ func (c *context) config(t *object.Thread, server bool, hostName string, result 
 	for _, cipher := range c.ciphers {
 		config.CipherSuites = append(config.CipherSuites, cipher.ID)
 	}
-	verifier := tlsengine.Verifier{Roots: c.roots, Usage: x509.ExtKeyUsageServerAuth, UseCommonName: c.hostFlags&hostNeverSubject == 0}
+	if c.keyLog != nil {
+		config.KeyLogWriter = &result.secrets
+	}
+	verifier := c.verifier()
 	if server {
 		verifier.Usage = x509.ExtKeyUsageClientAuth
 		config.ClientAuth = [...]tls.ClientAuthType{tls.NoClientCert, tls.RequestClientCert, tls.RequireAnyClientCert}[c.verifyMode]

@@ -64,17 +64,21 @@ func describeError(t *object.Thread, e *object.OSException) (*object.Str, error)
 	return t.Str(e.Args.Value())
 }
 
-// newError makes an SSLError. The reason, if there is one, is a name that OpenSSL has for it.
+// newError makes an SSLError. The reason, if there is one, is as OpenSSL has it: "LIBRARY: NAME".
 func newError(t *object.Thread, cls *object.Type, code int, reason, message string) *object.Exception {
 	library, name := object.None, object.None
-	if reason != "" {
-		library, name, message = object.StrValue("SSL"), object.StrValue(reason), "[SSL: "+reason+"] "+message
+	if before, after, ok := strings.Cut(reason, ": "); ok {
+		library, name, message = object.StrValue(before), object.StrValue(after), "["+reason+"] "+message
 	}
 	e := t.ToException(t.Raise(cls.Value(), object.Int(code), object.StrValue(message)))
 	attributes := t.InstanceDict(e.Value())
 	attributes.SetText(t, "library", library)
 	attributes.SetText(t, "reason", name)
 	return e
+}
+
+func pemError(t *object.Thread, cause error) error {
+	return plainError(t, "[SSL] PEM lib: "+cause.Error())
 }
 
 func plainError(t *object.Thread, message string) error {
@@ -84,7 +88,7 @@ func plainError(t *object.Thread, message string) error {
 // protocolError turns a failure of the engine into an exception.
 func protocolError(t *object.Thread, err error) error {
 	if rejected, ok := errors.AsType[*tlsengine.VerifyError](err); ok {
-		e := newError(t, verificationError, failedTLS, "CERTIFICATE_VERIFY_FAILED", rejected.Error())
+		e := newError(t, verificationError, failedTLS, "SSL: CERTIFICATE_VERIFY_FAILED", rejected.Error())
 		t.InstanceDict(e.Value()).SetText(t, "verify_code", object.Int(rejected.Code))
 		t.InstanceDict(e.Value()).SetText(t, "verify_message", object.StrValue(rejected.Message))
 		return e
@@ -93,7 +97,10 @@ func protocolError(t *object.Thread, err error) error {
 	}
 	message, reason := strings.TrimPrefix(err.Error(), "tls: "), "HANDSHAKE_FAILURE"
 	if alert, remote := strings.CutPrefix(message, "remote error: tls: "); remote {
-		reason = "TLSV1_ALERT_" + strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(alert, " not supported"), " ", "_"))
+		reason = alertReason(alert)
+		message = strings.ToLower(strings.ReplaceAll(reason, "_", " "))
+	} else if _, ok := err.(tls.AlertError); ok {
+		reason, message = "CALLBACK_FAILED", "callback failed"
 	} else if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		reason = "WRONG_VERSION_NUMBER"
 	} else if strings.Contains(message, "didn't provide a certificate") {
@@ -101,7 +108,21 @@ func protocolError(t *object.Thread, err error) error {
 	} else if strings.Contains(message, "no cipher suite") {
 		reason = "NO_SHARED_CIPHER"
 	}
-	return newError(t, sslError, failedTLS, reason, message)
+	return newError(t, sslError, failedTLS, "SSL: "+reason, message)
+}
+
+// alertReason gives OpenSSL's name for an alert from crypto/tls's. It begins with the version that brought the alert in.
+func alertReason(text string) string {
+	const lastOfSSL3, recordOverflow = 47, 22
+	for _, c := range constants {
+		if name, ok := strings.CutPrefix(c.Name, "ALERT_DESCRIPTION_"); ok && tls.AlertError(c.Value).Error() == "tls: "+text {
+			if c.Value <= lastOfSSL3 && c.Value != recordOverflow {
+				return "SSLV3_ALERT_" + name
+			}
+			return "TLSV1_ALERT_" + name
+		}
+	}
+	return "TLSV13_ALERT_" + strings.ToUpper(strings.ReplaceAll(text, " ", "_"))
 }
 
 // randomBytes returns random bytes that are fit for cryptography.

@@ -39,6 +39,10 @@ func (p *pump) run(operation func() error) error {
 	}
 	for {
 		outcome := operation()
+		if p.logSecrets(t); !p.agreed && p.engine.State().HandshakeComplete {
+			p.agreed = true
+			p.noteHandshake()
+		}
 		var err error
 		switch outcome {
 		case tlsengine.ErrNeedConfig:
@@ -128,5 +132,5 @@ func (p *pump) wait(event int16) error {
 }
 
 func errCut(t *object.Thread) error {
-	return newError(t, eofError, failedEOF, "UNEXPECTED_EOF_WHILE_READING", "EOF occurred in violation of protocol")
+	return newError(t, eofError, failedEOF, "SSL: UNEXPECTED_EOF_WHILE_READING", "EOF occurred in violation of protocol")
 }

@@ -22,7 +22,7 @@ func (c *connection) peerCertificate(t *object.Thread, binary bool) (object.Valu
 		return object.None, nil
 	case binary:
 		return object.NewBytes(state.PeerCertificates[0].Raw).Value(), nil
-	case c.verdict.chain == nil:
+	case c.findings.chain == nil:
 		return object.NewDict().Value(), nil
 	default:
 		return describeCertificate(t, state.PeerCertificates[0]).Value(), nil
@@ -33,7 +33,7 @@ func (c *connection) peerCertificate(t *object.Thread, binary bool) (object.Valu
 func (c *connection) sentChain() *object.List { return certificateList(c.state().PeerCertificates) }
 
 //py:method _SSLSocket.get_verified_chain()
-func (c *connection) verifiedChain() *object.List { return certificateList(c.verdict.chain) }
+func (c *connection) verifiedChain() *object.List { return certificateList(c.findings.chain) }
 
 func describeCipher(id uint16) *object.Tuple {
 	cipher, ok := tlsengine.CipherByID(id)
@@ -94,51 +94,3 @@ func (c *connection) channelBinding(kind string) (*object.Bytes, error) {
 func (c *connection) verifyLater() error {
 	return object.NotImplementedError.Errorf("Post-handshake auth is not supported.")
 }
-
-type session struct {
-	object.Object
-	context *context
-	state   *tls.ClientSessionState // nil if the server has sent no ticket
-}
-
-// References spares a walk of the heap the state, which holds no objects.
-func (s *session) References(visit func(object.Value)) { visit(s.context.Value()) }
-
-//py:getter SSLSession.has_ticket
-func (s *session) hasTicket() bool { return s.state != nil }
-
-// A sessionCache holds the one session of one connection.
-type sessionCache struct{ state *tls.ClientSessionState }
-
-func (c *sessionCache) Get(string) (*tls.ClientSessionState, bool)  { return c.state, c.state != nil }
-func (c *sessionCache) Put(_ string, state *tls.ClientSessionState) { c.state = state }
-
-//py:getter _SSLSocket.session
-func (c *connection) getSession() *session {
-	if c.server || !c.state().HandshakeComplete {
-		return nil
-	}
-	s := object.New[session](sessionType)
-	s.context, s.state = c.context, c.cache.state
-	return s
-}
-
-//py:setter _SSLSocket.session
-func (c *connection) setSession(v object.Value) error {
-	s, ok := object.As[session](v, sessionType)
-	switch {
-	case !ok:
-		return object.TypeError.Errorf("Value is not a SSLSession.")
-	case s.context != c.context:
-		return object.ValueError.Errorf("Session refers to a different SSLContext.")
-	case c.server:
-		return object.ValueError.Errorf("Cannot set session for server-side SSLSocket.")
-	case c.engine != nil:
-		return object.ValueError.Errorf("Cannot set session after handshake.")
-	}
-	c.cache.state = s.state
-	return nil
-}
-
-//py:getter _SSLSocket.session_reused
-func (c *connection) resumed() bool { return c.state().DidResume }

@@ -39,9 +39,9 @@ func defaultPaths(t *object.Thread) *object.Tuple {
 }
 
 // trust replaces the pool, which connections may be using.
-func (c *context) trust(certificates []*x509.Certificate, listed bool) {
-	c.roots = c.roots.Clone()
-	for _, certificate := range certificates {
+func (c *context) trust(b bundle, listed bool) {
+	c.roots, c.revoked = c.roots.Clone(), slices.Concat(c.revoked, b.revoked)
+	for _, certificate := range b.certificates {
 		c.roots.AddCert(certificate)
 		if listed && !slices.ContainsFunc(c.trusted, certificate.Equal) {
 			c.trusted = append(c.trusted, certificate)
@@ -49,17 +49,18 @@ func (c *context) trust(certificates []*x509.Certificate, listed bool) {
 	}
 }
 
-// trustFolder reads the files that are named as OpenSSL would look for them: a hash, a dot and a digit.
+// trustFolder reads the files that are named as OpenSSL would look for them: a hash, a dot and a digit,
+// which for a revocation list follows an r.
 func (c *context) trustFolder(h *host.Host, folder string) {
 	entries, _ := h.ReadDir(folder) // as in OpenSSL, a missing folder is an empty one
-	var certificates []*x509.Certificate
+	var found bundle
 	for _, entry := range entries {
-		if hashed, _ := filepath.Match("????????.[0-9]", entry.Name); hashed {
+		if hashed, _ := filepath.Match("????????.[0-9]", strings.Replace(entry.Name, ".r", ".", 1)); hashed {
 			data, _ := h.ReadFile(filepath.Join(folder, entry.Name))
-			certificates = append(certificates, parsePEM(data)...)
+			found.add(data)
 		}
 	}
-	c.trust(certificates, false)
+	c.trust(found, false)
 }
 
 // trustSystem trusts the certificates that SSL_CERT_FILE and SSL_CERT_DIR name, or else the system's.
@@ -69,7 +70,9 @@ func (c *context) trustSystem(t *object.Thread) {
 	h := t.Interp.Host
 	file, folders := h.Getenv(fileVariable), h.Getenv(folderVariable)
 	data, _ := h.ReadFile(cmp.Or(file, systemBundle(h))) // without it, verification fails and says why
-	c.trust(parsePEM(data), true)
+	var found bundle
+	found.add(data)
+	c.trust(found, true)
 	if file != "" || data == nil { // otherwise the system's folder repeats its bundle
 		folders = cmp.Or(folders, systemFolder)
 	}
@@ -90,14 +93,14 @@ func (c *context) trustLocations(t *object.Thread, file, folder, data object.Val
 		if err != nil {
 			return err
 		}
-		c.trust(certificates, true)
+		c.trust(bundle{certificates: certificates}, true)
 	}
 	if !file.IsNone() {
-		certificates, err := readCertificates(t, file)
+		found, err := readBundle(t, file)
 		if err != nil {
 			return err
 		}
-		c.trust(certificates, true)
+		c.trust(found, true)
 	}
 	if folder.IsNone() {
 		return nil
@@ -112,7 +115,9 @@ func (c *context) trustLocations(t *object.Thread, file, folder, data object.Val
 func parseData(t *object.Thread, data object.Value) (certificates []*x509.Certificate, err error) {
 	problem := "no start line: cadata does not contain a certificate"
 	if s, ok := data.AsStr(); ok {
-		certificates = parsePEM([]byte(s.Text()))
+		var found bundle
+		found.add([]byte(s.Text()))
+		certificates = found.certificates
 	} else {
 		buffer, err := t.GetBuffer(data, object.BufferSimple)
 		if err != nil {
@@ -134,9 +139,11 @@ func parseData(t *object.Thread, data object.Value) (certificates []*x509.Certif
 func (c *context) authorities(t *object.Thread, binary bool) *object.List {
 	var items []object.Value
 	for _, certificate := range c.trusted {
-		if certificate.IsCA && binary {
+		// Version 1 has no extensions, so there a root is whatever issued itself.
+		isAuthority := certificate.IsCA || certificate.Version == 1 && slices.Equal(certificate.RawIssuer, certificate.RawSubject)
+		if isAuthority && binary {
 			items = append(items, object.NewBytes(certificate.Raw).Value())
-		} else if certificate.IsCA {
+		} else if isAuthority {
 			items = append(items, describeCertificate(t, certificate).Value())
 		}
 	}
@@ -149,7 +156,7 @@ func (c *context) authorities(t *object.Thread, binary bool) *object.List {
 func (c *context) storeCounts(t *object.Thread) *object.Dict {
 	counts := object.NewDict()
 	counts.SetText(t, "x509", object.Int(len(c.trusted)))
-	counts.SetText(t, "crl", object.Int(0))
+	counts.SetText(t, "crl", object.Int(len(c.revoked)))
 	counts.SetText(t, "x509_ca", object.Int(c.authorities(t, true).Len()))
 	return counts
 }
@@ -176,9 +183,9 @@ func (c *context) loadIdentity(t *object.Thread, chainFile, keyFile, password ob
 		c.identities = append([]tls.Certificate{identity}, c.identities...)
 		return nil
 	case strings.Contains(err.Error(), "does not match"):
-		return newError(t, sslError, failedTLS, "KEY_VALUES_MISMATCH", "key values mismatch")
+		return newError(t, sslError, failedTLS, "X509: KEY_VALUES_MISMATCH", "key values mismatch")
 	}
-	return plainError(t, "[SSL] PEM lib: "+err.Error())
+	return pemError(t, err)
 }
 
 func decrypt(t *object.Thread, encrypted []byte, password object.Value) (key []byte, err error) {
@@ -205,7 +212,7 @@ func decrypt(t *object.Thread, encrypted []byte, password object.Value) (key []b
 		return nil, object.ValueError.Errorf("password cannot be longer than %d bytes", longest)
 	}
 	if key, err = tlsengine.DecryptKey(encrypted, secret); err != nil {
-		return nil, plainError(t, "[SSL] PEM lib: "+err.Error())
+		return nil, pemError(t, err)
 	}
 	return key, nil
 }
