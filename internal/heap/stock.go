@@ -13,30 +13,27 @@ const (
 
 	// A type is allocated singly this many times in each cycle, so that a rare one takes no page.
 	singleAllocations = 24
+
+	chainBytes = 4 << 10
 )
 
 // A shelf holds one processor's blank objects of one type: those from free to end, and then the later runs.
 type shelf struct {
-	typ, free, end uintptr
-	laterRuns      uintptr
-	step, singles  uint32
-}
-
-// open makes the next run the current one.
-func (s *shelf) open() {
-	r := runAt(s.laterRuns)
-	s.free, s.end, s.laterRuns = s.laterRuns, s.laterRuns+r.size, r.next
-	*r = run{}
+	typ, free, end, step uintptr
+	laterRuns            uintptr
+	singles              int
 }
 
 // A stock is a hash table of shelves, in which a search stops at the end.
 type stock [1 << shelfBits]shelf
 
-// stocks has a stock for each processor. The runtime clears it as a collection starts, which it cannot
-// do while any goroutine is pinned to its processor.
-var stocks atomic.Pointer[[maxProcessors]*stock]
+// A cycle has a stock for each processor.
+type cycle [maxProcessors]*stock
 
-func init() { clearEachCycle(unsafe.Pointer(&stocks)) }
+// current is cleared by the runtime as a collection starts, which cannot happen while a goroutine is pinned.
+var current atomic.Pointer[cycle]
+
+func init() { clearEachCycle(unsafe.Pointer(&current)) }
 
 func (typ Type) key() uintptr { return uintptr(unsafe.Pointer(typ.descriptor)) }
 
@@ -45,18 +42,15 @@ func (typ Type) home() uint32 { return uint32(typ.key()) * 0x9E3779B1 >> (32 - s
 // New returns a zeroed object.
 func (typ Type) New() unsafe.Pointer {
 	processor := pin()
-	if all := stocks.Load(); all != nil && uint(processor) < maxProcessors && all[processor] != nil {
-		s := all[processor]
-		for i := typ.home(); i < uint32(len(s)) && s[i].typ != 0; i++ {
-			if shelf := &s[i]; shelf.typ == typ.key() {
-				if shelf.free == shelf.end {
-					if shelf.laterRuns == 0 {
-						break
-					}
-					shelf.open()
+	if c := current.Load(); c != nil && uint(processor) < maxProcessors && c[processor] != nil {
+		stock := c[processor]
+		for i := typ.home(); i < uint32(len(stock)) && stock[i].typ != 0; i++ {
+			if s := &stock[i]; s.typ == typ.key() {
+				if s.free == s.end && !s.open() {
+					break
 				}
-				object := unsafe.Add(nil, shelf.free)
-				shelf.free += uintptr(shelf.step)
+				object := unsafe.Add(nil, s.free)
+				s.free += s.step
 				unpin()
 				return object
 			}
@@ -64,6 +58,39 @@ func (typ Type) New() unsafe.Pointer {
 	}
 	unpin()
 	return typ.restock()
+}
+
+// open makes the next run the current one, if there is one.
+func (s *shelf) open() bool {
+	if s.laterRuns == 0 {
+		return false
+	}
+	r := runAt(s.laterRuns)
+	s.free, s.end, s.laterRuns = s.laterRuns, s.laterRuns+r.size, r.next
+	*r = run{}
+	return true
+}
+
+// Chain returns some blank objects, linked through the pointer at the given offset, which is also where
+// each link points. The last link is nil.
+func (typ Type) Chain(offset uintptr) unsafe.Pointer {
+	if !typ.isClaimable() {
+		return typ.chainSingly(offset)
+	}
+	first := unsafe.Add(typ.New(), offset)
+	if s := typ.shelf(pin()); s != nil {
+		s.singles = singleAllocations
+		link := (*uintptr)(first)
+		for taken := uintptr(0); taken < chainBytes && (s.free < s.end || s.open()); s.free = s.end {
+			for address, end, step := s.free+offset, s.end, s.step; address < end; address += step {
+				*link = address
+				link = (*uintptr)(unsafe.Add(nil, address))
+			}
+			taken += s.end - s.free
+		}
+	}
+	unpin()
+	return first
 }
 
 // restock allocates an object in Go's way, and then fills its shelf if it can.
@@ -74,10 +101,10 @@ func (typ Type) restock() unsafe.Pointer {
 		return object
 	}
 	fresh := false
-	if shelf := typ.shelf(pin()); shelf != nil && shelf.laterRuns == 0 {
-		if shelf.singles++; shelf.singles > singleAllocations {
+	if s := typ.shelf(pin()); s != nil && s.laterRuns == 0 {
+		if s.singles++; s.singles > singleAllocations {
 			first, p := typ.claim()
-			shelf.laterRuns, shelf.step, fresh = first, uint32(p.slotSize), !p.dirty
+			s.laterRuns, s.step, fresh = first, p.slotSize, !p.dirty
 		}
 	}
 	unpin()
@@ -87,47 +114,23 @@ func (typ Type) restock() unsafe.Pointer {
 	return object
 }
 
-// shelf returns nil if there is no room for one.
+// shelf returns nil if there is no room for one. The goroutine must be pinned to that processor.
 func (typ Type) shelf(processor int) *shelf {
 	if processor >= maxProcessors {
 		return nil
 	}
-	if stocks.Load() == nil {
-		stocks.CompareAndSwap(nil, new([maxProcessors]*stock))
+	if current.Load() == nil {
+		current.CompareAndSwap(nil, new(cycle))
 	}
-	all := stocks.Load()
-	if all[processor] == nil {
-		all[processor] = new(stock)
+	c := current.Load()
+	if c[processor] == nil {
+		c[processor] = new(stock)
 	}
-	for s, i := all[processor], typ.home(); i < uint32(len(s)); i++ {
-		if s[i].typ == 0 || s[i].typ == typ.key() {
-			s[i].typ = typ.key()
-			return &s[i]
+	for stock, i := c[processor], typ.home(); i < uint32(len(stock)); i++ {
+		if s := &stock[i]; s.typ == 0 || s.typ == typ.key() {
+			s.typ = typ.key()
+			return s
 		}
 	}
 	return nil
-}
-
-// Chain returns some blank objects, linked through the pointer at the given offset, which is also where
-// each link points. The last link is nil.
-func (typ Type) Chain(offset uintptr) unsafe.Pointer {
-	if !typ.isClaimable() {
-		return typ.chainSingly(offset)
-	}
-	first := unsafe.Add(newObject(typ.descriptor), offset) // as in restock
-	pin()
-	runs, p := typ.claim()
-	step, fresh, link := p.slotSize, !p.dirty, (*uintptr)(first)
-	for s := (shelf{laterRuns: runs}); s.laterRuns != 0; {
-		s.open()
-		for address := s.free + offset; address < s.end; address += step {
-			*link = address
-			link = (*uintptr)(unsafe.Add(nil, address))
-		}
-	}
-	unpin()
-	if fresh {
-		touchAhead(runs)
-	}
-	return first
 }
