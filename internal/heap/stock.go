@@ -100,17 +100,14 @@ func (typ Type) restock() unsafe.Pointer {
 	if !typ.isClaimable() {
 		return object
 	}
-	fresh := false
 	if s := typ.shelf(pin()); s != nil && s.laterRuns == 0 {
 		if s.singles++; s.singles > singleAllocations {
 			first, p := typ.claim()
-			s.laterRuns, s.step, fresh = first, p.slotSize, !p.dirty
+			s.laterRuns, s.step = first, p.slotSize
 		}
 	}
 	unpin()
-	if fresh {
-		touchAhead(uintptr(object))
-	}
+	Grown(object)
 	return object
 }
 

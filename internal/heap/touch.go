@@ -8,25 +8,28 @@ import (
 // The system gives a process its memory a page at a time, at the first write, and twice over if a read came
 // first. That is a tenth of a short program's time, and is far cheaper when asked for in bulk.
 const (
-	touchStep   = 512 << 10
+	touchStep   = 256 << 10
 	mappingUnit = 4 << 20 // Go maps its heap in these
 	minTouched  = 64 << 10
-
-	// The first new pages are left alone, so that the shortest programs start no thread.
-	untouchedPages = 48
 )
 
-var (
-	freshPages  atomic.Int64
-	touchedUpTo atomic.Uintptr
-)
+// touchedUpTo is the address beyond which the heap has not been, as far as is known.
+var touchedUpTo atomic.Uintptr
 
-// touchAhead is told of an address in a page that is new to the process, and has another core
-// fetch the pages that the heap will grow into next.
-func touchAhead(address uintptr) {
-	next, done := address&^(touchStep-1)+touchStep, touchedUpTo.Load()
-	if freshPages.Add(1) > untouchedPages && next >= done && next%mappingUnit != 0 && touchedUpTo.CompareAndSwap(done, next+touchStep) {
-		go populate(next, touchStep)
+// Grown is told of a new object. If that lies near the end of the heap, it has another core fetch the pages that
+// the heap will grow into next.
+func Grown(object unsafe.Pointer) {
+	address, done := uintptr(object), touchedUpTo.Load()
+	if address+touchStep < done {
+		return
+	}
+	if done == 0 {
+		touchedUpTo.Store(address + 3*touchStep) // so that the shortest programs start no thread
+		return
+	}
+	start, end := max(done, address)&^(touchStep-1), min(address&^(touchStep-1)+3*touchStep, address|(mappingUnit-1)+1)
+	if end > done && touchedUpTo.CompareAndSwap(done, end) {
+		go populate(start, end-start)
 	}
 }
 

@@ -62,13 +62,17 @@ func AllocWords(n int) unsafe.Pointer {
 // makeScanned is make for elements that hold pointers. The collector makes a call for each
 // element of a large array, so this groups them into fewer (container_dict_keys).
 func makeScanned[T any](n int) []T {
+	var first *T
 	switch {
 	case n <= 32:
 		return make([]T, n)
 	case n < 1024:
-		return unsafe.Slice(&make([][8]T, (n+7)/8)[0][0], n)
+		first = &make([][8]T, (n+7)/8)[0][0]
+	default:
+		first = &make([][64]T, (n+63)/64)[0][0]
 	}
-	return unsafe.Slice(&make([][64]T, (n+63)/64)[0][0], n)
+	heap.Grown(unsafe.Pointer(first))
+	return unsafe.Slice(first, n)
 }
 
 // allocScalars returns n zeroed words that the collector does not scan.

@@ -147,16 +147,10 @@ func (d *Dict) remove(e *dictEntry) Value {
 // HashKey returns the hash of a key, with the error that names its use in a
 // container, such as "dict key".
 func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
-	if key.Is(TupleType) {
-		if pair := Cast[Tuple](key); pair.length.n == 2 {
-			if first, second := knownHash(pair.At(0)), knownHash(pair.At(1)); first != 0 && second != 0 {
-				return finishTupleHash(mixItem(mixItem(xxPrime5, first), second), 2), nil
-			}
-		}
-		hash, err = t.HashItems(Cast[Tuple](key).Items())
-	} else {
-		hash, err = t.Hash(key)
+	if hash, ok := quickHash(key); ok {
+		return hash, nil
 	}
+	hash, err = t.Hash(key)
 	if err != nil {
 		if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
 			if reason, failure := t.Str(exc.Value()); failure == nil {
@@ -165,17 +159,6 @@ func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
 		}
 	}
 	return hash, err
-}
-
-// knownHash returns the hash of a natural number or of a str that has been hashed, or else zero.
-func knownHash(key Value) int {
-	if n := key.Bits() - IntBias; n < MaxSmallInt {
-		return int(n)
-	}
-	if key.Is(StrType) {
-		return Cast[Str](key).meta >> strFlagBits
-	}
-	return 0
 }
 
 // HashDictKey is HashKey for a dict.
@@ -252,26 +235,15 @@ func (e *dictEntry) valueFor(hash int) Value {
 }
 
 // Set stores value under key.
-func (d *Dict) Set(t *Thread, key, value Value) (err error) {
-	hash := knownHash(key)
-	if hash == 0 {
-		if hash, err = t.HashKey(key, dictKey); err != nil {
-			return err
-		}
+func (d *Dict) Set(t *Thread, key, value Value) error {
+	if done, err := d.Put(t, key, value); done {
+		return err
 	}
-	if !t.Shared && d.bindings == nil {
-		table := d.table
-		if e, sure := table.locate(key, hash); sure && e != nil {
-			e.value = value
-			return nil
-		} else if sure && !table.isFull() {
-			table.add(hash, key, value)
-			d.size++
-			return nil
-		}
+	hash, err := t.HashDictKey(key)
+	if err != nil {
+		return err
 	}
-	_, err = d.store(t, key, hash, value, true)
-	return err
+	return d.SetHashed(t, key, hash, value)
 }
 
 // ValueSlot returns where the value under key is stored, if that is quick to find and the

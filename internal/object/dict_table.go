@@ -61,6 +61,9 @@ func newDictTable(capacity int) *dictTable {
 		return &medium.dictTable
 	}
 	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
+	if slots <= sparseSlots {
+		slots *= 2
+	}
 	return &dictTable{
 		entries: makeScanned[dictEntry](capacity),
 		index:   &heap.Touch(make([]uint32, slots))[0],
@@ -69,6 +72,9 @@ func newDictTable(capacity int) *dictTable {
 }
 
 const inlineSlots = 32
+
+// While an index fits in the cache, a collision costs more than anything else, so it is kept a third full (container_shortest_paths).
+const sparseSlots = 1 << 15
 
 type inlineTable[Entries any] struct {
 	dictTable

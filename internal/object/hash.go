@@ -18,6 +18,9 @@ const (
 	HashInfinity = 314159
 )
 
+// HashOfNone is the same in every run.
+const HashOfNone = 0xfca86420
+
 // Hash returns hash(v), which is never -1.
 func (t *Thread) Hash(v Value) (int, error) {
 	switch {

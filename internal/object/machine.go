@@ -60,10 +60,14 @@ const (
 	DictSizeOffset     = unsafe.Offsetof(Dict{}.size)
 	DictBindingsOffset = unsafe.Offsetof(Dict{}.bindings)
 	EntriesOffset      = unsafe.Offsetof(dictTable{}.entries)
+	TableIndexOffset   = unsafe.Offsetof(dictTable{}.index)
+	TableTagsOffset    = unsafe.Offsetof(dictTable{}.tags)
+	TableMaskOffset    = unsafe.Offsetof(dictTable{}.mask)
 	EntrySize          = unsafe.Sizeof(dictEntry{})
 	EntryKeyOffset     = unsafe.Offsetof(dictEntry{}.key)
 	EntryValueOffset   = unsafe.Offsetof(dictEntry{}.value)
 	TextOffset         = unsafe.Offsetof(Str{}.text) // of the data of Bytes too
+	WideLengthOffset   = unsafe.Offsetof(wideStr{}.length)
 	StrFlagsOffset     = unsafe.Offsetof(Str{}.meta)
 )
 
@@ -71,4 +75,10 @@ const (
 var (
 	_ [0]struct{} = [unsafe.Offsetof(Block{}.length) - LengthOffset]struct{}{}
 	_ [0]struct{} = [unsafe.Offsetof(Bytes{}.data) - TextOffset]struct{}{}
+)
+
+// The constants by which machine code takes the first step of a search in a dict.
+const (
+	HashMixer    = golden
+	StrHashShift = strFlagBits
 )

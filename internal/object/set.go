@@ -144,15 +144,8 @@ func (s *Set) Add(t *Thread, item Value) (err error) {
 
 // AddHashed is Add for an item whose hash is known.
 func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
-	if table := s.table; table != nil && !t.Shared {
-		if e, found := table.locate(item, hash); found {
-			return nil
-		} else if e != nil && !table.isCrowdedBy(1) {
-			e.hash, e.key = hash, item
-			table.occupied++
-			s.size++
-			return nil
-		}
+	if !t.Shared && s.tryAdd(item, hash) {
+		return nil
 	}
 	t.Lock(&s.lock)
 	e, found, err := s.find(t, item, hash)
@@ -161,6 +154,22 @@ func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
 	}
 	t.Unlock()
 	return err
+}
+
+// tryAdd is for a set that no other thread is using. It reports false unless the item is there or easily fits.
+func (s *Set) tryAdd(item Value, hash int) bool {
+	table := s.table
+	if table == nil {
+		return false
+	}
+	e, found := table.locate(item, hash)
+	if found || e == nil || table.isCrowdedBy(1) {
+		return found
+	}
+	e.hash, e.key = hash, item
+	table.occupied++
+	s.size++
+	return true
 }
 
 func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {

@@ -208,9 +208,17 @@ func (s *Str) PeekASCII(i int) Value {
 	return Value{unsafe.Pointer(&ASCIIChars[s.text[i]&0x7f])}
 }
 
-func (s *Str) wideAt(i int) *Str {
-	r, _ := text.DecodeRune(s.text[s.wideOffset(i):])
-	return Char(r)
+func (s *Str) wideAt(i int) *Str { return Char(rune(s.CodeAt(i))) }
+
+// CodeAt returns the code of the character at index i, which must be in range.
+func (s *Str) CodeAt(i int) int {
+	if s.meta&(StrWide|strLong) == StrWide|strLong && (*longStr)(unsafe.Pointer(s)).index != nil {
+		i = (*longStr)(unsafe.Pointer(s)).index.offset(i)
+	} else {
+		i = s.Offset(i)
+	}
+	r, _ := text.DecodeRune(s.text[i:])
+	return int(r)
 }
 
 // Slice returns the characters from start to end, which must be in range.

@@ -15,6 +15,10 @@ type charIndex struct {
 	deltas []uint8 // each character's offset within its group
 }
 
+func (index *charIndex) offset(i int) int {
+	return index.starts[uint(i)/indexGroup] + int(index.deltas[i])
+}
+
 // indexGroup characters of up to four bytes each keep a delta within a byte.
 const indexGroup = 64
 
@@ -58,7 +62,7 @@ func (s *Str) wideOffset(i int) int {
 			index = s.charIndex()
 		}
 		if index != nil {
-			return index.starts[uint(i)/indexGroup] + int(index.deltas[i])
+			return index.offset(i)
 		}
 	}
 	if length-i > min(i, scanDistance) {

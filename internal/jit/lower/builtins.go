@@ -48,23 +48,19 @@ func (tr *translator) intrinsic(name string, args []input, general func() *ssa.V
 		fast = tr.rangePath(args)
 	case name == "enumerate", name == "zip":
 		fast = tr.adapterPath(name, args)
+	case name == "dict.setdefault" && len(args) == 3:
+		return tr.setDefault(args[0].Value, args[1], general)
+	case strings.HasPrefix(name, "collections.deque.") && tr.unshared():
+		return tr.dequeMethod(strings.TrimPrefix(name, "collections.deque."), args, general)
 	case name == "dict.get" && len(args) == 2:
-		return tr.call(dictGet, tr.thread, args[0].Value, args[1].Value, tr.none)
+		return tr.dictGet(args[0].Value, args[1], tr.none, general)
 	case name == "dict.get" && len(args) == 3:
-		return tr.call(dictGet, tr.thread, args[0].Value, args[1].Value, args[2].Value)
+		return tr.dictGet(args[0].Value, args[1], args[2].Value, general)
 	}
 	if fast == nil {
 		return general()
 	}
 	return tr.firstOf(true, general, fast)
-}
-
-func dictGet(t *object.Thread, d *object.Dict, key, otherwise object.Value) (object.Value, error) {
-	v, err := d.Get(t, key)
-	if v.IsNull() {
-		return otherwise, err
-	}
-	return v, nil
 }
 
 // unaryIntrinsic gives the result, or a fast path for it, or neither.
@@ -90,7 +86,9 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 			return nil, func() *ssa.Value { return tr.popFrom(x.Value) }
 		}
 	case "ord":
-		if kinds == profile.Char {
+		if code := tr.codes[x.Value]; code != nil {
+			return tr.Op(ssa.BoxInt, code), nil
+		} else if kinds == profile.Char {
 			return nil, func() *ssa.Value { return tr.Op(ssa.BoxInt, tr.asChar(x.Value)) }
 		}
 	case "chr":
@@ -185,6 +183,9 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		return tr.isSubclass(a.Value, b.Value), nil
 	case "list.append":
 		tr.appendTo(a.Value, b.Value)
+		return tr.none, nil
+	case "set.add":
+		tr.addToSet(a.Value, b)
 		return tr.none, nil
 	case "generator.send":
 		return nil, tr.sendPath(a.Value, b.Value)

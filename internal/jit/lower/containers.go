@@ -16,7 +16,7 @@ var listMemory = listBlocks.Set() | listLengths.Set() | listItems.Set()
 func (tr *translator) container(in *regcode.Instruction) bool {
 	switch in.Op {
 	case regcode.GetItem:
-		if !tr.sliceList(in) {
+		if !tr.sliceList(in) && !tr.sliceText(in) {
 			tr.write(in.A, tr.getItem(tr.object(0, in.B), tr.object(1, in.C)))
 		}
 	case regcode.SetItem:
@@ -24,7 +24,7 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 	case regcode.DeleteItem:
 		tr.deleteItem(tr.object(0, in.B), tr.read(in.C))
 	case regcode.GetSlice:
-		if !tr.sliceList(in) {
+		if !tr.sliceList(in) && !tr.sliceText(in) {
 			tr.write(in.A, tr.call(vm.GetSlice, tr.thread, tr.read(in.B), tr.read(in.C), tr.read(in.D)))
 		}
 	case regcode.SetSlice:
@@ -202,71 +202,24 @@ func (tr *translator) item(typ *object.Type, items view, index, needs *ssa.Value
 	return v
 }
 
-func keyErrorIfNull(_ *object.Thread, found object.Value, key []object.Value) (object.Value, error) {
-	if found.IsNull() {
-		return found, object.MissingKey(key[0])
-	}
-	return found, nil
-}
-
-// needingKey calls a method of a dict that gives Null if it lacks the key, and then raises KeyError.
-func (tr *translator) needingKey(method func(*object.Dict, *object.Thread, object.Value) (object.Value, error), dict, key *ssa.Value) *ssa.Value {
-	find := func() *ssa.Value {
-		return tr.finishing(keyErrorIfNull, []*ssa.Value{key}, func() *ssa.Value { return tr.call(method, dict, tr.thread, key) })
-	}
-	if tr.throwsOnlyMissing() {
-		found := tr.exitingOnFailure(find)
-		tr.raiseIf(found, tr.Null(), object.KeyError, key)
-		return found
-	}
-	found := find()
-	tr.either(tr.rarely(func() *ssa.Value { return tr.call(keyErrorIfNull, tr.thread, found, key) }), nil, ssa.Eq, found, tr.Null())
-	return found
-}
-
-func (tr *translator) deleteItem(container input, key *ssa.Value) {
-	tr.valueByShape(container.Value, container.seen, tr.stepValue, func(shape *object.Shape) valuePath {
-		if shape.Type != object.DictType {
-			return nil
-		}
-		return func(*ssa.Value) *ssa.Value { return tr.needingKey((*object.Dict).Delete, container.Value, key) }
-	})
-}
-
-// atUsualEntry is for dicts that serve as records. If a constant key has always been at one position, it
-// looks there first, and accesses the value with fast.
-func (tr *translator) atUsualEntry(dict, key, needs *ssa.Value, writes bool, fast func(ssa.Field, *ssa.Value, *ssa.Value) *ssa.Value,
-	general func() *ssa.Value) *ssa.Value {
-	position := uintptr(tr.frame.site.Position - 1)
-	if tr.frame.site.Position <= 0 || position > maxStepOperands || !key.IsConst() || !tr.unshared() {
-		return general()
-	}
-	return tr.firstOf(true, general, func() *ssa.Value {
-		if writes {
-			tr.require(ssa.Eq, tr.Load(dictBindings, dict, needs), tr.Null())
-		}
-		table := tr.Load(dictTable, dict, needs)
-		entries, exists := tr.load(tableEntries, table), tr.require(ssa.Below, tr.Int(int64(position)), tr.load(tableCapacity, table))
-		tr.require(ssa.Eq, tr.Load(pointerField(position*object.EntrySize+object.EntryKeyOffset, dictParts), entries, exists), key)
-		return fast(pointerField(position*object.EntrySize+object.EntryValueOffset, dictValues), entries, exists)
-	})
-}
-
 func (tr *translator) getItem(container, key input) *ssa.Value {
 	general := func() *ssa.Value { return tr.call(vm.GetItem, tr.thread, container.Value, key.Value) }
 	return tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
 		typ := shape.Type
-		if typ == object.DictType {
-			return func(needs *ssa.Value) *ssa.Value {
-				return tr.atUsualEntry(container.Value, key.Value, needs, false, tr.Load,
-					func() *ssa.Value { return tr.needingKey((*object.Dict).Get, container.Value, key.Value) })
-			}
+		if tr.findsAsDict(shape) {
+			return func(needs *ssa.Value) *ssa.Value { return tr.dictItem(typ, container.Value, key, needs) }
 		}
 		if viewOf := tr.viewPath(container, shape); viewOf != nil && tr.isIndex(key) {
 			return func(needs *ssa.Value) *ssa.Value {
 				items := viewOf(needs)
 				index, needs := tr.position(key, items.length)
 				return tr.item(typ, items, index, needs)
+			}
+		}
+		if typ == object.StrType && tr.isIndex(key) {
+			return func(needs *ssa.Value) *ssa.Value {
+				index, _ := tr.position(key, tr.textLength(container.Value, needs))
+				return tr.anyChar(tr.compute((*object.Str).CodeAt, container.Value, index))
 			}
 		}
 		if get := typ.Slots.GetItem; get != nil && !typ.IsHeap() && !tr.isIndex(key) {
@@ -285,14 +238,8 @@ func (tr *translator) setItem(container, key, value input) {
 	tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
 		viewOf := tr.viewPath(container, shape)
 		switch typ := shape.Type; {
-		case typ == object.DictType:
-			return func(needs *ssa.Value) *ssa.Value {
-				store := func(field ssa.Field, entries, _ *ssa.Value) *ssa.Value { return tr.Store(field, entries, value.Value) }
-				return tr.atUsualEntry(container.Value, key.Value, needs, true, store,
-					func() *ssa.Value {
-						return tr.call((*object.Dict).Set, container.Value, tr.thread, key.Value, value.Value)
-					})
-			}
+		case tr.actsAsDict(shape, "__setitem__"):
+			return func(needs *ssa.Value) *ssa.Value { return tr.setDictItem(container.Value, key, value.Value, needs) }
 		case viewOf == nil && !typ.IsHeap() && typ.Slots.SetItem != nil:
 			return func(*ssa.Value) *ssa.Value {
 				return tr.call(typ.Slots.SetItem, tr.thread, container.Value, key.Value, value.Value)
@@ -422,6 +369,10 @@ func (tr *translator) lengthPath(x input, shape *object.Shape) valuePath {
 	switch typ := shape.Type; {
 	case typ == object.DictType && tr.unshared():
 		return func(needs *ssa.Value) *ssa.Value { return tr.Load(dictSize, x.Value, needs) }
+	case typ == object.DequeType && tr.unshared():
+		return func(needs *ssa.Value) *ssa.Value { return tr.Load(dequeLength, x.Value, needs) }
+	case typ == object.StrType:
+		return func(needs *ssa.Value) *ssa.Value { return tr.textLength(x.Value, needs) }
 	case !typ.IsHeap() && typ.Slots.Len != nil:
 		return func(*ssa.Value) *ssa.Value { return tr.call(typ.Slots.Len, tr.thread, x.Value) }
 	}
@@ -440,6 +391,12 @@ func (tr *translator) contains(container, item input) *ssa.Value {
 		return tr.firstOf(true, general, fast)
 	}
 	return tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
+		isSet := shape.Type == object.SetType || shape.Type == object.FrozenSetType
+		if (isSet || tr.actsAsDict(shape, "__contains__")) && tr.canPeek(item) {
+			return func(needs *ssa.Value) *ssa.Value {
+				return tr.Compare(ssa.Ne, tr.peek(container.Value, !isSet, item, needs), tr.Null())
+			}
+		}
 		if typ := shape.Type; !typ.IsHeap() && typ.Slots.Contains != nil {
 			return func(*ssa.Value) *ssa.Value {
 				return tr.call(typ.Slots.Contains, tr.thread, container.Value, item.Value)

@@ -68,6 +68,15 @@ func (tr *translator) appendCall(v *ssa.Value, mayCatch bool) {
 	tr.Append(v)
 }
 
+// callReading is compute for a function whose result depends on the given memory, and so can be reused until that is written.
+func (tr *translator) callReading(reads ssa.AliasSet, f any, args ...*ssa.Value) *ssa.Value {
+	v := tr.compute(f, args...)
+	if v.Op == ssa.CallGo && tr.unshared() {
+		v.Ref.(*ssa.Callee).Reads = reads
+	}
+	return v
+}
+
 // compute calls a Go function that cannot fail and has no effect.
 func (tr *translator) compute(f any, args ...*ssa.Value) *ssa.Value {
 	v, callee := tr.goCall(f, args)

@@ -35,6 +35,7 @@ const (
 	functionParts
 	dictParts
 	dictValues
+	dequeParts
 	byteArrayParts
 	byteArrayItems
 	threadParts
@@ -45,6 +46,8 @@ const (
 	bindingValues
 	firstSlot = bindingValues + bindingClasses
 )
+
+const _ ssa.AliasSet = 1 << (firstSlot + maxInlineSlots - 1) // the last class has to fit in a set
 
 func pointerField(offset uintptr, alias ssa.Alias) ssa.Field {
 	return ssa.Field{Offset: int32(offset), Width: 8, Type: ssa.Tagged, Alias: alias}
@@ -81,17 +84,33 @@ var (
 	dictBindings  = pointerField(object.DictBindingsOffset, dictParts)
 	tableEntries  = pointerField(object.EntriesOffset, immutable)
 	tableCapacity = intField(object.EntriesOffset+8, 8, immutable)
+	tableIndex    = pointerField(object.TableIndexOffset, immutable)
+	tableMask     = intField(object.TableMaskOffset, 4, immutable)
+	tableTags     = intField(object.TableTagsOffset, 8, dictParts)
+	indexSlots    = intField(0, 4, dictParts)
+	entryKeys     = pointerField(object.EntryKeyOffset, dictParts)
+	entryValues   = pointerField(object.EntryValueOffset, dictValues)
 	dictSize      = intField(object.DictSizeOffset, 4, dictParts)
 
 	// Bytes are laid out like a str, as far as these go.
-	textData  = pointerField(object.TextOffset, immutable)
-	textSize  = intField(object.TextOffset+8, 8, immutable)
-	textFlags = intField(object.StrFlagsOffset, 1, immutable) // of which StrWide never changes
-	textBytes = intField(0, 1, immutable)
+	textData   = pointerField(object.TextOffset, immutable)
+	textSize   = intField(object.TextOffset+8, 8, immutable)
+	textFlags  = intField(object.StrFlagsOffset, 1, immutable) // of which StrWide never changes
+	textHash   = intField(object.StrFlagsOffset, 8, immutable) // once it is not zero
+	wideLength = intField(object.WideLengthOffset, 8, immutable)
+	textBytes  = intField(0, 1, immutable)
 
 	byteArrayData  = pointerField(unsafe.Offsetof(object.ByteArray{}.Data), byteArrayParts)
 	byteArraySize  = intField(unsafe.Offsetof(object.ByteArray{}.Data)+8, 8, byteArrayParts)
 	byteArrayBytes = intField(0, 1, byteArrayItems)
+
+	dequeSlots   = pointerField(unsafe.Offsetof(object.Deque{}.Slots), dequeParts)
+	dequeRoom    = intField(unsafe.Offsetof(object.Deque{}.Slots)+8, 8, dequeParts)
+	dequeHead    = intField(unsafe.Offsetof(object.Deque{}.Head), 8, dequeParts)
+	dequeLength  = intField(unsafe.Offsetof(object.Deque{}.Length), 8, dequeParts)
+	dequeLimit   = intField(unsafe.Offsetof(object.Deque{}.Limit), 8, dequeParts)
+	dequeVersion = intField(unsafe.Offsetof(object.Deque{}.Version), 8, dequeParts)
+	dequeItems   = pointerField(0, dequeParts)
 
 	cellContents   = pointerField(unsafe.Offsetof(object.Cell{}.Contents), cells)
 	bindingCurrent = pointerField(unsafe.Offsetof(object.Binding{}.Current), bindingValues)

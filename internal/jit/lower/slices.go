@@ -149,37 +149,42 @@ func builtinNamed(v *ssa.Value) string {
 	return ""
 }
 
-func assignWindow(t *object.Thread, container, low, high object.Value, l *object.List, start, count, step int) error {
-	var few [32]object.Value
-	if count > len(few) || !container.Is(object.ListType) {
+func assignWindow(t *object.Thread, target *object.List, first, end int, l *object.List, start, count, step int) error {
+	if target == l && step == -1 && end-first == count && start == end-1 {
+		items := l.Items()
+		for last := start; first < last; first, last = first+1, last-1 {
+			items[first], items[last] = items[last], items[first]
+		}
+		return nil
+	}
+	var few [16]object.Value
+	if count > len(few) {
 		copied, err := copyWindow(t, l, start, count, step)
 		if err != nil {
 			return err
 		}
-		return vm.SetSlice(t, container, low, high, copied.Value())
+		return target.Splice(t, first, end, copied.Items())
 	}
-	items, target := l.Items(), object.Cast[object.List](container)
+	items := l.Items()
 	for i := range count {
 		few[i] = items[start+i*step]
 	}
-	first, end, _ := vm.SimpleBounds(low, high, target.Len())
 	return target.Splice(t, first, end, few[:count])
 }
 
 func (tr *translator) setSlice(in *regcode.Instruction) {
 	operands := tr.frame.List(in.D)
 	w, isWindow := tr.windows[tr.operand(operands[3])]
+	target := tr.object(0, operands[0])
 	low, high := tr.object(1, operands[1]), tr.object(2, operands[2])
-	if !isWindow || !tr.isBound(low) || !tr.isBound(high) {
+	if shapes, _ := tr.likelyShapes(target.Value, target.seen); !isWindow || !tr.isBound(low) || !tr.isBound(high) ||
+		len(shapes) != 1 || shapes[0] != object.ListType.Root() || !tr.confident() {
 		tr.call(vm.SetSlice, append([]*ssa.Value{tr.thread}, tr.readList(in.D)...)...)
 		return
 	}
-	for _, bound := range [...]input{low, high} {
-		if bound.Value != tr.none {
-			tr.requireSmall(bound.Value)
-		}
-	}
-	tr.call(assignWindow, append([]*ssa.Value{tr.thread, tr.read(operands[0]), low.Value, high.Value}, tr.windowArgs(w)...)...)
+	length := tr.listView(target.Value, tr.requireShape(target.Value, object.ListType.Root())).length
+	first, end := tr.clip(low, tr.Int(0), length), tr.clip(high, length, length)
+	tr.callWriting(listMemory, assignWindow, append([]*ssa.Value{tr.thread, target.Value, first, end}, tr.windowArgs(w)...)...)
 }
 
 func sumWindow(t *object.Thread, sum object.Value, l *object.List, start, count, step int) (object.Value, error) {

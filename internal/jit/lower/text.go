@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +32,40 @@ func (tr *translator) char(code *ssa.Value) *ssa.Value {
 	return v
 }
 
+func remakeChar(code []object.Value) object.Value {
+	return object.Char(rune(code[0].SmallInt())).Value()
+}
+
+// anyChar is char for any code. The str is not made if only its code is wanted.
+func (tr *translator) anyChar(code *ssa.Value) *ssa.Value {
+	v := tr.construct(object.StrType, remakeChar, tr.Op(ssa.BoxInt, code))
+	tr.codes[v] = code
+	return v
+}
+
+// textLength is the length of a str that need not be ASCII.
+func (tr *translator) textLength(s, needs *ssa.Value) *ssa.Value {
+	return tr.either(
+		func() *ssa.Value { return tr.Load(textSize, s, tr.Anchor()) },
+		func() *ssa.Value { return tr.Load(wideLength, s, tr.Anchor()) },
+		ssa.Eq, tr.Op(ssa.And, tr.Load(textFlags, s, needs), tr.Int(object.StrWide)), tr.Int(0))
+}
+
+// sliceText translates a slice of a str, if the instruction is one.
+func (tr *translator) sliceText(in *regcode.Instruction) bool {
+	source := tr.input(0, in.B)
+	low, high, backwards, ok := tr.sliceBounds(in)
+	if !ok || backwards || !tr.confident() || !tr.kinds(source).Only(profile.Text) {
+		return false
+	}
+	s := tr.read(in.B)
+	length := tr.textLength(s, tr.requireShape(s, object.StrType.Root()))
+	start := tr.clip(low, tr.Int(0), length)
+	end := tr.Op(ssa.Add, start, tr.atLeastZero(tr.Op(ssa.Sub, tr.clip(high, length, length), start)))
+	tr.write(in.A, tr.certainly(object.StrType, tr.compute((*object.Thread).SliceStr, tr.thread, s, start, end)))
+	return true
+}
+
 func (tr *translator) requireASCII(s, needs *ssa.Value) {
 	if tr.chars[s] == nil {
 		tr.require(ssa.Eq, tr.Op(ssa.And, tr.Load(textFlags, s, needs), tr.Int(object.StrWide)), tr.Int(0))
@@ -47,6 +82,14 @@ func (tr *translator) asChar(v *ssa.Value) *ssa.Value {
 	}
 	isStr := tr.requireShape(v, object.StrType.Root())
 	return tr.Load(textBytes, tr.Load(textData, v, isStr), tr.require(ssa.Eq, tr.Load(textSize, v, isStr), tr.Int(1)))
+}
+
+// codeOf gives the code of what is sure to be a str of one character, or nil.
+func (tr *translator) codeOf(v *ssa.Value) *ssa.Value {
+	if s, ok := known(v); ok && s.Is(object.StrType) && object.Cast[object.Str](s).Len() == 1 {
+		return tr.Int(int64(object.Cast[object.Str](s).CodeAt(0)))
+	}
+	return cmp.Or(tr.chars[v], tr.codes[v])
 }
 
 // unformatted gives the operand of a Format that would return it unchanged, or nil.
@@ -154,6 +197,9 @@ func joinText(t *object.Thread, pieces []object.Value) (*object.Str, error) {
 func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }
 
 func (tr *translator) compareText(op object.CompareOp, a, b input) *ssa.Value {
+	if x, y := tr.codeOf(a.Value), tr.codeOf(b.Value); x != nil && y != nil {
+		return tr.Compare(intConditions[op], x, y)
+	}
 	if tr.kinds(a) == profile.Char && tr.kinds(b) == profile.Char {
 		return tr.Compare(intConditions[op], tr.asChar(a.Value), tr.asChar(b.Value))
 	}

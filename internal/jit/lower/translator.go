@@ -94,6 +94,7 @@ type translator struct {
 	records       map[*ssa.Value]record
 	displays      map[*ssa.Value]display
 	chars         map[*ssa.Value]*ssa.Value    // the code of each str known to be one ASCII character
+	codes         map[*ssa.Value]*ssa.Value    // the same for any other character
 	certainShapes map[*ssa.Value]*object.Shape // of the results of calls
 	madeFunctions map[*ssa.Value]profile.Target
 	watched       map[*object.Binding]bool
@@ -157,7 +158,8 @@ func Translate(t *object.Thread, request Request) Result {
 	tr := &translator{
 		Builder: ssa.NewBuilder(f), Request: request, t: t, deepest: 1,
 		thread: f.NewValue(ssa.Host, ssa.Int), context: f.NewValue(ssa.Context, ssa.Int),
-		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, watched: map[*object.Binding]bool{},
+		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, codes: map[*ssa.Value]*ssa.Value{},
+		watched: map[*object.Binding]bool{},
 		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{}, displays: map[*ssa.Value]display{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
 		exceptions: map[*ssa.Value]bool{}, unseen: map[*ssa.Value]unseenCatch{}, savedHandled: map[*ssa.Value]*ssa.Value{},

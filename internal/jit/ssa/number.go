@@ -118,6 +118,15 @@ func (n *numberer) loadKey(field Field, address ...*Value) key {
 	return k
 }
 
+func (n *numberer) callKey(call *Value) key {
+	k, callee := keyOf(CallGo, call.Type, 0, call.Args), call.Ref.(*Callee)
+	k.aux = int64(uintptr(callee.Func))
+	for set := callee.Reads; set != 0; set &= set - 1 {
+		k.version = max(k.version, n.memory[bits.TrailingZeros64(uint64(set))]) // a write makes a version higher than any
+	}
+	return k
+}
+
 func (v *Value) field(t Type) Field { return Field{int32(v.Aux), v.Width, t, v.Alias} }
 
 func (n *numberer) learn(k key, value *Value, b *Block) { n.facts[k] = &fact{value, b, n.facts[k]} }
@@ -168,13 +177,17 @@ func (n *numberer) visit(v *Value) bool {
 		v.replacement = simpler
 		return false
 	}
-	if !v.Op.has(numbered) {
+	var k key
+	switch {
+	case v.Op == Load:
+		k = n.loadKey(v.field(v.Type), v.Args...)
+	case v.Op.has(numbered):
+		k = keyOf(v.Op, v.Type, v.Cond, v.Args)
+	case v.Op == CallGo && v.Ref.(*Callee).Reads != 0 && len(v.Args) <= len(k.args):
+		k = n.callKey(v)
+	default:
 		n.recordEffects(v)
 		return true
-	}
-	k := keyOf(v.Op, v.Type, v.Cond, v.Args)
-	if v.Op == Load {
-		k = n.loadKey(v.field(v.Type), v.Args...)
 	}
 	if v.replacement = n.recall(k, v.Block); v.replacement != nil {
 		return false

@@ -92,9 +92,10 @@ type State struct {
 type Callee struct {
 	Func     unsafe.Pointer // a Go func value
 	Writes   AliasSet
-	Fallible bool // the last result is an error, on which the call leaves through its State
-	Bool     bool // the result is a Go bool
-	Pure     bool // the call can be dropped if its result is unused
+	Reads    AliasSet // if not empty, equal arguments give equal results until some of this is written
+	Fallible bool     // the last result is an error, on which the call leaves through its State
+	Bool     bool     // the result is a Go bool
+	Pure     bool     // the call can be dropped if its result is unused
 
 	// If Remake is not nil the call is pure, and makes an object out of its tagged arguments. Should only
 	// states mention that, it becomes a Virtual whose layout has Remake for its Info.

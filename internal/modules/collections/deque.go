@@ -8,13 +8,7 @@ import (
 	"github.com/krait/krait/internal/types/collection"
 )
 
-type deque struct {
-	object.Object
-	object.Lock
-	ring
-	limit   int // maxlen, or unlimited
-	version int // counts the changes of length or order
-}
+type deque struct{ object.Deque }
 
 const unlimited = -1
 
@@ -22,10 +16,12 @@ const unlimited = -1
 // to a full deque drops an item from the other end.
 var DequeType = object.Define[deque]("collections.deque", nil, object.Subclassable|object.Weakrefs|object.MatchesSequence)
 
+func init() { object.DequeType = DequeType }
+
 //py:slot deque.__new__(*args, **kwargs)
 func newDeque(cls *object.Type, _ []object.Value, _ *object.Tuple) *deque {
 	d := object.New[deque](cls)
-	d.limit = unlimited
+	d.Limit = unlimited
 	return d
 }
 
@@ -43,7 +39,7 @@ func (d *deque) init(t *object.Thread, iterable, maxLen object.Value) (err error
 		}
 	}
 	d.clear()
-	d.limit = limit
+	d.Limit = limit
 	return d.extend(t, iterable)
 }
 
@@ -51,16 +47,16 @@ func (d *deque) init(t *object.Thread, iterable, maxLen object.Value) (err error
 //
 //py:getter deque.maxlen
 func (d *deque) maxLen() object.Value {
-	if d.limit == unlimited {
+	if d.Limit == unlimited {
 		return object.None
 	}
-	return object.Int(d.limit)
+	return object.Int(d.Limit)
 }
 
 //py:slot deque.__len__ nolock
-func (d *deque) size() int { return d.length }
+func (d *deque) size() int { return d.Length }
 
-func (d *deque) overflows() bool { return uint(d.length) > uint(d.limit) }
+func (d *deque) overflows() bool { return uint(d.Length) > uint(d.Limit) }
 
 // The operations of a queue run no Python code, so one thread needs no lock for them (object_scheduler).
 
@@ -68,9 +64,9 @@ func (d *deque) overflows() bool { return uint(d.length) > uint(d.limit) }
 //
 //py:method deque.append(item, /) nolock
 func (d *deque) append(t *object.Thread, item object.Value) error {
-	if !t.Shared && d.length < len(d.slots) && d.length != d.limit {
+	if !t.Shared && d.Length < len(d.Slots) && d.Length != d.Limit {
 		d.pushBack(item)
-		d.version++
+		d.Version++
 		return nil
 	}
 	return d.appendLocked(t, item)
@@ -90,7 +86,7 @@ func (d *deque) appendLocked(t *object.Thread, item object.Value) error {
 	if d.pushBack(item); d.overflows() {
 		d.popFront()
 	}
-	d.version++
+	d.Version++
 	return nil
 }
 
@@ -104,7 +100,7 @@ func (d *deque) appendLeft(t *object.Thread, item object.Value) error {
 	if d.pushFront(item); d.overflows() {
 		d.popBack()
 	}
-	d.version++
+	d.Version++
 	return nil
 }
 
@@ -114,10 +110,10 @@ func emptyDeque() error { return object.IndexError.Errorf("pop from an empty deq
 //
 //py:method deque.pop()
 func (d *deque) pop() (object.Value, error) {
-	if d.length == 0 {
+	if d.Length == 0 {
 		return object.Null, emptyDeque()
 	}
-	d.version++
+	d.Version++
 	d.shrink()
 	return d.popBack(), nil
 }
@@ -126,8 +122,8 @@ func (d *deque) pop() (object.Value, error) {
 //
 //py:method deque.popleft() nolock
 func (d *deque) popLeft(t *object.Thread) (object.Value, error) {
-	if !t.Shared && d.length > 0 && !d.isSparse() {
-		d.version++
+	if !t.Shared && d.Length > 0 && !d.isSparse() {
+		d.Version++
 		return d.popFront(), nil
 	}
 	return d.popLeftLocked(t)
@@ -136,10 +132,10 @@ func (d *deque) popLeft(t *object.Thread) (object.Value, error) {
 func (d *deque) popLeftLocked(t *object.Thread) (object.Value, error) {
 	t.Lock(&d.Lock)
 	defer t.Unlock()
-	if d.length == 0 {
+	if d.Length == 0 {
 		return object.Null, emptyDeque()
 	}
-	d.version++
+	d.Version++
 	d.shrink()
 	return d.popFront(), nil
 }
@@ -174,9 +170,9 @@ func (d *deque) extendLeft(t *object.Thread, iterable object.Value) error {
 //
 //py:method deque.clear()
 func (d *deque) clear() {
-	if d.length > 0 {
-		d.ring = ring{}
-		d.version++
+	if d.Length > 0 {
+		d.Slots, d.Head, d.Length = nil, 0, 0
+		d.Version++
 	}
 }
 
@@ -186,16 +182,16 @@ func (d *deque) clear() {
 //py:method deque.__copy__()
 func (d *deque) copy(t *object.Thread) (*deque, error) {
 	if d.Type() == DequeType {
-		if err := t.ReserveValues(len(d.slots)); err != nil {
+		if err := t.ReserveValues(len(d.Slots)); err != nil {
 			return nil, err
 		}
 		result := newDeque(DequeType, nil, nil)
-		result.ring, result.limit = d.ring, d.limit
-		result.resize(len(d.slots))
+		result.Slots, result.Head, result.Length, result.Limit = d.Slots, d.Head, d.Length, d.Limit
+		result.resize(len(d.Slots))
 		return result, nil
 	}
 	args := []object.Value{d.Value(), d.maxLen()}
-	if d.limit == unlimited {
+	if d.Limit == unlimited {
 		args = args[:1]
 	}
 	value, err := t.Call(d.Type().Value(), args...)
@@ -216,11 +212,11 @@ func (d *deque) insertAt(t *object.Thread, index int, item object.Value) error {
 	if err := d.makeRoom(t); err != nil {
 		return err
 	}
-	if d.length == d.limit {
+	if d.Length == d.Limit {
 		return object.IndexError.Errorf("deque already at its maximum size")
 	}
-	d.insert(object.ClipIndex(index, d.length), item)
-	d.version++
+	d.insert(object.ClipIndex(index, d.Length), item)
+	d.Version++
 	return nil
 }
 
@@ -228,9 +224,9 @@ func (d *deque) insertAt(t *object.Thread, index int, item object.Value) error {
 //
 //py:method deque.rotate(n=1, /)
 func (d *deque) rotateBy(n int) {
-	if d.length > 1 {
+	if d.Length > 1 {
 		d.rotate(n)
-		d.version++
+		d.Version++
 	}
 }
 
@@ -238,10 +234,10 @@ func (d *deque) rotateBy(n int) {
 //
 //py:method deque.reverse()
 func (d *deque) reverse() {
-	for i, j := 0, d.length-1; i < j; i, j = i+1, j-1 {
+	for i, j := 0, d.Length-1; i < j; i, j = i+1, j-1 {
 		*d.at(i), *d.at(j) = *d.at(j), *d.at(i)
 	}
-	d.version++
+	d.Version++
 }
 
 func (d *deque) position(t *object.Thread, key object.Value) (int, error) {
@@ -249,7 +245,7 @@ func (d *deque) position(t *object.Thread, key object.Value) (int, error) {
 		return 0, object.TypeError.Errorf("sequence index must be integer, not '%s'", key.TypeName())
 	}
 	i, err := t.IndexOr(key, object.IndexError)
-	if i = collection.FromEnd(i, d.length); err == nil && uint(i) >= uint(d.length) {
+	if i = collection.FromEnd(i, d.Length); err == nil && uint(i) >= uint(d.Length) {
 		err = object.IndexError.Errorf("deque index out of range")
 	}
 	return i, err
@@ -278,7 +274,7 @@ func (d *deque) deleteItem(t *object.Thread, key object.Value) error {
 	i, err := d.position(t, key)
 	if err == nil {
 		d.remove(i)
-		d.version++
+		d.Version++
 	}
 	return err
 }
@@ -288,12 +284,12 @@ func mutatedDeque(cls *object.Type) error { return cls.Errorf("deque mutated dur
 // find returns the first position in [start, stop) of an item equal to value, or -1.
 // If a comparison changes the deque, it raises an error of the given class.
 func (d *deque) find(t *object.Thread, value object.Value, start, stop int, ifMutated *object.Type) (int, error) {
-	for i, version := start, d.version; i < min(stop, d.length); i++ {
+	for i, version := start, d.Version; i < min(stop, d.Length); i++ {
 		equal, err := t.Equal(*d.at(i), value)
 		if err == nil {
 			err = t.Poll()
 		}
-		if err == nil && d.version != version {
+		if err == nil && d.Version != version {
 			err = mutatedDeque(ifMutated)
 		}
 		if equal || err != nil {
@@ -305,7 +301,7 @@ func (d *deque) find(t *object.Thread, value object.Value, start, stop int, ifMu
 
 //py:slot deque.__contains__
 func (d *deque) contains(t *object.Thread, value object.Value) (bool, error) {
-	at, err := d.find(t, value, 0, d.length, object.RuntimeError)
+	at, err := d.find(t, value, 0, d.Length, object.RuntimeError)
 	return at >= 0, err
 }
 
@@ -314,7 +310,7 @@ func (d *deque) contains(t *object.Thread, value object.Value) (bool, error) {
 //py:method deque.count(value, /)
 func (d *deque) count(t *object.Thread, value object.Value) (int, error) {
 	for count, start := 0, 0; ; count++ {
-		at, err := d.find(t, value, start, d.length, object.RuntimeError)
+		at, err := d.find(t, value, start, d.Length, object.RuntimeError)
 		if at < 0 || err != nil {
 			return count, err
 		}
@@ -326,7 +322,7 @@ func (d *deque) count(t *object.Thread, value object.Value) (int, error) {
 //
 //py:method deque.index(value, start=0, stop=sys.maxsize, /)
 func (d *deque) index(t *object.Thread, value object.Value, start, stop collection.Bound) (int, error) {
-	at, err := d.find(t, value, start.In(d.length), stop.In(d.length), object.RuntimeError)
+	at, err := d.find(t, value, start.In(d.Length), stop.In(d.Length), object.RuntimeError)
 	if err == nil && at < 0 {
 		err = object.ValueError.Errorf("deque.index(x): x not in deque")
 	}
@@ -337,7 +333,7 @@ func (d *deque) index(t *object.Thread, value object.Value, start, stop collecti
 //
 //py:method deque.remove(value, /)
 func (d *deque) removeValue(t *object.Thread, value object.Value) error {
-	at, err := d.find(t, value, 0, d.length, object.IndexError)
+	at, err := d.find(t, value, 0, d.Length, object.IndexError)
 	switch {
 	case err != nil:
 		return err
@@ -379,10 +375,10 @@ func (d *deque) repeat(t *object.Thread, times int) (*deque, error) {
 
 //py:slot deque.InPlaceRepeat
 func (d *deque) repeatInPlace(t *object.Thread, times int) (*deque, error) {
-	if d.length > 0 && d.limit != unlimited {
-		times = min(times, min(d.limit, object.MaxItems)/d.length+1) // further copies would only push out equal ones
+	if d.Length > 0 && d.Limit != unlimited {
+		times = min(times, min(d.Limit, object.MaxItems)/d.Length+1) // further copies would only push out equal ones
 	}
-	items := make([]object.Value, d.length)
+	items := make([]object.Value, d.Length)
 	d.copyTo(items)
 	repeated, err := t.JoinItems(items, nil, times)
 	if err != nil {
@@ -400,10 +396,10 @@ func (d *deque) compare(t *object.Thread, value object.Value, op object.CompareO
 	}
 	t.Lock(&other.Lock)
 	defer t.Unlock()
-	if op.IsEquality() && d.length != other.length {
+	if op.IsEquality() && d.Length != other.Length {
 		return object.Bool(op == object.NotEqual), nil
 	}
-	for i, versions := 0, d.version+other.version; i < min(d.length, other.length); i++ {
+	for i, versions := 0, d.Version+other.Version; i < min(d.Length, other.Length); i++ {
 		x, y := *d.at(i), *other.at(i)
 		switch equal, err := t.Equal(x, y); {
 		case err != nil:
@@ -411,11 +407,11 @@ func (d *deque) compare(t *object.Thread, value object.Value, op object.CompareO
 		case !equal:
 			holds, err := t.CompareBool(op, x, y)
 			return object.Bool(holds), err
-		case d.version+other.version != versions:
+		case d.Version+other.Version != versions:
 			return object.Null, mutatedDeque(object.RuntimeError)
 		}
 	}
-	return object.Bool(op.Holds(cmp.Compare(d.length, other.length))), nil
+	return object.Bool(op.Holds(cmp.Compare(d.Length, other.Length))), nil
 }
 
 //py:slot deque.__repr__
@@ -423,8 +419,8 @@ func (d *deque) repr(t *object.Thread) (string, error) {
 	return collection.Print(t, d.Value(), "[...]", func(p *collection.Printer) {
 		if items, err := t.ToList(d.Value()); p.Check(err) {
 			p.Text(d.Type().ShortName() + "(")
-			if p.Repr(items.Value()); d.limit != unlimited {
-				p.Text(", maxlen=" + strconv.Itoa(d.limit))
+			if p.Repr(items.Value()); d.Limit != unlimited {
+				p.Text(", maxlen=" + strconv.Itoa(d.Limit))
 			}
 			p.Text(")")
 		}
@@ -438,7 +434,7 @@ func (d *deque) reduce(t *object.Thread) (*object.Tuple, error) {
 		return nil, err
 	}
 	arguments := object.EmptyTuple
-	if d.limit != unlimited {
+	if d.Limit != unlimited {
 		arguments = object.NewPair(object.EmptyTuple.Value(), d.maxLen())
 	}
 	items, err := t.Iter(d.Value())
@@ -448,4 +444,4 @@ func (d *deque) reduce(t *object.Thread) (*object.Tuple, error) {
 // sizeOf returns the bytes that the deque takes, without its items.
 //
 //py:method deque.__sizeof__()
-func (d *deque) sizeOf() int { return d.Type().BasicSize() + len(d.slots)*object.WordSize }
+func (d *deque) sizeOf() int { return d.Type().BasicSize() + len(d.Slots)*object.WordSize }

@@ -24,7 +24,7 @@ func newDequeIterator(t *object.Thread, cls *object.Type, d *deque, taken int) *
 	t.Lock(&d.Lock)
 	defer t.Unlock()
 	it := object.New[dequeIterator](cls)
-	it.deque, it.version, it.remaining = d, d.version, max(0, d.length-max(0, taken))
+	it.deque, it.version, it.remaining = d, d.Version, max(0, d.Length-max(0, taken))
 	return it
 }
 
@@ -46,7 +46,7 @@ func (it *dequeIterator) next(t *object.Thread) (object.Value, error) {
 	d, backwards := it.deque, it.Type() == dequeReverseIteratorType
 	t.Lock(&d.Lock)
 	defer t.Unlock()
-	if d.version != it.version && (it.remaining > 0 || !backwards) {
+	if d.Version != it.version && (it.remaining > 0 || !backwards) {
 		it.remaining = 0
 		return object.Null, mutatedDeque(object.RuntimeError)
 	}
@@ -56,7 +56,7 @@ func (it *dequeIterator) next(t *object.Thread) (object.Value, error) {
 	if it.remaining--; backwards {
 		return *d.at(it.remaining), nil
 	}
-	return *d.at(d.length - it.remaining - 1), nil
+	return *d.at(d.Length - it.remaining - 1), nil
 }
 
 //py:method _deque_iterator.__length_hint__()
@@ -66,6 +66,6 @@ func (it *dequeIterator) lengthHint() int { return it.remaining }
 //py:method _deque_iterator.__reduce__()
 //py:method _deque_reverse_iterator.__reduce__()
 func (it *dequeIterator) reduce() *object.Tuple {
-	taken := object.Int(it.deque.length - it.remaining)
+	taken := object.Int(it.deque.Length - it.remaining)
 	return object.NewPair(it.Type().Value(), object.NewPair(it.deque.Value(), taken).Value())
 }

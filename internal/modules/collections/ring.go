@@ -2,65 +2,60 @@ package collections
 
 import "github.com/krait/krait/internal/object"
 
-// A ring holds a deque's items in a circular buffer whose size is a power of two.
-type ring struct {
-	slots  []object.Value
-	head   int
-	length int
-}
+// A deque's items are in a ring: a circular buffer whose size is a power of two.
 
 const smallestRing = 8
 
 // at returns the slot for position i, which may lie outside the items.
-func (r *ring) at(i int) *object.Value { return &r.slots[(r.head+i)&(len(r.slots)-1)] }
+func (d *deque) at(i int) *object.Value { return &d.Slots[(d.Head+i)&(len(d.Slots)-1)] }
 
 // makeRoom ensures a free slot. It may let go of locks, so call it before reading anything.
-func (r *ring) makeRoom(t *object.Thread) error {
-	if r.length < len(r.slots) {
+func (d *deque) makeRoom(t *object.Thread) error {
+	if d.Length < len(d.Slots) {
 		return nil
 	}
-	return r.grow(t)
+	return d.grow(t)
 }
 
-func (r *ring) grow(t *object.Thread) error {
-	if err := t.ReserveValues(2 * r.length); err != nil {
+func (d *deque) grow(t *object.Thread) error {
+	if err := t.ReserveValues(2 * d.Length); err != nil {
 		return err
 	}
-	r.resize(max(smallestRing, 2*len(r.slots)))
+	d.resize(max(smallestRing, 2*len(d.Slots)))
 	return nil
 }
 
-func (r *ring) resize(size int) {
+func (d *deque) resize(size int) {
 	slots := make([]object.Value, size)
-	r.copyTo(slots)
-	r.slots, r.head = slots, 0
+	d.copyTo(slots)
+	d.Slots, d.Head = slots, 0
 }
 
-func (r *ring) copyTo(target []object.Value) {
-	n := copy(target[:r.length], r.slots[r.head:])
-	copy(target[n:r.length], r.slots)
+func (d *deque) copyTo(target []object.Value) {
+	n := copy(target[:d.Length], d.Slots[d.Head:])
+	copy(target[n:d.Length], d.Slots)
 }
 
-func (r *ring) pushBack(item object.Value) {
-	*r.at(r.length) = item
-	r.length++
+func (d *deque) pushBack(item object.Value) {
+	*d.at(d.Length) = item
+	d.Length++
 }
 
-func (r *ring) pushFront(item object.Value) {
-	r.head = (r.head - 1) & (len(r.slots) - 1)
-	r.slots[r.head] = item
-	r.length++
+func (d *deque) pushFront(item object.Value) {
+	d.Head = (d.Head - 1) & (len(d.Slots) - 1)
+	d.Slots[d.Head] = item
+	d.Length++
 }
 
-func (r *ring) popBack() object.Value {
-	r.length--
-	return take(r.at(r.length))
+func (d *deque) popBack() object.Value {
+	d.Length--
+	return take(d.at(d.Length))
 }
 
-func (r *ring) popFront() object.Value {
-	item := take(r.at(0))
-	r.head = (r.head + 1) & (len(r.slots) - 1)
-	r.length--
+func (d *deque) popFront() object.Value {
+	item := take(d.at(0))
+	d.Head = (d.Head + 1) & (len(d.Slots) - 1)
+	d.Length--
 	return item
 }
 
@@ -69,41 +64,43 @@ func take(slot *object.Value) (item object.Value) {
 	return item
 }
 
-func (r *ring) isSparse() bool { return len(r.slots) > 1024 && r.length < len(r.slots)/8 }
+func (d *deque) isSparse() bool {
+	return len(d.Slots) > d.Length*object.DequeSparseness+object.DequeKeptRoom
+}
 
 // shrink gives back the room of a ring that was once much longer.
-func (r *ring) shrink() {
-	if r.isSparse() {
-		r.resize(len(r.slots) / 4)
+func (d *deque) shrink() {
+	if d.isSparse() {
+		d.resize(len(d.Slots) / 4)
 	}
 }
 
 // rotate moves the last n items to the front, or for a negative n the first to the back.
-func (r *ring) rotate(n int) {
-	if r.length < 2 {
+func (d *deque) rotate(n int) {
+	if d.Length < 2 {
 		return
 	}
-	if n = (n%r.length + r.length) % r.length; n > r.length/2 {
-		n -= r.length
+	if n = (n%d.Length + d.Length) % d.Length; n > d.Length/2 {
+		n -= d.Length
 	}
 	for ; n > 0; n-- {
-		r.pushFront(r.popBack())
+		d.pushFront(d.popBack())
 	}
 	for ; n < 0; n++ {
-		r.pushBack(r.popFront())
+		d.pushBack(d.popFront())
 	}
 }
 
 // insert needs a free slot.
-func (r *ring) insert(i int, item object.Value) {
-	r.rotate(-i)
-	r.pushFront(item)
-	r.rotate(i)
+func (d *deque) insert(i int, item object.Value) {
+	d.rotate(-i)
+	d.pushFront(item)
+	d.rotate(i)
 }
 
-func (r *ring) remove(i int) {
-	r.rotate(-i)
-	r.popFront()
-	r.rotate(i)
-	r.shrink()
+func (d *deque) remove(i int) {
+	d.rotate(-i)
+	d.popFront()
+	d.rotate(i)
+	d.shrink()
 }

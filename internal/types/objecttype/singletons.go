@@ -42,7 +42,7 @@ func noneTruth(_ object.Value) bool { return false }
 // A fixed hash keeps the order of sets that hold None the same from run to run, and as in CPython.
 //
 //py:slot NoneType.__hash__
-func noneHash(_ object.Value) int { return 0xfca86420 }
+func noneHash(_ object.Value) int { return object.HashOfNone }
 
 //py:slot NotImplementedType.__bool__
 func notImplementedTruth(_ object.Value) (bool, error) {
