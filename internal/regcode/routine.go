@@ -75,10 +75,11 @@ type Routine struct {
 	Catches   bool // the code can change the exception being handled
 	Delegates bool // the code has a yield from or an await
 
-	ExactArgs     int       // the number of arguments that need no binding, or -1
-	KnownLiveness *Liveness // nil until a collection needs it
-	Compiled      unsafe.Pointer
-	Monitoring    *Monitoring // nil until sys.monitoring needs it
+	ExactArgs       int       // the number of arguments that need no binding, or -1
+	KnownLiveness   *Liveness // nil until a collection needs it
+	Compiled        unsafe.Pointer
+	TracesEveryStep bool        // if any instruction has the Traced bit, all do
+	Monitoring      *Monitoring // nil until sys.monitoring needs it
 }
 
 // MonitoringTools is how many tools sys.monitoring serves.

@@ -13,29 +13,52 @@ import (
 // instructions. Register code leaves out bytecode that an event may belong to, so each step walks the
 // bytecode from the last one.
 
-// updateTracing switches a thread's tracing on or off as it is wanted. The thread is the running one, or is paused.
+// stepEvents are those that lie between register instructions.
+const stepEvents = EventLine | EventInstruction | EventJump | branchEvents
+
+// updateTracing has a thread trace as much as is now wanted. The thread is the running one, or is paused.
 func updateTracing(t *thread) {
-	tracing := t.Interp.Monitored || !t.TraceFunc.IsNull() || !t.ProfileFunc.IsNull()
-	if tracing == t.Tracing {
+	was, tracing := t.Tracing, t.Interp.Monitored || !t.TraceFunc.IsNull() || !t.ProfileFunc.IsNull()
+	if tracing != was {
+		t.SetTracing(tracing)
+	}
+	if !tracing {
 		return
 	}
-	if t.SetTracing(tracing); !tracing {
-		return
-	}
-	for f := t.CurrentFrame(); f != nil; f = f.Back {
-		if f.Object == nil || f.Object.Position == nil || f.Object.Position.Reporting == 0 {
-			follow(t, (*frame)(f)).Line = int32(f.Line())
+	for f := (*frame)(t.CurrentFrame()); f != nil; f = f.back() {
+		mark(t, f.routine())
+		position := t.FrameObject(f.core()).Position
+		if position == nil || !was && position.Reporting == 0 {
+			position = follow(t, f)
+		}
+		if position.Reporting == 0 {
+			position.PC, position.Restart, position.Line = f.PC, -1, f.routine().LineAt(f.core().Offset())
 		}
 	}
 }
 
-// follow starts to trace a frame from where it is.
-func follow(t *thread, f *frame) *object.TracePosition {
-	if r := f.routine(); r.Instructions[0].Form&regcode.Traced == 0 {
-		for pc := len(r.Instructions) - 1; pc >= 0; pc-- {
+// mark sets the Traced bits that a thread needs in a routine. A profiler needs only those around calls, yields and returns.
+func mark(t *thread, r *regcode.Routine) {
+	everyStep := !t.TraceFunc.IsNull() || watchedByTools(t, r)&(stepEvents|EventRaise|EventStopIteration) != 0
+	if r.Instructions[0].Form&regcode.Traced != 0 && (r.TracesEveryStep || !everyStep) {
+		return
+	}
+	changesFrame := func(pc int) bool {
+		op := r.Instructions[pc].Op
+		return op == regcode.Call || op == regcode.CallKw || op == regcode.CallSpread || op == regcode.Enter ||
+			op == regcode.Yield || op == regcode.Return || op == regcode.Finish
+	}
+	for pc := len(r.Instructions) - 1; pc >= 0; pc-- {
+		if everyStep || pc == 0 || changesFrame(pc) || changesFrame(pc-1) {
 			r.Instructions[pc].Form |= regcode.Traced
 		}
 	}
+	r.TracesEveryStep = everyStep
+}
+
+// follow starts to trace a frame from where it is.
+func follow(t *thread, f *frame) *object.TracePosition {
+	mark(t, f.routine())
 	position := &object.TracePosition{PC: f.PC, Line: -1, Restart: -1, Event: -1}
 	t.FrameObject(f.core()).Position = position
 	return position
@@ -97,7 +120,7 @@ func reportStep(t *thread, f *frame, position *object.TracePosition) error {
 	if err := endCall(t, f, EventNativeReturn); err != nil {
 		return err
 	}
-	taken := position.Restart < 0 && last.Op.Jumps() && (in.PC != last.PC+1 || last.Op.EndsFlow())
+	taken := position.Restart < 0 && f.routine().TracesEveryStep && last.Op.Jumps() && (in.PC != last.PC+1 || last.Op.EndsFlow())
 	if taken {
 		if err := reportExhaustion(t, f, last); err != nil {
 			return err
@@ -180,7 +203,6 @@ func reportExhaustion(t *thread, f *frame, last *instruction) error {
 
 // walk follows the bytecode from the last register instruction, which may have taken its jump, to the current one.
 func walk(t *thread, f *frame, position *object.TracePosition, taken bool) error {
-	const stepEvents = EventLine | EventInstruction | EventJump | branchEvents
 	r, last, goal := f.routine(), f.at(position.PC), f.core().Offset()
 	code, offset, visited := r.Code.Instructions, int(position.Restart), position.Restart < 0
 	position.PC, position.Restart = f.PC, -1

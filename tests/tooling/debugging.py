@@ -84,6 +84,21 @@ for backend in "settrace", "monitoring":
     debugger.runcall(subject, log)
     assert log == [1, "a", "aa", 4, "b", 4, None], log
 
+
+def starts_tracing(lines):
+    for _ in range(2):
+        pass
+    sys._getframe().f_trace = lambda frame, event, _: lines.append(frame.f_lineno - frame.f_code.co_firstlineno)
+    sys.settrace(lambda *_: None)
+    for _ in range(1):
+        pass
+    sys.settrace(None)
+
+
+lines = []
+cProfile.Profile().runcall(starts_tracing, lines)  # a profiler marks fewer instructions than a trace function needs
+assert lines == [5, 6, 5, 7], lines
+
 with cProfile.Profile() as profile:
     subject([])
 counts = {getattr(entry.code, "co_name", entry.code): entry.callcount for entry in profile.getstats()}

@@ -14,7 +14,7 @@ def adapt(traceback: Any) -> None:
     def widen(carets: str, text: str) -> str:
         margin = len(carets) - len(carets.lstrip())
         start, count = margin - INDENT, carets.count("^")
-        before, under = (traceback._display_width(part) - len(part) for part in (text[:start], text[start:][:count]))
+        before, under = (int(traceback._display_width(part)) - len(part) for part in (text[:start], text[start:][:count]))
         return carets[:margin] + " " * before + carets[margin:].replace("^", "^" * (1 + under), 1)
 
     def _format_syntax_error(self: Any, *args: Any, **kwargs: Any) -> Iterator[str]:
