@@ -177,8 +177,15 @@ func Pow(base *big.Int, exponent uint64, poll Poll) (*big.Int, error) {
 	// Factors of two are put back by one shift.
 	twos := base.TrailingZeroBits()
 	odd := new(big.Int).Rsh(base, twos)
-	z := big.NewInt(1)
-	for bit := bits.Len64(exponent) - 1; bit >= 0; bit-- {
+	// The first steps are taken in registers.
+	bit, leading := bits.Len64(exponent)-1, WideOf(1)
+	for w, fits := WideOfBig(odd); fits && bit >= 0 && 2*leading.BitLen()+w.BitLen() <= 128; bit-- {
+		if leading, _ = leading.Mul(leading); exponent>>bit&1 == 1 {
+			leading, _ = leading.Mul(w)
+		}
+	}
+	z := leading.Big()
+	for ; bit >= 0; bit-- {
 		var err error
 		if z, err = Mul(z, z, poll); err == nil && exponent>>bit&1 == 1 {
 			z, err = Mul(z, odd, poll)

@@ -1,6 +1,8 @@
 package bigint
 
 import (
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/big"
@@ -45,6 +47,20 @@ func ParseShort(text string) (n int64, ok bool) {
 		n = -n
 	}
 	return n, true
+}
+
+// ParseWide reads plain digits of a base from 2 to 36, if their number fits.
+func ParseWide(digits string, base int) (w Wide, ok bool) {
+	for i := range len(digits) {
+		digit := digitValue(digits[i])
+		high, low := bits.Mul64(w.Low, uint64(base))
+		if ok = digit < base && w.High < 1<<58; !ok {
+			break
+		}
+		low, carry := bits.Add64(low, uint64(digit), 0)
+		w = Wide{Low: low, High: w.High*uint64(base) + high + carry}
+	}
+	return w, ok
 }
 
 // Parse reads ASCII text as int(text, base) does. Base 0 takes the base from the prefix.
@@ -239,9 +255,24 @@ func appendShortDecimal(dst []byte, x *big.Int) []byte {
 	return dst
 }
 
+func appendHex(dst []byte, words []big.Word, negative bool) []byte {
+	if negative {
+		dst = append(dst, '-')
+	}
+	dst = strconv.AppendUint(slices.Grow(dst, 16*len(words)), uint64(words[len(words)-1]), 16)
+	for _, w := range slices.Backward(words[:len(words)-1]) {
+		var bytes [8]byte
+		binary.BigEndian.PutUint64(bytes[:], uint64(w))
+		dst = hex.AppendEncode(dst, bytes[:])
+	}
+	return dst
+}
+
 // Append appends x in base 2, 8, 10 or 16, without a prefix. Unless maxDigits is zero, it limits base 10.
 func Append(dst []byte, x *big.Int, base, maxDigits int, poll Poll) ([]byte, error) {
-	if base != 10 {
+	if all := x.Bits(); base == 16 && len(all) > 0 {
+		return appendHex(dst, all, x.Sign() < 0), nil
+	} else if base != 10 {
 		return x.Append(dst, base), nil
 	}
 	if maxDigits > 0 && fewestDecimalDigits(x) > maxDigits {

@@ -200,6 +200,9 @@ func (c *Calculation) Power(x, y Decimal) Decimal {
 	if x.IsNaN() || y.IsNaN() {
 		return c.propagate(x, y)
 	}
+	if power, ok := c.smallPower(x, y); ok {
+		return power
+	}
 	whole, odd := c.isWhole(y)
 	whole = whole && y.Kind == Finite
 	negative, size := x.Negative && odd, x.WithSign(false)
@@ -240,7 +243,7 @@ func (c *Calculation) wholePower(size, y Decimal, negative bool) (result Decimal
 	if y.Adjusted() < wordDigits {
 		n = int64(min(c.Whole(y, RoundDown).coefficient.low, farOutside))
 	}
-	length := float64(base.coefficient.big().BitLen()-1) * float64(n) * math.Ln2 / math.Ln10
+	length := float64(base.coefficient.bitLen()-1) * float64(n) * math.Ln2 / math.Ln10
 	switch {
 	case length > 3*float64(c.Precision)+10:
 		return result, false

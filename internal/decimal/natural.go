@@ -39,6 +39,13 @@ func (n natural) big() *big.Int {
 
 func (n natural) isZero() bool { return n == natural{} }
 
+func (n natural) bitLen() int {
+	if n.long != nil {
+		return n.long.BitLen()
+	}
+	return n.wide().BitLen()
+}
+
 func (n natural) isOdd() bool { return n.low&1 == 1 || n.long != nil && n.long.Bit(0) == 1 }
 
 func (n natural) cmp(m natural) int {

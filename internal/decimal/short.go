@@ -66,6 +66,22 @@ func (s Short) Multiply(other Short) (Short, bool) {
 	return Short{low, s.Exponent + other.Exponent, s.Negative != other.Negative}, high == 0
 }
 
+// smallPower is Power for a small natural exponent, if the result needs no rounding.
+func (c *Calculation) smallPower(x, y Decimal) (result Decimal, ok bool) {
+	base, ok := x.Short()
+	n, isCount := y.count(64)
+	if !ok || !isCount || n < 1 || base.Coefficient == 0 || !c.Holds(base) {
+		return result, false
+	}
+	power := base
+	for ; ok && n > 1; n-- {
+		power, ok = power.Multiply(base)
+		ok = ok && c.Holds(power)
+	}
+	result.SetShort(power)
+	return result, ok
+}
+
 // Order is [Calculation.Order].
 func (s Short) Order(other Short) (int, bool) {
 	a, b, ok := align(s, other)
@@ -77,6 +93,27 @@ func (s Short) Order(other Short) (int, bool) {
 		order = -order
 	}
 	return order, ok
+}
+
+// Quantize is [Calculation.Quantize] for the roundings that are not directed.
+func (s Short) Quantize(exponent int64, rounding Rounding) (_ Short, raised Signals, ok bool) {
+	dropped := exponent - s.Exponent
+	if dropped <= 0 {
+		s, ok = s.lowered(exponent)
+		return s, 0, ok
+	}
+	if dropped >= wordDigits || s.Coefficient == 0 || rounding != RoundHalfEven && rounding != RoundHalfUp && rounding != RoundDown {
+		return s, 0, false
+	}
+	unit := wordPowers[dropped]
+	kept, rest := s.Coefficient/unit, s.Coefficient%unit
+	if rounding != RoundDown && (2*rest > unit || 2*rest == unit && (rounding == RoundHalfUp || kept%2 == 1)) {
+		kept++
+	}
+	if raised = Rounded; rest != 0 {
+		raised |= Inexact
+	}
+	return Short{kept, exponent, s.Negative}, raised, true
 }
 
 // ParseShort reads digits with an optional minus sign and point.

@@ -72,8 +72,10 @@ type huffman struct {
 func (h *huffman) build(lengths []uint8) bool {
 	*h = huffman{longest: 1}
 	for _, length := range lengths {
-		h.counts[length]++
-		h.longest = max(h.longest, int(length))
+		if length != 0 {
+			h.counts[length]++
+			h.longest = max(h.longest, int(length))
+		}
 	}
 	var nextCode, nextIndex [maxCodeLength + 2]int
 	for length := 1; length <= maxCodeLength; length++ {
@@ -83,18 +85,23 @@ func (h *huffman) build(lengths []uint8) bool {
 	if used := nextCode[maxCodeLength+1] >> 1; used > 1<<maxCodeLength || used < 1<<maxCodeLength && h.longest > 1 {
 		return false
 	}
+	// The table repeats itself beyond the longest code, so only that much is filled entry by entry.
+	filled := h.quick[:1<<min(h.longest, quickBits)]
 	for symbol, length := range lengths {
 		if length == 0 {
 			continue
 		}
 		h.symbols[nextIndex[length]] = uint16(symbol)
 		if length <= quickBits {
-			for i := int(bits.Reverse16(uint16(nextCode[length])) >> (16 - length)); i < len(h.quick); i += 1 << length {
-				h.quick[i] = uint16(symbol)<<4 | uint16(length)
+			for i := int(bits.Reverse16(uint16(nextCode[length])) >> (16 - length)); i < len(filled); i += 1 << length {
+				filled[i] = uint16(symbol)<<4 | uint16(length)
 			}
 		}
 		nextIndex[length]++
 		nextCode[length]++
+	}
+	for size := len(filled); size < len(h.quick); size *= 2 {
+		copy(h.quick[size:], h.quick[:size])
 	}
 	return true
 }

@@ -52,6 +52,13 @@ func (v Value) HasBuffer() bool { return v.Type().Slots.Buffer != nil }
 
 // GetBuffer asks v for its memory.
 func (t *Thread) GetBuffer(v Value, flags BufferFlags) (Buffer, error) {
+	if v.Is(BytesType) && flags&BufferWritable == 0 {
+		return Buffer{Data: Cast[Bytes](v).Data(), ReadOnly: true, Owner: v}, nil
+	}
+	return t.askForBuffer(v, flags)
+}
+
+func (t *Thread) askForBuffer(v Value, flags BufferFlags) (Buffer, error) {
 	export := v.Type().Slots.Buffer
 	if export == nil {
 		return Buffer{}, TypeError.Errorf("a bytes-like object is required, not '%s'", v.TypeName())

@@ -69,8 +69,11 @@ func HashBig(v Value) int {
 	n := v.Big()
 	words := n.Bits()
 	for i := len(words) - 1; i >= 0; i-- {
-		_, hash = bits.Div64(hash, uint64(words[i]), HashModulus)
+		// The modulus is 2**61 - 1, so a word's shift multiplies by eight.
+		hash = hash<<3&HashModulus + hash>>58 + uint64(words[i])&HashModulus + uint64(words[i])>>61
+		hash = hash&HashModulus + hash>>61
 	}
+	hash %= HashModulus
 	return avoidMinusOne(int(hash) * n.Sign())
 }
 

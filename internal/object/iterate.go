@@ -76,9 +76,11 @@ func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 func (t *Thread) ForEach(iterable Value, visit func(item Value) error) error {
 	if iterable.Is(ListType) {
 		for list, i := Cast[List](iterable), 0; ; i++ {
-			item := list.Get(t, i)
-			if item.IsNull() {
-				return nil
+			item, sure := list.Peek(i)
+			if !sure {
+				if item = list.Get(t, i); item.IsNull() {
+					return nil
+				}
 			}
 			if err := visit(item); err != nil {
 				return err
@@ -190,8 +192,7 @@ func (t *Thread) ToList(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok {
 		return t.CopyList(items)
 	}
-	// A program's class is asked for its length, and the others have short cuts.
-	if typ := iterable.Type(); typ.IsHeap() || typ == RangeType || typ == DictType || typ == SetType {
+	if !t.mayGather(iterable) {
 		list := NewList()
 		return list, list.ExtendFrom(t, iterable)
 	}
@@ -201,26 +202,6 @@ func (t *Thread) ToList(iterable Value) (*List, error) {
 		err = list.ExtendFrom(t, rest)
 	}
 	return list, err
-}
-
-// gather returns the first items of an iterable in a slice from ScratchValues, and its iterator if there may be more.
-func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
-	const most = maxScratchBytes / WordSize / 2
-	iterator, err := t.Iter(iterable)
-	if err != nil {
-		return nil, Null, err
-	}
-	for items = ScratchValues.Take(t); len(items) < most; {
-		item, err := t.Next(iterator)
-		if item.IsNull() {
-			if err == nil {
-				err = t.ReserveValues(len(items))
-			}
-			return items, Null, err
-		}
-		items = append(items, item)
-	}
-	return items, iterator, nil
 }
 
 // CopyList is NewList for items whose number a program controls, or that another thread may be changing.

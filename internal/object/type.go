@@ -37,6 +37,10 @@ type Type struct {
 	// Send, if not nil, is a built-in iterator's send method, except that it returns with no StopIteration.
 	Send func(t *Thread, v, sent Value) (result Value, done bool, err error)
 
+	// AppendItems, if not nil, appends what iterating over an instance of exactly this type would yield.
+	// It runs no Python code, and is used only while no other thread runs.
+	AppendItems func(t *Thread, items []Value, self Value) []Value
+
 	// Doc and Signature describe a built-in type.
 	Doc, Signature string
 
@@ -190,13 +194,20 @@ func (typ *Type) ready() {
 
 // BuiltinTypeNamed returns the built-in type defined with that name, or nil.
 func BuiltinTypeNamed(name string) *Type {
+	if typ, ok := namedTypes.Load(name); ok {
+		return typ.(*Type)
+	}
 	for _, typ := range builtinTypes {
 		if typ.definedName == name {
+			namedTypes.Store(typ.definedName, typ)
 			return typ
 		}
 	}
 	return nil
 }
+
+// namedTypes keeps the answers of BuiltinTypeNamed.
+var namedTypes sync.Map
 
 // AsType returns v if it is a class.
 func (v Value) AsType() (*Type, bool) { return asKind[Type](v, KindType) }

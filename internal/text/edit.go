@@ -195,7 +195,4 @@ func Put(dst []byte, s string) []byte {
 	return rest
 }
 
-func halfWord(s string) uint32 {
-	_ = s[3]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-}
+func halfWord(s string) uint32 { return binary.LittleEndian.Uint32([]byte(s)) }

@@ -11,6 +11,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
@@ -131,11 +132,7 @@ func FromRune(r rune) string {
 }
 
 // word loads eight bytes; the compiler turns it into one instruction.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
+func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s)) }
 
 // continuationBytes counts the bytes of w that have the form 10xxxxxx.
 func continuationBytes(w uint64) int {

@@ -19,14 +19,23 @@ func bytesWithin(w uint64, first, last byte) uint64 {
 	return (low + uint64(0x80-first)*lowBits) &^ (low + uint64(0x7F-last)*lowBits) &^ w & highBits
 }
 
-// endsMatch marks the first eight places in s at which both ends of sub agree.
-func endsMatch(s, sub string) uint64 {
-	last := len(sub) - 1
-	return zeroBytes((word(s) ^ uint64(sub[0])*lowBits) | (word(s[last:]) ^ uint64(sub[last])*lowBits))
+// A filter passes the places at which both ends of a pattern agree with the text.
+type filter struct {
+	first, last uint64 // the pattern's bytes, in every byte
+	distance    int
 }
 
-// Checking each place where the ends agree takes linear time only for patterns of bounded length.
+// Checking each place that passes takes linear time only for patterns of bounded length.
 const maxFilteredPattern = 32
+
+func filterFor(sub string) filter {
+	return filter{uint64(sub[0]) * lowBits, uint64(sub[len(sub)-1]) * lowBits, len(sub) - 1}
+}
+
+// passes marks the eight places from at on.
+func (f filter) passes(s string, at int) uint64 {
+	return zeroBytes((word(s[at:at+8]) ^ f.first) | (word(s[at+f.distance:at+f.distance+8]) ^ f.last))
+}
 
 // Index is strings.Index, but quicker for a match that is near, as in a loop over all of them.
 func Index(s, sub string) int {
@@ -35,10 +44,12 @@ func Index(s, sub string) int {
 	}
 	const near = 256
 	at := 0
-	for ; uint(len(sub)-1) < maxFilteredPattern && at < near && at+len(sub)+7 <= len(s); at += 8 {
-		for found := endsMatch(s[at:], sub); found != 0; found &= found - 1 {
-			if i := at + bits.TrailingZeros64(found)/8; s[i:i+len(sub)] == sub {
-				return i
+	if sub != "" && len(sub) <= maxFilteredPattern {
+		for f, end := filterFor(sub), min(near, len(s)-len(sub)-6); at < end; at += 8 {
+			for found := f.passes(s, at); found != 0; found &= found - 1 {
+				if i := at + bits.TrailingZeros64(found)/8; len(sub) == 2 || s[i:i+len(sub)] == sub {
+					return i
+				}
 			}
 		}
 	}
@@ -50,16 +61,17 @@ func Index(s, sub string) int {
 
 // LastIndex is strings.LastIndex, which has no vectorised form.
 func LastIndex(s, sub string) int {
-	for uint(len(sub)-1) < maxFilteredPattern && len(s) >= len(sub)+7 {
-		at := len(s) - len(sub) - 7
-		for found := bits.ReverseBytes64(endsMatch(s[at:], sub)); found != 0; found &= found - 1 {
-			if i := at + 7 - bits.TrailingZeros64(found)/8; s[i:i+len(sub)] == sub {
-				return i
+	at := len(s) - len(sub) - 7
+	if sub != "" && len(sub) <= maxFilteredPattern {
+		for f := filterFor(sub); at >= 0; at -= 8 {
+			for found := f.passes(s, at); found != 0; found &^= 1 << (bits.Len64(found) - 1) {
+				if i := at + bits.Len64(found)/8 - 1; s[i:i+len(sub)] == sub {
+					return i
+				}
 			}
 		}
-		s = s[:len(s)-8]
 	}
-	return strings.LastIndex(s, sub)
+	return strings.LastIndex(s[:at+len(sub)+7], sub)
 }
 
 // PlainPrefixLen returns the length of the printable ASCII, other than a backslash and quote, that starts s.

@@ -87,7 +87,7 @@ func AppendSplitFromRight(parts []string, s, sep string, limit int) []string {
 
 // AppendFields appends the parts of s between runs of white space.
 func (a Alphabet) AppendFields(parts []string, s string, limit int) []string {
-	if limit < 0 && a != Unicode {
+	if limit < 0 && (a != Unicode || !mayHaveWideSpace(s)) {
 		return a.appendAllFields(parts, s)
 	}
 	for s = s[a.skipSpaces(s):]; s != ""; s = s[a.skipSpaces(s):] {
@@ -101,7 +101,12 @@ func (a Alphabet) AppendFields(parts []string, s string, limit int) []string {
 	return parts
 }
 
-// appendAllFields finds where fields start and end a word at a time, among characters of one byte.
+// mayHaveWideSpace looks for the bytes with which the spaces beyond ASCII start.
+func mayHaveWideSpace(s string) bool {
+	return strings.IndexByte(s, 0xC2) >= 0 || strings.IndexByte(s, 0xE1) >= 0 || strings.IndexByte(s, 0xE2) >= 0 || Index(s, "\u3000") >= 0
+}
+
+// appendAllFields finds where fields start and end a word at a time, if all the spaces are ASCII.
 func (a Alphabet) appendAllFields(parts []string, s string) []string {
 	start, i := -1, 0 // start is negative between fields
 	for ; i+8 <= len(s); i += 8 {

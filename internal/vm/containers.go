@@ -6,6 +6,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/text"
 )
 
 func getItem(t *thread, f *frame, in *instruction) (value, error) {
@@ -96,6 +97,7 @@ func getSlice(t *thread, f *frame, in *instruction) (value, error) {
 
 // GetSlice returns container[start:stop].
 func GetSlice(t *thread, container, start, stop value) (value, error) {
+	const shortSlice = 96 // a longer one needs a check of the memory, or may share the whole's
 	if container.Is(object.StrType) {
 		s := object.Cast[object.Str](container)
 		if low, high, ok := SimpleBounds(start, stop, s.Len()); ok {
@@ -106,6 +108,18 @@ func GetSlice(t *thread, container, start, stop value) (value, error) {
 		if low, high, ok := SimpleBounds(start, stop, len(items)); ok {
 			list, err := t.CopyList(items[low:high])
 			return object.ValueOrNone(list), err
+		}
+	} else if container.Is(object.BytesType) {
+		data := object.Cast[object.Bytes](container).Text()
+		if low, high, ok := SimpleBounds(start, stop, len(data)); ok && high-low < min(len(data), shortSlice) {
+			part, storage := t.AllocBytes(high - low)
+			text.Put(storage, data[low:high])
+			return part.Value(), nil
+		}
+	} else if container.Is(object.TupleType) {
+		items := object.Cast[object.Tuple](container).Items()
+		if low, high, ok := SimpleBounds(start, stop, len(items)); ok && high-low < min(len(items), shortSlice) {
+			return object.NewTuple(items[low:high]...).Value(), nil
 		}
 	}
 	return t.GetItem(container, object.NewSlice(start, stop, object.None).Value())

@@ -168,7 +168,7 @@ func (p *Parser) scanStartTag() {
 	specified := len(p.attributes)
 	p.applyDeclarations(tag, seen)
 	opened := element{tag, tag, len(p.shadowed)}
-	if p.Namespaces {
+	if p.Namespaces && !p.isFreeOfNamespaces(tag) {
 		opened.name, specified = p.resolveNames(tag, specified)
 	}
 	p.elements = append(p.elements, opened)
@@ -211,6 +211,9 @@ func (p *Parser) scanAttributeLiteral() string {
 	}
 	p.pos++
 	for start := p.pos; ; {
+		for p.pos < len(p.text) && p.text[p.pos] > '\'' && p.text[p.pos] < utf8.RuneSelf && p.text[p.pos] != '<' {
+			p.pos++
+		}
 		r, size := p.peekChar()
 		switch p.pos += size; r {
 		case rune(quote):

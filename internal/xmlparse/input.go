@@ -44,7 +44,15 @@ func (p *Parser) Position() (line, column, index int) {
 func (p *Parser) Context() string { return p.buffer[p.event:] }
 
 func (in *input) count(buffer string, end int) {
-	for _, c := range []byte(buffer[min(in.counted, end):end]) {
+	fresh := buffer[min(in.counted, end):end]
+	if in.utf16.UnitSize == 0 && in.charset == nil && !in.afterReturn && strings.IndexByte(fresh, '\r') < 0 {
+		if lines := strings.Count(fresh, "\n"); lines > 0 {
+			in.line, in.column = in.line+lines, 0
+		}
+		in.column += text.RuneCount(fresh[strings.LastIndexByte(fresh, '\n')+1:])
+		in.index, fresh = in.index+len(fresh), ""
+	}
+	for _, c := range []byte(fresh) {
 		isStart := utf8.RuneStart(c)
 		switch {
 		case c == '\r' || c == '\n' && !in.afterReturn:

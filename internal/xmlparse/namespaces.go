@@ -14,6 +14,12 @@ const (
 // A binding gives a prefix its URI. The default namespace has the empty prefix, and the empty URI is none.
 type binding struct{ prefix, uri string }
 
+// isFreeOfNamespaces reports whether the names of a start tag are sure to stand as they are.
+func (p *Parser) isFreeOfNamespaces(tag string) bool {
+	return len(p.shadowed) == 0 && p.IsRoot() && strings.IndexByte(tag, ':') < 0 &&
+		!slices.ContainsFunc(p.attributes, func(a Attribute) bool { return a.Name == "xmlns" || strings.IndexByte(a.Name, ':') >= 0 })
+}
+
 // resolveNames takes the namespace declarations out of the attributes and expands
 // the other names. It returns the element's name, and how many specified attributes remain.
 func (p *Parser) resolveNames(tag string, specified int) (name string, remaining int) {

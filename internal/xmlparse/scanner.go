@@ -170,6 +170,14 @@ func isNameChar(r rune) bool {
 func (p *Parser) scanName() string {
 	start, partStart := p.pos, p.pos
 	for {
+		// Small letters make up most names, and may stand anywhere in one.
+		end := p.pos
+		for end < len(p.text) && p.text[end]-'a' < 26 {
+			end++
+		}
+		if p.pos = end; end > partStart && end < len(p.text) && (p.text[end] == '>' || p.text[end] == ' ' || p.text[end] == '=') {
+			return p.text[start:end]
+		}
 		r, size := p.peekChar()
 		isSeparator := r == ':' && p.Namespaces
 		switch {

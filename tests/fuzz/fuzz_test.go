@@ -14,6 +14,10 @@ import (
 
 	"github.com/krait/krait"
 	"github.com/krait/krait/internal/library"
+	_ "github.com/krait/krait/modules/cjk"
+	_ "github.com/krait/krait/modules/compression"
+	_ "github.com/krait/krait/modules/sqlite"
+	_ "github.com/krait/krait/modules/ssl"
 )
 
 func TestMain(m *testing.M) {

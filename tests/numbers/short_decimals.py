@@ -21,10 +21,12 @@ def outcome(module, settings, operation, *numerals):
 
 for _ in range(300):
     limit = generator.choice([999, 999, 42])
-    settings = generator.choice([3, 19, 28, 35, 36]), generator.choice(["ROUND_HALF_EVEN", "ROUND_FLOOR", "ROUND_UP"]), -limit, limit, 1, _ % 2
+    rounding = generator.choice(["ROUND_HALF_EVEN", "ROUND_HALF_UP", "ROUND_FLOOR", "ROUND_DOWN"])
+    settings = generator.choice([3, 19, 28, 35, 36]), rounding, -limit, limit, 1, _ % 2
     a, b = numeral(), numeral()
     for operation, *numerals in [(operator.add, a, b), (operator.sub, a, b), (operator.sub, a, a), (operator.mul, a, b),
-                                 (operator.truediv, a, b), (operator.lt, a, b), (operator.eq, a, b), (operator.neg, a), (abs, a), (int, a)]:
+                                 (operator.truediv, a, b), (operator.lt, a, b), (operator.eq, a, b), (operator.neg, a), (abs, a), (int, a),
+                                 (lambda x, y: x.quantize(y), a, b), (lambda x: round(x, 1), a), (operator.pow, a.partition("E")[0][:5] + "E-1", "3")]:
         assert outcome(decimal, settings, operation, *numerals) == outcome(_pydecimal, settings, operation, *numerals), (operation, numerals, settings)
 
 for text in ["0", "-0", "1.", ".5", "-.50", "007.10", "9" * 19, "9" * 20, "1." + "0" * 17]:

@@ -141,6 +141,13 @@ func (a *array) fill(t *object.Thread, initializer object.Value) error {
 	case isArray && other.element == a.element:
 		return a.splice(t, 0, 0, other.contents(t))
 	}
+	if items, ok := initializer.ExactItems(); ok && t.ReserveEach(len(items), a.element.Size) == nil {
+		a.data = make([]byte, len(items)*a.element.Size)
+		if element.StoreImmediates(a.element, a.data, items) == len(items) {
+			return nil
+		}
+		a.data = a.data[:0]
+	}
 	return a.appendEach(t, initializer)
 }
 

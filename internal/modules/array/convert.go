@@ -9,6 +9,7 @@ import (
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/types/element"
 )
 
 func (a *array) appendData(t *object.Thread, data []byte) error {
@@ -105,17 +106,14 @@ func (a *array) fromList(t *object.Thread, v object.Value) error {
 //
 //py:method array.tolist()
 func (a *array) toList(t *object.Thread) (*object.List, error) {
-	list := object.NewList()
-	for memory := range slices.Chunk(a.data, a.element.Size) {
-		item, err := a.load(memory)
-		if err == nil {
-			err = list.Append(t, item)
-		}
+	if a.element.Kind == layout.CodePoint {
+		chars, err := a.toText()
 		if err != nil {
 			return nil, err
 		}
+		return t.ToList(object.StrValue(chars))
 	}
-	return list, nil
+	return element.List(t, a.element, a.data)
 }
 
 func (a *array) checkHoldsText(method string) error {

@@ -48,10 +48,11 @@ func (a *array) getSlice(t *object.Thread, slice *object.Slice) (*array, error) 
 		return nil, err
 	}
 	data, count := a.data, span.Clip(a.length())
-	grid := layout.NewGrid(a.element.Size, a.length()).Slice(span.Start, span.Step, count)
 	part, err := a.like(t, count)
-	if err == nil {
-		part.data = grid.Gather(part.data, data)
+	if size := a.element.Size; err == nil && span.Step == 1 {
+		part.data = append(part.data, data[span.Start*size:][:count*size]...)
+	} else if err == nil {
+		part.data = layout.NewGrid(size, len(data)/size).Slice(span.Start, span.Step, count).Gather(part.data, data)
 	}
 	return part, err
 }

@@ -66,7 +66,7 @@ func fromHex(digits encoded) ([]byte, error) {
 	if len(digits)%2 != 0 {
 		return nil, errorType.Errorf("Odd-length string")
 	}
-	data, err := hex.AppendDecode(nil, digits)
+	data, err := hex.AppendDecode(make([]byte, 0, len(digits)/2), digits)
 	if err != nil {
 		return nil, errorType.Errorf("Non-hexadecimal digit found")
 	}

@@ -4,6 +4,7 @@ package bz2
 import (
 	"compress/bzip2"
 	"io"
+	"sync"
 
 	encoder "github.com/dsnet/compress/bzip2"
 
@@ -27,7 +28,11 @@ type compressor struct {
 	object.Object
 	object.Lock
 	streams.Compression
+	level int
 }
+
+// idleWriters keeps writers by level: each has a buffer for a whole block.
+var idleWriters [encoder.BestCompression + 1]sync.Pool
 
 //py:slot BZ2Compressor.__new__(compresslevel=9, /)
 func newCompressor(cls *object.Type, level int32) (c *compressor, err error) {
@@ -35,7 +40,12 @@ func newCompressor(cls *object.Type, level int32) (c *compressor, err error) {
 		return nil, object.ValueError.Errorf("compresslevel must be between 1 and 9")
 	}
 	c = object.New[compressor](cls)
-	c.Encoder, err = encoder.NewWriter(&c.Output, &encoder.WriterConfig{Level: int(level)})
+	c.level = int(level)
+	if writer, ok := idleWriters[level].Get().(*encoder.Writer); ok {
+		c.Encoder = writer
+		return c, writer.Reset(&c.Output)
+	}
+	c.Encoder, err = encoder.NewWriter(&c.Output, &encoder.WriterConfig{Level: c.level})
 	return c, err
 }
 
@@ -50,7 +60,14 @@ func (c *compressor) compress(t *object.Thread, data []byte) (*object.Bytes, err
 // flush ends the stream, and returns the compressed bytes that remain.
 //
 //py:method BZ2Compressor.flush()
-func (c *compressor) flush() (*object.Bytes, error) { return c.Finish() }
+func (c *compressor) flush() (*object.Bytes, error) {
+	writer := c.Encoder
+	rest, err := c.Finish()
+	if err == nil {
+		idleWriters[c.level].Put(writer)
+	}
+	return rest, err
+}
 
 // Decompresses one stream a piece at a time.
 var decompressorType = object.Define[decompressor]("_bz2.BZ2Decompressor", nil, 0)

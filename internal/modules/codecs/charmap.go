@@ -18,6 +18,7 @@ const mapsToUndefined = "character maps to <undefined>"
 type encodingMap struct {
 	object.Object
 	bytes map[rune]byte
+	low   [256]uint16 // one more than the byte for each of the first characters, or zero
 }
 
 var encodingMapType = object.Define[encodingMap]("EncodingMap", nil, 0)
@@ -34,7 +35,9 @@ func buildMap(table string) (*encodingMap, error) {
 	for code := 0; code <= math.MaxUint8 && table != ""; code++ {
 		r, size := text.DecodeRune(table)
 		if table = table[size:]; r != undefined {
-			m.bytes[r] = byte(code)
+			if m.bytes[r] = byte(code); r < 256 {
+				m.low[r] = uint16(code) + 1
+			}
 		}
 	}
 	return m, nil
@@ -81,8 +84,16 @@ func (c *charmap) lookup(code rune) object.Value {
 }
 
 func (c *charmap) encode(dst []byte, src string, _ bool) ([]byte, int, codec.Fault) {
+	low := new([256]uint16)
+	if c.mapping.Is(encodingMapType) {
+		low = &object.Cast[encodingMap](c.mapping).low
+	}
 	for i := 0; i < len(src); {
 		r, size := text.DecodeRune(src[i:])
+		if r < 256 && low[r] != 0 {
+			dst, i = append(dst, byte(low[r]-1)), i+size
+			continue
+		}
 		var ok bool
 		if dst, ok = c.appendEncoded(dst, r); !ok {
 			return dst, i, codec.Fault{Size: size + codec.RunSize(src[i+size:], c.isUnmapped), Reason: mapsToUndefined}
@@ -120,7 +131,16 @@ func (c *charmap) appendEncoded(dst []byte, r rune) ([]byte, bool) {
 }
 
 func (c *charmap) decode(dst []byte, src string, _ bool) ([]byte, int, codec.Fault) {
+	plain := 0 // a table's bytes below this stand for one byte each
+	table, isTable := c.mapping.AsStr()
+	if isTable {
+		plain = text.ASCIIPrefixLen(table.Text())
+	}
 	for i := range len(src) {
+		if int(src[i]) < plain {
+			dst = append(dst, table.Text()[src[i]])
+			continue
+		}
 		decoded := c.decodeByte(src[i])
 		if decoded == string(undefined) || c.err != nil {
 			return dst, i, codec.Fault{Size: 1, Reason: mapsToUndefined}
@@ -136,7 +156,8 @@ func (c *charmap) decodeByte(b byte) string {
 		if int(b) >= table.Len() {
 			return string(undefined)
 		}
-		return table.Text()[table.Offset(int(b)):table.Offset(int(b)+1)]
+		rest := table.Text()[table.Offset(int(b)):]
+		return rest[:text.SizeFromLead(rest[0])]
 	}
 	value := c.lookup(rune(b))
 	if s, ok := value.AsStr(); ok {

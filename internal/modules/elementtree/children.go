@@ -4,10 +4,13 @@ import "github.com/krait/krait/internal/object"
 
 // childList returns the list of children, to be changed.
 func (e *element) childList(t *object.Thread) *object.List {
+	if children := e.children; children != nil {
+		return children
+	}
 	t.Lock(&e.Lock)
 	defer t.Unlock()
 	if e.children == nil {
-		e.children = object.NewList()
+		e.children = object.NewListWithRoom(3)
 	}
 	return e.children
 }
@@ -24,6 +27,9 @@ func (e *element) childItems() []object.Value {
 func (e *element) child(t *object.Thread, i int) *element {
 	if children := e.children; children != nil {
 		// The collector's functions can hand a program the list itself, so its items are checked.
+		if child, sure := children.Peek(i); sure && child.Is(elementType) {
+			return object.Cast[element](child)
+		}
 		child, _ := object.As[element](children.Get(t, i).OrNone(), elementType)
 		return child
 	}

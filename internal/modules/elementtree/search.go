@@ -30,6 +30,13 @@ func (e *element) byPath(t *object.Thread, function string, args ...object.Value
 	return t.CallImported("xml.etree.ElementPath", function, append([]object.Value{e.Value()}, args...)...)
 }
 
+func (e *element) hasTag(t *object.Thread, tag object.Value) (bool, error) {
+	if own := e.tag; own.Is(object.StrType) && tag.Is(object.StrType) {
+		return object.Cast[object.Str](own).Text() == object.Cast[object.Str](tag).Text(), nil
+	}
+	return t.Equal(e.tag, tag)
+}
+
 // nextWithTag returns the first child from position i on that has the tag, or nil, and the position after it.
 func (e *element) nextWithTag(t *object.Thread, tag object.Value, i int) (*element, int, error) {
 	for ; ; i++ {
@@ -37,7 +44,7 @@ func (e *element) nextWithTag(t *object.Thread, tag object.Value, i int) (*eleme
 		if child == nil {
 			return nil, i, nil
 		}
-		if same, err := t.Equal(child.tag, tag); same || err != nil {
+		if same, err := child.hasTag(t, tag); same || err != nil {
 			return child, i + 1, err
 		}
 	}
@@ -161,7 +168,7 @@ func (w *walk) next(t *object.Thread) (object.Value, error) {
 		item, wanted := e.Value(), entering
 		switch {
 		case !w.wantText && wanted && !w.tag.IsNone():
-			wanted, err = t.Equal(e.tag, w.tag)
+			wanted, err = e.hasTag(t, w.tag)
 		case !w.wantText:
 		case entering && (e.tag.IsNone() || e.tag.Kind() == object.KindStr): // a comment's text is not the document's
 			item = e.text

@@ -165,7 +165,7 @@ var pyProductNewParameters = object.Parameters{Function: "product", Qualified: "
 func pyProductNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[selection](self)
 	t.Lock(&receiver.Lock)
-	result0 := receiver.nextProduct()
+	result0 := receiver.nextProduct(t)
 	t.Unlock()
 	return result0, nil
 }
@@ -215,7 +215,7 @@ var pyCombinationsNewParameters = object.Parameters{Function: "combinations", Qu
 func pyCombinationsNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[selection](self)
 	t.Lock(&receiver.Lock)
-	result0 := receiver.nextCombination()
+	result0 := receiver.nextCombination(t)
 	t.Unlock()
 	return result0, nil
 }
@@ -223,7 +223,7 @@ func pyCombinationsNext(t *object.Thread, self object.Value) (object.Value, erro
 func pyCombinationsWithReplacementNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[selection](self)
 	t.Lock(&receiver.Lock)
-	result0 := receiver.nextMultiset()
+	result0 := receiver.nextMultiset(t)
 	t.Unlock()
 	return result0, nil
 }
@@ -252,7 +252,7 @@ var pyPermutationsNewParameters = object.Parameters{Function: "permutations", Qu
 func pyPermutationsNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[selection](self)
 	t.Lock(&receiver.Lock)
-	result0 := receiver.nextPermutation()
+	result0 := receiver.nextPermutation(t)
 	t.Unlock()
 	return result0, nil
 }

@@ -59,9 +59,11 @@ func (s *selection) ascending(n int) {
 }
 
 // current returns the tuple that the indices select, or Null after the last.
-func (s *selection) current() object.Value {
+func (s *selection) current(t *object.Thread) object.Value {
 	if s.done {
 		return object.Null
+	} else if len(s.pools) == 2 {
+		return t.NewPair(s.pools[0].At(s.indices[0]), s.pools[1].At(s.indices[1])).Value()
 	}
 	tuple := object.AllocTuple(len(s.pools))
 	items := tuple.Items()
@@ -91,8 +93,8 @@ func newProduct(t *object.Thread, cls *object.Type, iterables []object.Value, ti
 }
 
 //py:slot product.__next__
-func (s *selection) nextProduct() object.Value {
-	tuple := s.current()
+func (s *selection) nextProduct(t *object.Thread) object.Value {
+	tuple := s.current(t)
 	for i := len(s.indices) - 1; i >= 0 && !s.done; i-- {
 		if s.indices[i]++; s.indices[i] < s.pools[i].Len() {
 			return tuple
@@ -122,14 +124,14 @@ func newCombinations(t *object.Thread, cls *object.Type, iterable object.Value, 
 }
 
 //py:slot combinations.__next__
-func (s *selection) nextCombination() object.Value { return s.nextSorted(1) }
+func (s *selection) nextCombination(t *object.Thread) object.Value { return s.nextSorted(t, 1) }
 
 //py:slot combinations_with_replacement.__next__
-func (s *selection) nextMultiset() object.Value { return s.nextSorted(0) }
+func (s *selection) nextMultiset(t *object.Thread) object.Value { return s.nextSorted(t, 0) }
 
 // nextSorted counts through the indices in which each exceeds the one before by at least gap.
-func (s *selection) nextSorted(gap int) object.Value {
-	tuple, last := s.current(), len(s.indices)-1
+func (s *selection) nextSorted(t *object.Thread, gap int) object.Value {
+	tuple, last := s.current(t), len(s.indices)-1
 	for i := last; i >= 0 && !s.done; i-- {
 		if s.indices[i]+(last-i)*gap < s.pools[i].Len()-1 {
 			for s.indices[i]++; i < last; i++ {
@@ -168,8 +170,8 @@ func newPermutations(t *object.Thread, cls *object.Type, iterable, size object.V
 // greater index is free, moving each place that it passes over to the end of the unused.
 //
 //py:slot permutations.__next__
-func (s *selection) nextPermutation() object.Value {
-	tuple, indices := s.current(), s.indices
+func (s *selection) nextPermutation(t *object.Thread) object.Value {
+	tuple, indices := s.current(t), s.indices
 	for i := len(s.pools) - 1; i >= 0 && !s.done; i-- {
 		index, free := indices[i], indices[i+1:]
 		if greater, _ := slices.BinarySearch(free, index); greater < len(free) {

@@ -89,7 +89,7 @@ func (p *pairwise) next(t *object.Thread) (object.Value, error) {
 	if first.IsNull() {
 		return object.Null, err
 	}
-	return object.NewPair(first, second).Value(), nil
+	return t.NewPair(first, second).Value(), nil
 }
 
 type groupBy struct {

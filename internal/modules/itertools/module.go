@@ -31,6 +31,9 @@ func step(t *object.Thread, source *object.Value) (object.Value, error) {
 
 // satisfies returns bool(predicate(item)).
 func satisfies(t *object.Thread, predicate, item object.Value) (bool, error) {
+	if predicate == object.BoolType.Value() {
+		return t.Truth(item)
+	}
 	result, err := t.Call(predicate, item)
 	if err != nil {
 		return false, err

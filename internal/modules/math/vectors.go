@@ -2,6 +2,7 @@ package math
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/krait/krait/internal/libm"
@@ -37,10 +38,31 @@ func fsum(t *object.Thread, numbers object.Value) (float64, error) {
 //
 //py:function math.prod(iterable, /, *, start=1)
 func product(t *object.Thread, iterable, total object.Value) (object.Value, error) {
+	// Small ints are multiplied together first, which spares most passes over a long total.
+	pending := 1
+	settle := func() (err error) {
+		if pending != 1 {
+			total, err = t.Binary(object.Multiply, total, object.Int(pending))
+		}
+		pending = 1
+		return err
+	}
 	err := t.ForEach(iterable, func(v object.Value) (err error) {
-		total, err = t.Binary(object.Multiply, total, v)
+		n := v.SmallInt()
+		isSmall := v.IsSmallInt() && total.IsExactInt()
+		if !isSmall || bits.Len(uint(max(n, -n)))+bits.Len(uint(max(pending, -pending))) > 61 {
+			err = settle()
+		}
+		if isSmall {
+			pending *= n
+		} else if err == nil {
+			total, err = t.Binary(object.Multiply, total, v)
+		}
 		return err
 	})
+	if err == nil {
+		err = settle()
+	}
 	return total, err
 }
 

@@ -6,7 +6,10 @@ import (
 	"github.com/krait/krait/internal/types/memoryview"
 )
 
-var nameSetState = object.Intern("__setstate__")
+var (
+	nameSetState = object.Intern("__setstate__")
+	nameDict     = object.Intern("__dict__")
+)
 
 func (u *unpickler) build(state, instance object.Value) {
 	if setState := u.optionalAttr(instance, nameSetState); !setState.IsNull() {
@@ -17,7 +20,7 @@ func (u *unpickler) build(state, instance object.Value) {
 	if pair, ok := state.AsTuple(); ok && pair.Len() == 2 {
 		state, slots = pair.At(0), pair.At(1)
 	}
-	if attributes := u.stateDict(state, "state"); attributes != nil {
+	if attributes := u.stateDict(state, "state"); attributes != nil && !u.setOwnAttributes(instance, attributes) {
 		namespace := u.attr(instance, "__dict__")
 		if namespace.Is(object.DictType) {
 			object.Cast[object.Dict](namespace).Expect(u.t, attributes.Len())
@@ -34,6 +37,24 @@ func (u *unpickler) build(state, instance object.Value) {
 			u.err = u.t.SetAttr(instance, object.Intern(text), value)
 		}
 	}
+}
+
+// setOwnAttributes spares an ordinary instance its __dict__, which would make its attributes slower ever after.
+func (u *unpickler) setOwnAttributes(instance object.Value, attributes *object.Dict) bool {
+	cls := instance.Type()
+	if cls.Layout != object.ObjectType || cls.Flags&(object.HasDict|object.GenericGetAttr) != object.HasDict|object.GenericGetAttr ||
+		!cls.Lookup(nameDict).OrNone().Is(object.GetSetDescriptorType) {
+		return false
+	}
+	for name := range attributes.All {
+		if !name.Is(object.StrType) {
+			return false
+		}
+	}
+	for name, value := range attributes.All {
+		u.check(u.t.SetOwnAttr(instance, object.Intern(object.Cast[object.Str](name).Text()), value))
+	}
+	return true
 }
 
 // stateDict returns nil for None.

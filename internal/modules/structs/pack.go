@@ -79,8 +79,8 @@ func (f format) store(t *object.Thread, data []byte, values []object.Value) erro
 			values = values[1:]
 			continue
 		}
-		for i, v := range values[:field.Count] {
-			if err := storeScalar(t, field.Element, data[field.Offset+i*field.Size:], v); err != nil {
+		for i := element.StoreImmediates(field.Element, data[field.Offset:], values[:field.Count]); i < field.Count; i++ {
+			if err := storeScalar(t, field.Element, data[field.Offset+i*field.Size:], values[i]); err != nil {
 				return err
 			}
 		}

@@ -23,11 +23,14 @@ func unpack(t *object.Thread, f format, data []byte) (*object.Tuple, error) {
 		case field.Kind == layout.PascalString && len(memory) > 0:
 			next[0], next = object.CopyBytes(memory[1:min(1+int(memory[0]), len(memory))]).Value(), next[1:]
 		case field.Kind == layout.PascalString || field.Kind == layout.String:
-			next[0], next = object.CopyBytes(memory).Value(), next[1:]
+			copied, data := t.AllocBytes(len(memory))
+			copy(data, memory)
+			next[0], next = copied.Value(), next[1:]
+		case field.Count == 1:
+			next[0], next = element.Load(field.Element, memory), next[1:]
 		default:
-			for ; len(memory) > 0; memory = memory[field.Size:] {
-				next[0], next = element.Load(field.Element, memory), next[1:]
-			}
+			element.LoadAll(field.Element, memory, next[:field.Count])
+			next = next[field.Count:]
 		}
 	}
 	return tuple, nil

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/krait/krait/internal/text"
 )
@@ -36,6 +37,9 @@ type table struct {
 	decoding   map[uint32]chars
 	encoding   map[chars]uint32
 	startsPair map[rune]bool
+
+	// These remember what the maps have said of single characters and codes of 16 bits, plus one.
+	encoded, decoded [1 << 16]atomic.Uint32
 }
 
 var loadedTables sync.Map
@@ -104,21 +108,33 @@ func (t *table) change(code uint32, meaning chars, action int64) {
 // encode returns the code for the longest prefix of s that has one, or else the size of the first character.
 func (t *table) encode(s string) (code uint32, size int, ok bool) {
 	first, size := text.DecodeRune(s)
+	memo := &t.encoded[uint16(first)]
+	if known := memo.Load(); known != 0 && first < 1<<16 {
+		return known - 1, size, true
+	}
 	if t.startsPair[first] {
 		second, secondSize := text.DecodeRune(s[size:])
 		if code, ok = t.encoding[chars{first, second}]; ok && second != 0 {
 			return code, size + secondSize, true
 		}
 	}
-	code, ok = t.encoding[chars{first}]
+	if code, ok = t.encoding[chars{first}]; ok && first < 1<<16 && !t.startsPair[first] {
+		memo.Store(code + 1)
+	}
 	return code, size, ok
 }
 
 func (t *table) appendDecoded(dst []byte, code uint32) ([]byte, bool) {
+	memo := &t.decoded[uint16(code)]
+	if known := memo.Load(); known != 0 && code < 1<<16 {
+		return text.AppendRune(dst, rune(known-1)), true
+	}
 	meaning, ok := t.decoding[code]
 	if ok {
 		if dst = text.AppendRune(dst, meaning[0]); meaning[1] != 0 {
 			dst = text.AppendRune(dst, meaning[1])
+		} else if code < 1<<16 {
+			memo.Store(uint32(meaning[0]) + 1)
 		}
 	}
 	return dst, ok

@@ -69,8 +69,9 @@ func allocLike(t *object.Thread, self object.Value, size int) (object.Value, []b
 		return object.Null, nil, err
 	}
 	if isArray(self) {
-		data := make([]byte, size)
-		return object.NewByteArray(data).Value(), data, nil
+		array := object.New[object.ByteArray](object.ByteArrayType)
+		array.Data = make([]byte, size)
+		return array.Value(), array.Data, nil
 	}
 	result, data := t.AllocBytes(size)
 	return result.Value(), data, nil
@@ -163,6 +164,13 @@ func repr(t *object.Thread, self object.Value) (*object.Str, error) {
 //py:slot bytes.Concat
 //py:slot bytearray.Concat
 func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
+	if self.Is(object.BytesType) && other.Is(object.BytesType) {
+		if a, b := object.Cast[object.Bytes](self).Text(), object.Cast[object.Bytes](other).Text(); a != "" && b != "" && len(a)+len(b) <= minSharedSize {
+			result, data := t.AllocBytes(len(a) + len(b))
+			text.Put(text.Put(data, a), b)
+			return result.Value(), nil
+		}
+	}
 	left := borrow(t, self)
 	defer left.release(t)
 	right, err := borrowArgument(t, other)
@@ -309,10 +317,26 @@ func iterate(self object.Value) *iterator {
 
 func (it *iterator) contents(t *object.Thread) string { return contents(t, it.Sequence.OrNone()) }
 
+func init() {
+	object.BytesType.AppendItems = func(t *object.Thread, items []object.Value, self object.Value) []object.Value {
+		for _, b := range []byte(contents(t, self)) {
+			items = append(items, object.SmallInt(int(b)))
+		}
+		return items
+	}
+	object.ByteArrayType.AppendItems = object.BytesType.AppendItems
+}
+
 //py:slot bytes_iterator.__next__
 //py:slot bytearray_iterator.__next__
 func (it *iterator) next(t *object.Thread) object.Value {
-	data, i := it.contents(t), it.Index
+	var data string
+	if source := it.Sequence; !source.IsNull() && source.Is(object.BytesType) {
+		data = object.Cast[object.Bytes](source).Text()
+	} else {
+		data = it.contents(t)
+	}
+	i := it.Index
 	if i >= len(data) {
 		it.Sequence = object.Null
 		return object.Null

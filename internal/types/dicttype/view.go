@@ -106,3 +106,18 @@ func (v *View) containsItem(t *object.Thread, item object.Value) (bool, error) {
 	}
 	return t.Equal(value, pair.At(1))
 }
+
+func init() {
+	KeysType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+		return object.Cast[View](self).Dict.AppendKeys(items)
+	}
+	ValuesType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+		return object.Cast[View](self).Dict.AppendValues(items)
+	}
+	ItemsType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+		for key, value := range object.Cast[View](self).Dict.All {
+			items = append(items, object.NewPair(key, value).Value())
+		}
+		return items
+	}
+}

@@ -3,8 +3,10 @@
 package element
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
@@ -34,6 +36,70 @@ func Load(e layout.Element, memory []byte) object.Value {
 		return object.SmallInt(int(n))
 	}
 	return object.Uint64(n)
+}
+
+// LoadAll fills items from adjacent elements of memory.
+func LoadAll(e layout.Element, memory []byte, items []object.Value) {
+	switch {
+	case e.Kind == layout.Signed && e.Size == 4 && !e.BigEndian:
+		for i := range items {
+			items[i] = object.SmallInt(int(int32(binary.LittleEndian.Uint32(memory[4*i:]))))
+		}
+	case e.Kind == layout.Unsigned && e.Size == 1:
+		for i := range items {
+			items[i] = object.SmallInt(int(memory[i]))
+		}
+	case e.Kind == layout.Float && e.Size == 8 && !e.BigEndian:
+		for i := range items {
+			items[i] = object.Float(math.Float64frombits(binary.LittleEndian.Uint64(memory[8*i:])))
+		}
+	default:
+		for i := range items {
+			items[i] = Load(e, memory[i*e.Size:])
+		}
+	}
+}
+
+// List returns a list of the elements that fill memory.
+func List(t *object.Thread, e layout.Element, memory []byte) (*object.List, error) {
+	count := len(memory) / e.Size
+	if err := t.ReserveValues(2 * count); err != nil {
+		return nil, err
+	}
+	items := slices.Grow(object.ScratchValues.Take(t), count)[:count]
+	defer object.ScratchValues.PutBack(t, items)
+	LoadAll(e, memory, items)
+	return object.NewList(items...), nil
+}
+
+// StoreImmediates stores items in adjacent elements for as long as they are immediate numbers that fit, and counts them.
+func StoreImmediates(e layout.Element, memory []byte, items []object.Value) (count int) {
+	switch e.Kind {
+	case layout.Signed, layout.Unsigned:
+		least, greatest := e.Range()
+		for _, v := range items {
+			n := int64(v.SmallInt())
+			if !v.IsSmallInt() || n < least || n > int64(min(greatest, math.MaxInt64)) {
+				break
+			}
+			if e.Size == 4 && !e.BigEndian {
+				binary.LittleEndian.PutUint32(memory[4*count:], uint32(n))
+			} else {
+				e.StoreUint(memory[count*e.Size:], uint64(n))
+			}
+			count++
+		}
+	case layout.Float:
+		for _, v := range items {
+			if v.IsSmallFloat() && e.Size == 8 && !e.BigEndian {
+				binary.LittleEndian.PutUint64(memory[8*count:], math.Float64bits(v.SmallFloat()))
+			} else if !v.IsSmallFloat() || !e.StoreFloat(memory[count*e.Size:], v.SmallFloat()) {
+				break
+			}
+			count++
+		}
+	}
+	return count
 }
 
 // Store converts v to a number or truth value, and writes it at the start of memory.

@@ -68,6 +68,9 @@ func parse(t *object.Thread, source object.Value, text string, base int) (object
 	if n, ok := bigint.ParseShort(text); ok && base == 10 {
 		return object.Int64(n), nil
 	}
+	if w, ok := bigint.ParseWide(text, base); ok {
+		return t.WideInt(w), nil
+	}
 	n, err := bigint.Parse(text, base, t.Interp.MaxStrDigits, t.Poll)
 	if err != bigint.ErrSyntax {
 		return fromBig(n, numeral.LimitError(err))

@@ -35,6 +35,16 @@ func power(t *object.Thread, base, exponent object.Value) (object.Value, error) 
 	if n == 2 {
 		return Multiply(t, base, base)
 	}
+	if w, ok := base.AsWide(); ok && size*n <= 128 {
+		result := bigint.WideOf(1)
+		for ; n != 0; n >>= 1 {
+			if n&1 == 1 {
+				result, _ = result.Mul(w)
+			}
+			w, _ = w.Mul(w) // it overflows only when it is no longer needed
+		}
+		return t.WideInt(result), nil
+	}
 	if err := t.Reserve(size * n / 8); err != nil {
 		return object.Null, err
 	}

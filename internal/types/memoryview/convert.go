@@ -66,6 +66,10 @@ func (v *View) listOf(t *object.Thread, grid layout.Grid) (object.Value, error) 
 	if len(grid.Shape) == 0 {
 		return element.Load(v.element, v.memory[grid.Offset:]), nil
 	}
+	if len(grid.Shape) == 1 && grid.Shape[0] > 0 && grid.IsContiguous() {
+		list, err := element.List(t, v.element, v.memory[grid.Offset:][:grid.Bytes()])
+		return object.ValueOrNone(list), err
+	}
 	list := object.NewList()
 	for i := range grid.Shape[0] {
 		item, err := v.listOf(t, grid.Row(i))

@@ -59,7 +59,9 @@ func LimitError(err error) error {
 
 // AppendInt appends the int v in base 2, 8, 10 or 16, without a prefix.
 func AppendInt(t *object.Thread, dst []byte, v object.Value, base int) ([]byte, error) {
-	if v.IsSmallInt() {
+	if v.IsSmallInt() && base == 10 {
+		return text.AppendDecimal(dst, v.SmallInt()), nil
+	} else if v.IsSmallInt() {
 		return strconv.AppendInt(dst, int64(v.SmallInt()), base), nil
 	}
 	if word, ok := v.AsUint64(); ok {
@@ -70,6 +72,9 @@ func AppendInt(t *object.Thread, dst []byte, v object.Value, base int) ([]byte, 
 		return nil, err
 	}
 	digits, err := bigint.Append(nil, n, base, t.Interp.MaxStrDigits, t.Poll)
+	if len(dst) == 0 {
+		return digits, LimitError(err)
+	}
 	return append(dst, digits...), LimitError(err)
 }
 

@@ -48,7 +48,7 @@ func reduceWithNew(t *object.Thread, self object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	maker, makerArgs := "__newobj__", append([]object.Value{cls.Value()}, args.Items()...)
+	maker, makerArgs := "__newobj__", append(append(make([]object.Value, 0, 4), cls.Value()), args.Items()...)
 	if kwargs.Len() > 0 {
 		maker, makerArgs = "__newobj_ex__", []object.Value{cls.Value(), args.Value(), kwargs.Value()}
 	}

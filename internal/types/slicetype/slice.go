@@ -68,6 +68,15 @@ func indices(t *object.Thread, s *object.Slice, length object.Value) (*object.Tu
 	if err != nil {
 		return nil, err
 	}
+	if isPlain := func(v object.Value) bool { return v.IsNone() || v.IsSmallInt() }; length.IsSmallInt() && length.SmallInt() >= 0 &&
+		isPlain(s.Start) && isPlain(s.Stop) && isPlain(s.Step) {
+		span, err := s.Span(t)
+		if err != nil {
+			return nil, err
+		}
+		span.Clip(length.SmallInt())
+		return t.NewTriple(object.Int(span.Start), object.Int(span.Stop), object.Int(span.Step)), nil
+	}
 	if length.Big().Sign() < 0 {
 		return nil, object.ValueError.Errorf("length should not be negative")
 	}
