@@ -164,7 +164,8 @@ func surelyEqual(a, b Value) bool {
 }
 
 func sameText(a, b Value) bool {
-	return a.Is(StrType) && b.Is(StrType) && Cast[Str](a).text == Cast[Str](b).text
+	// Bytes are laid out like a str, as far as the text goes.
+	return (a.Is(StrType) && b.Is(StrType) || a.Is(BytesType) && b.Is(BytesType)) && Cast[Bytes](a).data == Cast[Bytes](b).data
 }
 
 // CompareItems orders two sequences by their first items that differ.

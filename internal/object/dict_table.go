@@ -156,7 +156,7 @@ func (table *dictTable) locate(key Value, hash int) (e *dictEntry, sure bool) {
 		for found := table.candidates(hash); found != 0; found &= found - 1 {
 			if e = table.entry(bits.TrailingZeros64(found) / 8); e.key == key {
 				return e, true
-			} else if e.hash == hash {
+			} else if e.hash == hash && !e.key.IsNull() {
 				return e, surelyEqual(e.key, key)
 			}
 		}
@@ -170,7 +170,7 @@ func (table *dictTable) locate(key Value, hash int) (e *dictEntry, sure bool) {
 		if slot ^= filter; slot <= table.mask {
 			if e = table.entry(int(slot - 1)); e.key == key {
 				return e, true
-			} else if e.hash == hash {
+			} else if e.hash == hash && !e.key.IsNull() {
 				return e, surelyEqual(e.key, key)
 			}
 		}

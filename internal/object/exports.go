@@ -17,6 +17,7 @@ import (
 // Collections that find it dead draw on an allowance. When that is spent, the
 // resize goes ahead unchecked: at worst a view goes on showing the old memory.
 type Exports struct {
+	// Machine code reads these two as one word.
 	borrowed atomic.Int32 // buffers that Go code is sure to release
 	leased   atomic.Bool
 	mutex    sync.Mutex

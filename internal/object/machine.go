@@ -62,6 +62,12 @@ const (
 	EntriesOffset      = unsafe.Offsetof(dictTable{}.entries)
 	TableIndexOffset   = unsafe.Offsetof(dictTable{}.index)
 	TableTagsOffset    = unsafe.Offsetof(dictTable{}.tags)
+	// ExportsInUseOffset is that of a word that is zero unless a bytearray may have lent its buffer.
+	ExportsInUseOffset = unsafe.Offsetof(ByteArray{}.Exports)
+	TableUsedOffset    = unsafe.Offsetof(dictTable{}.used)
+	SetTableOffset     = unsafe.Offsetof(Set{}.table)
+	SetEntrySize       = unsafe.Sizeof(setEntry{})
+	SetSizeOffset      = unsafe.Offsetof(Set{}.size)
 	TableMaskOffset    = unsafe.Offsetof(dictTable{}.mask)
 	EntrySize          = unsafe.Sizeof(dictEntry{})
 	EntryKeyOffset     = unsafe.Offsetof(dictEntry{}.key)
@@ -74,6 +80,8 @@ const (
 // These fail to compile unless the offsets that are shared above are equal.
 var (
 	_ [0]struct{} = [unsafe.Offsetof(Block{}.length) - LengthOffset]struct{}{}
+	_ [0]struct{} = [unsafe.Offsetof(setTable{}.entries) - EntriesOffset]struct{}{}
+	_ [0]struct{} = [unsafe.Offsetof(setEntry{}.key) - EntryKeyOffset]struct{}{}
 	_ [0]struct{} = [unsafe.Offsetof(Bytes{}.data) - TextOffset]struct{}{}
 )
 

@@ -1,5 +1,7 @@
 package object
 
+import "math/bits"
+
 // Lookups that are sure to run no Python code. Machine code keeps what it knows across them.
 
 // Unsure is the answer of a peek when only Python code could tell.
@@ -16,7 +18,7 @@ func knownHash(key Value) int {
 	return 0
 }
 
-// plainHash returns the hash of an immediate, a str, a bool, None, or an object that is hashed by its identity.
+// plainHash returns the hash of an immediate, a str, bytes, a bool, None, or an object that is hashed by its identity.
 func plainHash(key Value) (hash int, ok bool) {
 	switch {
 	case key.IsSmallInt():
@@ -25,6 +27,8 @@ func plainHash(key Value) (hash int, ok bool) {
 		return HashFloat(key.SmallFloat()), true
 	case key.Is(StrType):
 		return Cast[Str](key).Hash(), true
+	case key.Is(BytesType):
+		return Cast[Bytes](key).Hash(), true
 	case key.IsBool():
 		return int(Cast[BigInt](key).Low), true
 	case key.IsNone():
@@ -140,4 +144,31 @@ func (s *Set) Put(t *Thread, item Value) (done bool, err error) {
 		return found, nil
 	}
 	return true, s.AddHashed(t, item, hash)
+}
+
+// PositionFrom returns the position of the first item that is not before the given one, or -1.
+func (d *Dict) PositionFrom(position int) int {
+	if key, _, next := d.Next(position); !key.IsNull() {
+		return next - 1
+	}
+	return -1
+}
+
+// PositionFrom is that of a dict. Whether an entry is used cannot be predicted, so it looks at eight
+// with no branch between them.
+func (s *Set) PositionFrom(position int) int {
+	entries := s.current().entries
+	for ; uint(position)+8 <= uint(len(entries)); position += 8 {
+		e := (*[8]setEntry)(entries[position:])
+		low, high := e[0].used()|e[1].used()<<1|e[2].used()<<2|e[3].used()<<3, e[4].used()|e[5].used()<<1|e[6].used()<<2|e[7].used()<<3
+		if used := low | high<<4; used != 0 {
+			return position + bits.TrailingZeros8(used)
+		}
+	}
+	for ; uint(position) < uint(len(entries)); position++ {
+		if !entries[position].key.IsNull() {
+			return position
+		}
+	}
+	return -1
 }

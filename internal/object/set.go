@@ -166,8 +166,10 @@ func (s *Set) tryAdd(item Value, hash int) bool {
 	if found || e == nil || table.isCrowdedBy(1) {
 		return found
 	}
+	if e.hash != removedHash {
+		table.occupied++
+	}
 	e.hash, e.key = hash, item
-	table.occupied++
 	s.size++
 	return true
 }
@@ -283,12 +285,19 @@ func (s *Set) Adopt(t *Thread, other *Set) {
 // Next returns the first item at or after a position, and the position after it.
 // The item is Null at the end. Positions start at zero.
 func (s *Set) Next(position int) (item Value, next int) {
-	for entries := s.current().entries; uint(position) < uint(len(entries)); position++ {
-		if item = entries[position].key; !item.IsNull() {
-			return item, position + 1
+	for {
+		at := s.PositionFrom(position)
+		if at < 0 {
+			return Null, position
 		}
+		// Another thread may have changed the set meanwhile.
+		if entries := s.current().entries; at < len(entries) {
+			if item = entries[at].key; !item.IsNull() {
+				return item, at + 1
+			}
+		}
+		position = at + 1
 	}
-	return Null, position
 }
 
 // All yields the items. It survives any change made meanwhile.

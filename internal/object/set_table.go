@@ -71,18 +71,23 @@ func (table *setTable) advance(p setProbe) setProbe {
 	return setProbe{(p.start*5 + 1 + p.jump>>5) & mask, 0, p.jump >> 5}
 }
 
-// locate is [Set.find] for the usual case. It returns nil where it would
-// have to run Python code, or to choose between free entries.
+// locate is [Set.find] for the usual case. It returns nil where it would have to run Python code.
 func (table *setTable) locate(item Value, hash int) (e *setEntry, found bool) {
+	var reusable *setEntry
 	for p := table.probe(hash); ; p = table.advance(p) {
 		switch e = table.at(p); {
 		case e.key == item:
 			return e, true
 		case e.hash == 0 && e.key.IsNull():
+			if reusable != nil {
+				return reusable, false
+			}
 			return e, false
+		case e.hash == removedHash:
+			reusable = e
 		case e.hash == hash && surelyEqual(e.key, item):
 			return e, true
-		case e.hash == hash || e.hash == removedHash:
+		case e.hash == hash:
 			return nil, false
 		}
 	}
@@ -117,6 +122,8 @@ func (table *setTable) fetch(items []setEntry, chosen []uint8) (mixed int) {
 }
 
 func (e *setEntry) unused() uint8 { return bit(uint64(e.hash)|e.key.Bits() == 0) }
+
+func (e *setEntry) used() uint8 { return bit(!e.key.IsNull()) }
 
 func bit(set bool) uint8 {
 	if set {

@@ -45,6 +45,34 @@ func (t *Thread) AllocBytes(size int) (*Bytes, []byte) {
 	return initInlineBytes(t.strings.carve(inlineBytesWords(size)*WordSize), size)
 }
 
+// SliceBytes returns the bytes from start to end, which must be in range.
+func (t *Thread) SliceBytes(b *Bytes, start, end int) (*Bytes, error) {
+	if end-start == len(b.data) {
+		return b, nil
+	}
+	return t.joinBytes(b.data[start:end], "")
+}
+
+// ConcatBytes returns a + b.
+func (t *Thread) ConcatBytes(a, b *Bytes) (*Bytes, error) {
+	switch {
+	case len(b.data) == 0:
+		return a, nil
+	case len(a.data) == 0:
+		return b, nil
+	}
+	return t.joinBytes(a.data, b.data)
+}
+
+func (t *Thread) joinBytes(a, b string) (*Bytes, error) {
+	if err := t.Reserve(len(a) + len(b)); err != nil {
+		return nil, err
+	}
+	result, data := t.AllocBytes(len(a) + len(b))
+	text.Put(text.Put(data, a), b)
+	return result, nil
+}
+
 // CopyStr is the function of that name, but faster.
 func (t *Thread) CopyStr(scratch []byte) *Str {
 	return t.CopyText(text.View(scratch), text.RuneCount(text.View(scratch)))

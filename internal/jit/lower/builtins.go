@@ -85,6 +85,8 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 		if tr.unshared() {
 			return nil, func() *ssa.Value { return tr.popFrom(x.Value) }
 		}
+	case "dict.keys", "dict.values", "dict.items":
+		return tr.dictView(strings.TrimPrefix(name, "dict."), x.Value), nil
 	case "ord":
 		if code := tr.codes[x.Value]; code != nil {
 			return tr.Op(ssa.BoxInt, code), nil
@@ -184,6 +186,8 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 	case "list.append":
 		tr.appendTo(a.Value, b.Value)
 		return tr.none, nil
+	case "bytearray.append":
+		return nil, tr.appendBytePath(a.Value, b, general)
 	case "set.add":
 		tr.addToSet(a.Value, b)
 		return tr.none, nil

@@ -164,9 +164,7 @@ func (tr *translator) viewPath(x input, shape *object.Shape) func(needs *ssa.Val
 			return view{tr.Load(textData, v, needs), tr.Load(textSize, v, needs), textBytes}
 		}
 	case typ == object.ByteArrayType && tr.unshared():
-		return func(needs *ssa.Value) view {
-			return view{tr.Load(byteArrayData, v, needs), tr.Load(byteArraySize, v, needs), byteArrayBytes}
-		}
+		return func(needs *ssa.Value) view { return tr.byteArrayView(v, needs) }
 	}
 	return nil
 }
@@ -216,6 +214,9 @@ func (tr *translator) getItem(container, key input) *ssa.Value {
 				return tr.item(typ, items, index, needs)
 			}
 		}
+		if element, ok := tr.elementOf(container, typ); ok && tr.isIndex(key) {
+			return func(needs *ssa.Value) *ssa.Value { return tr.arrayItem(container.Value, element, key, needs) }
+		}
 		if typ == object.StrType && tr.isIndex(key) {
 			return func(needs *ssa.Value) *ssa.Value {
 				index, _ := tr.position(key, tr.textLength(container.Value, needs))
@@ -240,6 +241,8 @@ func (tr *translator) setItem(container, key, value input) {
 		switch typ := shape.Type; {
 		case tr.actsAsDict(shape, "__setitem__"):
 			return func(needs *ssa.Value) *ssa.Value { return tr.setDictItem(container.Value, key, value.Value, needs) }
+		case tr.isIndex(key) && tr.canStoreInArray(container, typ, value):
+			return func(needs *ssa.Value) *ssa.Value { return tr.setArrayItem(container, key, value, needs) }
 		case viewOf == nil && !typ.IsHeap() && typ.Slots.SetItem != nil:
 			return func(*ssa.Value) *ssa.Value {
 				return tr.call(typ.Slots.SetItem, tr.thread, container.Value, key.Value, value.Value)
@@ -366,9 +369,14 @@ func (tr *translator) lengthPath(x input, shape *object.Shape) valuePath {
 	if viewOf := tr.viewPath(x, shape); viewOf != nil {
 		return func(needs *ssa.Value) *ssa.Value { return viewOf(needs).length }
 	}
+	if element, ok := tr.elementOf(x, shape.Type); ok {
+		return func(needs *ssa.Value) *ssa.Value { return tr.arrayView(x.Value, element, needs).length }
+	}
 	switch typ := shape.Type; {
-	case typ == object.DictType && tr.unshared():
+	case tr.actsAsDict(shape, "__len__") && tr.unshared():
 		return func(needs *ssa.Value) *ssa.Value { return tr.Load(dictSize, x.Value, needs) }
+	case (typ == object.SetType || typ == object.FrozenSetType) && tr.unshared():
+		return func(needs *ssa.Value) *ssa.Value { return tr.Load(setSize, x.Value, needs) }
 	case typ == object.DequeType && tr.unshared():
 		return func(needs *ssa.Value) *ssa.Value { return tr.Load(dequeLength, x.Value, needs) }
 	case typ == object.StrType:

@@ -35,7 +35,7 @@ func (tr *translator) canPeek(key input) bool {
 	shapes, complete := tr.likelyShapes(key.Value, key.seen)
 	return complete && len(shapes) > 0 && !slices.ContainsFunc(shapes, func(shape *object.Shape) bool {
 		typ := shape.Type
-		return typ != object.TupleType && typ != object.StrType && !typ.HashesByIdentity()
+		return typ != object.TupleType && typ != object.StrType && typ != object.BytesType && !typ.HashesByIdentity()
 	})
 }
 
@@ -116,11 +116,10 @@ func (tr *translator) peek(container *ssa.Value, isDict bool, key input, needs *
 
 // itemsOfNewTuple returns nil unless newTuple made v.
 func (tr *translator) itemsOfNewTuple(v *ssa.Value) []*ssa.Value {
-	const headerParts = 3
 	if v.Op != ssa.Alloc || tr.fixedShape(v) != object.TupleType.Root() {
 		return nil
 	}
-	return v.Args[headerParts:]
+	return tupleParts(v)
 }
 
 // hasUsualEntry reports whether a constant key has always been at one position, as in dicts that serve as records.

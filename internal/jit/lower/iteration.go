@@ -45,7 +45,10 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 		object.EnumerateType, object.ZipType, object.GeneratorType:
 		return func(*ssa.Value) *ssa.Value { return v }
 	}
-	return nil
+	if tr.walkStepper(v, shape.Type) != nil {
+		return func(*ssa.Value) *ssa.Value { return v }
+	}
+	return tr.walkPath(v, shape.Type)
 }
 
 func (tr *translator) getIterator(iterable input) *ssa.Value {
@@ -77,7 +80,10 @@ func (tr *translator) stepperFor(it *ssa.Value, shape *object.Shape, sources []p
 	case object.ZipType:
 		return tr.zipStepper(it, sources)
 	}
-	return nil
+	if builtinName(shape.Type) == "bytearray_iterator" && tr.unshared() {
+		return tr.sequenceStepper(it, shape.Type)
+	}
+	return tr.walkStepper(it, shape.Type)
 }
 
 func (tr *translator) rangeStepper(it *ssa.Value) stepper {
@@ -109,9 +115,12 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 			s := tr.Load(iteratorSequence, it, needs)
 			tr.requireASCII(s, needs)
 			typ, items = object.StrType, view{tr.Load(textData, s, needs), tr.Load(textSize, s, needs), textBytes}
-		default:
+		case object.TupleIteratorType:
 			tuple := tr.Load(iteratorSequence, it, needs)
 			items = view{tuple, tr.Load(tupleLength, tuple, needs), tupleItems}
+		default:
+			b := tr.Load(iteratorBytes, it, needs)
+			typ, items = object.BytesType, tr.byteArrayView(b, tr.require(ssa.Ne, b, tr.Null()))
 		}
 		return func(exhausted *join) *ssa.Value {
 			index := tr.Load(iteratorIndex, it, needs)

@@ -86,6 +86,9 @@ var (
 	tableCapacity = intField(object.EntriesOffset+8, 8, immutable)
 	tableIndex    = pointerField(object.TableIndexOffset, immutable)
 	tableMask     = intField(object.TableMaskOffset, 4, immutable)
+	tableUsed     = intField(object.TableUsedOffset, 4, dictParts)
+	setTable      = pointerField(object.SetTableOffset, dictParts)
+	setSize       = intField(object.SetSizeOffset, 4, dictParts)
 	tableTags     = intField(object.TableTagsOffset, 8, dictParts)
 	indexSlots    = intField(0, 4, dictParts)
 	entryKeys     = pointerField(object.EntryKeyOffset, dictParts)
@@ -102,6 +105,9 @@ var (
 
 	byteArrayData  = pointerField(unsafe.Offsetof(object.ByteArray{}.Data), byteArrayParts)
 	byteArraySize  = intField(unsafe.Offsetof(object.ByteArray{}.Data)+8, 8, byteArrayParts)
+	byteArrayRoom  = intField(unsafe.Offsetof(object.ByteArray{}.Data)+16, 8, byteArrayParts)
+	byteArrayLent  = intField(object.ExportsInUseOffset, 8, byteArrayParts)
+	arrayCode      = intField(unsafe.Offsetof(object.Array{}.Element)+unsafe.Offsetof(object.Array{}.Element.Code), 1, immutable)
 	byteArrayBytes = intField(0, 1, byteArrayItems)
 
 	dequeSlots   = pointerField(unsafe.Offsetof(object.Deque{}.Slots), dequeParts)
@@ -172,11 +178,18 @@ var (
 	iteratorCurrent   = intField(unsafe.Offsetof(object.RangeIterator{}.Current), 8, iteratorPositions)
 	iteratorStride    = intField(unsafe.Offsetof(object.RangeIterator{}.Stride), 8, immutable)
 	iteratorRemaining = intField(unsafe.Offsetof(object.RangeIterator{}.Remaining), 8, iteratorCounts)
+	viewedDict        = pointerField(unsafe.Offsetof(object.DictView{}.Dict), immutable)
+	walkSource        = pointerField(unsafe.Offsetof(tableIterator{}.Source), iteratorSources)
+	walkPosition      = intField(unsafe.Offsetof(tableIterator{}.Position), 8, iteratorPositions)
+	walkSize          = intField(unsafe.Offsetof(tableIterator{}.Size), 8, iteratorSources)
+	walkRemaining     = intField(unsafe.Offsetof(tableIterator{}.Remaining), 8, iteratorCounts)
 	enumerateSource   = pointerField(unsafe.Offsetof(object.Enumerate{}.Source), immutable)
 	enumerateCount    = pointerField(unsafe.Offsetof(object.Enumerate{}.Count), iteratorCounts)
 	zipSources        = pointerField(unsafe.Offsetof(object.Zip{}.Sources), immutable)
 	zipStrict         = intField(unsafe.Offsetof(object.Zip{}.Strict), 1, immutable)
 )
+
+type tableIterator = object.TableIterator[object.Dict]
 
 func instanceSlot(i int) ssa.Field {
 	return pointerField(uintptr(1+i)*object.WordSize, firstSlot+ssa.Alias(i))
@@ -206,6 +219,7 @@ const (
 	exceptionPool
 	stopPool
 	tracebackPool
+	tableIteratorPool
 )
 
 // poolType returns what a pool's objects are allocated as, and the offset of their headers.
@@ -215,6 +229,8 @@ func poolType(pool int) (typ heap.Type, header uintptr) {
 		return heap.TypeOf[object.ListIterator](), 0
 	case rangeIteratorPool:
 		return heap.TypeOf[object.RangeIterator](), 0
+	case tableIteratorPool:
+		return heap.TypeOf[tableIterator](), 0
 	case zipPool:
 		return heap.TypeOf[object.Zip](), 0
 	case dictPool:

@@ -51,18 +51,27 @@ func (tr *translator) textLength(s, needs *ssa.Value) *ssa.Value {
 		ssa.Eq, tr.Op(ssa.And, tr.Load(textFlags, s, needs), tr.Int(object.StrWide)), tr.Int(0))
 }
 
-// sliceText translates a slice of a str, if the instruction is one.
+// sliceText translates a slice of a str or of bytes, if the instruction is one.
 func (tr *translator) sliceText(in *regcode.Instruction) bool {
 	source := tr.input(0, in.B)
 	low, high, backwards, ok := tr.sliceBounds(in)
-	if !ok || backwards || !tr.confident() || !tr.kinds(source).Only(profile.Text) {
+	shapes, _ := tr.likelyShapes(source.Value, source.seen)
+	if !ok || backwards || !tr.confident() || len(shapes) != 1 || shapes[0].Type != object.StrType && shapes[0].Type != object.BytesType {
 		return false
 	}
-	s := tr.read(in.B)
-	length := tr.textLength(s, tr.requireShape(s, object.StrType.Root()))
+	s, isStr := tr.read(in.B), shapes[0].Type == object.StrType
+	needs := tr.requireShape(s, shapes[0])
+	length := tr.Load(textSize, s, needs)
+	if isStr {
+		length = tr.textLength(s, needs)
+	}
 	start := tr.clip(low, tr.Int(0), length)
 	end := tr.Op(ssa.Add, start, tr.atLeastZero(tr.Op(ssa.Sub, tr.clip(high, length, length), start)))
-	tr.write(in.A, tr.certainly(object.StrType, tr.compute((*object.Thread).SliceStr, tr.thread, s, start, end)))
+	if isStr {
+		tr.write(in.A, tr.certainly(object.StrType, tr.compute((*object.Thread).SliceStr, tr.thread, s, start, end)))
+	} else {
+		tr.write(in.A, tr.certainly(object.BytesType, tr.callWriting(0, (*object.Thread).SliceBytes, tr.thread, s, start, end)))
+	}
 	return true
 }
 

@@ -93,9 +93,13 @@ type Operand struct {
 	Kinds       Kinds
 	ManyShapes  bool // there were more than Shapes has room for
 	ManyTargets bool // there were values that Targets does not cover
+	ArrayCode   byte // the type code of every array, or MixedCodes
 	Shapes      []*object.Shape
 	Targets     []Target
 }
+
+// MixedCodes is no type code.
+const MixedCodes = 0xff
 
 // Target is something that was called, or whose attribute was taken.
 type Target struct {
@@ -281,6 +285,13 @@ func KindOf(v object.Value) Kinds {
 }
 
 func (o *Operand) record(v object.Value) (changed bool) {
+	if !v.IsNull() && v.Type() == object.ArrayType {
+		if code := object.Cast[object.Array](v).Element.Code; o.ArrayCode == 0 {
+			o.ArrayCode = code
+		} else if o.ArrayCode != code && o.ArrayCode != MixedCodes {
+			o.ArrayCode, changed = MixedCodes, true
+		}
+	}
 	kind := KindOf(v)
 	changed = o.Kinds&kind == 0
 	o.Kinds |= kind

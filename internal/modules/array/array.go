@@ -38,13 +38,9 @@ func setup(t *object.Thread, m *object.Module) error {
 // b h i l q signed integers, B H I L Q unsigned ones, f d floats, w characters.
 var arrayType = object.Define[array]("array.array", nil, object.Subclassable|object.Weakrefs|object.MatchesSequence)
 
-type array struct {
-	object.Object
-	object.Lock
-	element layout.Element // never changes
-	data    []byte
-	exports object.Exports
-}
+type array struct{ object.Array }
+
+func init() { object.ArrayType = arrayType }
 
 func elementOf(code rune) (e layout.Element, ok bool) {
 	switch {
@@ -58,16 +54,16 @@ func elementOf(code rune) (e layout.Element, ok bool) {
 
 func allocate(cls *object.Type, e layout.Element, data []byte) *array {
 	a := object.New[array](cls)
-	a.element, a.data = e, data
+	a.Element, a.Data = e, data
 	return a
 }
 
 // like returns a plain array of the same kind, with room for count items.
 func (a *array) like(t *object.Thread, count int) (*array, error) {
-	if err := t.ReserveEach(count, a.element.Size); err != nil {
+	if err := t.ReserveEach(count, a.Element.Size); err != nil {
 		return nil, err
 	}
-	return allocate(arrayType, a.element, make([]byte, 0, count*a.element.Size)), nil
+	return allocate(arrayType, a.Element, make([]byte, 0, count*a.Element.Size)), nil
 }
 
 func asArray(v object.Value) (*array, bool) { return object.As[array](v, arrayType) }
@@ -76,7 +72,7 @@ func asArray(v object.Value) (*array, bool) { return object.As[array](v, arrayTy
 func (a *array) contents(t *object.Thread) []byte {
 	t.Lock(&a.Lock)
 	defer t.Unlock()
-	return a.data
+	return a.Data
 }
 
 func typeCode(function string, position int, v object.Value) (rune, error) {
@@ -128,38 +124,38 @@ func newArray(t *object.Thread, cls *object.Type, args []object.Value, kw *objec
 
 func (a *array) fill(t *object.Thread, initializer object.Value) error {
 	other, isArray := asArray(initializer)
-	holdsText := a.element.Kind == layout.CodePoint
+	holdsText := a.Element.Kind == layout.CodePoint
 	switch kind := initializer.Kind(); {
 	case kind == object.KindStr && holdsText:
 		return a.fromText(t, object.Cast[object.Str](initializer))
 	case kind == object.KindStr:
-		return object.TypeError.Errorf("cannot use a str to initialize an array with typecode '%c'", a.element.Code)
-	case isArray && other.element.Kind == layout.CodePoint && !holdsText:
-		return object.TypeError.Errorf("cannot use a unicode array to initialize an array with typecode '%c'", a.element.Code)
+		return object.TypeError.Errorf("cannot use a str to initialize an array with typecode '%c'", a.Element.Code)
+	case isArray && other.Element.Kind == layout.CodePoint && !holdsText:
+		return object.TypeError.Errorf("cannot use a unicode array to initialize an array with typecode '%c'", a.Element.Code)
 	case kind == object.KindBytes || kind == object.KindByteArray:
 		return a.fromBytes(t, initializer)
-	case isArray && other.element == a.element:
+	case isArray && other.Element == a.Element:
 		return a.splice(t, 0, 0, other.contents(t))
 	}
-	if items, ok := initializer.ExactItems(); ok && t.ReserveEach(len(items), a.element.Size) == nil {
-		a.data = make([]byte, len(items)*a.element.Size)
-		if element.StoreImmediates(a.element, a.data, items) == len(items) {
+	if items, ok := initializer.ExactItems(); ok && t.ReserveEach(len(items), a.Element.Size) == nil {
+		a.Data = make([]byte, len(items)*a.Element.Size)
+		if element.StoreImmediates(a.Element, a.Data, items) == len(items) {
 			return nil
 		}
-		a.data = a.data[:0]
+		a.Data = a.Data[:0]
 	}
 	return a.appendEach(t, initializer)
 }
 
 //py:slot array.__len__
-func (a *array) length() int { return len(a.data) / a.element.Size }
+func (a *array) length() int { return len(a.Data) / a.Element.Size }
 
 // load returns the item at the start of memory.
 func (a *array) load(memory []byte) (object.Value, error) {
-	if a.element.Kind != layout.CodePoint {
-		return element.Load(a.element, memory), nil
+	if a.Element.Kind != layout.CodePoint {
+		return element.Load(a.Element, memory), nil
 	}
-	code := a.element.LoadUint(memory)
+	code := a.Element.LoadUint(memory)
 	if code > utf8.MaxRune {
 		return object.Null, object.ValueError.Errorf("character U+%x is not in range [U+0000; U+10ffff]", code)
 	}
@@ -168,16 +164,16 @@ func (a *array) load(memory []byte) (object.Value, error) {
 
 // at returns item i, or Null if there is none.
 func (a *array) at(i int) (object.Value, error) {
-	if uint(i) >= uint(len(a.data)) || i*a.element.Size >= len(a.data) {
+	if uint(i) >= uint(len(a.Data)) || i*a.Element.Size >= len(a.Data) {
 		return object.Null, nil
 	}
-	return a.load(a.data[i*a.element.Size:])
+	return a.load(a.Data[i*a.Element.Size:])
 }
 
 // encode returns the bytes of an item, in scratch.
 func (a *array) encode(t *object.Thread, scratch *[8]byte, v object.Value) ([]byte, error) {
-	item := scratch[:a.element.Size]
-	if a.element.Kind == layout.CodePoint {
+	item := scratch[:a.Element.Size]
+	if a.Element.Kind == layout.CodePoint {
 		s, ok := v.AsStr()
 		if !ok {
 			return nil, object.TypeError.Errorf("array item must be a unicode character, not %s", v.Type().FullName())
@@ -185,16 +181,16 @@ func (a *array) encode(t *object.Thread, scratch *[8]byte, v object.Value) ([]by
 			return nil, object.TypeError.Errorf("array item must be a unicode character, not a string of length %d", s.Len())
 		}
 		code, _ := text.DecodeRune(s.Text())
-		a.element.StoreUint(item, uint64(code))
+		a.Element.StoreUint(item, uint64(code))
 		return item, nil
 	}
-	switch err := element.Store(t, a.element, item, v); {
+	switch err := element.Store(t, a.Element, item, v); {
 	case err != element.ErrRange:
 		return item, err
-	case a.element.Kind == layout.Float:
+	case a.Element.Kind == layout.Float:
 		return item, nil
 	}
-	return nil, overflow(a.element.Code, v.IsInt() && inttype.Sign(v) < 0)
+	return nil, overflow(a.Element.Code, v.IsInt() && inttype.Sign(v) < 0)
 }
 
 func overflow(code byte, negative bool) error {
@@ -212,7 +208,7 @@ func overflow(code byte, negative bool) error {
 }
 
 func (a *array) checkResizable(t *object.Thread) error {
-	if a.exports.Busy(t) {
+	if a.Exports.Busy(t) {
 		return object.BufferError.Errorf("cannot resize an array that is exporting buffers")
 	}
 	return nil
@@ -220,33 +216,33 @@ func (a *array) checkResizable(t *object.Thread) error {
 
 // splice replaces the items from start to end, which are clipped to the length, with those in data.
 func (a *array) splice(t *object.Thread, start, end int, data []byte) error {
-	if len(a.data)+len(data) > cap(a.data) {
-		if err := t.Reserve(len(a.data) + len(data)); err != nil {
+	if len(a.Data)+len(data) > cap(a.Data) {
+		if err := t.Reserve(len(a.Data) + len(data)); err != nil {
 			return err
 		}
 	}
 	length := a.length()
-	start, end = min(start, length)*a.element.Size, min(end, length)*a.element.Size
+	start, end = min(start, length)*a.Element.Size, min(end, length)*a.Element.Size
 	if len(data) != end-start {
 		if err := a.checkResizable(t); err != nil {
 			return err
 		}
 	}
-	if a.data = slices.Replace(a.data, start, end, data...); len(a.data) == 0 && start < end {
-		a.data = nil
+	if a.Data = slices.Replace(a.Data, start, end, data...); len(a.Data) == 0 && start < end {
+		a.Data = nil
 	}
 	return nil
 }
 
 //py:slot array.__buffer__
 func (a *array) export(flags object.BufferFlags) object.Buffer {
-	buffer := object.Buffer{Data: slices.Clip(a.data), Owner: a.Value(), Exporter: a.exports.Add()}
+	buffer := object.Buffer{Data: slices.Clip(a.Data), Owner: a.Value(), Exporter: a.Exports.Add()}
 	if flags&(object.BufferFormat|object.BufferND) != 0 {
-		format := string(rune(a.element.Code))
-		if a.element.Kind == layout.CodePoint {
+		format := string(rune(a.Element.Code))
+		if a.Element.Kind == layout.CodePoint {
 			format = "w"
 		}
-		buffer.Geometry = &object.Geometry{Format: format, Grid: layout.NewGrid(a.element.Size, a.length())}
+		buffer.Geometry = &object.Geometry{Format: format, Grid: layout.NewGrid(a.Element.Size, a.length())}
 	}
 	return buffer
 }
@@ -261,12 +257,12 @@ func releaseExport(t *object.Thread, a, view object.Value) error {
 // code is the character that names the type of the items.
 //
 //py:getter array.typecode
-func (a *array) code() *object.Str { return object.Char(rune(a.element.Code)) }
+func (a *array) code() *object.Str { return object.Char(rune(a.Element.Code)) }
 
 // itemSize is the size of one item in bytes.
 //
 //py:getter array.itemsize
-func (a *array) itemSize() int { return a.element.Size }
+func (a *array) itemSize() int { return a.Element.Size }
 
 //py:classmethod array.__class_getitem__(item, /)
 func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
@@ -276,4 +272,4 @@ func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object
 // size returns the bytes that the array takes, with its spare room.
 //
 //py:method array.__sizeof__()
-func (a *array) size() int { return a.Type().BasicSize() + cap(a.data) }
+func (a *array) size() int { return a.Type().BasicSize() + cap(a.Data) }

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *array) appendData(t *object.Thread, data []byte) error {
-	if len(data)%a.element.Size != 0 {
+	if len(data)%a.Element.Size != 0 {
 		return object.ValueError.Errorf("bytes length not a multiple of item size")
 	}
 	return a.splice(t, math.MaxInt, math.MaxInt, data)
@@ -38,10 +38,10 @@ func (a *array) fromBytes(t *object.Thread, source object.Value) error {
 //
 //py:method array.tobytes()
 func (a *array) toBytes(t *object.Thread) (*object.Bytes, error) {
-	if err := t.Reserve(len(a.data)); err != nil {
+	if err := t.Reserve(len(a.Data)); err != nil {
 		return nil, err
 	}
-	return object.CopyBytes(a.data), nil
+	return object.CopyBytes(a.Data), nil
 }
 
 // fromFile adds n items read from a binary file. If there are fewer, it adds them and raises EOFError.
@@ -50,10 +50,10 @@ func (a *array) toBytes(t *object.Thread) (*object.Bytes, error) {
 func (a *array) fromFile(t *object.Thread, file object.Value, count int) error {
 	if count < 0 {
 		return object.ValueError.Errorf("negative count")
-	} else if count > math.MaxInt/a.element.Size {
+	} else if count > math.MaxInt/a.Element.Size {
 		return object.NewError(object.MemoryError)
 	}
-	result, err := t.CallMethod(file, object.Intern("read"), object.Int(count*a.element.Size))
+	result, err := t.CallMethod(file, object.Intern("read"), object.Int(count*a.Element.Size))
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *array) fromFile(t *object.Thread, file object.Value, count int) error {
 	if !ok {
 		return object.TypeError.Errorf("read() didn't return bytes")
 	}
-	if err = a.appendData(t, data.Data()); err == nil && data.Len() != count*a.element.Size {
+	if err = a.appendData(t, data.Data()); err == nil && data.Len() != count*a.Element.Size {
 		err = object.EOFError.Errorf("read() didn't return enough bytes")
 	}
 	return err
@@ -72,8 +72,8 @@ func (a *array) fromFile(t *object.Thread, file object.Value, count int) error {
 //py:method array.tofile(f, /)
 func (a *array) toFile(t *object.Thread, file object.Value) error {
 	const blockSize = 64 << 10
-	for start := 0; start < len(a.data); start += blockSize {
-		block := object.CopyBytes(a.data[start:min(start+blockSize, len(a.data))])
+	for start := 0; start < len(a.Data); start += blockSize {
+		block := object.CopyBytes(a.Data[start:min(start+blockSize, len(a.Data))])
 		if _, err := t.CallMethod(file, object.Intern("write"), block.Value()); err != nil {
 			return err
 		}
@@ -99,25 +99,25 @@ func (a *array) fromList(t *object.Thread, v object.Value) error {
 	if err != nil {
 		return err
 	}
-	return a.appendData(t, added.data)
+	return a.appendData(t, added.Data)
 }
 
 // toList returns a list of the items.
 //
 //py:method array.tolist()
 func (a *array) toList(t *object.Thread) (*object.List, error) {
-	if a.element.Kind == layout.CodePoint {
+	if a.Element.Kind == layout.CodePoint {
 		chars, err := a.toText()
 		if err != nil {
 			return nil, err
 		}
 		return t.ToList(object.StrValue(chars))
 	}
-	return element.List(t, a.element, a.data)
+	return element.List(t, a.Element, a.Data)
 }
 
 func (a *array) checkHoldsText(method string) error {
-	if a.element.Kind != layout.CodePoint {
+	if a.Element.Kind != layout.CodePoint {
 		return object.ValueError.Errorf("%s() may only be called on unicode type arrays ('u' or 'w')", method)
 	}
 	return nil
@@ -137,7 +137,7 @@ func (a *array) fromText(t *object.Thread, s *object.Str) error {
 	if err != nil {
 		return err
 	}
-	return a.appendData(t, added.data)
+	return a.appendData(t, added.Data)
 }
 
 // toText returns an array of characters as a str.
@@ -148,7 +148,7 @@ func (a *array) toText() (string, error) {
 		return "", err
 	}
 	var encoded []byte
-	for memory := range slices.Chunk(a.data, a.element.Size) {
+	for memory := range slices.Chunk(a.Data, a.Element.Size) {
 		character, err := a.load(memory)
 		if err != nil {
 			return "", err
@@ -160,11 +160,11 @@ func (a *array) toText() (string, error) {
 
 //py:slot array.__repr__
 func (a *array) repr(t *object.Thread) (string, error) {
-	opening := fmt.Sprintf("%s('%c'", a.Type().ShortName(), a.element.Code)
-	if len(a.data) == 0 {
+	opening := fmt.Sprintf("%s('%c'", a.Type().ShortName(), a.Element.Code)
+	if len(a.Data) == 0 {
 		return opening + ")", nil
 	}
-	if a.element.Kind == layout.CodePoint {
+	if a.Element.Kind == layout.CodePoint {
 		characters, err := a.toText()
 		return opening + ", " + text.Quote(characters) + ")", err
 	}
@@ -183,7 +183,7 @@ func (a *array) repr(t *object.Thread) (string, error) {
 //
 //py:method array.buffer_info()
 func (a *array) bufferInfo() *object.Tuple {
-	return object.NewPair(object.Uint64(uint64(reflect.ValueOf(a.data).Pointer())), object.Int(a.length()))
+	return object.NewPair(object.Uint64(uint64(reflect.ValueOf(a.Data).Pointer())), object.Int(a.length()))
 }
 
 // copy returns a plain array with the same items.

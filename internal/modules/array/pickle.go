@@ -54,7 +54,7 @@ func (a *array) reduce(t *object.Thread, protocol object.Value) (*object.Tuple, 
 		return nil, err
 	}
 	format := 0
-	for !sameLayout(machineElement(format), a.element) {
+	for !sameLayout(machineElement(format), a.Element) {
 		format++
 	}
 	args := object.NewTuple(a.Type().Value(), a.code().Value(), object.Int(format), data.Value())

@@ -23,7 +23,7 @@ func (a *array) position(t *object.Thread, key object.Value) (int, error) {
 }
 
 // item returns the bytes of item i, which must exist.
-func (a *array) item(i int) []byte { return a.data[i*a.element.Size:][:a.element.Size] }
+func (a *array) item(i int) []byte { return a.Data[i*a.Element.Size:][:a.Element.Size] }
 
 //py:slot array.__getitem__
 func (a *array) getItem(t *object.Thread, key object.Value) (object.Value, error) {
@@ -47,18 +47,18 @@ func (a *array) getSlice(t *object.Thread, slice *object.Slice) (*array, error) 
 	if err != nil {
 		return nil, err
 	}
-	data, count := a.data, span.Clip(a.length())
+	data, count := a.Data, span.Clip(a.length())
 	part, err := a.like(t, count)
-	if size := a.element.Size; err == nil && span.Step == 1 {
-		part.data = append(part.data, data[span.Start*size:][:count*size]...)
+	if size := a.Element.Size; err == nil && span.Step == 1 {
+		part.Data = append(part.Data, data[span.Start*size:][:count*size]...)
 	} else if err == nil {
-		part.data = layout.NewGrid(size, len(data)/size).Slice(span.Start, span.Step, count).Gather(part.data, data)
+		part.Data = layout.NewGrid(size, len(data)/size).Slice(span.Start, span.Step, count).Gather(part.Data, data)
 	}
 	return part, err
 }
 
 func (a *array) checkAssignable(i int) error {
-	if uint(i) >= uint(len(a.data)) || i*a.element.Size >= len(a.data) {
+	if uint(i) >= uint(len(a.Data)) || i*a.Element.Size >= len(a.Data) {
 		return object.IndexError.Errorf("array assignment index out of range")
 	}
 	return nil
@@ -99,11 +99,11 @@ func (a *array) setSlice(t *object.Thread, slice *object.Slice, value object.Val
 		return err
 	case !ok:
 		return object.TypeError.Errorf("can only assign array (not \"%s\") to array slice", value.TypeName())
-	case other.element != a.element:
+	case other.Element != a.Element:
 		return mismatchedKinds()
 	}
 	data := other.contents(t)
-	count, given := span.Clip(a.length()), len(data)/a.element.Size
+	count, given := span.Clip(a.length()), len(data)/a.Element.Size
 	switch {
 	case span.Step == 1:
 		return a.splice(t, span.Start, span.Start+count, data)
@@ -112,7 +112,7 @@ func (a *array) setSlice(t *object.Thread, slice *object.Slice, value object.Val
 	case given != count:
 		return object.ValueError.Errorf("attempt to assign array of size %d to extended slice of size %d", given, count)
 	}
-	layout.NewGrid(a.element.Size, a.length()).Slice(span.Start, span.Step, count).Scatter(a.data, data)
+	layout.NewGrid(a.Element.Size, a.length()).Slice(span.Start, span.Step, count).Scatter(a.Data, data)
 	return nil
 }
 
@@ -143,15 +143,15 @@ func (a *array) deleteSpan(t *object.Thread, span object.Span, count int) error 
 	if err := a.checkResizable(t); err != nil {
 		return err
 	}
-	first, step, size := span.Start, span.Step, a.element.Size
+	first, step, size := span.Start, span.Step, a.Element.Size
 	if step < 0 {
 		first, step = first+(count-1)*step, -step
 	}
-	kept := a.data[:first*size]
+	kept := a.Data[:first*size]
 	for i := range count - 1 {
-		kept = append(kept, a.data[(first+i*step+1)*size:][:(step-1)*size]...)
+		kept = append(kept, a.Data[(first+i*step+1)*size:][:(step-1)*size]...)
 	}
-	a.data = append(kept, a.data[(first+(count-1)*step+1)*size:]...)
+	a.Data = append(kept, a.Data[(first+(count-1)*step+1)*size:]...)
 	return nil
 }
 
@@ -160,13 +160,13 @@ func (a *array) concat(t *object.Thread, v object.Value) (*array, error) {
 	other, ok := asArray(v)
 	if !ok {
 		return nil, object.TypeError.Errorf("can only append array (not \"%s\") to array", v.TypeName())
-	} else if other.element != a.element {
+	} else if other.Element != a.Element {
 		return nil, mismatchedKinds()
 	}
 	tail := other.contents(t)
-	joined, err := a.like(t, a.length()+len(tail)/a.element.Size)
+	joined, err := a.like(t, a.length()+len(tail)/a.Element.Size)
 	if err == nil {
-		joined.data = append(append(joined.data, a.data...), tail...)
+		joined.Data = append(append(joined.Data, a.Data...), tail...)
 	}
 	return joined, err
 }
@@ -181,11 +181,11 @@ func (a *array) concatInPlace(t *object.Thread, v object.Value) (*array, error) 
 
 //py:slot array.Repeat
 func (a *array) repeat(t *object.Thread, times int) (*array, error) {
-	data := a.data
+	data := a.Data
 	if err := t.ReserveEach(len(data), times); err != nil {
 		return nil, err
 	}
-	return allocate(arrayType, a.element, bytes.Repeat(data, times)), nil
+	return allocate(arrayType, a.Element, bytes.Repeat(data, times)), nil
 }
 
 //py:slot array.InPlaceRepeat
@@ -194,7 +194,7 @@ func (a *array) repeatInPlace(t *object.Thread, times int) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a, a.splice(t, 0, math.MaxInt, repeated.data)
+	return a, a.splice(t, 0, math.MaxInt, repeated.Data)
 }
 
 //py:slot array.Compare nolock
@@ -204,10 +204,10 @@ func (a *array) compare(t *object.Thread, v object.Value, op object.CompareOp) (
 		return object.NotImplemented, nil
 	}
 	left, right := a.contents(t), other.contents(t)
-	if op.IsEquality() && a.element == other.element && a.element.Kind != layout.Float {
+	if op.IsEquality() && a.Element == other.Element && a.Element.Kind != layout.Float {
 		return object.Bool(bytes.Equal(left, right) == (op == object.Equal)), nil
 	}
-	for ; len(left) > 0 && len(right) > 0; left, right = left[a.element.Size:], right[other.element.Size:] {
+	for ; len(left) > 0 && len(right) > 0; left, right = left[a.Element.Size:], right[other.Element.Size:] {
 		x, err := a.load(left)
 		if err != nil {
 			return object.Null, err
@@ -234,10 +234,10 @@ func (a *array) append(t *object.Thread, v object.Value) error {
 	if err != nil {
 		return err
 	}
-	if len(a.data)+len(item) > cap(a.data) || a.exports.Busy(t) {
+	if len(a.Data)+len(item) > cap(a.Data) || a.Exports.Busy(t) {
 		return a.splice(t, math.MaxInt, math.MaxInt, item)
 	}
-	a.data = append(a.data, item...)
+	a.Data = append(a.Data, item...)
 	return nil
 }
 
@@ -252,7 +252,7 @@ func (a *array) extend(t *object.Thread, iterable object.Value) error {
 	other, ok := asArray(iterable)
 	if !ok {
 		return a.appendEach(t, iterable)
-	} else if other.element != a.element {
+	} else if other.Element != a.Element {
 		return object.TypeError.Errorf("can only extend with array of same kind")
 	}
 	return a.splice(t, math.MaxInt, math.MaxInt, other.contents(t))
@@ -279,7 +279,7 @@ func (a *array) pop(t *object.Thread, i int) (object.Value, error) {
 	switch item, err := a.at(i); {
 	case err != nil:
 		return object.Null, err
-	case len(a.data) == 0:
+	case len(a.Data) == 0:
 		return object.Null, object.IndexError.Errorf("pop from empty array")
 	case item.IsNull():
 		return object.Null, object.IndexError.Errorf("pop index out of range")
@@ -356,7 +356,7 @@ func (a *array) remove(t *object.Thread, v object.Value) error {
 //
 //py:method array.reverse()
 func (a *array) reverse() {
-	slices.Reverse(a.data)
+	slices.Reverse(a.Data)
 	a.swapBytes()
 }
 
@@ -364,7 +364,7 @@ func (a *array) reverse() {
 //
 //py:method array.byteswap()
 func (a *array) swapBytes() {
-	for item := range slices.Chunk(a.data, a.element.Size) {
+	for item := range slices.Chunk(a.Data, a.Element.Size) {
 		slices.Reverse(item)
 	}
 }
@@ -415,6 +415,6 @@ func (it *iterator) reduce(t *object.Thread) (*object.Tuple, error) {
 //py:method arrayiterator.__setstate__(state, /)
 func (it *iterator) setState(t *object.Thread, index int) {
 	if a := it.array; a != nil {
-		it.index = max(0, min(index, len(a.contents(t))/a.element.Size))
+		it.index = max(0, min(index, len(a.contents(t))/a.Element.Size))
 	}
 }

@@ -5,14 +5,9 @@ import (
 	"github.com/krait/krait/internal/types/collection"
 )
 
-// An iterator walks a dict in either direction; its type says what it yields. It
-// takes no lock, so racing threads can repeat or skip items, and nothing worse.
+// An iterator walks a dict in either direction; its type says what it yields.
 type iterator struct {
-	object.Object
-	dict      *object.Dict // nil once exhausted
-	position  int
-	size      int32 // of the dict when the walk began; -1 after a change of size
-	remaining int32
+	object.TableIterator[object.Dict]
 }
 
 var (
@@ -33,7 +28,7 @@ var (
 
 func newIterator(cls *object.Type, d *object.Dict, position int) *iterator {
 	it := object.New[iterator](cls)
-	it.dict, it.position, it.size, it.remaining = d, position, int32(d.Len()), int32(d.Len())
+	it.Source, it.Position, it.Size, it.Remaining = d, position, d.Len(), d.Len()
 	return it
 }
 
@@ -47,37 +42,37 @@ func reversed(d *object.Dict) *iterator { return newIterator(reverseKeyIteratorT
 
 //py:slot dict_itemiterator.NextPair
 func (it *iterator) forward() (key, value object.Value, err error) {
-	d := it.dict
+	d := it.Source
 	if d == nil {
 		return object.Null, object.Null, nil
 	}
-	if key, value, it.position = d.Next(it.position); key.IsNull() || it.remaining == 0 || d.Len() != int(it.size) {
+	if key, value, it.Position = d.Next(it.Position); key.IsNull() || it.Remaining == 0 || d.Len() != it.Size {
 		return object.Null, object.Null, it.finish(d, key)
 	}
-	it.remaining--
+	it.Remaining--
 	return key, value, nil
 }
 
 //py:slot dict_reverseitemiterator.NextPair
 func (it *iterator) backward() (key, value object.Value, err error) {
-	d := it.dict
+	d := it.Source
 	if d == nil {
 		return object.Null, object.Null, nil
 	}
-	if key, value, it.position = d.Previous(it.position); key.IsNull() || d.Len() != int(it.size) {
+	if key, value, it.Position = d.Previous(it.Position); key.IsNull() || d.Len() != it.Size {
 		return object.Null, object.Null, it.finish(d, key)
 	}
-	it.remaining--
+	it.Remaining--
 	return key, value, nil
 }
 
 // finish ends the walk, with an error if the dict has changed. A change of size keeps failing.
 func (it *iterator) finish(d *object.Dict, surplusKey object.Value) error {
-	if d.Len() != int(it.size) {
-		it.size = -1
+	if d.Len() != it.Size {
+		it.Size = -1
 		return object.RuntimeError.Errorf("dictionary changed size during iteration")
 	}
-	if it.dict = nil; !surplusKey.IsNull() {
+	if it.Source = nil; !surplusKey.IsNull() {
 		return object.RuntimeError.Errorf("dictionary keys changed during iteration")
 	}
 	return nil
@@ -118,8 +113,8 @@ func (it *iterator) previousItem() (object.Value, error) { return itemOf(it.back
 //py:method dict_reversevalueiterator.__length_hint__()
 //py:method dict_reverseitemiterator.__length_hint__()
 func (it *iterator) lengthHint() int {
-	if d := it.dict; d != nil && d.Len() == int(it.size) {
-		return max(0, int(it.remaining))
+	if d := it.Source; d != nil && d.Len() == it.Size {
+		return max(0, it.Remaining)
 	}
 	return 0
 }

@@ -6,10 +6,7 @@ import (
 )
 
 // A View shows the keys, values or items of a dict, according to its type.
-type View struct {
-	object.Object
-	Dict *object.Dict
-}
+type View struct{ object.DictView }
 
 // The types of views.
 var (

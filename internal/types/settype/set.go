@@ -160,13 +160,8 @@ func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object
 	return collection.GenericAlias(t, cls, item)
 }
 
-// An iterator takes no lock, so racing threads can repeat or skip items, and nothing worse.
 type iterator struct {
-	object.Object
-	set       *object.Set // nil once exhausted
-	position  int
-	size      int32 // of the set when the walk began; -1 after a change of size
-	remaining int32
+	object.TableIterator[object.Set]
 }
 
 //py:iterator set_iterator
@@ -176,31 +171,31 @@ var iteratorType = object.Define[iterator]("set_iterator", nil, 0)
 //py:slot frozenset.__iter__
 func iterate(s *object.Set) *iterator {
 	it := object.New[iterator](iteratorType)
-	it.set, it.size, it.remaining = s, int32(s.Len()), int32(s.Len())
+	it.Source, it.Size, it.Remaining = s, s.Len(), s.Len()
 	return it
 }
 
 //py:slot set_iterator.__next__
 func (it *iterator) next() (item object.Value, err error) {
-	s := it.set
+	s := it.Source
 	if s == nil {
 		return object.Null, nil
 	}
-	if s.Len() != int(it.size) {
-		it.size = -1
+	if s.Len() != it.Size {
+		it.Size = -1
 		return object.Null, object.RuntimeError.Errorf("Set changed size during iteration")
 	}
-	if item, it.position = s.Next(it.position); item.IsNull() {
-		it.set = nil
+	if item, it.Position = s.Next(it.Position); item.IsNull() {
+		it.Source = nil
 	}
-	it.remaining--
+	it.Remaining--
 	return item, nil
 }
 
 //py:method set_iterator.__length_hint__()
 func (it *iterator) lengthHint() int {
-	if s := it.set; s != nil && s.Len() == int(it.size) {
-		return max(0, int(it.remaining))
+	if s := it.Source; s != nil && s.Len() == it.Size {
+		return max(0, it.Remaining)
 	}
 	return 0
 }
