@@ -33,7 +33,12 @@ func sysWrite(w *Waker, fd int, p []byte) (int, error) {
 	return max(n, 0), err
 }
 
-func sysFstat(fd int, st *Status) error { return unix.Fstat(fd, st) }
+func sysFstat(fd int, st *Status) error {
+	if IsReserved(fd) {
+		return unix.EBADF
+	}
+	return unix.Fstat(fd, st)
+}
 
 func sysFtruncate(fd int, size int64) error { return unix.Ftruncate(fd, size) }
 

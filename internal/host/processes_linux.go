@@ -20,6 +20,7 @@ type Command struct {
 
 	// Descriptors maps each of the child's descriptors to one of ours. It has no others.
 	Descriptors map[int]int
+	inheritable int // one more than the highest descriptor that it could inherit
 
 	NewSession   bool
 	SetGroup     bool
@@ -37,15 +38,14 @@ type DirError struct{ Errno syscall.Errno }
 func (e *DirError) Error() string { return e.Errno.Error() }
 func (e *DirError) Unwrap() error { return e.Errno }
 
-// InheritableDescriptors returns what a child would inherit, in the form of Command.Descriptors.
-func InheritableDescriptors() map[int]int {
-	fds := map[int]int{}
+// Inherit sets Descriptors to those that are inheritable. It is needed even if they are then all removed.
+func (c *Command) Inherit() {
+	c.Descriptors = map[int]int{}
 	for _, fd := range openDescriptors() {
 		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
-			fds[fd] = fd
+			c.Descriptors[fd], c.inheritable = fd, max(c.inheritable, fd+1)
 		}
 	}
-	return fds
 }
 
 // Spawn starts a child and returns its process ID.
@@ -87,11 +87,9 @@ func (h *Host) Spawn(c *Command) (int, error) {
 
 func (h *Host) attributes(c *Command) *syscall.ProcAttr {
 	// The table must reach past every inheritable descriptor, so that the unwanted ones are closed.
-	size := 0
-	for _, fds := range []map[int]int{InheritableDescriptors(), c.Descriptors} {
-		for fd := range fds {
-			size = max(size, fd+1)
-		}
+	size := c.inheritable
+	for fd := range c.Descriptors {
+		size = max(size, fd+1)
 	}
 	table := make([]uintptr, size)
 	for i := range table {

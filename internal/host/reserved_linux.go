@@ -59,10 +59,12 @@ func isPollDescriptor(fd uintptr) bool
 // to be theirs. Only a program that owns its process may call it, before it opens
 // anything, and it must have set updatemaxprocs=0 so that Go is done with its files.
 func VacateLowDescriptors() {
-	const firstFree, mostOfGo = 3, 2
-	for fd := firstFree; fd < firstFree+mostOfGo; fd++ {
-		// An inherited descriptor cannot be close-on-exec, so this is one of Go's cgroup files.
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC != 0 && !IsReserved(fd) {
+	// Go's cgroup files, of which there are at most two, took the lowest numbers that were free.
+	for fd, left := 3, 2; left > 0 && fd < lowDescriptors; fd++ {
+		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		if err == nil && flags&unix.FD_CLOEXEC == 0 {
+			continue // it was inherited
+		} else if left--; err == nil && !IsReserved(fd) {
 			closeQuietly(fd)
 		}
 	}

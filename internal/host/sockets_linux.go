@@ -117,18 +117,18 @@ type Message struct {
 	Flags   int // of a received message
 }
 
-// Send is sendmsg(2).
+// Send is sendmsg(2), but never waits.
 func (s Socket) Send(m *Message, flags int) (int, error) {
-	if m.isPlain() {
+	if flags |= unix.MSG_DONTWAIT; m.isPlain() {
 		return s.transferPlain(unix.SYS_SENDTO, m.Buffers[0], flags|unix.MSG_NOSIGNAL)
 	}
 	n, _, err := s.transfer(unix.SYS_SENDMSG, m, flags|unix.MSG_NOSIGNAL)
 	return n, err
 }
 
-// Receive is recvmsg(2). It cuts the message's Address and Control to what arrived.
+// Receive is recvmsg(2), but never waits. It cuts the message's Address and Control to what arrived.
 func (s Socket) Receive(m *Message, flags int) (int, error) {
-	if m.isPlain() {
+	if flags |= unix.MSG_DONTWAIT; m.isPlain() {
 		return s.transferPlain(unix.SYS_RECVFROM, m.Buffers[0], flags)
 	}
 	n, header, err := s.transfer(unix.SYS_RECVMSG, m, flags)
@@ -143,7 +143,8 @@ func (s Socket) Receive(m *Message, flags int) (int, error) {
 func (m *Message) isPlain() bool { return len(m.Buffers) == 1 && m.Address == nil && m.Control == nil }
 
 func (s Socket) transferPlain(call uintptr, p []byte, flags int) (int, error) {
-	n, _, errno := unix.Syscall6(call, uintptr(s), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), uintptr(flags), 0, 0)
+	// Go's scheduler need not be told of a call that cannot block.
+	n, _, errno := unix.RawSyscall6(call, uintptr(s), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), uintptr(flags), 0, 0)
 	return max(int(n), 0), errorOf(errno)
 }
 

@@ -43,9 +43,11 @@ func (e *wakeDescriptor) close() {
 
 // Poll waits like poll(2), and returns the number of descriptors with events, or ErrWoken.
 func (w *Waker) Poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
-	// Most waits end at once, and those need no wake-up descriptor.
-	if n, err := unix.Ppoll(fds, &unix.Timespec{}, nil); n != 0 || timeout == 0 {
-		return max(n, 0), err
+	// A thread whose waits all end at once needs no wake-up descriptor.
+	if timeout == 0 || !w.event.open {
+		if n, err := unix.Ppoll(fds, &unix.Timespec{}, nil); n != 0 || timeout == 0 {
+			return max(n, 0), err
+		}
 	}
 	wakes := w.Woken()
 	w.mu.Lock()

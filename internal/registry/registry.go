@@ -54,6 +54,7 @@ import (
 	_ "github.com/krait/krait/internal/modules/symtable"
 	_ "github.com/krait/krait/internal/modules/sys"
 	_ "github.com/krait/krait/internal/modules/sysconfig"
+	_ "github.com/krait/krait/internal/modules/syslog"
 	_ "github.com/krait/krait/internal/modules/termios"
 	_ "github.com/krait/krait/internal/modules/thread"
 	_ "github.com/krait/krait/internal/modules/time"

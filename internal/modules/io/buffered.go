@@ -134,6 +134,15 @@ func (b *Buffered) leave() {
 	b.guard.Release(shared)
 }
 
+// unguarded returns the bytes that were read ahead, if they can be taken without entering: no other thread runs
+// meanwhile, and no operation is under way.
+func (b *Buffered) unguarded(t *object.Thread) []byte {
+	if t.Shared || !b.ready || b.raw.file == nil || b.raw.thread != nil {
+		return nil
+	}
+	return b.buffer.Ahead()
+}
+
 // enterOpen is enter for an operation that needs the stream to be open, or else to have bytes read ahead.
 func (b *Buffered) enterOpen(t *object.Thread, operation string) error {
 	closed, err := b.isClosed(t)
@@ -179,6 +188,9 @@ func (b *Buffered) read(t *object.Thread, size limit) (object.Value, error) {
 	if size < -1 && b.ready {
 		return object.Null, object.ValueError.Errorf("read length must be non-negative or -1")
 	}
+	if size > 0 && int(size) <= len(b.unguarded(t)) {
+		return b.take(t, int(size)).Value(), nil
+	}
 	if err := b.enterOpen(t, "read of"); err != nil {
 		return object.Null, err
 	}
@@ -186,27 +198,27 @@ func (b *Buffered) read(t *object.Thread, size limit) (object.Value, error) {
 	if size < 0 {
 		return b.readAll(t)
 	} else if int(size) <= len(b.buffer.Ahead()) {
-		return b.take(int(size)).Value(), nil
+		return b.take(t, int(size)).Value(), nil
 	}
 	data, err := b.fill(t, int(size), b.buffer.Read)
-	return noneIfBlocked(object.NewBytes(data).Value(), err)
+	return noneIfBlocked(data.Value(), err)
 }
 
 // fill is oscall.Fill, but never lends shared memory to a raw stream that Python code could keep.
-func (b *Buffered) fill(t *object.Thread, size int, read func([]byte) (int, error)) ([]byte, error) {
+func (b *Buffered) fill(t *object.Thread, size int, read func([]byte) (int, error)) (*object.Bytes, error) {
 	if b.raw.file != nil {
 		return oscall.Fill(t, size, read)
 	}
 	if err := t.Reserve(size); err != nil {
-		return nil, err
+		return object.EmptyBytes, err
 	}
 	data := make([]byte, size)
 	n, err := read(data)
-	return bytes.Clone(data[:n]), err
+	return oscall.CopyBytes(t, data[:n]), err
 }
 
-func (b *Buffered) take(n int) *object.Bytes {
-	taken := object.CopyBytes(b.buffer.Ahead()[:n])
+func (b *Buffered) take(t *object.Thread, n int) *object.Bytes {
+	taken := oscall.CopyBytes(t, b.buffer.Ahead()[:n])
 	b.buffer.Discard(n)
 	return taken
 }
@@ -253,13 +265,13 @@ func (b *Buffered) read1(t *object.Thread, size int) (*object.Bytes, error) {
 		size = b.buffer.Size()
 	}
 	if ahead := len(b.buffer.Ahead()); ahead > 0 || size == 0 {
-		return b.take(min(ahead, size)), nil
+		return b.take(t, min(ahead, size)), nil
 	}
 	data, err := b.fill(t, size, b.buffer.ReadDirectly)
 	if err == buffered.ErrWouldBlock {
 		err = nil
 	}
-	return object.NewBytes(data), err
+	return data, err
 }
 
 // peek returns some of the next bytes without consuming them.
@@ -324,12 +336,15 @@ func (b *Buffered) readIntoWith(t *object.Thread, target object.Value, read func
 //py:method BufferedReader.readline(size=-1, /)
 //py:method BufferedRandom.readline(size=-1, /)
 func (b *Buffered) readLine(t *object.Thread, size limit) (*object.Bytes, error) {
+	if end := bytes.IndexByte(b.unguarded(t), '\n'); end >= 0 {
+		return b.take(t, size.cut(end+1)), nil
+	}
 	if err := b.enterOpen(t, "readline of"); err != nil {
 		return nil, err
 	}
 	defer b.leave()
 	if end := bytes.IndexByte(b.buffer.Ahead(), '\n'); end >= 0 {
-		return b.take(size.cut(end + 1)), nil
+		return b.take(t, size.cut(end+1)), nil
 	}
 	line, err := b.buffer.ReadLine(int(size), t.Reserve)
 	return object.NewBytes(line), err

@@ -3800,7 +3800,7 @@ func pyStringIOGetvalue(t *object.Thread, args []object.Value, kw *object.Tuple)
 		return object.Null, pyStringIOGetvalueParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0, callErr := receiver.getValue()
+	result0, callErr := receiver.getValue(t)
 	t.Unlock()
 	if callErr != nil {
 		return object.Null, callErr
@@ -3827,7 +3827,7 @@ func pyStringIORead(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 		}
 	}
 	t.Lock(&receiver.Lock)
-	result0, callErr := receiver.read(a1)
+	result0, callErr := receiver.read(t, a1)
 	t.Unlock()
 	if callErr != nil {
 		return object.Null, callErr
@@ -3854,7 +3854,7 @@ func pyStringIOReadline(t *object.Thread, args []object.Value, kw *object.Tuple)
 		}
 	}
 	t.Lock(&receiver.Lock)
-	result0, callErr := receiver.readLine(a1)
+	result0, callErr := receiver.readLine(t, a1)
 	t.Unlock()
 	if callErr != nil {
 		return object.Null, callErr
@@ -3972,7 +3972,7 @@ func pyStringIOGetstate(t *object.Thread, args []object.Value, kw *object.Tuple)
 		return object.Null, pyStringIOGetstateParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0, callErr := receiver.getState()
+	result0, callErr := receiver.getState(t)
 	t.Unlock()
 	if callErr != nil {
 		return object.Null, callErr

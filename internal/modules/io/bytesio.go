@@ -95,11 +95,11 @@ func (b *BytesIO) getValue(t *object.Thread) (*object.Bytes, error) {
 func (b *BytesIO) unread() []byte { return b.data[min(b.position, len(b.data)):] }
 
 func (b *BytesIO) take(t *object.Thread, n int) (*object.Bytes, error) {
-	start := b.position
-	if b.position += n; start == 0 && n == len(b.data) {
+	taken := b.unread()[:n]
+	if b.position += n; n == len(b.data) { // as it always is once closed
 		return b.getValue(t)
 	}
-	return object.CopyBytes(b.data[min(start, len(b.data)):][:n]), b.checkOpen()
+	return oscall.CopyBytes(t, taken), nil
 }
 
 // read returns at most size bytes, or all that remain if size is negative or None.
@@ -171,6 +171,12 @@ func (b *BytesIO) writeObject(t *object.Thread, source object.Value) (int, error
 
 func (b *BytesIO) write(t *object.Thread, data []byte) (int, error) {
 	n := len(data)
+	// Most writes add to the end, and find room there. A closed stream has none.
+	if b.position == len(b.data) && n < cap(b.data)-len(b.data) && b.shared == nil && !b.exports.Busy(t) {
+		b.data = append(b.data, data...)
+		b.position += n
+		return n, nil
+	}
 	if err := cmp.Or(b.checkOpen(), b.checkResizable(t)); err != nil || n == 0 {
 		return 0, err
 	} else if b.position > math.MaxInt-n {
@@ -187,6 +193,8 @@ func (b *BytesIO) write(t *object.Thread, data []byte) (int, error) {
 	return n, nil
 }
 
+const leastRoom = 32
+
 // overwrite replaces up to count bytes at start, after filling any gap before it with zeros.
 func overwrite(data []byte, start, count int, replacement []byte) []byte {
 	if start+count < len(data) {
@@ -197,7 +205,7 @@ func overwrite(data []byte, start, count int, replacement []byte) []byte {
 		return slices.Replace(data, start, start+count, replacement...)
 	}
 	if end := start + len(replacement); end > cap(data) {
-		data = slices.Grow(data, max(end, 2*len(data))-len(data))
+		data = slices.Grow(data, max(end, 2*len(data), leastRoom)-len(data))
 	}
 	if start > len(data) {
 		clear(data[len(data):start])

@@ -375,7 +375,7 @@ func (f *FileIO) read(t *object.Thread, size limit) (object.Value, error) {
 		return f.readAll(t)
 	}
 	data, err := oscall.Fill(t, int(size), func(p []byte) (int, error) { return f.readOnce(t, p) })
-	return noneIfBlocked(object.NewBytes(data).Value(), err)
+	return noneIfBlocked(data.Value(), err)
 }
 
 // readAll reads to the end of the file, or as far as a non-blocking one can.
@@ -408,7 +408,7 @@ func (f *FileIO) readAllAfter(t *object.Thread, data []byte) (object.Value, erro
 		if err != nil && (err != buffered.ErrWouldBlock || len(data) == 0) {
 			return noneIfBlocked(object.Null, err)
 		} else if n == 0 {
-			return trimmedBytes(data).Value(), nil
+			return oscall.TrimmedBytes(t, data).Value(), nil
 		}
 		if data = data[:len(data)+n]; len(data) > defaultBufferSize {
 			if err := t.Poll(); err != nil {
@@ -416,14 +416,6 @@ func (f *FileIO) readAllAfter(t *object.Thread, data []byte) (object.Value, erro
 			}
 		}
 	}
-}
-
-// trimmedBytes takes over data, unless that would keep much unused memory alive.
-func trimmedBytes(data []byte) *object.Bytes {
-	if len(data) < cap(data)/2 {
-		return object.CopyBytes(data)
-	}
-	return object.NewBytes(data)
 }
 
 // readInto fills a buffer from one system call, and returns the number of bytes.

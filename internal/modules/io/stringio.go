@@ -87,8 +87,8 @@ func (s *StringIO) closeMemory() { s.closed, s.data, s.length, s.offset = true, 
 // getValue returns the whole contents.
 //
 //py:method StringIO.getvalue()
-func (s *StringIO) getValue() (*object.Str, error) {
-	return copyText(text.View(s.data), s.length), s.checkOpen()
+func (s *StringIO) getValue(t *object.Thread) (*object.Str, error) {
+	return t.CopyText(text.View(s.data), s.length), s.checkOpen()
 }
 
 func (s *StringIO) isASCII() bool { return s.length == len(s.data) }
@@ -104,8 +104,8 @@ func (s *StringIO) measure(most limit) (size, length int) {
 	return prefix(text.View(rest), most)
 }
 
-func (s *StringIO) take(size, length int) (*object.Str, error) {
-	taken := copyText(text.View(s.data[s.offset:][:size]), length)
+func (s *StringIO) take(t *object.Thread, size, length int) (*object.Str, error) {
+	taken := t.CopyText(text.View(s.data[s.offset:][:size]), length)
 	s.offset, s.position = s.offset+size, s.position+length
 	return taken, s.checkOpen()
 }
@@ -113,12 +113,15 @@ func (s *StringIO) take(size, length int) (*object.Str, error) {
 // read returns at most size characters, or all that remain if size is negative or None.
 //
 //py:method StringIO.read(size=-1, /)
-func (s *StringIO) read(size limit) (*object.Str, error) { return s.take(s.measure(size)) }
+func (s *StringIO) read(t *object.Thread, most limit) (*object.Str, error) {
+	size, length := s.measure(most)
+	return s.take(t, size, length)
+}
 
 // readLine returns the next line, or its first size characters.
 //
 //py:method StringIO.readline(size=-1, /)
-func (s *StringIO) readLine(most limit) (*object.Str, error) {
+func (s *StringIO) readLine(t *object.Thread, most limit) (*object.Str, error) {
 	size, length := s.measure(most)
 	rest := text.View(s.data[s.offset:][:size])
 	if end := s.newline.LineLength(rest); end >= 0 {
@@ -126,7 +129,7 @@ func (s *StringIO) readLine(most limit) (*object.Str, error) {
 			length = text.RuneCount(rest[:end])
 		}
 	}
-	return s.take(size, length)
+	return s.take(t, size, length)
 }
 
 //py:slot StringIO.__next__
@@ -134,7 +137,7 @@ func (s *StringIO) next(t *object.Thread) (object.Value, error) {
 	var line *object.Str
 	var err error
 	if s.Type() == StringIOType {
-		line, err = s.readLine(-1)
+		line, err = s.readLine(t, -1)
 	} else if err = s.checkOpen(); err == nil {
 		line, err = overriddenLine(t, s.Value())
 	}
@@ -163,6 +166,12 @@ func (s *StringIO) write(t *object.Thread, v object.Value) (int, error) {
 }
 
 func (s *StringIO) store(t *object.Thread, piece string, length int) error {
+	// Most writes add to the end, and find room there.
+	if s.position == s.length && len(piece) <= cap(s.data)-len(s.data) {
+		s.data = append(s.data, piece...)
+		s.offset, s.position, s.length = len(s.data), s.length+length, s.length+length
+		return nil
+	}
 	if s.position > math.MaxInt-len(piece) {
 		return object.OverflowError.Errorf("new buffer size too large")
 	}
@@ -223,8 +232,8 @@ func (s *StringIO) truncate(t *object.Thread, given object.Value) (int, error) {
 }
 
 //py:method StringIO.__getstate__()
-func (s *StringIO) getState() (*object.Tuple, error) {
-	value, err := s.getValue()
+func (s *StringIO) getState(t *object.Thread) (*object.Tuple, error) {
+	value, err := s.getValue(t)
 	argument := object.None
 	if s.newline != newline.Translated {
 		argument = object.StrValue(s.newline.Argument())

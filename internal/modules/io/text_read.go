@@ -19,23 +19,14 @@ func (w *TextIOWrapper) unread() string {
 }
 
 // take consumes n bytes of the decoded text. It copies them, so that a line does not keep its chunk alive.
-func (w *TextIOWrapper) take(n int) *object.Str {
+func (w *TextIOWrapper) take(t *object.Thread, n int) *object.Str {
 	piece := w.unread()[:n]
 	w.used += n
 	length := n
 	if n > 0 && !w.decoded.IsASCII() {
 		length = text.RuneCount(piece)
 	}
-	return copyText(piece, length)
-}
-
-func copyText(piece string, length int) *object.Str {
-	if length <= 1 {
-		return object.NewStr(strings.Clone(piece))
-	}
-	s, storage := object.AllocStr(len(piece), length)
-	copy(storage, piece)
-	return s
+	return t.CopyText(piece, length)
 }
 
 // prefix returns the size in bytes and the length of the first characters of s, up to the limit.
@@ -55,6 +46,8 @@ func (w *TextIOWrapper) beginRead(t *object.Thread) error {
 		return err
 	} else if !w.reads {
 		return UnsupportedOperation.Errorf("not readable")
+	} else if len(w.pending) == 0 {
+		return nil
 	}
 	return w.writePending(t)
 }
@@ -125,7 +118,7 @@ func (w *TextIOWrapper) read(t *object.Thread, size limit) (*object.Str, error) 
 	for {
 		n, length := prefix(w.unread(), size)
 		if size -= limit(length); size == 0 && gathered == nil {
-			return w.take(n), nil
+			return w.take(t, n), nil
 		}
 		gathered = append(gathered, w.unread()[:n]...)
 		if w.used += n; size == 0 {
@@ -163,6 +156,8 @@ func (w *TextIOWrapper) readAll(t *object.Thread) (*object.Str, error) {
 func (w *TextIOWrapper) readLine(t *object.Thread, size int) (*object.Str, error) {
 	if err := w.beginRead(t); err != nil {
 		return nil, err
+	} else if end := w.newline.LineLength(w.unread()); end >= 0 && size < 0 {
+		return w.take(t, end), nil
 	}
 	var line []byte
 	for left := limit(size); ; {
@@ -178,7 +173,7 @@ func (w *TextIOWrapper) readLine(t *object.Thread, size int) (*object.Str, error
 		left -= limit(length)
 		done := end >= 0 || left == 0
 		if done && line == nil {
-			return w.take(n), nil
+			return w.take(t, n), nil
 		}
 		line = append(line, rest[:n]...)
 		if w.used += n; done {

@@ -1,6 +1,7 @@
 package oscall
 
 import (
+	"bytes"
 	"sync"
 
 	"github.com/krait/krait/internal/object"
@@ -36,25 +37,41 @@ func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFla
 }
 
 // Fill returns the bytes that fill stores in a buffer of the given size, which it must not keep.
-func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) ([]byte, error) {
+func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object.Bytes, error) {
 	if err := t.Reserve(size); err != nil {
-		return nil, err
+		return object.EmptyBytes, err
 	}
-	if size < minPooledSize || size > pooledSize {
+	if size <= smallBytes || size > pooledSize {
 		p := make([]byte, size)
 		n, err := fill(p)
-		if n = min(max(n, 0), size); n < size/2 {
-			return append([]byte(nil), p[:n]...), err
-		}
-		return p[:n], err
+		return TrimmedBytes(t, p[:min(max(n, 0), size)]), err
 	}
 	// Programs ask for far more than usually comes, as asyncio does from every socket.
 	scratch := scratchPool.Get().(*[pooledSize]byte)
-	defer scratchPool.Put(scratch)
 	n, err := fill(scratch[:size])
-	return append([]byte(nil), scratch[:min(max(n, 0), size)]...), err
+	filled := CopyBytes(t, scratch[:min(max(n, 0), size)])
+	scratchPool.Put(scratch)
+	return filled, err
 }
 
-const minPooledSize, pooledSize = 2 << 10, 256 << 10
+// CopyBytes is the function of that name in object, but faster.
+func CopyBytes(t *object.Thread, data []byte) *object.Bytes {
+	if len(data) > smallBytes {
+		return object.NewBytes(bytes.Clone(data)) // which does not clear the memory first
+	}
+	b, storage := t.AllocBytes(len(data))
+	copy(storage, data)
+	return b
+}
+
+// TrimmedBytes takes over data, unless that would keep much unused memory alive.
+func TrimmedBytes(t *object.Thread, data []byte) *object.Bytes {
+	if len(data) < cap(data)/2 {
+		return CopyBytes(t, data)
+	}
+	return object.NewBytes(data)
+}
+
+const smallBytes, pooledSize = 400, 256 << 10
 
 var scratchPool = sync.Pool{New: func() any { return new([pooledSize]byte) }}

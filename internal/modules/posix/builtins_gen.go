@@ -193,7 +193,7 @@ func pyPosixRead(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPosixReadParameters = object.Parameters{Function: "read", Qualified: "posix.read", Names: []string{"fd", "length"}, PosOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}
@@ -787,7 +787,7 @@ func pyPosixUrandom(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPosixUrandomParameters = object.Parameters{Function: "urandom", Qualified: "posix.urandom", Names: []string{"size"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -400,7 +400,7 @@ func pyPosixPread(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPosixPreadParameters = object.Parameters{Function: "pread", Qualified: "posix.pread", Names: []string{"fd", "length", "offset"}, PosOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
@@ -1974,7 +1974,7 @@ func pyPosixGetrandom(t *object.Thread, args []object.Value, kw *object.Tuple) (
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPosixGetrandomParameters = object.Parameters{Function: "getrandom", Qualified: "posix.getrandom", Names: []string{"size", "flags"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
@@ -3583,7 +3583,7 @@ func pyPosixGetxattr(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyPosixGetxattrParameters = object.Parameters{Function: "getxattr", Qualified: "posix.getxattr", Names: []string{"path", "attribute", "follow_symlinks"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: false}

@@ -41,7 +41,7 @@ func lseek(t *object.Thread, fd int32, offset int, whence int32) (int64, error) 
 }
 
 // readBytes returns what one call reads into a buffer of the given size.
-func readBytes(t *object.Thread, grant host.Grant, size int, read func(p []byte) (int, error)) ([]byte, error) {
+func readBytes(t *object.Thread, grant host.Grant, size int, read func(p []byte) (int, error)) (*object.Bytes, error) {
 	if size < 0 {
 		return nil, t.ToException(syscall.EINVAL)
 	}
@@ -57,7 +57,7 @@ const checkedByHost host.Grant = 0
 // read returns at most length bytes from a descriptor.
 //
 //py:function posix.read(fd, length, /)
-func read(t *object.Thread, fd int32, size int) ([]byte, error) {
+func read(t *object.Thread, fd int32, size int) (*object.Bytes, error) {
 	return readBytes(t, checkedByHost, size, func(p []byte) (int, error) { return t.Interp.Host.Read(&t.Waker, int(fd), p) })
 }
 

@@ -81,7 +81,7 @@ func pipe2(t *object.Thread, flags int32) (*object.Tuple, error) {
 // pread is read at an offset, leaving the position alone.
 //
 //py:function posix.pread(fd, length, offset, /)
-func pread(t *object.Thread, fd int32, size, offset int) ([]byte, error) {
+func pread(t *object.Thread, fd int32, size, offset int) (*object.Bytes, error) {
 	return readBytes(t, host.Files, size, func(p []byte) (int, error) { return unix.Pread(int(fd), p, int64(offset)) })
 }
 

@@ -23,7 +23,7 @@ func addSystemNames(t *object.Thread, m *object.Module) {
 // getrandom returns at most size random bytes.
 //
 //py:function posix.getrandom(size, flags=0)
-func getrandom(t *object.Thread, size int, flags int32) ([]byte, error) {
+func getrandom(t *object.Thread, size int, flags int32) (*object.Bytes, error) {
 	return readBytes(t, 0, size, func(p []byte) (int, error) { return unix.Getrandom(p, int(flags)) })
 }
 

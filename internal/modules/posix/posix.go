@@ -85,7 +85,7 @@ func strerror(code int32) string { return oscall.Describe(syscall.Errno(code)) }
 // urandom returns random bytes that are fit for cryptography.
 //
 //py:function posix.urandom(size, /)
-func urandom(t *object.Thread, size int) ([]byte, error) {
+func urandom(t *object.Thread, size int) (*object.Bytes, error) {
 	if size < 0 {
 		return nil, object.ValueError.Errorf("negative argument not allowed")
 	}

@@ -97,7 +97,7 @@ func system(t *object.Thread, line oscall.Encoded) (status int, err error) {
 	command := host.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", "--", string(line)}}
 	var pid int
 	err = audit("os.system", bytesValue(line)).do(t, host.Processes, func() (err error) {
-		command.Descriptors = host.InheritableDescriptors()
+		command.Inherit()
 		pid, err = h.Spawn(&command)
 		return err
 	})
@@ -198,7 +198,8 @@ func spawn(t *object.Thread, path oscall.Path, args arguments, env, actions, gro
 	if command.Env, err = variablesOf(t, env, "posix_spawn"); err != nil {
 		return 0, err
 	}
-	plan := descriptorPlan{descriptors: host.InheritableDescriptors(), closed: map[int]bool{}}
+	command.Inherit()
+	plan := descriptorPlan{descriptors: command.Descriptors, closed: map[int]bool{}}
 	defer func() {
 		for _, fd := range plan.opened {
 			_ = t.Interp.Host.Close(fd) // nothing was written to it

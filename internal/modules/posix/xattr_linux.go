@@ -29,7 +29,7 @@ func onAttributes(t *object.Thread, e event, path *oscall.Path, follow bool, byF
 // getxattr returns the value of an extended attribute.
 //
 //py:function posix.getxattr(path, attribute, *, follow_symlinks=True)
-func getxattr(t *object.Thread, path oscall.Target, name oscall.Path, follow bool) ([]byte, error) {
+func getxattr(t *object.Thread, path oscall.Target, name oscall.Path, follow bool) (*object.Bytes, error) {
 	return oscall.Fill(t, largestAttribute, func(p []byte) (n int, err error) {
 		err = onAttributes(t, audit("os.getxattr", path.Object, name.Object), &path.Path, follow,
 			func() (err error) { n, err = unix.Fgetxattr(path.FD, name.Name, p); return err },
@@ -72,7 +72,7 @@ func listxattr(t *object.Thread, path oscall.OptionalTarget, follow bool) (*obje
 		return n, err
 	})
 	var names []object.Value
-	for name := range strings.FieldsFuncSeq(string(list), func(c rune) bool { return c == 0 }) {
+	for name := range strings.FieldsFuncSeq(list.Text(), func(c rune) bool { return c == 0 }) {
 		names = append(names, oscall.Decode(name))
 	}
 	return object.NewList(names...), err

@@ -56,7 +56,7 @@ type kind int
 // FromPython converts an argument.
 func (k *kind) FromPython(t *object.Thread, v object.Value) error {
 	n, err := t.ToInt32(v)
-	if *k = kind(n); n < 0 || n > unix.RLIMIT_RTTIME {
+	if *k = kind(n); err == nil && (n < 0 || n > unix.RLIMIT_RTTIME) {
 		return object.ValueError.Errorf("invalid resource specified")
 	}
 	return err

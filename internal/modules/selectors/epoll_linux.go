@@ -2,6 +2,7 @@ package selectors
 
 import (
 	"cmp"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -108,11 +109,14 @@ func (e *epoll) unregister(t *object.Thread, fd oscall.File) error {
 	return e.control(t, unix.EPOLL_CTL_DEL, fd, 0)
 }
 
+const usualMost = 1023
+
+var eventPool = sync.Pool{New: func() any { return new([usualMost]unix.EpollEvent) }}
+
 // wait returns a list of at most maxevents (descriptor, events) pairs, after at most timeout seconds.
 //
 //py:method epoll.poll(timeout=None, maxevents=-1)
 func (e *epoll) wait(t *object.Thread, seconds object.Value, most int32) (*object.List, error) {
-	const usualMost = 1023
 	timeout, timeoutErr := timeoutOf(t, seconds, time.Second)
 	own, closedErr := e.fileno()
 	if err := cmp.Or(closedErr, timeoutErr, checkMilliseconds(timeout)); err != nil {
@@ -124,7 +128,9 @@ func (e *epoll) wait(t *object.Thread, seconds object.Value, most int32) (*objec
 		return nil, object.ValueError.Errorf("maxevents must be greater than 0, got %d", most)
 	}
 	most = min(most, usualMost) // any others are reported by the next call
-	events, deadline := make([]unix.EpollEvent, most), host.After(timeout)
+	room := eventPool.Get().(*[usualMost]unix.EpollEvent)
+	defer eventPool.Put(room)
+	events, deadline := room[:most], host.After(timeout)
 	n, err := oscall.OnDescriptors(t, func() (int, error) {
 		for {
 			if n, err := unix.EpollWait(own, events, 0); n != 0 || timeout == 0 {

@@ -28,8 +28,8 @@ func (s *Socket) sendMessage(t *object.Thread, m *host.Message, flags int32, all
 	w := s.newWait(t, unix.POLLOUT, flags)
 	for {
 		var n int
-		err := w.run(func() (err error) {
-			n, err = w.fd.Send(m, int(flags)|unix.MSG_DONTWAIT)
+		err := w.transfer(func() (err error) {
+			n, err = w.fd.Send(m, int(flags))
 			return err
 		})
 		if sent > 0 && !all && object.Matches(err, object.OSError) {
@@ -143,8 +143,8 @@ func (s *Socket) receive(t *object.Thread, m *host.Message, flags int32) (receiv
 	all := flags&(unix.MSG_WAITALL|unix.MSG_PEEK) == unix.MSG_WAITALL && w.timeout < 0 && s.kind == unix.SOCK_STREAM
 	for part := m; ; {
 		var n int
-		err := w.run(func() (err error) {
-			n, err = w.fd.Receive(part, int(flags)|unix.MSG_DONTWAIT)
+		err := w.transfer(func() (err error) {
+			n, err = w.fd.Receive(part, int(flags))
 			return err
 		})
 		if received += n; err != nil || !all || n == 0 {
@@ -169,7 +169,7 @@ func (s *Socket) receiveNew(t *object.Thread, m *host.Message, size int, flags i
 		m.Buffers = [][]byte{p}
 		return s.receive(t, m, flags)
 	})
-	return object.NewBytes(data).Value(), err
+	return data.Value(), err
 }
 
 func (s *Socket) receiveInto(t *object.Thread, m *host.Message, target object.Value, size int, flags int32, function string) (int, error) {

@@ -30,8 +30,8 @@ type wait struct {
 	deadline host.Deadline
 }
 
-func (s *Socket) newWait(t *object.Thread, event int16, flags int32) *wait {
-	w := &wait{thread: t, fd: s.fd, event: event, timeout: s.timeout}
+func (s *Socket) newWait(t *object.Thread, event int16, flags int32) wait {
+	w := wait{thread: t, fd: s.fd, event: event, timeout: s.timeout}
 	if w.timeout < 0 && (flags&unix.MSG_DONTWAIT != 0 || event == unix.POLLIN && flags&(unix.MSG_OOB|unix.MSG_ERRQUEUE) != 0) {
 		w.timeout = 0
 	}
@@ -41,12 +41,24 @@ func (s *Socket) newWait(t *object.Thread, event int16, flags int32) *wait {
 	return w
 }
 
+// transfer is run for an attempt that is so brief that the thread need not detach unless it has to wait.
+func (w *wait) transfer(attempt func() error) error {
+	if err := attempt(); err != unix.EAGAIN || w.timeout == 0 {
+		return toException(w.thread, err)
+	}
+	return w.repeat(attempt, true)
+}
+
 // run repeats attempt, which must not block, until it does not fail with EAGAIN or time runs out.
-func (w *wait) run(attempt func() error) error {
+func (w *wait) run(attempt func() error) error { return w.repeat(attempt, false) }
+
+func (w *wait) repeat(attempt func() error, hasFailed bool) error {
 	return toException(w.thread, oscall.Try(w.thread, func() error {
-		for {
-			if err := attempt(); err != unix.EAGAIN || w.timeout == 0 {
-				return err
+		for ; ; hasFailed = false {
+			if !hasFailed {
+				if err := attempt(); err != unix.EAGAIN || w.timeout == 0 {
+					return err
+				}
 			}
 			patience, failure := w.deadline.Remaining(), errTimedOut
 			if w.timeout < 0 {

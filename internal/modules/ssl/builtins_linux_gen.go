@@ -909,7 +909,7 @@ func pySslRANDBytes(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pySslRANDBytesParameters = object.Parameters{Function: "RAND_bytes", Qualified: "_ssl.RAND_bytes", Names: []string{"n"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -128,7 +128,7 @@ func alertReason(text string) string {
 // randomBytes returns random bytes that are fit for cryptography.
 //
 //py:function _ssl.RAND_bytes(n, /)
-func randomBytes(t *object.Thread, n int32) ([]byte, error) {
+func randomBytes(t *object.Thread, n int32) (*object.Bytes, error) {
 	if n < 0 {
 		return nil, object.ValueError.Errorf("num must be positive")
 	}

@@ -74,7 +74,7 @@ func (p *pump) flush(must bool) error {
 		return nil
 	}
 	for len(e.Output) > 0 {
-		n, err := p.socket.Descriptor().Send(&host.Message{Buffers: [][]byte{e.Output}}, unix.MSG_DONTWAIT)
+		n, err := p.socket.Descriptor().Send(&host.Message{Buffers: [][]byte{e.Output}}, 0)
 		e.Output = e.Output[:copy(e.Output, e.Output[n:])]
 		if err != nil && !must {
 			return nil
@@ -102,7 +102,7 @@ func (p *pump) fetch() error {
 		}
 	} else {
 		p.scratch = slices.Grow(p.scratch, e.Wanted())
-		n, err := p.socket.Descriptor().Receive(&host.Message{Buffers: [][]byte{p.scratch[:e.Wanted()]}}, unix.MSG_DONTWAIT)
+		n, err := p.socket.Descriptor().Receive(&host.Message{Buffers: [][]byte{p.scratch[:e.Wanted()]}}, 0)
 		if data = p.scratch[:n]; err == unix.EAGAIN {
 			return p.wait(unix.POLLIN)
 		} else if err != nil {

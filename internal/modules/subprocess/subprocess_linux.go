@@ -38,7 +38,7 @@ func forkExec(t *object.Thread, args, executables object.Value, closeOthers bool
 		NewSession: newSession, SetGroup: group >= 0, ProcessGroup: int(group),
 		SetUmask: umask >= 0, Umask: int(umask), Blocked: signal.Blocked(t),
 	}
-	if command.Descriptors, err = passedDescriptors(t, closeOthers, kept); err != nil {
+	if err := passDescriptors(t, &command, closeOthers, kept); err != nil {
 		return 0, err
 	}
 	for _, fd := range [...]int32{stdinParent, stdoutParent, stderrParent, reportParent, report} {
@@ -64,11 +64,12 @@ func forkExec(t *object.Thread, args, executables object.Value, closeOthers bool
 	return pid, err
 }
 
-func passedDescriptors(t *object.Thread, closeOthers bool, kept *object.Tuple) (map[int]int, error) {
+func passDescriptors(t *object.Thread, c *host.Command, closeOthers bool, kept *object.Tuple) error {
 	if err := oscall.Require(t, host.Processes); err != nil {
-		return nil, err
+		return err
 	}
-	fds := host.InheritableDescriptors()
+	c.Inherit()
+	fds := c.Descriptors
 	for fd := range fds {
 		if closeOthers && fd > 2 {
 			delete(fds, fd)
@@ -78,15 +79,15 @@ func passedDescriptors(t *object.Thread, closeOthers bool, kept *object.Tuple) (
 	for _, item := range kept.Items() {
 		fd, ok := item.AsInt()
 		if !ok || fd <= previous || fd > math.MaxInt32 {
-			return nil, object.ValueError.Errorf("bad value(s) in fds_to_keep")
+			return object.ValueError.Errorf("bad value(s) in fds_to_keep")
 		}
 		// The check also keeps a wild number from sizing the child's table.
 		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err != nil {
-			return nil, t.ToException(err)
+			return t.ToException(err)
 		}
 		fds[fd], previous = fd, fd
 	}
-	return fds, nil
+	return nil
 }
 
 func describeProgram(t *object.Thread, c *host.Command, args, executables, dir, env object.Value) (err error) {
