@@ -6,8 +6,6 @@
 // its frame. Code is position-independent until Link is told its address.
 package asm
 
-import "runtime"
-
 // Assembler accumulates code for one processor.
 type Assembler interface {
 	// Registers says how many registers there are from Arg0 on and from F0 on, besides those set aside.
@@ -66,9 +64,6 @@ type Assembler interface {
 	CloseFrame()
 	Ret()
 }
-
-// ReordersMemory says whether this processor treats Ordered memory any differently.
-const ReordersMemory = runtime.GOARCH != "amd64"
 
 // MaxCodeSize is how far a conditional jump reaches on every processor.
 const MaxCodeSize = 1 << 20

@@ -18,6 +18,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/config"
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/jit/lower"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/object"
@@ -107,6 +108,7 @@ func (e *Engine) unitFor(r *regcode.Routine) *unit {
 		u.Routine.Routine, u.call.unit = r, u
 		u.call.isGivenUp = !takesDirectCalls(r)
 		u.Entry = u.interpretedEntry()
+		fence.Stores()
 		r.Compiled = unsafe.Pointer(u)
 	}
 	return unitOf(r)

@@ -94,6 +94,7 @@ func (t *Thread) findAttr(v Value, name *Str) (Value, error) {
 
 // SetAttr assigns v.name.
 func (t *Thread) SetAttr(v Value, name *Str, value Value) error {
+	t.Fence()
 	return v.Type().Slots.SetAttr(t, v, name, value)
 }
 
@@ -129,6 +130,7 @@ func (t *Thread) GenericGetAttr(v Value, name *Str) (Value, error) {
 
 // GenericSetAttr is object.__setattr__, or object.__delattr__ if value is Null.
 func (t *Thread) GenericSetAttr(v Value, name *Str, value Value) error {
+	t.Fence()
 	typ := v.Type()
 	found := typ.Lookup(name)
 	if !found.IsNull() && found.Type().IsDataDescriptor() {

@@ -1,6 +1,10 @@
 package object
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/krait/krait/internal/fence"
+)
 
 // A Binding mirrors what one name means in a namespace: a module's globals, or a
 // class together with its bases. Inline caches read Current instead of looking
@@ -55,6 +59,7 @@ func (b *Binding) rebind(t *Thread, value Value) {
 	if !b.Current.IsNull() && b.Changes < 1<<30 {
 		b.Changes++
 	}
+	fence.Stores()
 	b.Current = value
 	if b.accesses != nil {
 		b.expireAccesses()
@@ -80,13 +85,16 @@ func (d *Dict) Binding(t *Thread, name *Str) *Binding {
 	t.Lock(&d.lock)
 	defer t.Unlock()
 	if d.bindings == nil {
-		d.bindings = NewDict()
+		bindings := NewDict()
+		fence.Stores()
+		d.bindings = bindings
 	}
 	if b := d.bindings.GetStr(name); !b.IsNull() {
 		return Cast[Binding](b)
 	}
 	b := newBinding(Null)
 	b.Current = d.link(name, b)
+	fence.Stores()
 	d.bindings.AddNew(name, b.Value())
 	return b
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"weak"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // typeLock orders changes to classes with the making of bindings and shapes.
@@ -64,6 +66,7 @@ func NewNativeClass(t *Thread, module, name, doc string, flags Flags, methods []
 // with layouts that its own extends. Subclasses need their own call.
 func (typ *Type) SetMRO(t *Thread, mro *Tuple) {
 	typeLock.Lock()
+	fence.Stores()
 	typ.MRO = mro
 	typ.Flags &^= Unordered
 	typ.retireBindings(t)

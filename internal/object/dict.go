@@ -3,6 +3,7 @@ package object
 import (
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
@@ -115,11 +116,15 @@ func (d *Dict) add(hash int, key, value Value) {
 	if d.table.isFull() {
 		d.setTable(d.table.resized(grownCapacity(d.Len())))
 	}
-	d.table.add(hash, key, value)
+	table := d.table
+	table.put(table.used, hash, key, value)
+	fence.Stores()
+	table.used++
 	d.size++
 }
 
 func (d *Dict) setTable(table *dictTable) {
+	fence.Stores()
 	d.table = table
 	if d.bindings != nil {
 		d.relinkBindings()
@@ -388,6 +393,7 @@ func (d *Dict) AllHashed(yield func(key, value Value, hash int) bool) {
 		if i >= int(table.used) {
 			return
 		}
+		fence.Loads()
 		if e := *table.entry(i); !e.key.IsNull() && !e.value.IsNull() && !yield(e.key, e.value, e.hash) {
 			return
 		}

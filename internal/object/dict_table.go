@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
@@ -235,8 +236,9 @@ func (table *dictTable) enter(i uint32, hash int) {
 // resized returns a table of the given capacity with the live entries of this one.
 func (table *dictTable) resized(capacity int) *dictTable {
 	resized := newDictTable(capacity)
-	used := 0
-	for _, e := range table.entries[:table.used] {
+	used, entries := 0, table.entries[:table.used]
+	fence.Loads()
+	for _, e := range entries {
 		if !e.key.IsNull() && !e.value.IsNull() && used < len(resized.entries) {
 			resized.entries[used] = e
 			resized.enter(uint32(used), e.hash)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/krait/krait/internal/host"
+	"github.com/krait/krait/internal/fence"
 )
 
 // An Exception is an instance of BaseException, and the Go error that raises it.
@@ -187,6 +188,7 @@ func (e *Exception) SetContext(handled *Exception) {
 			slow = slow.Context
 		}
 	}
+	fence.Stores()
 	e.Context = handled
 }
 

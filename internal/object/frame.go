@@ -74,8 +74,10 @@ type TracePosition struct {
 // FrameObject returns the object for a frame that is running on t or belongs to a generator.
 func (t *Thread) FrameObject(f *Frame) *FrameObject {
 	if f.Object == nil {
-		f.Object = t.NewFrameObject(f.Routine)
-		f.Object.Frame = f
+		o := t.NewFrameObject(f.Routine)
+		o.Frame = f
+		t.Fence()
+		f.Object = o
 	}
 	return f.Object
 }

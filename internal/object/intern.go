@@ -3,6 +3,8 @@ package object
 import (
 	"strings"
 	"sync"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // Interned strings are immutable, so all interpreters share them. Reads take no lock.
@@ -42,6 +44,7 @@ func (s *Str) Interned() *Str {
 	if s = s.Exact(); s.meta&strGrowable != 0 {
 		s = NewStr(strings.Clone(s.text))
 	}
+	fence.Stores()
 	interned.putStr(s, s.Value())
 	s.meta |= strInterned
 	return s

@@ -1,8 +1,10 @@
 package object
 
 import (
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
@@ -68,7 +70,23 @@ func (b *Block) accepts(v Value) bool { return !b.isScalar() || isScalar(v) }
 
 func (b *Block) slot(i int) *Value { return wordAt(unsafe.Pointer(b), headerWords+i) }
 
-func (b *Block) items() []Value { return unsafe.Slice(b.slot(0), b.length.n) }
+// size and setSize make sure that a reader which sees a length sees the items below it.
+func (b *Block) size() uint32 {
+	if fence.Needed {
+		return atomic.LoadUint32(&b.length.n)
+	}
+	return b.length.n
+}
+
+func (b *Block) setSize(n uint32) {
+	if fence.Needed {
+		atomic.StoreUint32(&b.length.n, n)
+	} else {
+		b.length.n = n
+	}
+}
+
+func (b *Block) items() []Value { return unsafe.Slice(b.slot(0), b.size()) }
 
 // store copies items to position i, which the block has room and the kind for.
 func (b *Block) store(i int, items []Value) {
@@ -146,7 +164,7 @@ func (l *List) Items() []Value { return l.block.items() }
 // Peek returns item i if it exists and is not None, which is also what a racing
 // removal leaves behind. It is the inlined half of Get.
 func (l *List) Peek(i int) (Value, bool) {
-	if b := l.block; uint(i) < uint(b.length.n) {
+	if b := l.block; uint(i) < uint(b.size()) {
 		v := *b.slot(i)
 		return v, !v.IsNone()
 	}
@@ -205,7 +223,7 @@ func (l *List) Push(v Value) bool {
 		return false
 	}
 	*wordAt(unsafe.Pointer(b), headerWords+int(n)) = v
-	b.length.n = n + 1
+	b.setSize(n + 1)
 	return true
 }
 
@@ -239,7 +257,7 @@ func (l *List) appendSlowly(t *Thread, v Value) error {
 		b = l.block
 	}
 	*b.slot(int(n)) = v
-	b.length.n = n + 1
+	b.setSize(n + 1)
 	return nil
 }
 
@@ -275,6 +293,7 @@ func (l *List) moveTo(b *Block) *Block {
 
 func (l *List) replaceBlock(b *Block) {
 	old := l.block
+	fence.Stores()
 	l.block = b
 	if l.isInline(old) {
 		old.truncate(0) // an inline block lives as long as the list, and must not keep items alive
@@ -361,7 +380,7 @@ func (l *List) Splice(t *Thread, start, end int, items []Value) error {
 		b.truncate(total)
 		l.shrink()
 	} else if total > length {
-		b.length.n = uint32(total)
+		b.setSize(uint32(total))
 	}
 	return nil
 }
@@ -381,6 +400,7 @@ func (l *List) Clear(t *Thread) {
 // see, in constant time. Sorting uses it to take the items aside.
 func (l *List) Swap(t *Thread, private *List) {
 	t.Lock(&l.lock)
+	fence.Stores()
 	l.block, private.block = private.block, l.block
 	t.Unlock()
 }

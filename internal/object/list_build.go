@@ -114,7 +114,7 @@ func (l *List) extendWithRange(t *Thread, it *RangeIterator) error {
 	for i := range n {
 		*block.slot(start + i) = SmallInt(it.Current + i*it.Stride)
 	}
-	block.length.n = uint32(start + n)
+	block.setSize(uint32(start + n))
 	it.Current, it.Remaining = it.Current+n*it.Stride, 0
 	return nil
 }

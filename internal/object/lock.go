@@ -5,13 +5,24 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // A Lock guards the Go fields of one object. It is taken only once threads
 // run in parallel, and a thread lets go of all its locks whenever it polls,
 // blocks, runs Python code or has to wait for another lock. So locks cannot
 // deadlock, and what a lock guards must be consistent at each of those points.
+//
+// Taking a lock is also a fence, so storing a value that was made beforehand needs no other.
 type Lock struct{ state atomic.Uint32 }
+
+// Fence comes before a store, made without a lock, that lets other threads see a value.
+func (t *Thread) Fence() {
+	if fence.Needed && t.Shared {
+		fence.Stores()
+	}
+}
 
 // Lock takes l until the matching Unlock. Locks nest, and may be taken again.
 func (t *Thread) Lock(l *Lock) {
@@ -30,12 +41,16 @@ func (t *Thread) Unlock() {
 }
 
 // lockBriefly takes l if it is free, for a change that neither polls nor calls. It is cheaper than Lock.
-func (t *Thread) lockBriefly(l *Lock) bool { return l.state.CompareAndSwap(0, t.lockID) }
+func (t *Thread) lockBriefly(l *Lock) bool {
+	taken := l.state.CompareAndSwap(0, t.lockID)
+	fence.Stores()
+	return taken
+}
 
 func (l *Lock) unlockBriefly() { l.state.Store(0) }
 
 func (t *Thread) tryAcquire(l *Lock) bool {
-	return l.state.CompareAndSwap(0, t.lockID) || l.state.Load() == t.lockID
+	return t.lockBriefly(l) || l.state.Load() == t.lockID
 }
 
 //go:noinline

@@ -3,6 +3,8 @@ package object
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // A nameTable maps interned names to what a class or a shape remembers of them. It goes by a
@@ -52,6 +54,7 @@ func (table *nameTable[T]) put(name *Str, value *T) {
 		atomic.StoreUint32(&table.mask, grown.mask)
 	}
 	e := table.find(name)
+	fence.Stores()
 	if e.value = value; e.name == nil {
 		e.name = name
 		table.count++

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
@@ -176,7 +177,7 @@ func (s *Set) tryAdd(item Value, hash int) bool {
 
 func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {
 	if s.table == nil {
-		s.table = newSetTable(0)
+		s.setTable(newSetTable(0))
 		e = s.table.at(s.table.probe(hash))
 	}
 	table, unused := s.table, e.hash != removedHash
@@ -215,8 +216,13 @@ func (s *Set) resize(t *Thread, n int) error {
 	}
 	table := newSetTable(max(n, s.Len()*5/3)) // Reserve may have let other threads in
 	table.addAll(s.current().entries)
-	s.table = table
+	s.setTable(table)
 	return nil
+}
+
+func (s *Set) setTable(table *setTable) {
+	fence.Stores()
+	s.table = table
 }
 
 // Discard removes item and reports whether it was there. A set stands for the equal frozenset.

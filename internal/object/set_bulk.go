@@ -66,7 +66,7 @@ func (s *Set) merge(t *Thread, other *Set) error {
 		return err
 	}
 	if s.table == nil {
-		s.table = newSetTable(0)
+		s.setTable(newSetTable(0))
 	}
 	if table, source := s.table, other.current(); table.occupied == 0 && !table.isCrowdedBy(other.Len()) {
 		if len(table.entries) == len(source.entries) && source.occupied == other.Len() {

@@ -3,6 +3,8 @@ package object
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // A Shape says which attributes an object has and where. Objects that gained
@@ -75,6 +77,7 @@ func (s *Shape) With(name *Str) *Shape {
 		children = slices.Clip(*s.children)
 	}
 	children = append(children, child)
+	fence.Stores()
 	s.children = &children
 	if cls, need := s.Type, child.SlotsInUse(); s.Kind == KindInstance && cls.fresh != nil && need > int(cls.fresh.Inline) {
 		cls.fresh = cls.family(inlineSlotsFor(need))
@@ -118,6 +121,7 @@ func (typ *Type) family(inline int32) *Shape {
 	}
 	family := &Shape{Type: typ, Kind: KindInstance, Inline: inline, reserved: typ.root.reserved}
 	family.family = family
+	fence.Stores()
 	typ.families = append(typ.families, family)
 	return family
 }
@@ -128,7 +132,9 @@ func (s *Shape) withDict() *Shape {
 	}
 	family := s.family
 	if family.dictForm == nil {
-		family.dictForm = &Shape{Type: s.Type, Kind: s.Kind, UsesDict: true, Inline: s.Inline, reserved: s.reserved, family: family}
+		form := &Shape{Type: s.Type, Kind: s.Kind, UsesDict: true, Inline: s.Inline, reserved: s.reserved, family: family}
+		fence.Stores()
+		family.dictForm = form
 	}
 	return family.dictForm
 }
@@ -180,6 +186,12 @@ func (v Value) InlineSlot(i int) *Value { return wordAt(v.p, 1+i) }
 // SetShape completes the adding of an attribute whose inline slot has been filled.
 func (v Value) SetShape(shape *Shape) { (*Object)(v.p).shape = shape }
 
+// reshape is SetShape for an object that other threads may be reading.
+func (v Value) reshape(shape *Shape) {
+	fence.Stores()
+	v.SetShape(shape)
+}
+
 func (v Value) prefix() *Value { return wordAt(v.p, -1) }
 
 // Allocation returns the start of the Go allocation that holds the object v.
@@ -212,6 +224,7 @@ func (v Value) Slot(i int) Value {
 // SetSlot stores into slot i of v. Null empties it.
 func (t *Thread) SetSlot(v Value, i int, value Value) {
 	if i < int(v.Shape().Inline) {
+		t.Fence()
 		*v.InlineSlot(i) = value
 		return
 	}
@@ -234,6 +247,7 @@ func (v Value) setSlot(i int, value Value) {
 			grown.Items()[0] = *v.prefix()
 		}
 		overflow = grown.Items()
+		fence.Stores()
 		*v.prefix() = grown.Value()
 	}
 	overflow[i] = value
@@ -258,7 +272,7 @@ func (a *Access) TryAdding(t *Thread, v, value Value) (done bool) {
 	if lock := attributeLock(v); t.lockBriefly(lock) {
 		if done = v.Shape() == a.Shape; done {
 			*v.InlineSlot(a.Index) = value
-			v.SetShape(a.Next)
+			v.reshape(a.Next)
 		}
 		lock.unlockBriefly()
 	}
@@ -275,6 +289,7 @@ func (v Value) ExistingDict() *Dict {
 }
 
 func (v Value) storeDict(dict *Dict) {
+	fence.Stores()
 	if overflow := v.overflow(); overflow != nil {
 		overflow[0] = Value{unsafe.Pointer(dict)}
 	} else {
@@ -325,7 +340,7 @@ func (v Value) copyNamedSlots() *Dict {
 func (v Value) adoptDict(dict *Dict) {
 	shape := v.Shape()
 	v.storeDict(dict)
-	v.SetShape(shape.withDict())
+	v.reshape(shape.withDict())
 	for i := range shape.Names {
 		v.setSlot(int(shape.reserved)+i, Null)
 	}
@@ -381,7 +396,7 @@ func (t *Thread) setInShape(v Value, name *Str, value Value) bool {
 		return false
 	}
 	v.setSlot(shape.SlotsInUse(), value)
-	v.SetShape(next)
+	v.reshape(next)
 	return true
 }
 
@@ -421,5 +436,5 @@ func (t *Thread) SetClass(v Value, cls *Type) {
 	if v.Shape().UsesDict {
 		shape = shape.withDict()
 	}
-	v.SetShape(shape)
+	v.reshape(shape)
 }

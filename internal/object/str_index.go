@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/text"
 )
 
@@ -42,6 +43,7 @@ func (s *Str) charIndex() *charIndex {
 		}
 		offset += delta
 	}
+	fence.Stores()
 	long.index = index
 	return index
 }

@@ -154,6 +154,12 @@ func (typ *Type) AddBase(base *Type) *Type {
 	return typ
 }
 
+// WithMetaclass makes a built-in type an instance of a built-in subclass of type.
+func (typ *Type) WithMetaclass(meta *Type) *Type {
+	typ.shape = &meta.root
+	return typ
+}
+
 // readyBuiltinTypes runs once every package has filled in its slots.
 var readyBuiltinTypes sync.Once
 
@@ -167,7 +173,9 @@ func (typ *Type) ready() {
 	if typ.MRO != nil {
 		return
 	}
-	typ.shape = &TypeType.root
+	if typ.shape == nil {
+		typ.shape = &TypeType.root
+	}
 	typ.ownSlots = typ.Slots.filled()
 	if typ == ObjectType {
 		typ.Bases, typ.MRO = EmptyTuple, NewTuple(typ.Value())

@@ -8,7 +8,8 @@
 // Invariants:
 //   - Every object starts with an [Object], whose shape leads to its type.
 //   - Reads of attributes, globals and items take no lock, so a container
-//     publishes its storage as one pointer to a block that bounds itself.
+//     publishes its storage as one pointer to a block that bounds itself. Such
+//     a store comes after a fence, for processors that need one: see package fence.
 //   - Built-in types are shared between interpreters and never change.
 package object
 

@@ -142,6 +142,7 @@ func AddSharedAttr(t *thread, owner value, access *object.Access, name *object.S
 
 func storeAttr(t *thread, f *frame, in *instruction) (value, error) {
 	owner, v, name := f.get(in.B), f.get(in.C), f.name(in)
+	t.Fence()
 	access := cachedAccess(in, owner.AnyShape())
 	if access == nil {
 		access = cacheAccess(in, owner.AnyShape().Setter(name))

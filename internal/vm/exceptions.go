@@ -51,7 +51,9 @@ func unwind(t *thread, f *frame, err error) (*frame, error) {
 			Of(t).Tier.Raised(f.core(), exc)
 		}
 		if !traced {
-			exc.Traceback = object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
+			entry := object.NewTraceback(exc.Traceback, t.FrameObject(f.core()), f.core().Offset(), -1)
+			t.Fence() // several threads may raise one exception
+			exc.Traceback = entry
 		}
 		if t.Tracing {
 			exc = traceRaise(t, f, exc, traced)
@@ -148,6 +150,7 @@ func Raise(t *thread, operand, cause value) error {
 		} else if reason == nil && !cause.IsNone() {
 			return object.TypeError.Errorf("exception causes must derive from BaseException")
 		}
+		t.Fence()
 		exc.Cause, exc.SuppressContext = reason, true
 	}
 	exc.SetContext(t.Handled())

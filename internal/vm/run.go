@@ -294,6 +294,7 @@ dispatch:
 		owner, access := f.read(in.B), (*object.Access)(in.Cache)
 		if owner.IsPointer() && owner.Shape() == access.Shape && access.IsCurrent() {
 			if access.InlineShape != nil {
+				t.Fence()
 				*owner.InlineSlot(access.Index) = f.get(in.C)
 				goto step
 			} else if access.Kind == object.AccessAdd && !t.Shared {

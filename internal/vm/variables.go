@@ -88,11 +88,12 @@ func cellContents(f *frame, local int32) (value, error) {
 
 func loadCell(_ *thread, f *frame, in *instruction) (value, error) { return cellContents(f, in.B) }
 
-func storeCell(_ *thread, f *frame, in *instruction) (value, error) {
+func storeCell(t *thread, f *frame, in *instruction) (value, error) {
 	cell := asCell(f.get(in.B))
 	if cell == nil {
 		return null, wrongOperand(in)
 	}
+	t.Fence()
 	cell.Contents = f.get(in.C)
 	return null, nil
 }
@@ -135,6 +136,7 @@ func cacheGlobal(t *thread, f *frame, in *instruction) {
 		global, builtin := fn.Globals.Binding(t, name), object.Cast[object.Dict](fn.Builtins).Binding(t, name)
 		if global.Builtin == nil || global.Builtin == builtin {
 			global.Builtin, global.Globals = builtin, fn.Globals
+			t.Fence()
 			in.Cache = unsafe.Pointer(global)
 		}
 	}

@@ -79,6 +79,7 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 		r.Instructions[pc].Form = specialise(r, &r.Instructions[pc])
 	}
 	Of(t).translated.add(r)
+	t.Fence()
 	code.Routine = &r.Routine
 	return r, nil
 }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/krait/krait/internal/asm"
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -168,7 +168,7 @@ func Translate(t *object.Thread, request Request) Result {
 	if request.Shown != nil {
 		tr.LineHere = tr.line
 	}
-	f.Shared = asm.ReordersMemory && !tr.unshared()
+	f.Shared = fence.Needed && !tr.unshared()
 	target, _ := profile.TargetOf(request.Function.Value())
 	target.Value = object.Null
 	fr := tr.pushFrame(request.Routine, target)
