@@ -17,6 +17,8 @@ require (
 	golang.org/x/crypto v0.62.0
 )
 
+require github.com/ebitengine/purego v0.11.3 // indirect
+
 require (
 	github.com/ncruces/go-sqlite3 v0.39.1
 	github.com/ncruces/go-sqlite3-wasm/v6 v6.9.35500 // indirect

@@ -58,7 +58,7 @@ func Main() {
 		signals.DieOf(int(syscall.SIGINT))
 		status = 128 + int(syscall.SIGINT)
 	}
-	os.Exit(status)
+	host.Exit(status)
 }
 
 // ownPack returns the running executable. One that cannot be read has no pack.

@@ -24,3 +24,17 @@ class raises:
             raise AssertionError(f"expected the message {self.message!r}, not {str(exception)!r}")
         self.exception = exception
         return True
+
+
+def c_library(source):
+    """Builds a library with the C compiler, and loads it."""
+    import ctypes
+    import os
+    import subprocess
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "library.so")
+        command = [os.environ.get("CC", "gcc"), "-shared", "-fPIC", "-Wno-psabi", "-o", path, "-x", "c", "-"]
+        subprocess.run(command, input=source, text=True, check=True)
+        return ctypes.CDLL(path)

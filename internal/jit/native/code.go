@@ -8,6 +8,7 @@ import (
 	"weak"
 
 	"github.com/krait/krait/internal/asm"
+	"github.com/krait/krait/internal/executable"
 )
 
 // ErrFull says that there is no room for more machine code.
@@ -57,7 +58,7 @@ func (code *Code) Install(a asm.Assembler) error {
 	arena.skew += 11
 	start := arena.skew % ((s.count*arena.pageSize-size)/line + 1) * line
 	code.Address, code.Size = arenaAddress()+uintptr(s.first*arena.pageSize+start), size
-	if err := publish(s.bytes(), start, a.Link(code.Address)); err != nil {
+	if err := executable.Publish(s.bytes(), start, a.Link(code.Address)); err != nil {
 		return err
 	}
 	owner := weak.Make(code)
@@ -90,7 +91,7 @@ func takePages(count int) (span, error) {
 func releasePages(s span) {
 	arena.Lock()
 	defer arena.Unlock()
-	if discard(s.bytes()) == nil {
+	if executable.Discard(s.bytes()) == nil {
 		arena.free = append(arena.free, s)
 	}
 }

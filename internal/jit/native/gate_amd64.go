@@ -43,6 +43,3 @@ func (w *stubWriter) depart() {
 	w.Store(asm.At(asm.SP, 0), field(gateOffset))
 	w.Ret()
 }
-
-// syncInstructions has nothing to do: the processor keeps its instruction cache coherent.
-func syncInstructions([]byte) {}

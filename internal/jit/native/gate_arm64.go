@@ -19,8 +19,3 @@ func (w *stubWriter) restoreGo() {}
 func (w *stubWriter) arrive()    {}
 
 func (w *stubWriter) depart() { w.JumpIndirect(field(gateOffset)) }
-
-// syncInstructions makes what has been written there what every core will fetch.
-//
-//go:noescape
-func syncInstructions(code []byte)

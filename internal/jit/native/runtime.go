@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/asm"
+	"github.com/krait/krait/internal/executable"
 	"github.com/krait/krait/internal/host"
 )
 
@@ -88,7 +89,7 @@ const arenaSize = 256 << 20
 func prepare() error {
 	var err error
 	arena.pageSize = os.Getpagesize()
-	if arena.memory, err = reserve(min(arenaSize, reach, host.AddressSpaceLeft()/8) &^ (arena.pageSize - 1)); err != nil {
+	if arena.memory, err = executable.Reserve(min(arenaSize, reach, host.AddressSpaceLeft()/8) &^ (arena.pageSize - 1)); err != nil {
 		return err
 	}
 	if err := installStubs(); err != nil {

@@ -14,10 +14,6 @@ func NewAssembler() asm.Assembler { panic("native: machine code is not available
 
 func prepare() error { return errors.ErrUnsupported }
 
-func publish([]byte, int, []byte) error { return errors.ErrUnsupported }
-
-func discard([]byte) error { return errors.ErrUnsupported }
-
 func enter(*Context, uintptr, unsafe.Pointer, *unsafe.Pointer, int) unsafe.Pointer {
 	panic("native: machine code is not available")
 }

@@ -1,14 +1,15 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
-	"bytes"
 	"cmp"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/generics"
 )
 
-//py:slot _ArrayData.__init__(*args)
+//py:slot Array.__init__(*args)
 func (d *data) initArray(t *object.Thread, items []object.Value) error {
 	for i, item := range items {
 		if err := d.setItem(t, object.Int(i), item); err != nil {
@@ -18,11 +19,11 @@ func (d *data) initArray(t *object.Thread, items []object.Value) error {
 	return nil
 }
 
-//py:slot _ArrayData.__len__
+//py:slot Array.__len__
 func (d *data) length() int { return d.ctype.length }
 
-//py:classmethod _ArrayData.__class_getitem__(object, /)
-//py:classmethod _PointerData.__class_getitem__(object, /)
+//py:classmethod Array.__class_getitem__(object, /)
+//py:classmethod _Pointer.__class_getitem__(object, /)
 func subscript(class *object.Type, item object.Value) object.Value {
 	return generics.NewAlias(class.Value(), item)
 }
@@ -31,9 +32,6 @@ func subscript(class *object.Type, item object.Value) object.Value {
 func (d *data) itemMemory(i int) ([]byte, error) {
 	item := d.ctype.item
 	if d.ctype.kind == arrayKind {
-		if i < 0 {
-			i += d.ctype.length
-		}
 		if i < 0 || i >= d.ctype.length {
 			return nil, object.IndexError.Errorf("invalid index")
 		}
@@ -65,27 +63,32 @@ func (d *data) indices(t *object.Thread, slice *object.Slice) (start, step, coun
 	return span.Start, span.Step, object.RangeLength(span.Start, span.Stop, span.Step), d.requireCompletePointer()
 }
 
-func (d *data) index(t *object.Thread, key object.Value) ([]byte, error) {
+// item returns the index that a key stands for, and the bytes there.
+func (d *data) item(t *object.Thread, key object.Value) (int, []byte, error) {
 	if !key.HasIndex() {
-		return nil, object.TypeError.Errorf("indices must be integers")
+		return 0, nil, object.TypeError.Errorf("indices must be integers")
 	}
 	i, err := t.IndexOr(key, object.IndexError)
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
-	return d.itemMemory(i)
+	if i < 0 {
+		i += d.ctype.length
+	}
+	memory, err := d.itemMemory(i)
+	return i, memory, err
 }
 
-//py:slot _ArrayData.__getitem__
-//py:slot _PointerData.__getitem__
+//py:slot Array.__getitem__
+//py:slot _Pointer.__getitem__
 func (d *data) getItem(t *object.Thread, key object.Value) (object.Value, error) {
 	slice, ok := key.AsSlice()
 	if !ok {
-		memory, err := d.index(t, key)
+		i, memory, err := d.item(t, key)
 		if err != nil {
 			return object.Null, err
 		}
-		return d.load(t, d.ctype.item, memory)
+		return d.load(t, d.ctype.item, i, memory)
 	}
 	start, step, count, err := d.indices(t, slice)
 	if err = cmp.Or(err, t.ReserveValues(count)); err != nil {
@@ -102,7 +105,7 @@ func (d *data) getItem(t *object.Thread, key object.Value) (object.Value, error)
 			characters = append(characters, memory...)
 			continue
 		}
-		item, err := d.load(t, d.ctype.item, memory)
+		item, err := d.load(t, d.ctype.item, start+i*step, memory)
 		if err != nil {
 			return object.Null, err
 		}
@@ -114,16 +117,16 @@ func (d *data) getItem(t *object.Thread, key object.Value) (object.Value, error)
 	return object.NewList(items...).Value(), nil
 }
 
-//py:slot _ArrayData.__setitem__
-//py:slot _PointerData.__setitem__
+//py:slot Array.__setitem__
+//py:slot _Pointer.__setitem__
 func (d *data) setItem(t *object.Thread, key, value object.Value) error {
 	slice, ok := key.AsSlice()
 	if !ok || d.ctype.kind != arrayKind {
-		memory, err := d.index(t, key)
+		i, memory, err := d.item(t, key)
 		if err != nil {
 			return err
 		}
-		return d.store(t, d.ctype.item, memory, value)
+		return d.store(t, d.ctype.item, i, memory, value)
 	}
 	start, step, count, err := d.indices(t, slice)
 	if err != nil {
@@ -144,102 +147,8 @@ func (d *data) setItem(t *object.Thread, key, value object.Value) error {
 	return nil
 }
 
-//py:slot _ArrayData.__delitem__
-//py:slot _PointerData.__delitem__
+//py:slot Array.__delitem__
+//py:slot _Pointer.__delitem__
 func (d *data) deleteItem(_ object.Value) error {
 	return object.TypeError.Errorf("%s does not support item deletion", d.Value().TypeName())
-}
-
-func (c *ctype) isCharacter() bool {
-	return c.kind == scalarKind && (c.scalar.code == 'c' || c.scalar.code == 'u')
-}
-
-func (c *ctype) isText() bool { return c.kind == arrayKind && c.item.isCharacter() }
-
-// textOf returns bytes, or a str if the characters are wide.
-func textOf(memory []byte, width int) (object.Value, error) {
-	if width == wcharSize {
-		return decodeWide(memory)
-	}
-	return object.CopyBytes(memory).Value(), nil
-}
-
-// terminated returns the characters before the first zero.
-func terminated(memory []byte, width int) []byte {
-	var zero [wcharSize]byte
-	for end := 0; end+width <= len(memory); end += width {
-		if bytes.Equal(memory[end:end+width], zero[:width]) {
-			return memory[:end]
-		}
-	}
-	return memory
-}
-
-func loadText(memory []byte, width int) (object.Value, error) {
-	return textOf(terminated(memory, width), width)
-}
-
-// storeText writes a string, with a terminator if there is room for one.
-func storeText(memory []byte, width int, value object.Value) error {
-	var encoded []byte
-	if s, ok := value.AsStr(); ok && width == wcharSize {
-		encoded = encodeWide(s)
-	} else if b, ok := value.AsBytes(); ok && width == 1 {
-		encoded = b.Data()
-	} else if width == 1 {
-		return object.TypeError.Errorf("bytes expected instead of %s instance", value.TypeName())
-	} else {
-		return object.TypeError.Errorf("unicode string expected instead of %s instance", value.TypeName())
-	}
-	if len(encoded) > len(memory) {
-		return object.ValueError.Errorf("string too long (%d, maximum length %d)", len(encoded)/width, len(memory)/width)
-	}
-	rest := memory[copy(memory, encoded):]
-	clear(rest[:min(width, len(rest))])
-	return nil
-}
-
-// addTextAttributes gives arrays of characters their value, and arrays of bytes their raw too.
-func addTextAttributes(t *object.Thread, c *ctype) {
-	if !c.isText() {
-		return
-	}
-	add := func(name string, get func([]byte) (object.Value, error), set func(*object.Thread, []byte, object.Value) error) {
-		attribute := &object.GetSet{
-			Name: name,
-			Get: func(_ *object.Thread, self object.Value) (object.Value, error) {
-				return get(object.Cast[data](self).memory)
-			},
-			Set: func(t *object.Thread, self, value object.Value) error {
-				if value.IsNull() {
-					return object.TypeError.Errorf("can't delete attribute")
-				}
-				return set(t, object.Cast[data](self).memory, value)
-			},
-		}
-		if c.class.Dict().GetText(name).IsNull() {
-			c.class.SetClassAttr(t, object.Intern(name), object.NewGetSetDescriptor(c.class, attribute).Value())
-		}
-	}
-	width := c.item.size
-	add("value", func(memory []byte) (object.Value, error) { return loadText(memory, width) },
-		func(_ *object.Thread, memory []byte, value object.Value) error {
-			return storeText(memory, width, value)
-		})
-	if width == 1 {
-		add("raw", func(memory []byte) (object.Value, error) { return textOf(memory, width) }, storeRaw)
-	}
-}
-
-func storeRaw(t *object.Thread, memory []byte, value object.Value) error {
-	buffer, err := t.GetBuffer(value, object.BufferSimple)
-	if err != nil {
-		return err
-	}
-	defer buffer.Release(t)
-	if len(buffer.Data) > len(memory) {
-		return object.ValueError.Errorf("byte string too long")
-	}
-	copy(memory, buffer.Data)
-	return nil
 }

@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
@@ -5,6 +7,7 @@ import (
 	"math"
 	"weak"
 
+	"github.com/krait/krait/internal/ffi"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -28,11 +31,14 @@ type ctype struct {
 	format          string // with shape, for the buffer protocol
 	shape           []int
 
-	scalar scalar
-	item   *ctype   // of an array or a pointer; nil in a pointer that is not complete yet
-	length int      // of an array
-	fields []*field // of a record, its bases' included
-	final  bool     // the layout has been relied on
+	scalar    scalar
+	item      *ctype     // of an array or a pointer; nil in a pointer that is not complete yet
+	length    int        // of an array
+	fields    []*field   // of a record, its bases' included
+	parts     []ffi.Part // of a small record
+	passed    *ffi.Type  // of a record that has been given fields
+	prototype *prototype // of a function
+	final     bool       // the layout has been relied on
 
 	pointer object.Value // __pointer_type__
 	arrays  map[int]weak.Pointer[object.Type]
@@ -84,6 +90,11 @@ func attach(t *object.Thread, self object.Value, base *object.Type, k kind, size
 	case !class.IsHeap() || !class.IsSubtype(base):
 		return nil, object.TypeError.Errorf("%s does not derive from the class that goes with its metaclass", class.MessageName())
 	}
+	for _, other := range [...]*object.Type{scalarType, arrayType, pointerType, structType, unionType, functionType} {
+		if other != base && class.IsSubtype(other) {
+			return nil, object.TypeError.Errorf("%s derives from two kinds of C type", class.MessageName())
+		}
+	}
 	c := object.New[ctype](ctypeType)
 	c.class, c.kind, c.size, c.alignment, c.format = class, k, size, alignment, format
 	class.SetClassAttr(t, nameCType, c.Value())
@@ -133,15 +144,11 @@ func arrayOf(t *object.Thread, class, count object.Value) (object.Value, error) 
 	if cached := item.arrays[length].Value(); cached != nil {
 		return cached.Value(), nil
 	}
-	base, err := t.ImportAttr("_ctypes", "Array")
-	if err != nil {
-		return object.Null, err
-	}
 	namespace := object.NewDict()
 	namespace.SetStr(t, nameItem, class)
 	namespace.SetText(t, "_length_", object.Int(length))
 	name := object.StrValue(fmt.Sprintf("%s_Array_%d", item.class.ShortName(), length))
-	array, err := t.Call(arrayMeta.Value(), name, object.NewTuple(base).Value(), namespace.Value())
+	array, err := t.Call(arrayMeta.Value(), name, object.NewTuple(arrayType.Value()).Value(), namespace.Value())
 	if err != nil {
 		return object.Null, err
 	}
@@ -207,7 +214,7 @@ func fromAddress(t *object.Thread, class object.Value, address int) (*data, erro
 	if err != nil {
 		return nil, err
 	}
-	return c.view(memory, nil), t.Audit("ctypes.cdata", object.Int(address))
+	return c.view(memory, nil, 0), t.Audit("ctypes.cdata", object.Int(address))
 }
 
 // window returns the part of a buffer that an instance at an offset would take.
@@ -247,8 +254,9 @@ func fromBuffer(t *object.Thread, class, source object.Value, offset int) (*data
 		return nil, err
 	}
 	buffer.Keep()
-	d := c.view(memory, nil)
+	d := c.view(memory, nil, 0)
 	d.borrowed = buffer
+	d.keep(t, bufferIndex, source)
 	return d, nil
 }
 
@@ -263,33 +271,4 @@ func fromBufferCopy(t *object.Thread, class object.Value, buffer []byte, offset 
 	memory, err := d.ctype.window(buffer, offset)
 	copy(d.memory, memory)
 	return d, err
-}
-
-// fromParameter converts an argument to an instance.
-//
-//py:method CType_Type.from_param(value, /)
-func fromParameter(t *object.Thread, class, value object.Value) (object.Value, error) {
-	if value.IsInstance(object.Cast[object.Type](class)) {
-		return value, nil
-	}
-	d, err := newData(t, object.Cast[object.Type](class), nil, nil)
-	if err == nil {
-		value, err = asParameter(t, value)
-	}
-	if err != nil {
-		return object.Null, err
-	}
-	return d.Value(), d.store(t, d.ctype, d.memory, value)
-}
-
-// asParameter follows the _as_parameter_ attribute with which an object stands for an argument.
-func asParameter(t *object.Thread, value object.Value) (object.Value, error) {
-	for range t.Interp.RecursionLimit() {
-		inner, err := t.LookupAttr(value, object.Intern("_as_parameter_"))
-		if inner.IsNull() {
-			return value, err
-		}
-		value = inner
-	}
-	return object.Null, object.TooDeep(" while processing _as_parameter_")
 }

@@ -1,17 +1,11 @@
-// Package ctypes implements the data half of _ctypes: C's scalars, arrays, structures,
-// unions and pointers, laid out in memory. Krait is a static executable, so it has no C
-// symbols and loads no libraries: the only function pointers that can be called are the
-// module's own (see function.go).
-//
-// An instance is a view of some bytes. Go's heap never moves, so their address is stable;
-// but the collector does not see addresses stored in them, so whatever such an address
-// points at is also kept in the instance that owns the bytes. As in CPython, a wrong
-// address can read or overwrite anything, so importing the module needs every grant.
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
 	"unsafe"
 
+	"github.com/krait/krait/internal/ffi"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
 )
@@ -21,48 +15,28 @@ const (
 	wcharSize   = 4
 )
 
-// C data types. Calls to C libraries are not supported.
+// C data types, and calls of C functions.
 //
 //py:module _ctypes
 func setup(t *object.Thread, m *object.Module) error {
 	if err := t.Interp.Host.Require(host.Everything); err != nil {
 		return object.ImportError.Errorf("ctypes is not allowed: %v", err)
 	}
-	for _, root := range [...]struct {
-		name       string
-		meta, base *object.Type
-	}{
-		{"_SimpleCData", scalarMeta, scalarType}, {"Array", arrayMeta, arrayType}, {"_Pointer", pointerMeta, pointerType},
-		{"Structure", structMeta, recordType}, {"Union", unionMeta, recordType}, {"CFuncPtr", functionMeta, functionType},
-		{"ArgumentError", object.TypeType, object.ExceptionType},
-	} {
-		namespace := object.NewDict()
-		namespace.SetText(t, "__module__", object.StrValue("_ctypes"))
-		namespace.SetText(t, "__slots__", object.EmptyTuple.Value())
-		// Without the metaclass's __init__ the class has no C type, which makes it abstract.
-		args := []object.Value{object.StrValue(root.name), object.NewTuple(root.base.Value()).Value(), namespace.Value()}
-		class, err := object.TypeType.Slots.New(t, root.meta, args, nil)
-		if err != nil {
-			return err
-		}
-		if root.base.IsSubtype(dataType) {
-			object.Cast[object.Type](class).Base = dataType // programs find _CData, which has no name, as a root's __base__
-		}
-		m.Set(t, root.name, class)
-	}
-	m.AddTypes(t, fieldType)
+	m.AddTypes(t, scalarType, arrayType, pointerType, structType, unionType, functionType, fieldType, argumentError)
 	m.Set(t, "__version__", object.StrValue("1.1.0"))
 	for _, constant := range [...]struct {
 		name  string
 		value int
 	}{
-		{"RTLD_LOCAL", 0}, {"RTLD_GLOBAL", 0x100}, {"SIZEOF_TIME_T", 8}, {"CTYPES_MAX_ARGCOUNT", 1024},
-		{"FUNCFLAG_CDECL", 1}, {"FUNCFLAG_PYTHONAPI", 4}, {"FUNCFLAG_USE_ERRNO", 8}, {"FUNCFLAG_USE_LASTERROR", 16},
+		{"RTLD_LOCAL", ffi.Local}, {"RTLD_GLOBAL", ffi.Global}, {"SIZEOF_TIME_T", 8}, {"CTYPES_MAX_ARGCOUNT", maxArguments},
+		{"FUNCFLAG_CDECL", flagCDecl}, {"FUNCFLAG_PYTHONAPI", flagPythonAPI},
+		{"FUNCFLAG_USE_ERRNO", flagUseErrno}, {"FUNCFLAG_USE_LASTERROR", flagUseLastError},
+		{"_memmove_addr", int(ffi.Standard("memmove"))}, {"_memset_addr", int(ffi.Standard("memset"))},
 	} {
 		m.SetInt(t, constant.name, constant.value)
 	}
-	for i := range ownFunctions {
-		m.SetInt(t, "_"+ownFunctions[i].name+"_addr", ownFunctions[i].address())
+	for i := range helpers {
+		m.SetInt(t, "_"+helpers[i].name+"_addr", helpers[i].address())
 	}
 	return nil
 }
@@ -153,37 +127,13 @@ func resize(t *object.Thread, d *data, size int) error {
 	return err
 }
 
-// The address of an instance, for use as an argument.
-var referenceType = object.Define[reference]("_ctypes.CArgObject", nil, 0)
-
-//py:field CArgObject._obj target
-type reference struct {
-	object.Object
-	target object.Value
-	offset int
-}
-
-// byReference returns a light pointer to an instance, or to an offset in it.
+// objectAt returns the object that has the given id.
 //
-//py:function _ctypes.byref(obj, offset=0, /)
-func byReference(d *data, offset int) *reference {
-	r := object.New[reference](referenceType)
-	r.target, r.offset = d.Value(), offset
-	return r
-}
-
-var privateErrno = object.NewState[int]()
-
-// getErrno returns this thread's copy of errno.
-//
-//py:function _ctypes.get_errno()
-func getErrno(t *object.Thread) int { return *privateErrno.OfThread(t) }
-
-// setErrno sets this thread's copy of errno, and returns the old value.
-//
-//py:function _ctypes.set_errno(value, /)
-func setErrno(t *object.Thread, value int32) (old int) {
-	errno := privateErrno.OfThread(t)
-	old, *errno = *errno, int(value)
-	return old
+//py:function _ctypes.PyObj_FromPtr(address, /)
+func objectAt(t *object.Thread, id object.Value) (object.Value, error) {
+	bits, err := lowBits(t, id)
+	if err != nil {
+		return object.Null, err
+	}
+	return newScalar('O').load(t, ffi.Address(uintptr(bits)).Bytes)
 }

@@ -1,7 +1,11 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
 	"encoding/binary"
+	"math"
+	"strconv"
 
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
@@ -17,19 +21,22 @@ type data struct {
 	memory     []byte // at least ctype.size bytes
 	ownsMemory bool
 
-	base     *data         // the instance that this is a part of, or was reached through
-	kept     *object.Dict  // in an instance with no base: what the pointer at each address points at
-	borrowed object.Buffer // from from_buffer
-	outgrown [][]byte      // from before a resize: pointers may still lead there
+	base      *data         // the instance that this is a part of, or was reached through
+	index     int           // which part
+	kept      object.Value  // in an instance with no base: see keep
+	borrowed  object.Buffer // from from_buffer
+	outgrown  [][]byte      // from before a resize: pointers may still lead there
+	prototype *prototype    // of a function, if it is not that of the class
 }
 
-// The bases of each kind of type. A class may mix them, so each checks an instance's kind.
+// The bases of each kind of type.
 var (
-	scalarType   = object.Define[data]("_ctypes._ScalarData", dataType, object.Subclassable)
-	arrayType    = object.Define[data]("_ctypes._ArrayData", dataType, object.Subclassable)
-	pointerType  = object.Define[data]("_ctypes._PointerData", dataType, object.Subclassable)
-	recordType   = object.Define[data]("_ctypes._RecordData", dataType, object.Subclassable)
-	functionType = object.Define[data]("_ctypes._FunctionData", dataType, object.Subclassable)
+	scalarType   = object.Define[data]("_ctypes._SimpleCData", dataType, object.Subclassable).WithMetaclass(scalarMeta)
+	arrayType    = object.Define[data]("_ctypes.Array", dataType, object.Subclassable).WithMetaclass(arrayMeta)
+	pointerType  = object.Define[data]("_ctypes._Pointer", dataType, object.Subclassable).WithMetaclass(pointerMeta)
+	structType   = object.Define[data]("_ctypes.Structure", dataType, object.Subclassable).WithMetaclass(structMeta)
+	unionType    = object.Define[data]("_ctypes.Union", dataType, object.Subclassable).WithMetaclass(unionMeta)
+	functionType = object.Define[data]("_ctypes.CFuncPtr", dataType, object.Subclassable).WithMetaclass(functionMeta)
 )
 
 func asData(v object.Value) (*data, bool) {
@@ -62,14 +69,15 @@ func newData(t *object.Thread, class *object.Type, _ []object.Value, _ *object.T
 		return nil, err
 	}
 	memory, err := allocate(t, c.size)
-	d := c.view(memory, nil)
+	d := c.view(memory, nil, 0)
 	d.ownsMemory = true
 	return d, err
 }
 
-func (c *ctype) view(memory []byte, base *data) *data {
+// view makes an instance of some memory, which may be the part of base that has that index.
+func (c *ctype) view(memory []byte, base *data, index int) *data {
 	d := object.New[data](c.class)
-	d.ctype, d.memory, d.base, c.final = c, memory, base, true
+	d.ctype, d.memory, d.base, d.index, c.final = c, memory, base, index, true
 	return d
 }
 
@@ -80,48 +88,89 @@ func (d *data) root() *data {
 	return d
 }
 
-// keep holds on to what the pointers in memory, a part of d, point at.
-func (d *data) keep(t *object.Thread, memory []byte, target object.Value) error {
-	root := d.root()
-	if root.kept == nil {
-		root.kept = object.NewDict()
+// The indices under which a pointer keeps its target, and any instance the buffer that it was made from.
+const (
+	targetIndex = 1
+	bufferIndex = math.MaxUint32
+)
+
+// keep holds on to what the pointers in a part of d point at, unless that is Null. A scalar has one such
+// object. Any other instance has a dict, whose keys are the indices that lead to each part.
+func (d *data) keep(t *object.Thread, index int, target object.Value) {
+	switch root := d.root(); {
+	case target.IsNull():
+	case root.ctype.kind == scalarKind:
+		t.Fence()
+		root.kept = target
+	default:
+		path := strconv.FormatInt(int64(index), 16)
+		for ; d != root; d = d.base {
+			path += ":" + strconv.FormatInt(int64(d.index), 16)
+		}
+		root.keptDict(t).SetStr(t, object.NewStr(path), target)
 	}
-	return root.kept.Set(t, object.NewPair(object.Int(addressOf(memory)), object.Int(len(memory))).Value(), target)
+}
+
+func (d *data) keptDict(t *object.Thread) *object.Dict {
+	t.Lock(&d.ctype.Lock)
+	defer t.Unlock()
+	if d.kept.IsNull() {
+		kept := object.NewDict()
+		t.Fence()
+		d.kept = kept.Value()
+	}
+	return object.Cast[object.Dict](d.kept)
+}
+
+// keptForCopy is what a copy of d's bytes has to keep, whatever becomes of d.
+func (d *data) keptForCopy(t *object.Thread) object.Value {
+	switch root := d.root(); {
+	case root.ctype.kind == scalarKind:
+		return root.kept
+	case d == root:
+		return d.keptDict(t).Copy().Value()
+	default:
+		return root.keptDict(t).Value() // which may be far larger than d's share of it
+	}
 }
 
 func loadAddress(memory []byte) int { return int(binary.LittleEndian.Uint64(memory)) }
 
+func storeAddress(memory []byte, address int) { binary.LittleEndian.PutUint64(memory, uint64(address)) }
+
 // point stores an address in memory, a part of d, and keeps its target alive.
-func (d *data) point(t *object.Thread, memory []byte, address int, target object.Value) error {
-	binary.LittleEndian.PutUint64(memory, uint64(address))
-	return d.keep(t, memory[:pointerSize], target)
+func (d *data) point(t *object.Thread, index int, memory []byte, address int, target object.Value) {
+	storeAddress(memory, address)
+	d.keep(t, index, target)
 }
 
 // load returns what memory, a part of d, holds: a Python value for a fundamental type, and otherwise a view.
-func (d *data) load(t *object.Thread, c *ctype, memory []byte) (object.Value, error) {
+func (d *data) load(t *object.Thread, c *ctype, index int, memory []byte) (object.Value, error) {
 	if c.kind == scalarKind && c.scalar.fundamental {
 		return c.scalar.load(t, memory)
 	}
-	return c.view(memory[:c.size], d).Value(), nil
+	return c.view(memory[:c.size], d, index).Value(), nil
 }
 
 // store writes an instance of c, or a value that converts to one, in memory, a part of d.
-func (d *data) store(t *object.Thread, c *ctype, memory []byte, value object.Value) error {
+func (d *data) store(t *object.Thread, c *ctype, index int, memory []byte, value object.Value) error {
 	memory = memory[:c.size]
 	source, isData := asData(value)
 	switch {
 	case isData && value.IsInstance(c.class):
 		copy(memory, source.memory)
-		if kept := source.root().kept; kept != nil {
-			return d.keep(t, memory, kept.Copy().Value())
-		}
+		d.keep(t, index, source.keptForCopy(t))
 		return nil
 	case c.kind == scalarKind && (!isData || c.scalar.code == 'O'):
-		return d.storeScalar(t, c.scalar, memory, value)
+		target, err := c.scalar.store(t, memory, value)
+		d.keep(t, index, target)
+		return err
 	case c.kind == pointerKind && value.IsNone():
-		return d.point(t, memory, 0, value)
+		d.point(t, index, memory, 0, value)
+		return nil
 	case c.kind == pointerKind && isData && source.ctype.kind == arrayKind && source.ctype.item == c.item:
-		return d.point(t, memory, addressOf(source.memory), value)
+		d.point(t, index, memory, addressOf(source.memory), value)
+		return nil
 	case isData:
 		return object.TypeError.Errorf("incompatible types, %s instance instead of %s instance", value.TypeName(), c.class.MessageName())
 	}
@@ -131,7 +180,7 @@ func (d *data) store(t *object.Thread, c *ctype, memory []byte, value object.Val
 			return object.RuntimeError.Errorf("(%s) %v", c.class.MessageName(), err).From(t.ToException(err))
 		}
 		if made.IsInstance(c.class) {
-			return d.store(t, c, memory, made)
+			return d.store(t, c, index, memory, made)
 		}
 	}
 	return object.TypeError.Errorf("expected %s instance, got %s", c.class.MessageName(), value.TypeName())
@@ -159,7 +208,7 @@ func (d *data) container() *data { return d.base }
 func (d *data) owner() bool { return d.ownsMemory }
 
 //py:getter _CData._objects member
-func (d *data) keptObjects() *object.Dict { return d.root().kept }
+func (d *data) keptObjects() object.Value { return d.root().kept.OrNone() }
 
 func (c *ctype) hasPointers() bool {
 	switch c.kind {

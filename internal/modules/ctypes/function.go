@@ -1,187 +1,189 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
-	"encoding/binary"
-	"runtime"
-	"unsafe"
+	"fmt"
 
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/memoryview"
 )
 
-const noForeignCalls = "Krait cannot load or call C code"
+// The bits of _flags_.
+const (
+	flagCDecl        = 1
+	flagPythonAPI    = 4
+	flagUseErrno     = 8
+	flagUseLastError = 16
+)
 
-// ownProcess is the handle of the running executable, which exports no symbols.
-const ownProcess = 1
+const maxArguments = 1024
 
-// openLibrary returns a handle for the running executable if name is None. It cannot open a library.
-//
-//py:function _ctypes.dlopen(name, mode=0, /)
-func openLibrary(t *object.Thread, name object.Value, _ int) (int, error) {
-	if name.IsNone() {
-		return ownProcess, nil
-	}
-	return 0, t.Errorf(object.OSError, "%s: %s", name, noForeignCalls)
+// A prototype says how to call a function. It never changes: a function is given a new one.
+type prototype struct {
+	flags      int
+	argTypes   object.Value  // Null if they are not declared
+	converters *object.Tuple // their from_param methods
+	resultType object.Value  // a C type, None for void, or a function of an int; Null means int
+	errorCheck object.Value
+	parameters []parameter
 }
 
-// inLibrary would return the variable that a library exports under a name.
-//
-//py:method CType_Type.in_dll(dll, name, /)
-func inLibrary(_, _ object.Value, name string) error {
-	return object.ValueError.Errorf("undefined symbol: %s (%s)", name, noForeignCalls)
+func (p *prototype) setArgTypes(t *object.Thread, declared object.Value) error {
+	if p.argTypes, p.converters = object.Null, nil; declared.IsNull() || declared.IsNone() {
+		return nil
+	}
+	types, err := t.ToTuple(declared)
+	if err != nil {
+		return object.TypeError.Errorf("_argtypes_ must be a sequence of types")
+	}
+	if types.Len() > maxArguments {
+		return t.Errorf(argumentError, "_argtypes_ has too many arguments (%d), maximum is %d", types.Len(), maxArguments)
+	}
+	converters := make([]object.Value, types.Len())
+	for i, class := range types.Items() {
+		if converters[i], err = t.LookupAttr(class, object.Intern("from_param")); err != nil {
+			return err
+		} else if converters[i].IsNull() {
+			return object.TypeError.Errorf("item %d in _argtypes_ has no from_param method", i+1)
+		}
+	}
+	p.argTypes, p.converters = declared, object.NewTuple(converters...)
+	return nil
+}
+
+func (p *prototype) setResultType(_ *object.Thread, declared object.Value) error {
+	if !declared.IsNull() && !declared.IsNone() && !declared.IsCallable() {
+		return object.TypeError.Errorf("restype must be a type, a callable, or None")
+	}
+	p.resultType = declared
+	return nil
+}
+
+func (p *prototype) setErrorCheck(_ *object.Thread, check object.Value) error {
+	if !check.IsNull() && !check.IsCallable() {
+		return object.TypeError.Errorf("the errcheck attribute must be callable")
+	}
+	p.errorCheck = check
+	return nil
 }
 
 //py:slot PyCFuncPtrType.__init__(*args, **kwargs)
 func initFunctionClass(t *object.Thread, class object.Value, _ []object.Value, _ *object.Tuple) error {
-	_, err := attach(t, class, functionType, functionKind, pointerSize, pointerSize, "X{}")
-	return err
-}
-
-//py:slot _FunctionData.__init__(source=0, paramflags=None, /)
-func (d *data) initFunction(t *object.Thread, source, _ object.Value) error {
-	if err := d.require(functionKind); err != nil {
+	c, err := attach(t, class, functionType, functionKind, pointerSize, pointerSize, "X{}")
+	if err != nil {
 		return err
 	}
-	if symbol, ok := source.AsTuple(); ok && symbol.Len() == 2 {
-		return t.Errorf(object.AttributeError, "undefined symbol: %s (%s)", symbol.At(0), noForeignCalls)
+	namespace, p := c.class.Dict(), &prototype{}
+	flags, ok := namespace.GetText("_flags_").OrNone().AsInt()
+	if c.prototype, p.flags = p, flags; !ok {
+		return object.TypeError.Errorf("class must define _flags_ which must be an integer")
 	}
-	if source.IsCallable() {
-		return object.NotImplementedError.Errorf("%s, so it has no callbacks", noForeignCalls)
+	if err := p.setArgTypes(t, namespace.GetText("_argtypes_")); err != nil {
+		return err
 	}
-	address, err := lowBits(t, source)
-	binary.LittleEndian.PutUint64(d.memory, address)
-	return err
+	return p.setResultType(t, namespace.GetText("_restype_"))
 }
 
-// An ownFunction is one that the library reaches through a function pointer. Its first argument is an address.
-type ownFunction struct {
-	name  string
-	arity int
-	call  func(t *object.Thread, address int, target object.Value, rest []object.Value) (object.Value, error)
-}
-
-func (f *ownFunction) address() int { return int(uintptr(unsafe.Pointer(f))) }
-
-var ownFunctions = [...]ownFunction{
-	{"memmove", 3, moveMemory}, {"memset", 3, fillMemory}, {"cast", 3, cast}, {"memoryview_at", 3, viewMemory},
-	{"string_at", 2, readString(1)}, {"wstring_at", 2, readString(wcharSize)},
-}
-
-//py:slot _FunctionData.__call__(*args)
-func (d *data) call(t *object.Thread, args []object.Value) (object.Value, error) {
-	if err := d.require(functionKind); err != nil {
-		return object.Null, err
+// prototypeOf returns the function's own prototype, or else that of its class.
+func (d *data) prototypeOf() *prototype {
+	if d.prototype != nil {
+		return d.prototype
 	}
-	for i := range ownFunctions {
-		f := &ownFunctions[i]
-		if f.address() != loadAddress(d.memory) {
-			continue
-		}
-		if len(args) != f.arity {
-			return object.Null, object.CountError(f.name, len(args), f.arity, f.arity)
-		}
-		address, target, err := asPointer(t, args[0])
-		if err != nil {
-			return object.Null, err
-		}
-		defer runtime.KeepAlive(target)
-		return f.call(t, address, target, args[1:])
-	}
-	return object.Null, object.NotImplementedError.Errorf(noForeignCalls)
+	return d.ctype.prototype
 }
 
-// integer converts an argument that is an int or an instance of an integer type.
-func integer(t *object.Thread, v object.Value) (n int, err error) {
-	if d, ok := asData(v); ok {
-		if v, err = d.value(t); err != nil {
-			return 0, err
-		}
+// redeclare changes one part of the function's prototype. Deleting a part brings back that of the class.
+func (d *data) redeclare(t *object.Thread, set func(*prototype, *object.Thread, object.Value) error, value, inherited object.Value) error {
+	changed := *d.prototypeOf()
+	if value.IsNull() {
+		value = inherited
 	}
-	return t.ToInt(v)
+	if err := set(&changed, t, value); err != nil {
+		return err
+	}
+	t.Fence()
+	d.prototype = &changed
+	return nil
 }
 
-func sizedMemory(t *object.Thread, address int, size object.Value) ([]byte, error) {
-	n, err := integer(t, size)
+//py:getter CFuncPtr.argtypes
+func (d *data) argTypes() object.Value { return d.prototypeOf().argTypes.OrNone() }
+
+//py:setter CFuncPtr.argtypes deletable
+func (d *data) setArgTypes(t *object.Thread, value object.Value) error {
+	if value.IsNone() {
+		value = object.Null
+	}
+	return d.redeclare(t, (*prototype).setArgTypes, value, d.ctype.prototype.argTypes)
+}
+
+//py:getter CFuncPtr.restype
+func (d *data) resultType() object.Value { return d.prototypeOf().resultType.OrNone() }
+
+//py:setter CFuncPtr.restype deletable
+func (d *data) setResultType(t *object.Thread, value object.Value) error {
+	return d.redeclare(t, (*prototype).setResultType, value, d.ctype.prototype.resultType)
+}
+
+//py:getter CFuncPtr.errcheck
+func (d *data) errorCheck() object.Value { return d.prototypeOf().errorCheck.OrNone() }
+
+//py:setter CFuncPtr.errcheck deletable
+func (d *data) setErrorCheck(t *object.Thread, value object.Value) error {
+	return d.redeclare(t, (*prototype).setErrorCheck, value, object.Null)
+}
+
+//py:slot CFuncPtr.__repr__
+func (d *data) reprFunction() string {
+	return fmt.Sprintf("<%s object at %#x>", d.Value().TypeName(), d.Value().Bits())
+}
+
+// newFunction makes a null function pointer, or one from an address, a (name, library) pair or a Python callable.
+//
+//py:slot CFuncPtr.__new__(source=?, paramflags=None, /)
+func newFunction(t *object.Thread, class *object.Type, source, paramFlags object.Value) (*data, error) {
+	d, err := newData(t, class, nil, nil)
+	if err != nil || source.IsNull() {
+		return d, err
+	}
+	if symbol, ok := source.AsTuple(); ok {
+		return d, d.bindSymbol(t, symbol, paramFlags)
+	}
+	if source.IsInt() {
+		address, err := lowBits(t, source)
+		storeAddress(d.memory, int(address))
+		return d, err
+	}
+	if !source.IsCallable() {
+		return nil, object.TypeError.Errorf("argument must be callable or integer function address")
+	}
+	thunk, err := newThunk(t, source, d.ctype.prototype)
 	if err != nil {
 		return nil, err
 	}
-	return memoryAt(address, n)
+	d.point(t, 0, d.memory, int(thunk.callback.Address), thunk.Value())
+	return d, nil
 }
 
-func moveMemory(t *object.Thread, address int, _ object.Value, rest []object.Value) (object.Value, error) {
-	from, target, err := asPointer(t, rest[0])
+func (d *data) bindSymbol(t *object.Thread, symbol *object.Tuple, paramFlags object.Value) error {
+	if symbol.Len() != 2 {
+		return object.TypeError.Errorf("illegal func_spec argument")
+	}
+	var name string
+	if s, ok := symbol.At(0).AsStr(); ok {
+		name = s.Text()
+	} else if b, ok := symbol.At(0).AsBytes(); ok {
+		name = string(b.Data())
+	} else {
+		return object.TypeError.Errorf("function name must be string, bytes object or integer")
+	}
+	address, err := lookUpIn(t, symbol.At(1), name, object.AttributeError, "function")
 	if err != nil {
-		return object.Null, err
+		return err
 	}
-	defer runtime.KeepAlive(target)
-	source, err := sizedMemory(t, from, rest[1])
-	if err != nil {
-		return object.Null, err
+	d.point(t, 0, d.memory, address, symbol.At(1))
+	if paramFlags.IsNone() {
+		return nil
 	}
-	destination, err := memoryAt(address, len(source))
-	copy(destination, source)
-	return object.Int(address), err
-}
-
-func fillMemory(t *object.Thread, address int, _ object.Value, rest []object.Value) (object.Value, error) {
-	filler, err := integer(t, rest[0])
-	if err != nil {
-		return object.Null, err
-	}
-	memory, err := sizedMemory(t, address, rest[1])
-	for i := range memory {
-		memory[i] = byte(filler)
-	}
-	return object.Int(address), err
-}
-
-func cast(t *object.Thread, address int, target object.Value, rest []object.Value) (object.Value, error) {
-	c := typeOf(rest[1])
-	if c == nil || !c.holdsAddress() {
-		return object.Null, t.Errorf(object.TypeError, "cast() argument 2 must be a pointer type, not %s", rest[1])
-	}
-	d, err := newData(t, c.class, nil, nil)
-	if err != nil {
-		return object.Null, err
-	}
-	return d.Value(), d.point(t, d.memory, address, target)
-}
-
-func viewMemory(t *object.Thread, address int, target object.Value, rest []object.Value) (object.Value, error) {
-	memory, err := sizedMemory(t, address, rest[0])
-	if err != nil {
-		return object.Null, err
-	}
-	return memoryview.FromBuffer(object.Buffer{Data: memory, ReadOnly: rest[1].IsTrue(), Owner: target}).Value(), nil
-}
-
-func readString(width int) func(*object.Thread, int, object.Value, []object.Value) (object.Value, error) {
-	return func(t *object.Thread, address int, _ object.Value, rest []object.Value) (object.Value, error) {
-		length, err := integer(t, rest[0])
-		if err != nil {
-			return object.Null, err
-		}
-		return stringAt(t, address, length, width)
-	}
-}
-
-// stringAt reads that many characters, or with a length of -1 those before a zero.
-func stringAt(t *object.Thread, address, length, width int) (object.Value, error) {
-	for n := 0; length == -1; n++ {
-		character, err := memoryAt(address+n*width, width)
-		if err != nil {
-			return object.Null, err
-		}
-		if len(terminated(character, width)) == 0 {
-			length = n
-		}
-	}
-	if err := t.ReserveEach(max(length, 0), width); err != nil {
-		return object.Null, err
-	}
-	memory, err := memoryAt(address, length*width)
-	if err != nil {
-		return object.Null, err
-	}
-	return textOf(memory, width)
+	return d.redeclare(t, (*prototype).setParameters, paramFlags, object.Null)
 }

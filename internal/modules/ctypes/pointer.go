@@ -1,6 +1,13 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
-import "github.com/krait/krait/internal/object"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/krait/krait/internal/object"
+)
 
 //py:slot PyCPointerType.__init__(*args, **kwargs)
 func initPointerClass(t *object.Thread, class object.Value, _ []object.Value, _ *object.Tuple) error {
@@ -30,6 +37,9 @@ func completePointer(t *object.Thread, class, itemClass object.Value) error {
 		return t.Errorf(object.TypeError, "%s is not a class of pointers", class)
 	}
 	c.item, c.format = item, "&"+item.format
+	if item.shape != nil {
+		c.format = "&" + strings.NewReplacer("[", "(", " ", ",", "]", ")").Replace(fmt.Sprint(item.shape)) + item.format
+	}
 	c.class.SetClassAttr(t, nameItem, itemClass)
 	if item.pointer.IsNull() {
 		item.pointer = class
@@ -44,7 +54,7 @@ func (d *data) requireCompletePointer() error {
 	return object.TypeError.Errorf("Cannot create instance: has no _type_")
 }
 
-//py:slot _PointerData.__init__(value=?, /)
+//py:slot _Pointer.__init__(value=?, /)
 func (d *data) initPointer(t *object.Thread, target object.Value) error {
 	if target.IsNull() {
 		return d.requireCompletePointer()
@@ -52,16 +62,16 @@ func (d *data) initPointer(t *object.Thread, target object.Value) error {
 	return d.setContents(t, target)
 }
 
-//py:getter _PointerData.contents
+//py:getter _Pointer.contents
 func (d *data) contents() (*data, error) {
 	memory, err := d.itemMemory(0)
 	if err != nil {
 		return nil, err
 	}
-	return d.ctype.item.view(memory, d), nil
+	return d.ctype.item.view(memory, d, 0), nil
 }
 
-//py:setter _PointerData.contents deletable
+//py:setter _Pointer.contents deletable
 func (d *data) setContents(t *object.Thread, value object.Value) error {
 	if err := d.requireCompletePointer(); err != nil {
 		return err
@@ -72,37 +82,11 @@ func (d *data) setContents(t *object.Thread, value object.Value) error {
 	if !value.IsInstance(d.ctype.item.class) {
 		return object.TypeError.Errorf("expected %s instead of %s", d.ctype.item.class.MessageName(), value.TypeName())
 	}
-	return d.point(t, d.memory, addressOf(object.Cast[data](value).memory), value)
+	d.point(t, targetIndex, d.memory, addressOf(object.Cast[data](value).memory), value)
+	return nil
 }
 
 // holdsAddress reports whether an instance is an address, as opposed to being at one.
 func (c *ctype) holdsAddress() bool {
 	return c.kind == pointerKind || c.kind == functionKind || c.kind == scalarKind && c.scalar.isPointer()
-}
-
-// asPointer converts an argument to void *. The address is good for as long as target is alive.
-func asPointer(t *object.Thread, value object.Value) (address int, target object.Value, err error) {
-	if value, err = asParameter(t, value); err != nil {
-		return 0, object.Null, err
-	}
-	if r, ok := object.As[reference](value, referenceType); ok {
-		return addressOf(object.Cast[data](r.target).memory) + r.offset, value, nil
-	}
-	d, isData := asData(value)
-	switch {
-	case isData && d.ctype.holdsAddress():
-		return loadAddress(d.memory), value, nil
-	case isData && d.ctype.kind == arrayKind:
-		return addressOf(d.memory), value, nil
-	}
-	code, holder := byte('P'), object.New[data](dataType)
-	switch value.Kind() {
-	case object.KindBytes:
-		code = 'z'
-	case object.KindStr:
-		code = 'Z'
-	}
-	var memory [pointerSize]byte
-	err = holder.storeAddress(t, code, memory[:], value)
-	return loadAddress(memory[:]), object.ValueOrNone(holder.kept), err
 }

@@ -1,31 +1,34 @@
+//go:build linux && (amd64 || arm64)
+
 package ctypes
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
+	"runtime"
 	"strings"
-	"unicode"
 	"unsafe"
 
+	"github.com/krait/krait/internal/ffi"
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/types/complextype"
 	"github.com/krait/krait/internal/types/element"
 )
 
 // scalarCodes are the values of _type_. Beyond the struct module's: v is a 16-bit bool, u is wchar_t,
-// z and Z point at strings of char and wchar_t, O at an object, and g is long double.
-const scalarCodes = "cbBhHiIlLqQfdgFD?vuzZPO"
+// z and Z point at strings of char and wchar_t, O at an object, g is long double and G its complex.
+const scalarCodes = "cbBhHiIlLdDFGfuzZqQPOv?g"
 
 // A scalar says how a simple type is stored.
 type scalar struct {
 	code        byte
 	element     layout.Element
+	passed      *ffi.Type
 	fundamental bool // fields and items of the type read as Python values; those of its subclasses do not
 }
 
-func newScalar(code byte, bigEndian bool) scalar {
+func newScalar(code byte) scalar {
 	s := scalar{code: code}
 	switch {
 	case s.isPointer():
@@ -35,13 +38,42 @@ func newScalar(code byte, bigEndian bool) scalar {
 	case code == 'v':
 		s.element, _ = layout.Native('h')
 	case code == 'g':
-		s.element.Size = 16
+		s.element = layout.Element{Kind: layout.Float, Size: ffi.LongDoubleSize}
+	case code == 'G':
+		s.element = layout.Element{Kind: layout.Complex, Size: 2 * ffi.LongDoubleSize}
 	default:
 		s.element, _ = layout.Native(code)
 	}
-	s.element.BigEndian = bigEndian
+	switch {
+	case s.isPointer():
+		s.passed = ffi.Pointer
+	case code == 'i':
+		s.passed = ffi.Int
+	case s.element.Kind == layout.Complex:
+		s.passed = ffi.NewComplexType(s.element.Size / 2)
+	default:
+		s.passed = ffi.NewType(s.element.Size, s.element.Size, s.parts(0)...)
+	}
 	return s
 }
+
+// parts describes the scalar, at an offset, to the calling convention.
+func (s scalar) parts(offset int) []ffi.Part {
+	part := ffi.Part{Offset: offset, Size: s.element.Size}
+	switch {
+	case s.element.Kind == layout.Complex:
+		half := part.Size / 2
+		return []ffi.Part{{Offset: offset, Size: half, Class: ffi.Float}, {Offset: offset + half, Size: half, Class: ffi.Float}}
+	case s.element.Kind == layout.Float:
+		part.Class = ffi.Float
+	case s.element.Kind == layout.Signed, s.code == 'c' && runtime.GOARCH == "amd64":
+		part.Class = ffi.Signed
+	}
+	return []ffi.Part{part}
+}
+
+// isAddress leaves out the pointers to objects.
+func (s scalar) isAddress() bool { return s.isPointer() && s.code != 'O' }
 
 func (s scalar) isPointer() bool { return strings.IndexByte("zZPO", s.code) >= 0 }
 
@@ -71,9 +103,9 @@ func initScalarClass(t *object.Thread, class object.Value, _ []object.Value, _ *
 	case !strings.Contains(scalarCodes, code.Text()):
 		return object.AttributeError.Errorf("class must define a '_type_' attribute which must be\na single character string containing one of '%s'.", scalarCodes)
 	}
-	s := newScalar(code.Text()[0], false)
+	s := newScalar(code.Text()[0])
 	s.fundamental = typeOf(object.Cast[object.Type](class).Base.Value()) == nil
-	if err := attachScalar(t, class, s); err != nil || s.isPointer() || s.element.Size == 1 || s.code == 'u' || s.code == 'g' {
+	if err := attachScalar(t, class, s); err != nil || s.isPointer() || s.element.Size == 1 || s.code == 'u' || s.code == 'g' || s.code == 'G' {
 		return err
 	}
 	return addBigEndianTwin(t, object.Cast[object.Type](class), s)
@@ -108,14 +140,12 @@ func addBigEndianTwin(t *object.Thread, little *object.Type, s scalar) error {
 	return attachScalar(t, big, s)
 }
 
-func noLongDouble() error {
-	return object.NotImplementedError.Errorf("long double values are not supported")
-}
-
 func (s scalar) load(t *object.Thread, memory []byte) (object.Value, error) {
 	switch {
 	case s.code == 'g':
-		return object.Null, noLongDouble()
+		return object.Float(ffi.LoadLongDouble(memory)), nil
+	case s.code == 'G':
+		return object.NewComplex(complex(ffi.LoadLongDouble(memory), ffi.LoadLongDouble(memory[ffi.LongDoubleSize:]))).Value(), nil
 	case s.code == 'u':
 		return decodeWide(memory[:wcharSize])
 	case s.code == 'v':
@@ -138,15 +168,37 @@ func (s scalar) load(t *object.Thread, memory []byte) (object.Value, error) {
 	return element.Load(s.element, memory), nil
 }
 
-// storeScalar converts a value and writes it in memory, a part of d.
-func (d *data) storeScalar(t *object.Thread, s scalar, memory []byte, value object.Value) error {
+// store converts a value and writes it in memory. It returns what must be kept alive with that, or Null.
+func (s scalar) store(t *object.Thread, memory []byte, value object.Value) (target object.Value, err error) {
+	switch {
+	case s.code == 'O':
+		storeAddress(memory, int(value.Bits()))
+		return value, nil
+	case s.isPointer():
+		address, target, err := s.addressFor(t, value)
+		if err == nil {
+			storeAddress(memory, address)
+		}
+		return target, err
+	}
+	return object.Null, s.storeNumber(t, memory, value)
+}
+
+func (s scalar) storeNumber(t *object.Thread, memory []byte, value object.Value) error {
 	switch {
 	case s.code == 'g':
-		return noLongDouble()
-	case s.code == 'O':
-		return d.point(t, memory, int(value.Bits()), value)
-	case s.isPointer():
-		return d.storeAddress(t, s.code, memory, value)
+		x, err := t.ToFloat(value)
+		if err == nil {
+			ffi.StoreLongDouble(memory, x)
+		}
+		return err
+	case s.code == 'G':
+		z, err := complextype.FromNumber(t, value)
+		if err == nil {
+			ffi.StoreLongDouble(memory, real(z))
+			ffi.StoreLongDouble(memory[ffi.LongDoubleSize:], imag(z))
+		}
+		return err
 	case s.isInteger():
 		bits, err := lowBits(t, value)
 		if err == nil {
@@ -160,11 +212,13 @@ func (d *data) storeScalar(t *object.Thread, s scalar, memory []byte, value obje
 		}
 		return err
 	case s.code == 'c':
-		return storeChar(memory, value)
+		return storeChar(t, memory, value)
 	case s.code == 'u':
 		char, ok := value.AsStr()
-		if !ok || char.Len() != 1 {
-			return object.TypeError.Errorf("a unicode character expected, not %s", value.TypeName())
+		if !ok {
+			return object.TypeError.Errorf("a unicode character expected, not instance of %s", value.TypeName())
+		} else if char.Len() != 1 {
+			return object.TypeError.Errorf("a unicode character expected, not a string of length %d", char.Len())
 		}
 		copy(memory, encodeWide(char))
 		return nil
@@ -177,6 +231,9 @@ func (d *data) storeScalar(t *object.Thread, s scalar, memory []byte, value obje
 
 // lowBits converts an integer as C does, without checking its range.
 func lowBits(t *object.Thread, value object.Value) (uint64, error) {
+	if value.IsSmallInt() {
+		return uint64(value.SmallInt()), nil
+	}
 	n, err := t.Index(value)
 	if err == nil {
 		n, err = t.Binary(object.And, n, object.Uint64(math.MaxUint64))
@@ -187,63 +244,47 @@ func lowBits(t *object.Thread, value object.Value) (uint64, error) {
 	return n.Big().Uint64(), nil
 }
 
-func storeChar(memory []byte, value object.Value) error {
+func storeChar(t *object.Thread, memory []byte, value object.Value) error {
+	const expected = "one character bytes, bytearray, or an integer in range(256) expected, not "
 	if n, ok := value.AsInt(); value.IsInt() && ok && n == n&0xff {
 		memory[0] = byte(n)
-	} else if b, ok := value.AsBytes(); ok && b.Len() == 1 {
-		memory[0] = b.Data()[0]
-	} else if b, ok := value.AsByteArray(); ok && len(b.Data) == 1 {
-		memory[0] = b.Data[0]
-	} else {
-		return object.TypeError.Errorf("one character bytes, bytearray, or an integer in range(256) expected, not %s", value.TypeName())
+		return nil
 	}
-	return nil
+	switch b, isBytes := value.ByteView(t); {
+	case value.IsInt():
+		return object.TypeError.Errorf("integer not in range(256)")
+	case !isBytes:
+		return object.TypeError.Errorf(expected+"%s", value.TypeName())
+	case len(b) != 1:
+		return object.TypeError.Errorf(expected+"%s of length %d", value.TypeName(), len(b))
+	default:
+		memory[0] = b[0]
+		return nil
+	}
 }
 
-func (d *data) storeAddress(t *object.Thread, code byte, memory []byte, value object.Value) error {
-	var contents []byte
+func (s scalar) addressFor(t *object.Thread, value object.Value) (address int, target object.Value, err error) {
 	switch {
 	case value.IsNone():
-		return d.point(t, memory, 0, value)
+		return 0, value, nil
 	case value.IsInt():
-		address, _ := lowBits(t, value)
-		return d.point(t, memory, int(address), object.None)
-	case code == 'z' && value.Kind() == object.KindBytes:
-		contents = append(bytes.Clone(object.Cast[object.Bytes](value).Data()), 0)
-	case code == 'Z' && value.Kind() == object.KindStr:
-		contents = append(encodeWide(object.Cast[object.Str](value)), 0, 0, 0, 0)
-	case code == 'z':
-		return object.TypeError.Errorf("bytes or integer address expected instead of %s instance", value.TypeName())
-	case code == 'Z':
-		return object.TypeError.Errorf("unicode string or integer address expected instead of %s instance", value.TypeName())
-	default:
-		return object.TypeError.Errorf("'%s' object cannot be interpreted as ctypes.c_void_p", value.TypeName())
+		bits, err := lowBits(t, value)
+		return int(bits), object.None, err
+	case s.code == 'z' && value.Kind() == object.KindBytes:
+		contents, err := terminatedCopy(t, object.Cast[object.Bytes](value))
+		return addressOf(contents), value, err
+	case s.code == 'Z' && value.Kind() == object.KindStr:
+		contents := append(encodeWide(object.Cast[object.Str](value)), 0, 0, 0, 0)
+		return addressOf(contents), object.NewByteArray(contents).Value(), nil
+	case s.code == 'z':
+		return 0, object.Null, object.TypeError.Errorf("bytes or integer address expected instead of %s instance", value.TypeName())
+	case s.code == 'Z':
+		return 0, object.Null, object.TypeError.Errorf("unicode string or integer address expected instead of %s instance", value.TypeName())
 	}
-	// A bytes object has no terminator, so C is given a copy.
-	return d.point(t, memory, addressOf(contents), object.NewByteArray(contents).Value())
+	return 0, object.Null, object.TypeError.Errorf("'%s' object cannot be interpreted as ctypes.c_void_p", value.TypeName())
 }
 
-func encodeWide(s *object.Str) (memory []byte) {
-	for rest := s.Text(); rest != ""; {
-		r, size := text.DecodeRune(rest)
-		memory, rest = binary.LittleEndian.AppendUint32(memory, uint32(r)), rest[size:]
-	}
-	return memory
-}
-
-func decodeWide(memory []byte) (object.Value, error) {
-	var encoded []byte
-	for ; len(memory) >= wcharSize; memory = memory[wcharSize:] {
-		r := binary.LittleEndian.Uint32(memory)
-		if r > unicode.MaxRune {
-			return object.Null, object.ValueError.Errorf("character U+%x is not in range [U+0000; U+10ffff]", r)
-		}
-		encoded = text.AppendRune(encoded, rune(r))
-	}
-	return object.CopyStr(encoded).Value(), nil
-}
-
-//py:slot _ScalarData.__init__(value=?, /)
+//py:slot _SimpleCData.__init__(value=?, /)
 func (d *data) initScalar(t *object.Thread, value object.Value) error {
 	if value.IsNull() {
 		return nil
@@ -251,7 +292,7 @@ func (d *data) initScalar(t *object.Thread, value object.Value) error {
 	return d.setValue(t, value)
 }
 
-//py:getter _ScalarData.value
+//py:getter _SimpleCData.value
 func (d *data) value(t *object.Thread) (object.Value, error) {
 	if err := d.require(scalarKind); err != nil {
 		return object.Null, err
@@ -259,7 +300,7 @@ func (d *data) value(t *object.Thread) (object.Value, error) {
 	return d.ctype.scalar.load(t, d.memory)
 }
 
-//py:setter _ScalarData.value deletable
+//py:setter _SimpleCData.value deletable
 func (d *data) setValue(t *object.Thread, value object.Value) error {
 	if value.IsNull() {
 		return object.TypeError.Errorf("can't delete attribute")
@@ -267,15 +308,17 @@ func (d *data) setValue(t *object.Thread, value object.Value) error {
 	if err := d.require(scalarKind); err != nil {
 		return err
 	}
-	return d.storeScalar(t, d.ctype.scalar, d.memory, value)
+	target, err := d.ctype.scalar.store(t, d.memory, value)
+	d.keep(t, 0, target)
+	return err
 }
 
-//py:slot _ScalarData.__bool__
-//py:slot _PointerData.__bool__
-//py:slot _FunctionData.__bool__
+//py:slot _SimpleCData.__bool__
+//py:slot _Pointer.__bool__
+//py:slot CFuncPtr.__bool__
 func (d *data) isNonzero() bool { return bytes.Count(d.memory, []byte{0}) < len(d.memory) }
 
-//py:slot _ScalarData.__repr__
+//py:slot _SimpleCData.__repr__
 func (d *data) reprScalar(t *object.Thread) (string, error) {
 	if !d.ctype.scalar.fundamental {
 		return t.Sprintf("<%s object at %#x>", d.Value().TypeName(), d.Value().Bits())

@@ -1,15 +1,17 @@
-//go:build linux && (amd64 || arm64) && gc && !go1.27 && !race && !msan && !asan
+//go:build amd64 || arm64
 
-package native
+// Package executable turns memory into machine code that can be run.
+package executable
 
 import "syscall"
 
-func reserve(size int) ([]byte, error) {
+// Reserve sets addresses aside, in pages that cannot yet be used.
+func Reserve(size int) ([]byte, error) {
 	return syscall.Mmap(-1, 0, size, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE)
 }
 
-// publish writes code into unused pages and makes them executable. They are never both at once.
-func publish(pages []byte, at int, code []byte) error {
+// Publish writes code into unused pages and makes them executable. They are never both at once.
+func Publish(pages []byte, at int, code []byte) error {
 	if err := syscall.Mprotect(pages, syscall.PROT_READ|syscall.PROT_WRITE); err != nil {
 		return err
 	}
@@ -19,8 +21,8 @@ func publish(pages []byte, at int, code []byte) error {
 	return syscall.Mprotect(pages, syscall.PROT_READ|syscall.PROT_EXEC)
 }
 
-// discard gives the memory behind the pages back to the system.
-func discard(pages []byte) error {
+// Discard gives the memory behind the pages back to the system.
+func Discard(pages []byte) error {
 	if err := syscall.Mprotect(pages, syscall.PROT_NONE); err != nil {
 		return err
 	}

@@ -1,0 +1,4 @@
+package executable
+
+// syncInstructions has nothing to do: the processor keeps its instruction cache coherent.
+func syncInstructions([]byte) {}

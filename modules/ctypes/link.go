@@ -1,0 +1,5 @@
+//go:build !static
+
+package ctypes
+
+import _ "github.com/krait/krait/internal/modules/ctypes" // it registers itself
