@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/ffi"
-	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -48,7 +47,7 @@ func (a *argument) repr(t *object.Thread) (string, error) {
 	case a.code == 'c':
 		quoted, err := t.Sprintf("%s", object.CopyBytes(a.value.Bytes).Value())
 		return "<cparam 'c' (" + strings.TrimPrefix(quoted, "b") + ")>", err
-	case s.isInteger() || s.element.Kind == layout.Float:
+	case s.isInteger() || a.code == 'f' || a.code == 'd':
 		value, _ := s.load(t, a.value.Bytes)
 		return t.Sprintf("<cparam '%c' (%s)>", a.code, value)
 	}

@@ -25,11 +25,12 @@ type prototype struct {
 	converters *object.Tuple // their from_param methods
 	resultType object.Value  // a C type, None for void, or a function of an int; Null means int
 	errorCheck object.Value
+	paramFlags object.Value // Null if there are none
 	parameters []parameter
 }
 
 func (p *prototype) setArgTypes(t *object.Thread, declared object.Value) error {
-	if p.argTypes, p.converters = object.Null, nil; declared.IsNull() || declared.IsNone() {
+	if p.argTypes, p.converters, p.parameters = object.Null, nil, nil; declared.IsNull() || declared.IsNone() {
 		return nil
 	}
 	types, err := t.ToTuple(declared)
@@ -47,7 +48,9 @@ func (p *prototype) setArgTypes(t *object.Thread, declared object.Value) error {
 			return object.TypeError.Errorf("item %d in _argtypes_ has no from_param method", i+1)
 		}
 	}
-	p.argTypes, p.converters = declared, object.NewTuple(converters...)
+	if p.argTypes, p.converters = declared, object.NewTuple(converters...); !p.paramFlags.IsNull() {
+		return p.setParameters(t, p.paramFlags)
+	}
 	return nil
 }
 

@@ -27,7 +27,7 @@ func (p *prototype) setParameters(t *object.Thread, declared object.Value) error
 	items, ok := declared.AsTuple()
 	if !ok {
 		return object.TypeError.Errorf("paramflags must be a tuple or None")
-	} else if p.argTypes.IsNull() {
+	} else if p.paramFlags = declared; p.argTypes.IsNull() {
 		return nil
 	}
 	types, err := t.ToTuple(p.argTypes)

@@ -93,6 +93,8 @@ func storeText(memory []byte, width int, value object.Value, isField bool) error
 		if encoded = b.Data(); isField {
 			encoded = terminated(encoded, 1)
 		}
+	} else if width == 1 && isField {
+		return object.TypeError.Errorf("expected bytes, %s found", value.TypeName())
 	} else if width == 1 {
 		return object.TypeError.Errorf("bytes expected instead of %s instance", value.TypeName())
 	} else {
