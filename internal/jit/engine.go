@@ -135,8 +135,8 @@ func (e *Engine) Probe(_ *object.Thread, f *object.Frame, in *regcode.Instructio
 
 // Raised implements vm.Tier.
 func (e *Engine) Raised(f *object.Frame, exc *object.Exception) {
-	if e.feedback.TryLock() {
-		unitOf(vm.RoutineOf(f)).RecordException(int(f.PC), exc)
+	if u := unitOf(vm.RoutineOf(f)); u.IsNewException(int(f.PC), exc) && e.feedback.TryLock() {
+		u.RecordException(int(f.PC), exc)
 		e.feedback.Unlock()
 	}
 }

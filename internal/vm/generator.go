@@ -38,16 +38,22 @@ func makeGenerator(t *thread, f *frame) value {
 	if typ == object.CoroutineType {
 		trackOrigin(t, g)
 	}
-	if r.Catches || typ != object.GeneratorType {
+	if typ != object.GeneratorType {
 		t.Watch(g.Value())
+	} else if r.Catches {
+		WatchGenerator(t, g)
 	}
 	if r.CleansUp() && typ == object.GeneratorType && isMadeForLoop(f) {
 		g.Owner = ownedByLoop
 	}
-	if r.Catches && typ == object.GeneratorType && Of(t).AfterDrop != nil {
+	return g.Value()
+}
+
+// WatchGenerator sees to it that a new generator with handlers is closed when it dies.
+func WatchGenerator(t *thread, g *object.Generator) {
+	if t.Watch(g.Value()); Of(t).AfterDrop != nil {
 		t.Interp.Undertaker.Observe(t, g.Value())
 	}
-	return g.Value()
 }
 
 // GeneratorOf returns the generator that owns a frame, or nil.

@@ -197,11 +197,31 @@ func (tr *translator) dictPath(owner *ssa.Value, access *object.Access, name *ob
 			tr.require(ssa.Eq, slot, tr.Null())
 			return fromClass()
 		}
+		var missed, done join
+		if tr.unshared() {
+			entries, field := tr.usualAttribute(owner, access, name, needs, &missed)
+			tr.arrive(&done, tr.Load(field, entries, tr.Anchor()))
+			tr.merge(missed)
+		}
 		slot := findSlot()
 		v := tr.Load(pointerField(0, dictValues), slot, tr.require(ssa.Ne, slot, tr.Null()))
 		tr.require(ssa.Ne, v, tr.Null())
-		return v, nil
+		tr.arrive(&done, v)
+		return tr.mergeOne(done, ssa.Tagged), nil
 	}
+}
+
+// usualAttribute finds an attribute in an object's dict, if it is where the getter has seen it before.
+func (tr *translator) usualAttribute(owner *ssa.Value, getter *object.Access, name *object.Str, needs *ssa.Value, missed *join) (entries *ssa.Value, value ssa.Field) {
+	dict := tr.Load(instancePrefix, owner, needs)
+	shape := tr.Load(fixedShapeField, dict, tr.leaveUnless(missed, ssa.Ne, dict, tr.Null()))
+	isDict := tr.leaveUnless(missed, ssa.Eq, shape, pointerTo(tr, object.DictType.Root()))
+	tr.leaveUnless(missed, ssa.Eq, tr.Load(dictBindings, dict, isDict), tr.Null())
+	table, at := tr.Load(dictTable, dict, isDict), getter.Index*entryWords
+	entries = tr.load(tableEntries, table)
+	exists := tr.leaveUnless(missed, ssa.Below, tr.Int(int64(getter.Index)), tr.load(tableCapacity, table))
+	tr.leaveUnless(missed, ssa.Eq, tr.Load(nth(entryKeys, at), entries, exists), pointerTo(tr, name))
+	return entries, nth(entryValues, at)
 }
 
 // metaclassPath is for an attribute that all the classes of a metaclass compute alike, such as __name__.
@@ -308,6 +328,18 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 				tr.Store(instanceSlot(access.Index), owner.Value, value.Value).Fresh = true
 				tr.Store(shapeField, owner.Value, pointerTo(tr, access.Next)).Fresh = true
 				tr.addHint(owner.Value, access.Next)
+				return nil
+			}
+		case access.Kind == object.AccessValue && tr.unshared():
+			return func(needs *ssa.Value) *ssa.Value {
+				var missed, done join
+				entries, field := tr.usualAttribute(owner.Value, shape.Getter(name), name, needs, &missed)
+				tr.Store(field, entries, value.Value)
+				tr.arrive(&done)
+				tr.merge(missed)
+				tr.call((*object.Thread).SetOwnAttr, tr.thread, owner.Value, pointerTo(tr, name), value.Value)
+				tr.arrive(&done)
+				tr.merge(done)
 				return nil
 			}
 		case access.Kind == object.AccessDescriptor && access.Found.Is(object.PropertyType):

@@ -43,7 +43,9 @@ func (tr *translator) intrinsic(name string, args []input, general func() *ssa.V
 	case result != nil:
 		return result
 	case name == "getattr" && (len(args) == 2 || len(args) == 3):
-		return tr.getattr(args[0], args[1], len(args) == 3, general)
+		return tr.getattr(args, general)
+	case name == "hasattr" && len(args) == 2:
+		return tr.ifPresent(args[0], args[1].Value, general, func(*ssa.Value) *ssa.Value { return tr.constant(object.True) }, tr.constant(object.False))
 	case name == "range":
 		fast = tr.rangePath(args)
 	case name == "enumerate", name == "zip":
@@ -69,6 +71,16 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 	switch name {
 	case "len":
 		return tr.length(x), nil
+	case "list":
+		if x.Value == tr.collected {
+			return x.Value, nil
+		}
+	case "min", "max":
+		if items, _ := tr.spread(x.Value); len(items) == 1 {
+			return items[0].Value, nil
+		}
+	case "sum":
+		return nil, tr.tupleSumPath(x.Value)
 	case "abs":
 		return tr.absolute(x), nil
 	case "type":
@@ -111,6 +123,21 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 		return nil, nil
 	}
 	return nil, tr.numberPath(name, x)
+}
+
+// tupleSumPath is for a tuple that was made here, such as *args, and expects ints.
+func (tr *translator) tupleSumPath(tuple *ssa.Value) func() *ssa.Value {
+	items, ok := tr.spread(tuple)
+	if !ok || slices.ContainsFunc(items, func(x input) bool { return tr.kinds(x)&^profile.SmallInt != 0 }) {
+		return nil
+	}
+	return func() *ssa.Value {
+		total := tr.Int(0)
+		for _, item := range items {
+			total = tr.Op(ssa.AddChecked, total, tr.asInt(item))
+		}
+		return tr.Op(ssa.BoxInt, total)
+	}
 }
 
 func (tr *translator) typeOf(x input) *ssa.Value {

@@ -233,10 +233,12 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 
 func (tr *translator) callNative(name string, f object.NativeFunc, args []input, kw *object.Tuple) *ssa.Value {
 	general := func() *ssa.Value { return tr.callWith(f, nil, args, kw) }
-	if kw != nil {
-		return general()
+	if kw == nil {
+		return tr.intrinsic(name, args, general)
+	} else if fast := tr.keyedExtremePath(name, args, kw); fast != nil {
+		return tr.firstOf(true, general, fast)
 	}
-	return tr.intrinsic(name, args, general)
+	return general()
 }
 
 func (tr *translator) callMethodDescriptor(method *object.MethodDescriptor, args []input, kw *object.Tuple, general func() *ssa.Value) *ssa.Value {

@@ -82,8 +82,11 @@ func (tr *translator) joinChoices(a, b *ssa.Value) *ssa.Value {
 }
 
 // getattr is the builtin, with or without a default.
-func (tr *translator) getattr(owner, name input, hasDefault bool, general func() *ssa.Value) *ssa.Value {
-	if constant, ok := known(name.Value); ok && constant.Is(object.StrType) && !hasDefault {
+func (tr *translator) getattr(args []input, general func() *ssa.Value) *ssa.Value {
+	owner, name := args[0], args[1]
+	if constant, ok := known(name.Value); ok && len(args) == 3 {
+		return tr.ifPresent(owner, name.Value, general, func(value *ssa.Value) *ssa.Value { return value }, args[2].Value)
+	} else if ok && constant.Is(object.StrType) {
 		value, _ := tr.getAttribute(owner, object.Cast[object.Str](constant).Interned(), false, single(general))
 		return value
 	}
@@ -105,5 +108,33 @@ func (tr *translator) getattr(owner, name input, hasDefault bool, general func()
 			bound, _ := tr.bind(method, owner.Value, false)
 			return bound
 		}
+	})
+}
+
+// ifPresent is for getattr with a default and for hasattr, where a shape alone tells whether an attribute is there.
+func (tr *translator) ifPresent(owner input, nameValue *ssa.Value, general func() *ssa.Value, present func(*ssa.Value) *ssa.Value, absent *ssa.Value) *ssa.Value {
+	constant, ok := known(nameValue)
+	if !ok || !constant.Is(object.StrType) {
+		return general()
+	}
+	name := object.Cast[object.Str](constant).Interned()
+	return tr.valueByShape(owner.Value, owner.seen, general, func(shape *object.Shape) valuePath {
+		if shape.Kind == object.KindType || shape.Kind == object.KindModule {
+			return nil
+		}
+		switch access := shape.Getter(name); {
+		case access.Kind == object.AccessValue && access.Found.IsNull():
+			if !shape.UsesDict && tr.steadyAccess(access) && tr.lookUp(shape.Type, "__getattr__").IsNull() {
+				return func(*ssa.Value) *ssa.Value { return absent }
+			}
+		case access.Kind == object.AccessSlot, access.Kind == object.AccessValue, access.Kind == object.AccessMethod:
+			if get := tr.getterPath(owner, shape, name, false); get != nil {
+				return func(needs *ssa.Value) *ssa.Value {
+					value, _ := get(needs)
+					return present(value)
+				}
+			}
+		}
+		return nil
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/krait/krait/internal/regcode"
 )
 
-// A generator that is made only to be passed to sum, any or all is never made at all: its body becomes a
+// A generator that is made only to be passed to sum, any, all and their like is never made at all: its body becomes a
 // loop in the caller, with the builtin's step in place of each yield.
 
 // A Consumer is a builtin that takes the items of an inlined generator.
@@ -21,9 +21,10 @@ type Consumer struct {
 	// If Rest is nil the consumer is the caller's ForIter, which is given the generator and the item.
 	Rest func(t *object.Thread, generator, item object.Value, totals []object.Value) (object.Value, error)
 
-	initial []object.Value
-	step    func(item input, totals []*ssa.Value)
-	result  func(totals []*ssa.Value) *ssa.Value
+	standsIn bool // its result takes the place of the generator, and not of the next instruction's
+	begin    func() []*ssa.Value
+	step     func(item input, totals []*ssa.Value)
+	result   func(totals []*ssa.Value) *ssa.Value
 }
 
 // fuseGenerator translates this call and the next instruction together, if it can.
@@ -35,14 +36,14 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 		return false
 	}
 	routine := tr.Profile(target.Code)
-	if routine == nil || routine.Sites == nil || !routine.Resumable || !IsCallable(routine.Routine) ||
+	if routine == nil || routine.Sites == nil || !routine.Resumable || routine.Catches || !IsCallable(routine.Routine) ||
 		sizeOf(routine) > largestInlined || tr.inlined > inliningBudget || fr.depth >= maxInliningDepth {
 		return false
 	}
-	var consumer *Consumer
-	if next.Op == regcode.Call {
+	consumer := tr.standInConsumer(yieldedKinds(routine))
+	if consumer == nil && next.Op == regcode.Call {
 		consumer = tr.sumConsumer(next, yieldedKinds(routine))
-	} else if next.Op == regcode.ForIter && next.B == first.A {
+	} else if consumer == nil && next.Op == regcode.ForIter && next.B == first.A {
 		consumer = tr.loopConsumer(next, yieldedKinds(routine))
 	}
 	bind := tr.binder(function, target.Code, args, nil)
@@ -52,18 +53,20 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 
 	params, retry := bind(), tr.retryState()
 	tr.inlined += sizeOf(routine)
-	tr.write(first.A, tr.Null())
-	fr.moveTo(int(next.PC))
+	if tr.write(first.A, tr.Null()); !consumer.standsIn {
+		fr.moveTo(int(next.PC))
+	}
 	result := tr.inFrame(routine, function, target, params, func(generator *frame) {
 		start := tr.translatePrelude(retry)
-		generator.consumer, consumer.Totals = consumer, len(consumer.initial)
-		for _, total := range consumer.initial {
-			generator.registers = append(generator.registers, tr.constant(total))
-		}
+		totals := consumer.begin()
+		generator.consumer, consumer.Totals, generator.registers = consumer, len(totals), append(generator.registers, totals...)
 		tr.write(generator.Instructions[start].A, tr.none)
 		tr.translateFrame(start+1, 0)
 	})
-	if tr.write(next.A, result); next.Op == regcode.Call {
+	if consumer.standsIn {
+		tr.write(first.A, result)
+		return true
+	} else if tr.write(next.A, result); next.Op == regcode.Call {
 		fr.fused = next
 		return true
 	}
@@ -77,6 +80,16 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 		tr.exit(Unseen, stop)
 	}
 	return true
+}
+
+// constants makes a consumer's begin.
+func (tr *translator) constants(totals ...object.Value) func() []*ssa.Value {
+	return func() (values []*ssa.Value) {
+		for _, total := range totals {
+			values = append(values, tr.constant(total))
+		}
+		return values
+	}
 }
 
 // yieldedKinds is what a generator has yielded, or zero if it delegates or its yields have failed guards.
@@ -136,7 +149,7 @@ func sumFrom(t *object.Thread, sum, generator, item, total object.Value) (object
 
 func (tr *translator) intSum(sum object.Value) *Consumer {
 	return &Consumer{
-		initial: []object.Value{object.SmallInt(0)},
+		begin: tr.constants(object.SmallInt(0)),
 		step: func(item input, totals []*ssa.Value) {
 			totals[0] = tr.Op(ssa.BoxInt, tr.Op(ssa.AddChecked, tr.Op(ssa.UnboxInt, totals[0]), tr.asInt(item)))
 		},
@@ -151,7 +164,7 @@ func (tr *translator) intSum(sum object.Value) *Consumer {
 // lost, and whether there has been any item.
 func (tr *translator) floatSum(sum object.Value) *Consumer {
 	return &Consumer{
-		initial: []object.Value{object.Float(0), object.Float(0), object.False},
+		begin: tr.constants(object.Float(0), object.Float(0), object.False),
 		step: func(item input, totals []*ssa.Value) {
 			a, lost, b := tr.Op(ssa.UnboxFloat, totals[0]), tr.Op(ssa.UnboxFloat, totals[1]), tr.Op(ssa.UnboxFloat, item.Value)
 			total := tr.Op(ssa.FAdd, a, b)
@@ -206,6 +219,7 @@ func (tr *translator) loopConsumer(forIter *regcode.Instruction, kinds profile.K
 		return nil
 	}
 	return &Consumer{
+		begin: tr.constants(),
 		step: func(item input, _ []*ssa.Value) {
 			stop, goOn := tr.Branch(ssa.Eq, tr.asBool(item.Value), tr.truthConstant(body.Sub != 0))
 			tr.Block = stop

@@ -41,10 +41,7 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		if in.C >= 0 {
 			tr.write(in.A, tr.comprehensionList(tr.operand(in.C)))
 		} else {
-			items := tr.readList(in.D)
-			list := tr.newList(items...)
-			tr.displays[list] = display{items: items}
-			tr.write(in.A, list)
+			tr.write(in.A, tr.newDisplay(tr.readList(in.D)))
 		}
 	case regcode.BuildDict:
 		keywords, ok := tr.keywordsOf(in)
@@ -74,6 +71,9 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		tr.requireShape(tr.read(in.B), object.SetType.Root())
 		tr.call((*object.Set).Add, tr.read(in.B), tr.thread, tr.read(in.C))
 	case regcode.ListAppend:
+		if tr.extendDisplay(in) {
+			break
+		}
 		tr.requireShape(tr.read(in.B), object.ListType.Root())
 		tr.appendTo(tr.read(in.B), tr.read(in.C))
 	case regcode.DictAdd:
@@ -127,7 +127,7 @@ func (tr *translator) comprehensionList(it *ssa.Value) *ssa.Value {
 		room = tr.listView(madeWith(it), tr.Anchor()).length
 	}
 	for _, in := range tr.frame.Instructions[tr.frame.in.PC:] {
-		if in.Op == regcode.ListAppend {
+		if in.Op == regcode.ListAppend || in.Op == regcode.Yield {
 			break
 		} else if in.Op == regcode.Loop {
 			most = tr.Int(ifFiltered)

@@ -174,7 +174,7 @@ func (tr *translator) throwsOnlyMissing() bool {
 
 // raiseIf raises an exception of a built-in class if two values are the same.
 func (tr *translator) raiseIf(x, y *ssa.Value, class *object.Type, args ...*ssa.Value) {
-	tr.throwIf(ssa.Eq, []*ssa.Value{x, y}, func() { tr.chainAndThrow(tr.newException(class, args...)) })
+	tr.leaveIf(ssa.Eq, []*ssa.Value{x, y}, func() { tr.chainAndThrow(tr.newException(class, args...)) })
 }
 
 // isPlainException reports whether a class is made, and has the named methods, just as BaseException does.

@@ -167,7 +167,6 @@ func (tr *translator) openLoop(pc int, n *node) {
 	if body == nil {
 		return
 	}
-	clear(tr.unseen)
 	assigned, live := fr.assignedBy(append(body, pc)), fr.Liveness().Before(pc)
 	for i, v := range fr.registers {
 		assigned[i] = i >= fr.Registers+HiddenRegisters || assigned[i] && (!fr.isTemporary(i) || live.Has(int32(i)))
@@ -175,18 +174,34 @@ func (tr *translator) openLoop(pc int, n *node) {
 			fr.registers[i] = tr.made(v)
 		}
 	}
-	n.header, n.phis = tr.NewBlock(), make([]*ssa.Value, len(assigned))
+	var entry *ssa.State
 	if fr.Sites[pc].HoistFailures < maxHoistFailures {
-		n.header.EntryState = tr.stateAt(Hoisted, pc)
+		entry = tr.stateAt(Hoisted, pc)
 	}
-	tr.Jump(n.header)
-	tr.Block, tr.loopHeaders = n.header, append(tr.loopHeaders, n.header)
+	n.header, n.phis = tr.enterLoop(), make([]*ssa.Value, len(assigned))
+	n.header.EntryState = entry
 	for i, v := range fr.registers {
 		if assigned[i] {
-			n.phis[i] = tr.NewPhi(n.header, v)
-			fr.registers[i], n.phis[i].Ref = n.phis[i], isLoopVariable
+			n.phis[i] = tr.loopVariable(v)
+			fr.registers[i] = n.phis[i]
 		}
 	}
+}
+
+// enterLoop goes on in the header of a new loop, which it returns.
+func (tr *translator) enterLoop() *ssa.Block {
+	header := tr.NewBlock()
+	tr.Jump(header)
+	tr.Block, tr.loopHeaders = header, append(tr.loopHeaders, header)
+	clear(tr.unseen)
+	clear(tr.displays)
+	return header
+}
+
+func (tr *translator) loopVariable(first *ssa.Value) *ssa.Value {
+	phi := tr.NewPhi(tr.Block, first)
+	phi.Ref = isLoopVariable
+	return phi
 }
 
 // goTo ends the current block with an edge to an instruction.

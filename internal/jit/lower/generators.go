@@ -27,11 +27,11 @@ func byFrame(field ssa.Field) ssa.Field {
 	return field
 }
 
-// IsCallable reports whether a routine can be translated to be called. Making some generators
-// involves the caller's frame or the collector.
+// IsCallable reports whether a routine can be translated to be called. Making an asynchronous
+// generator or a coroutine involves the caller's frame.
 func IsCallable(r *regcode.Routine) bool {
 	const asynchronous = bytecode.FlagCoroutine | bytecode.FlagAsyncGenerator
-	return r.Namespace < 0 && (!r.Resumable || !r.Catches && r.Code.Flags&asynchronous == 0)
+	return r.Namespace < 0 && (!r.Resumable || r.Code.Flags&asynchronous == 0)
 }
 
 func (tr *translator) takeGenerator(fr *frame, memory, sent *ssa.Value) {
@@ -67,7 +67,11 @@ func (tr *translator) makeGenerator() *ssa.Value {
 	if IsCoroutine(fr.Routine.Routine) {
 		return tr.makeCoroutine(args)
 	}
-	return tr.certainly(object.GeneratorType, tr.compute(vm.NewGenerator, append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)...))
+	g := tr.compute(vm.NewGenerator, append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)...)
+	if fr.Catches {
+		tr.callWriting(0, vm.WatchGenerator, tr.thread, g)
+	}
+	return tr.certainly(object.GeneratorType, g)
 }
 
 // yield puts back in the frame what has changed there and is still wanted.

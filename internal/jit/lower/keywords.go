@@ -9,7 +9,8 @@ import (
 )
 
 // A decorator takes *args and **kwargs only to pass them on. Once it is inlined, the contents of both are
-// known, so the call that spreads them is an ordinary one and neither is ever made.
+// known, so the call that spreads them is an ordinary one and neither is ever made. Elsewhere, the
+// profile tells how many items and which names to expect.
 
 // A record is a dict made here whose contents are known, because nothing else has yet been given it.
 type record struct {
@@ -17,10 +18,36 @@ type record struct {
 	values []*ssa.Value
 }
 
-func (r record) has(name object.Value) bool {
-	return slices.ContainsFunc(r.names, func(other object.Value) bool {
+func (r record) index(name object.Value) int {
+	return slices.IndexFunc(r.names, func(other object.Value) bool {
 		return object.Cast[object.Str](name).Equal(object.Cast[object.Str](other))
 	})
+}
+
+func (r record) has(name object.Value) bool { return r.index(name) >= 0 }
+
+func (r record) updated(source record) record {
+	r = record{slices.Clone(r.names), slices.Clone(r.values)}
+	for i, name := range source.names {
+		if at := r.index(name); at >= 0 {
+			r.values[at] = source.values[i]
+		} else {
+			r = record{append(r.names, name), append(r.values, source.values[i])}
+		}
+	}
+	return r
+}
+
+// requireRecord reads a dict that has just these names, in this order.
+func (tr *translator) requireRecord(dict *ssa.Value, names []object.Value) record {
+	r, isDict := record{names: names}, tr.requireShape(dict, object.DictType.Root())
+	needs := tr.require(ssa.Eq, tr.Load(dictSize, dict, isDict), tr.Int(int64(len(names))))
+	for i, name := range names {
+		entries := tr.load(tableEntries, tr.Load(dictTable, dict, isDict))
+		tr.require(ssa.Eq, tr.Load(nth(entryKeys, i*entryWords), entries, needs), tr.constant(name))
+		r.values = append(r.values, tr.Load(nth(entryValues, i*entryWords), entries, needs))
+	}
+	return r
 }
 
 func (tr *translator) interleave(r record) (namesAndValues []*ssa.Value) {
@@ -86,9 +113,12 @@ func (tr *translator) mergeKeywords(in *regcode.Instruction) bool {
 	target, isRecord := tr.records[tr.operand(in.B)]
 	source, fromRecord := tr.records[tr.operand(in.C)]
 	isRecord = isRecord && fr.isTemporary(int(in.B))
+	if form, ok := tr.onlySpread(); ok && isRecord && !fromRecord {
+		source, fromRecord = tr.requireRecord(tr.read(in.C), form.Names), true
+	}
 	switch next := &fr.Instructions[in.PC+1]; {
-	case isRecord && fromRecord && !slices.ContainsFunc(source.names, target.has):
-		tr.write(in.B, tr.newRecord(record{slices.Concat(target.names, source.names), slices.Concat(target.values, source.values)}))
+	case isRecord && fromRecord && (in.Op == regcode.DictUpdate || !slices.ContainsFunc(source.names, target.has)):
+		tr.write(in.B, tr.newRecord(target.updated(source)))
 	case !tr.confident():
 		return false
 	case isRecord && len(target.names) == 0 && next.Op == regcode.CallSpread && next.D == in.B:
@@ -164,26 +194,64 @@ func (s *spreader) remember(kwargs *object.Dict) {
 	s.names = object.NewTuple(names...)
 }
 
+// spreadCall makes an ordinary call for each form that the arguments may have.
 func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
 	if result := tr.callExtended(in); result != nil {
 		return result
 	}
-	keywords, isRecord := tr.records[tr.operand(in.D)]
-	callee, positional := tr.object(0, in.B), tr.object(1, in.C)
-	if args, ok := tr.spread(positional.Value); ok && (isRecord || in.D == regcode.NullOperand) {
-		var kw *object.Tuple
-		for _, v := range keywords.values {
-			args, kw = append(args, input{v, unknown}), object.NewTuple(keywords.names...)
-		}
-		return tr.callValue(callee, args, kw)
+	keywords, hasKeywords := tr.records[tr.operand(in.D)]
+	list, hasItems := tr.displays[tr.operand(in.C)]
+	items := list.items
+	if hasItems = hasItems && list.rest == nil; !hasItems {
+		spread, ok := tr.spread(tr.operand(in.C))
+		items, hasItems = values(spread), ok
 	}
+	hasKeywords = hasKeywords || in.D == regcode.NullOperand
+	callee := tr.object(0, in.B)
+	if hasItems && hasKeywords {
+		return tr.callSpreading(callee, items, keywords)
+	}
+	var cases []func() *ssa.Value
+	for _, form := range tr.frame.site.Spreads {
+		if !tr.unshared() || hasItems && form.Length != len(items) || hasKeywords && !slices.Equal(form.Names, keywords.names) {
+			continue
+		}
+		cases = append(cases, func() *ssa.Value {
+			items, keywords := items, keywords
+			if !hasItems {
+				items = tr.requireItems(tr.read(in.C), form)
+			}
+			if !hasKeywords {
+				keywords = tr.requireRecord(tr.read(in.D), form.Names)
+			}
+			return tr.callSpreading(callee, items, keywords)
+		})
+	}
+	return tr.firstOf(true, func() *ssa.Value {
+		return tr.callSpreadingAnything(callee, in, hasKeywords && len(keywords.names) == 0)
+	}, cases...)
+}
+
+func (tr *translator) callSpreading(callee input, items []*ssa.Value, keywords record) *ssa.Value {
+	var args []input
+	for _, v := range slices.Concat(items, keywords.values) {
+		args = append(args, input{v, unknown})
+	}
+	if len(keywords.names) == 0 {
+		return tr.callValue(callee, args, nil)
+	}
+	return tr.callValue(callee, args, object.NewTuple(keywords.names...))
+}
+
+func (tr *translator) callSpreadingAnything(callee input, in *regcode.Instruction, hasNoKeywords bool) *ssa.Value {
+	positional := tr.object(1, in.C)
 	return tr.valueByShape(positional.Value, positional.seen, tr.stepValue, func(shape *object.Shape) valuePath {
 		if shape != object.TupleType.Root() && shape != object.ListType.Root() {
 			return nil
 		}
 		return func(*ssa.Value) *ssa.Value {
 			kwargs := tr.Null()
-			if in.D != regcode.NullOperand && (!isRecord || len(keywords.names) > 0) {
+			if !hasNoKeywords {
 				kwargs = tr.read(in.D)
 				tr.requireShape(kwargs, object.DictType.Root())
 			}

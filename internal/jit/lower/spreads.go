@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"slices"
+
+	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -15,11 +18,56 @@ type display struct {
 	rest  *ssa.Value
 }
 
-// extendDisplay translates a ListExtend that adds a tuple to a display, if it can.
+func (tr *translator) newDisplay(items []*ssa.Value) *ssa.Value {
+	list := tr.newList(items...)
+	tr.displays[list] = display{items: items}
+	return list
+}
+
+// onlySpread returns the one form of all that the current instruction has unpacked.
+func (tr *translator) onlySpread() (profile.Spread, bool) {
+	if spreads := tr.frame.site.Spreads; len(spreads) == 1 && tr.confident() && tr.unshared() {
+		return spreads[0], true
+	}
+	return profile.Spread{}, false
+}
+
+// itemsToSpread gives the items of a sequence, if they are known or have always been as many.
+func (tr *translator) itemsToSpread(sequence *ssa.Value) ([]*ssa.Value, bool) {
+	if items, ok := tr.spread(sequence); ok {
+		return values(items), true
+	}
+	form, ok := tr.onlySpread()
+	if !ok {
+		return nil, false
+	}
+	return tr.requireItems(sequence, form), true
+}
+
+func (tr *translator) requireItems(sequence *ssa.Value, form profile.Spread) []*ssa.Value {
+	items := tr.viewPath(input{sequence, unknown}, form.Sequence.Root())(tr.requireShape(sequence, form.Sequence.Root()))
+	needs, all := tr.require(ssa.Eq, items.length, tr.Int(int64(form.Length))), make([]*ssa.Value, form.Length)
+	for i := range all {
+		all[i] = tr.item(form.Sequence, items, tr.Int(int64(i)), needs)
+	}
+	return all
+}
+
+// extendDisplay translates a ListExtend or a ListAppend of a display, if it can.
 func (tr *translator) extendDisplay(in *regcode.Instruction) bool {
 	list, ok := tr.displays[tr.operand(in.B)]
-	shapes := tr.seen(1).Shapes
-	if !ok || list.rest != nil || !tr.frame.isTemporary(int(in.B)) || !tr.confident() || len(shapes) != 1 || shapes[0] != object.TupleType.Root() {
+	if !ok || list.rest != nil || !tr.frame.isTemporary(int(in.B)) || len(list.items) > profile.MaxSpread {
+		return false
+	}
+	added, ok := []*ssa.Value{tr.read(in.C)}, in.Op == regcode.ListAppend
+	if !ok {
+		added, ok = tr.itemsToSpread(added[0])
+	}
+	if ok {
+		tr.write(in.B, tr.newDisplay(slices.Concat(list.items, added)))
+		return true
+	}
+	if shapes := tr.seen(1).Shapes; !tr.confident() || len(shapes) != 1 || shapes[0] != object.TupleType.Root() {
 		return false
 	}
 	list.rest = tr.read(in.C)

@@ -105,6 +105,7 @@ type translator struct {
 	depthChecks []*ssa.Value // guards that wait to know how deep the inlining goes
 
 	loopHeaders []*ssa.Block
+	collected   *ssa.Value // the last list that stood in for a generator
 
 	inlined int // instructions so far
 	deepest int // frames

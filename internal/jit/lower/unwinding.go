@@ -69,7 +69,7 @@ func raiseResult(_ *object.Thread, exception object.Value, _ []object.Value) (ob
 
 // catchFailure follows a call that is Caught, which has failed if the condition holds.
 func (tr *translator) catchFailure(cond ssa.Cond, args ...*ssa.Value) {
-	tr.throwIf(cond, args, func() {
+	tr.leaveIf(cond, args, func() {
 		tr.goCold()
 		exc := tr.exitingOnFailure(func() *ssa.Value {
 			return tr.finishing(raiseResult, nil, func() *ssa.Value { return tr.call(takeFailure, tr.context) })
@@ -79,12 +79,12 @@ func (tr *translator) catchFailure(cond ssa.Cond, args ...*ssa.Value) {
 	})
 }
 
-// throwIf runs throw on the path where a condition holds, and goes on along the other.
-func (tr *translator) throwIf(cond ssa.Cond, args []*ssa.Value, throw func()) {
+// leaveIf runs leave, which ends its block, where a condition holds, and goes on along the other path.
+func (tr *translator) leaveIf(cond ssa.Cond, args []*ssa.Value, leave func()) {
 	failed, passed := tr.Branch(cond, args...)
 	hints, miss := tr.hints, tr.miss
 	if tr.Block, tr.miss = failed, nil; failed != nil {
-		throw()
+		leave()
 	}
 	tr.Block, tr.hints, tr.miss = passed, hints, miss
 }

@@ -20,6 +20,7 @@ const (
 	maxOperands = 6
 	maxShapes   = 12
 	maxTargets  = 4
+	maxBuiltins = 10 // which take less code each
 )
 
 // Routine is the feedback for one routine, and the way into it from other machine code.
@@ -40,6 +41,9 @@ type Site struct {
 
 	// Overflowed says that an operation on ints has given one that is not small.
 	Overflowed bool
+	// Spreads lists what a * or a ** has unpacked, unless that has varied too much.
+	Spreads     []Spread
+	ManySpreads bool
 	// Raised says what exceptions have come to the instruction.
 	Raised Exceptions
 	// Position is one more than where a dict has always had the instruction's constant key, or else -1.
@@ -173,23 +177,31 @@ func (r *Routine) Record(f *object.Frame, pc int) {
 	site.record(op, values)
 }
 
+// IsNewException reports whether RecordException has anything to learn. It needs no lock.
+func (r *Routine) IsNewException(pc int, exc *object.Exception) bool {
+	return r.Sites != nil && pc < len(r.Sites) && r.Sites[pc].Raised&sortOf(exc) == 0
+}
+
 // RecordException notes an exception that has come to an instruction, before that is in its traceback.
 func (r *Routine) RecordException(pc int, exc *object.Exception) {
-	sort := Unexpected
-	if typ := exc.Type(); exc.Traceback == nil && (typ == object.KeyError || typ == object.StopIteration && exc.Args.Len() == 0) {
-		sort = Missing
-	}
-	if r.Sites != nil && r.Sites[pc].Raised&sort == 0 {
-		r.Sites[pc].Raised |= sort
+	if r.IsNewException(pc, exc) {
+		r.Sites[pc].Raised |= sortOf(exc)
 		r.Sites[pc].Version++
 	}
+}
+
+func sortOf(exc *object.Exception) Exceptions {
+	if typ := exc.Type(); exc.Traceback == nil && (typ == object.KeyError || typ == object.StopIteration && exc.Args.Len() == 0) {
+		return Missing
+	}
+	return Unexpected
 }
 
 func hasFeedback(op regcode.Op) bool {
 	return regcode.LoadAttr <= op && op <= regcode.UnpackStar && op != regcode.Jump && op != regcode.Loop ||
 		regcode.Call <= op && op <= regcode.CallSpread || op == regcode.Send || op == regcode.Yield || op == regcode.Format ||
 		op == regcode.GetYieldFromIter || op == regcode.GetAwaitable || op == regcode.ListExtend || op == regcode.Length ||
-		op == regcode.MatchException || op == regcode.ExitWith
+		op == regcode.DictUpdate || op == regcode.DictMerge || op == regcode.MatchException || op == regcode.ExitWith
 }
 
 func appendSources(values []object.Value, iterator object.Value) []object.Value {
@@ -206,7 +218,7 @@ func (s *Site) record(op regcode.Op, values []object.Value) {
 	if extra := len(values) - len(s.Operands); extra > 0 {
 		s.Operands = append(s.Operands, make([]Operand, extra)...)
 	}
-	changed := false
+	changed := s.recordSpread(op, values)
 	for i, v := range values {
 		changed = s.Operands[i].record(v) || changed
 	}
@@ -341,7 +353,7 @@ func (o *Operand) recordTarget(v object.Value) (changed bool) {
 			return changed
 		}
 	}
-	if ok && len(o.Targets) < maxTargets {
+	if ok && (len(o.Targets) < maxTargets || len(o.Targets) < maxBuiltins && v.Kind() == object.KindBuiltin) {
 		o.Targets = append(o.Targets, target)
 		return true
 	}
