@@ -113,6 +113,20 @@ for i in range(TURNS):
         assert (error.__cause__ is error.__context__) == (cause == 1) and error.__suppress_context__ == (cause != 3)
 
 
+def nested(i):
+    try:
+        raise Refused(i)
+    except Refused as outer:
+        try:
+            check(i)
+        except Refused:
+            pass
+        return current() is outer
+
+
+assert all(nested(i) for i in range(TURNS))
+
+
 def unseen_then_seen(table, key, misses):
     """The guard in the handler fails while the exception exists nowhere."""
     try:
@@ -162,7 +176,9 @@ def handling_generator():
             raise Refused(1)
         except Refused as error:
             yield current() is error
-            yield current() is error
+            if error.amount:
+                yield current() is error
+            assert current() is error
         yield current() is None
 
 

@@ -58,6 +58,7 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	}
 	result := tr.inFrame(routine, function, target, params, func(generator *frame) {
 		start := tr.translatePrelude(retry)
+		generator.moveTo(start)
 		totals := consumer.begin()
 		generator.consumer, consumer.Totals, generator.registers = consumer, len(totals), append(generator.registers, totals...)
 		tr.write(generator.Instructions[start].A, tr.none)

@@ -20,6 +20,9 @@ type unseenCatch struct {
 	object *ssa.Value
 }
 
+// An outerHandler is what a PushHandled hides. Each part may be null.
+type outerHandler struct{ exception, inFrame *ssa.Value }
+
 func (tr *translator) exception(in *regcode.Instruction) bool {
 	switch in.Op {
 	case regcode.Raise:
@@ -95,20 +98,32 @@ func (tr *translator) pushHandled(in *regcode.Instruction) {
 	} else if previous == nil {
 		previous = tr.load(handlingException, tr.load(threadHandling, tr.thread))
 	}
-	saved := tr.orNone(tr.made(previous))
-	tr.savedHandled[saved], *tr.frame.handled() = previous, exc
+	fr, saved := tr.frame, tr.orNone(tr.made(previous))
+	tr.savedHandled[saved], *fr.handled() = outerHandler{previous, *fr.handled()}, exc
 	tr.write(in.A, saved)
+	if fr.caller == nil && tr.beginsInHandler() {
+		// The paths from the entry, for which the thread knows the exception, may meet those from here.
+		tr.publishHandled()
+		*fr.handled() = tr.Null()
+	}
+}
+
+// beginsInHandler reports whether the code may be entered inside a handler. Those come last in a routine.
+func (tr *translator) beginsInHandler() bool {
+	return slices.ContainsFunc(tr.Routine.Instructions[:tr.PC], func(in regcode.Instruction) bool { return in.Op == regcode.PushHandled })
 }
 
 func (tr *translator) popHandled(in *regcode.Instruction) {
 	fr := tr.frame
 	exc := *fr.handled()
-	previous, isSaved := tr.savedHandled[tr.operand(in.B)]
-	if *fr.handled() = tr.Null(); !isSaved {
+	outer, isSaved := tr.savedHandled[tr.operand(in.B)]
+	if !isSaved {
+		*fr.handled() = tr.Null()
 		tr.step()
 		return
 	}
-	tr.Store(handlingException, tr.load(threadHandling, tr.thread), previous)
+	*fr.handled() = outer.inFrame
+	tr.Store(handlingException, tr.load(threadHandling, tr.thread), outer.exception)
 	catch, isUnseen := tr.unseen[exc]
 	isUnseen = isUnseen && catch.frame == fr && !slices.Contains(tr.liveRegisters(nil, int(in.PC)+1), exc)
 	for caller := fr.caller; caller != nil; caller = caller.caller {

@@ -100,7 +100,7 @@ type translator struct {
 	watched       map[*object.Binding]bool
 	exceptions    map[*ssa.Value]bool
 	unseen        map[*ssa.Value]unseenCatch
-	savedHandled  map[*ssa.Value]*ssa.Value // for each result of a PushHandled, the exception or null
+	savedHandled  map[*ssa.Value]outerHandler // by the result of a PushHandled
 
 	depthChecks []*ssa.Value // guards that wait to know how deep the inlining goes
 
@@ -163,7 +163,7 @@ func Translate(t *object.Thread, request Request) Result {
 		watched: map[*object.Binding]bool{},
 		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{}, displays: map[*ssa.Value]display{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
-		exceptions: map[*ssa.Value]bool{}, unseen: map[*ssa.Value]unseenCatch{}, savedHandled: map[*ssa.Value]*ssa.Value{},
+		exceptions: map[*ssa.Value]bool{}, unseen: map[*ssa.Value]unseenCatch{}, savedHandled: map[*ssa.Value]outerHandler{},
 	}
 	tr.none, tr.StateHere = tr.constant(object.None), tr.retryState
 	if request.Shown != nil {
