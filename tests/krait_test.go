@@ -104,7 +104,7 @@ func TestPython(t *testing.T) { runPrograms(t, "*/*.py", nil) }
 
 // Threads that seldom compete never turn locking on, so these run once more with it on from the start.
 func TestInParallel(t *testing.T) {
-	for _, pattern := range []string{"jit/*.py", "threads/hammer.py"} {
+	for _, pattern := range []string{"jit/*.py", "threads/hammer.py", "threads/atomic_copies.py"} {
 		runPrograms(t, pattern, nil, "-X", "parallel")
 	}
 }

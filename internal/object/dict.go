@@ -465,6 +465,10 @@ func (d *Dict) updateFromDict(t *Thread, source *Dict, put func(key, value Value
 		}
 		return t.Reserve(d.Len() * int(unsafe.Sizeof(dictEntry{})))
 	}
+	t.Lock(&d.lock)
+	t.Lock(&source.lock)
+	defer t.Unlock()
+	defer t.Unlock()
 	end := source.End()
 	source.AllHashed(func(key, value Value, hash int) bool {
 		if err = put(key, value, hash); err == nil && source.End() != end && !t.Shared {

@@ -124,16 +124,21 @@ func (t *Thread) LengthHint(v Value, fallback int) (int, error) {
 
 // ExtendFrom appends the items of an iterable to l.
 func (l *List) ExtendFrom(t *Thread, iterable Value) error {
-	if items, ok := iterable.ExactItems(); ok {
+	if items, ok := t.SteadyItems(iterable); ok {
 		return l.Extend(t, items)
+	}
+	if copied, err := t.snapshot(iterable); err != nil {
+		return err
+	} else if copied != nil {
+		return l.Extend(t, copied.Items())
 	}
 	if iterable == l.Value() {
 		return l.Extend(t, l.Items())
 	}
-	if !t.Shared && iterable.Is(DictType) {
+	if iterable.Is(DictType) {
 		return l.extendWithKeys(t, Cast[Dict](iterable))
 	}
-	if !t.Shared && (iterable.Is(SetType) || iterable.Is(FrozenSetType)) {
+	if iterable.Is(SetType) || !t.Shared && iterable.Is(FrozenSetType) {
 		return l.extendWithSet(t, Cast[Set](iterable))
 	}
 	iterator, err := t.Iter(iterable)
@@ -187,8 +192,19 @@ func (v Value) ExactItems() ([]Value, bool) {
 	return nil, false
 }
 
+// SteadyItems is ExactItems, except for a list that another thread could change before the next poll.
+func (t *Thread) SteadyItems(v Value) ([]Value, bool) {
+	if t.Shared && !v.Is(TupleType) {
+		return nil, false
+	}
+	return v.ExactItems()
+}
+
 // ToList returns list(iterable).
 func (t *Thread) ToList(iterable Value) (*List, error) {
+	if copied, err := t.snapshot(iterable); copied != nil || err != nil {
+		return copied, err
+	}
 	if items, ok := iterable.ExactItems(); ok {
 		return t.CopyList(items)
 	}
@@ -231,9 +247,9 @@ func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
 }
 
 // Items returns the items of an iterable, which the caller must not change. For
-// a plain list this is a view: see [List.Items].
+// a plain list this is a view, unless there are other threads: see [List.Items].
 func (t *Thread) Items(iterable Value) ([]Value, error) {
-	if items, ok := iterable.ExactItems(); ok {
+	if items, ok := iterable.ExactItems(); ok && (!t.Interp.Threaded || iterable.Is(TupleType)) {
 		return items, nil
 	}
 	list, err := t.ToList(iterable)

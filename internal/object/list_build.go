@@ -43,6 +43,10 @@ func filledList(item Value, n int) *List {
 
 // Slice returns a plain list of the items that span selects.
 func (l *List) Slice(t *Thread, span Span) (*List, error) {
+	if t.Shared {
+		t.Lock(&l.lock)
+		defer t.Unlock()
+	}
 	source := l.block
 	items := source.items()
 	n := span.Clip(len(items))

@@ -11,6 +11,11 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := iterable.AsSet(); ok {
 		return s.merge(t, other)
 	}
+	if copied, err := t.snapshot(iterable); err != nil {
+		return err
+	} else if copied != nil {
+		iterable = copied.Value()
+	}
 	if items, ok := iterable.ExactItems(); ok {
 		if s.table == nil && len(items) > 0 && items[0].Is(StrType) && !t.Shared {
 			s.table = newSetTable(roomFor(min(len(items), batchSize)))

@@ -34,6 +34,8 @@ type Type struct {
 
 	// IsSpent, if not nil, reports whether an instance has nothing left for __del__ to do.
 	IsSpent func(v Value) bool
+	// ItemsLock, if not nil, returns the lock that keeps a built-in container's items from changing.
+	ItemsLock func(v Value) *Lock
 	// Send, if not nil, is a built-in iterator's send method, except that it returns with no StopIteration.
 	Send func(t *Thread, v, sent Value) (result Value, done bool, err error)
 

@@ -103,7 +103,7 @@ func GetSlice(t *thread, container, start, stop value) (value, error) {
 		if low, high, ok := SimpleBounds(start, stop, s.Len()); ok {
 			return t.SliceStr(s, low, high).Value(), nil
 		}
-	} else if container.Is(object.ListType) {
+	} else if container.Is(object.ListType) && !t.Shared {
 		items := object.Cast[object.List](container).Items()
 		if low, high, ok := SimpleBounds(start, stop, len(items)); ok {
 			list, err := t.CopyList(items[low:high])
@@ -132,7 +132,7 @@ func setSlice(t *thread, f *frame, in *instruction) (value, error) {
 
 // SetSlice assigns container[start:stop].
 func SetSlice(t *thread, container, start, stop, v value) error {
-	if items, ok := v.ExactItems(); ok && container.Is(object.ListType) {
+	if items, ok := t.SteadyItems(v); ok && container.Is(object.ListType) {
 		list := object.Cast[object.List](container)
 		if low, high, ok := SimpleBounds(start, stop, list.Len()); ok {
 			return list.Splice(t, low, high, items)

@@ -113,15 +113,12 @@ func unpack(t *thread, f *frame, in *instruction) (value, error) {
 
 func unpackStar(t *thread, f *frame, in *instruction) (value, error) {
 	source, dests := f.get(in.B), f.list(in)
-	items, exact := source.ExactItems()
-	if !exact {
-		iterator, err := t.UnpackIter(source)
-		if err == nil {
-			items, err = t.Items(iterator)
-		}
-		if err != nil {
-			return null, err
-		}
+	if !source.IsIterable() {
+		return t.UnpackIter(source)
+	}
+	items, err := t.Items(source)
+	if err != nil {
+		return null, err
 	}
 	before := int(in.C)
 	after := len(dests) - before - 1

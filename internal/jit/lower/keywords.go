@@ -164,7 +164,10 @@ func (tr *translator) spread(tuple *ssa.Value) (items []input, ok bool) {
 type spreader struct{ names *object.Tuple }
 
 func (s *spreader) call(t *object.Thread, callee, positional object.Value, kwargs *object.Dict) (object.Value, error) {
-	items, _ := positional.ExactItems()
+	items, err := t.Items(positional)
+	if err != nil {
+		return object.Null, err
+	}
 	var few [12]object.Value
 	if kwargs.Len() == 0 || len(items)+kwargs.Len() > len(few) || t.Shared {
 		return t.CallDict(callee, items, kwargs)

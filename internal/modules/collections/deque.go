@@ -16,7 +16,10 @@ const unlimited = -1
 // to a full deque drops an item from the other end.
 var DequeType = object.Define[deque]("collections.deque", nil, object.Subclassable|object.Weakrefs|object.MatchesSequence)
 
-func init() { object.DequeType = DequeType }
+func init() {
+	object.DequeType = DequeType
+	DequeType.ItemsLock = func(v object.Value) *object.Lock { return &object.Cast[deque](v).Lock }
+}
 
 //py:slot deque.__new__(*args, **kwargs)
 func newDeque(cls *object.Type, _ []object.Value, _ *object.Tuple) *deque {

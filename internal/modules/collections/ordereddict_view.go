@@ -13,6 +13,12 @@ var (
 	orderedIteratorType = object.Define[orderedIterator]("odict_iterator", nil, 0)
 )
 
+func init() {
+	for _, cls := range [...]*object.Type{orderedKeysType, orderedValuesType, orderedItemsType} {
+		cls.ItemsLock = dicttype.LockOfView
+	}
+}
+
 // keys returns a set-like view of the keys.
 //
 //py:method OrderedDict.keys()

@@ -15,6 +15,15 @@ var (
 	ItemsType  = object.Define[View]("dict_items", nil, 0)
 )
 
+func init() {
+	for _, cls := range [...]*object.Type{KeysType, ValuesType, ItemsType} {
+		cls.ItemsLock = LockOfView
+	}
+}
+
+// LockOfView is the ItemsLock of a View.
+func LockOfView(v object.Value) *object.Lock { return object.Cast[View](v).Dict.Lock() }
+
 // NewView returns a view of d whose type is cls.
 func NewView(cls *object.Type, d *object.Dict) *View {
 	v := object.New[View](cls)

@@ -81,6 +81,12 @@ func concat(t *object.Thread, l *object.List, value object.Value) (*object.List,
 	if !ok {
 		return nil, object.TypeError.Errorf("can only concatenate list (not \"%s\") to list", value.TypeName())
 	}
+	if t.Shared {
+		t.Lock(l.Lock())
+		t.Lock(other.Lock())
+		defer t.Unlock()
+		defer t.Unlock()
+	}
 	return t.JoinItems(l.Items(), other.Items(), 1)
 }
 
@@ -91,6 +97,8 @@ func concatInPlace(t *object.Thread, l *object.List, iterable object.Value) (*ob
 
 //py:slot list.Repeat
 func repeat(t *object.Thread, l *object.List, times int) (*object.List, error) {
+	t.Lock(l.Lock())
+	defer t.Unlock()
 	return t.JoinItems(l.Items(), nil, times)
 }
 
@@ -198,8 +206,6 @@ func clearList(t *object.Thread, l *object.List) { l.Clear(t) }
 //
 //py:method list.copy()
 func copyList(t *object.Thread, l *object.List) (*object.List, error) {
-	t.Lock(l.Lock())
-	defer t.Unlock()
 	return l.Slice(t, object.Span{Stop: object.MaxItems, Step: 1})
 }
 

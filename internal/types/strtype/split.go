@@ -132,9 +132,6 @@ func join(t *object.Thread, s *object.Str, iterable object.Value) (*object.Str, 
 	if err != nil || len(items) == 0 {
 		return object.EmptyStr, err
 	}
-	if t.Shared {
-		items = object.NewTuple(items...).Items() // both passes must see the same strings
-	}
 	sep := s.Text()
 	size, length := len(sep)*(len(items)-1), s.Len()*(len(items)-1)
 	for i, item := range items {
