@@ -66,6 +66,8 @@ type Request struct {
 	Eager bool
 	// Fuse, if not nil, is counted down before each instruction, and the code exits when it reaches zero.
 	Fuse *int
+
+	peeled bool // the first turn of the Loop is written out
 	// Shown, if not nil, asks for each value's line, and receives the objects that become constants.
 	Shown *[]object.Value
 }
@@ -201,7 +203,14 @@ func Translate(t *object.Thread, request Request) Result {
 	fr.retry = tr.stateAt(Polled, start)
 	poll := tr.Op(ssa.Poll)
 
+	if request.peeled {
+		tr.translateFirstTurn(start, end)
+	}
 	tr.translateFrame(start, end)
+	if request.Mode == Loop && !request.peeled && tr.does("peel") && tr.carriesNewObject(start) {
+		request.peeled = true
+		return Translate(t, request)
+	}
 	if fr.recursion != nil && !fr.recursion.used {
 		request.Without = append(slices.Clip(request.Without), "tail")
 		return Translate(t, request)

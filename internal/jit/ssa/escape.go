@@ -33,6 +33,7 @@ func removeObjects(f *Func) {
 		if e.findCandidates(); len(e.all) == 0 {
 			return
 		} else if e.mergeAllocations() {
+			fold(f)
 			continue
 		} else if !e.chooseScalars() {
 			return
@@ -75,8 +76,8 @@ func (e *escapeAnalysis) findCandidates() {
 }
 
 // mergeAllocations is for objects that are made on different paths and then go by one name, like the
-// results of an inlined function with several returns. It makes one object where the paths meet, out of
-// their fields, which leaves them free to be removed.
+// results of an inlined function with several returns, or of each turn of `total = total + step`. It makes
+// one object where the paths meet, out of their fields, which leaves them free to be removed.
 func (e *escapeAnalysis) mergeAllocations() (changed bool) {
 	phis := e.f.taggedPhis()
 	merges := make([]uint8, len(e.scalars))
@@ -87,9 +88,9 @@ func (e *escapeAnalysis) mergeAllocations() (changed bool) {
 	}
 	for _, phi := range phis {
 		b := phi.Block
-		if b.IsHeader() || slices.ContainsFunc(phi.Args, func(arg *Value) bool {
-			return arg.Op != Alloc || e.scalars[arg.ID] == nil || merges[arg.ID] > 1 || arg.Block.Dominates(b)
-		}) {
+		if slices.ContainsFunc(phi.Args, func(arg *Value) bool {
+			return arg.Op != Alloc || e.scalars[arg.ID] == nil || merges[arg.ID] > 1
+		}) || slices.ContainsFunc(phi.Args, func(arg *Value) bool { return e.outlives(arg, b) }) {
 			continue
 		}
 		if layout := e.commonLayout(phi.Args); layout != nil {
@@ -111,6 +112,30 @@ func (e *escapeAnalysis) mergeAllocations() (changed bool) {
 		e.f.removeTrivialPhis()
 	}
 	return changed
+}
+
+// outlives reports whether an object may still be known by its own name after control has entered b.
+func (e *escapeAnalysis) outlives(alloc *Value, b *Block) bool {
+	if alloc.Block == b || !alloc.Block.Dominates(b) {
+		return false
+	} else if !b.IsHeader() {
+		return true
+	}
+	var mentions func(v *Value) bool
+	mentions = func(v *Value) bool {
+		v = v.Current()
+		return v == alloc || v.Op == Virtual && slices.ContainsFunc(v.Args, mentions)
+	}
+	describes := func(s *State) bool {
+		for s != nil && !slices.ContainsFunc(s.Values, mentions) {
+			s = s.Parent
+		}
+		return s != nil
+	}
+	return slices.ContainsFunc(e.f.Blocks, func(later *Block) bool {
+		return b.Dominates(later) && (later != b && describes(later.EntryState) ||
+			slices.ContainsFunc(later.Values, func(v *Value) bool { return slices.ContainsFunc(v.Args, mentions) || describes(v.State) }))
+	})
 }
 
 // commonLayout is that of the objects, if they all have the same one.
