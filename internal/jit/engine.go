@@ -208,12 +208,17 @@ func (e *Engine) Call(t *object.Thread, fn *object.Function, r *regcode.Routine,
 	return m.run(code, fn.Value(), len(params), false)
 }
 
+// resumption returns the code for a suspended frame whose instruction has its Cache set, or nil.
+func resumption(f *object.Frame) *compiled {
+	if w := unitOf(vm.RoutineOf(f)).others[2*f.PC+1]; w != nil {
+		return w.code.Load()
+	}
+	return nil
+}
+
 // Resume implements vm.Tier.
 func (e *Engine) Resume(t *object.Thread, f *object.Frame, sent object.Value) (object.Value, bool, error) {
-	var code *compiled
-	if w := unitOf(vm.RoutineOf(f)).others[2*f.PC+1]; w != nil {
-		code = w.code.Load()
-	}
+	code := resumption(f)
 	if code == nil {
 		return object.Null, false, nil // another thread has moved the generator on, or withdrawn the code
 	}

@@ -57,11 +57,11 @@ func newMachine(t *object.Thread) *machine {
 // run calls the code with first and then count of m.args. If hasFrame, t.Frame is that of its outermost call.
 func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bool) (result object.Value, err error) {
 	t := m.t
+	if t.HoldsLocks() {
+		return m.runUnlocked(code, first, count, hasFrame)
+	}
 	if err := t.Enter(""); err != nil {
 		return object.Null, err
-	}
-	if t.HoldsLocks() {
-		defer t.ResumeLocks(t.SuspendLocks())
 	}
 	depth := len(m.activations)
 	m.activations = append(m.activations, activation{base: t.Frame, hasFrame: hasFrame})
@@ -71,6 +71,30 @@ func (m *machine) run(code *compiled, first object.Value, count int, hasFrame bo
 		err, m.context.Failure = m.context.Failure, nil
 	}
 	return result, err
+}
+
+func (m *machine) runUnlocked(code *compiled, first object.Value, count int, hasFrame bool) (object.Value, error) {
+	defer m.t.ResumeLocks(m.t.SuspendLocks())
+	return m.run(code, first, count, hasFrame)
+}
+
+// Step implements object.Machine. It is vm.Resume without the layers between, for the loops of builtins such as sum.
+func (m *machine) Step(g *object.Generator) (item object.Value, stepped bool, err error) {
+	if m.t.Shared || !vm.HasMachineCode(m.t, g, object.None) {
+		return object.Null, false, nil
+	}
+	code := resumption(g.Frame())
+	if code == nil {
+		return object.Null, false, nil
+	}
+	m.args[0] = object.None
+	if item, err = m.run(code, lower.ValueOf(unsafe.Pointer(g.Frame())), 1, false); item != lower.Finished {
+		return item, !item.IsNull() || err != nil, err
+	}
+	if result := lower.ValueOf(m.context.Results[0]); !result.IsNone() {
+		err = vm.Stop(result)
+	}
+	return object.Null, true, err
 }
 
 // takeOver runs code in place of the interpreter's running frame. It returns as vm.Tier.Warm does.

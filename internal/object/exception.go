@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"unicode"
 
-	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/fence"
+	"github.com/krait/krait/internal/host"
 )
 
 // An Exception is an instance of BaseException, and the Go error that raises it.

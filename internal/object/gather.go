@@ -38,7 +38,7 @@ func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
 func appendYielded(t *Thread, items []Value, iterator Value, most int) ([]Value, error) {
 	for len(items) < most {
 		next := iterator.Type().Slots.Next
-		if next == nil || t.IsPoked() {
+		if next == nil || t.IsPoked() || iterator.Is(GeneratorType) {
 			next = (*Thread).NextOrStop
 		}
 		item, err := next(t, iterator)

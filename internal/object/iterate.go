@@ -51,6 +51,13 @@ func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 			return item, nil
 		}
 	}
+	if iterator.Is(GeneratorType) && t.Machine != nil && !t.IsPoked() {
+		if item, stepped, err := t.Machine.Step(Cast[Generator](iterator)); stepped && (err == nil || suppressed == nil) {
+			return item, err
+		} else if stepped {
+			return Null, Suppress(err, suppressed)
+		}
+	}
 	next := iterator.Type().Slots.Next
 	if next == nil {
 		return Null, TypeError.Errorf("'%s' object is not an iterator", iterator.TypeName())

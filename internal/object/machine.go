@@ -7,6 +7,8 @@ import "unsafe"
 //
 // Its methods are for the thread itself, or for another during a pause.
 type Machine interface {
+	// Step is the Next slot of a generator whose next step is compiled. For any other it reports false.
+	Step(g *Generator) (item Value, stepped bool, err error)
 	// Settle gives each of those calls a frame, and has the interpreter finish it.
 	Settle()
 	// Sweep forgets the objects that finished calls have left behind.

@@ -124,33 +124,52 @@ func dispatchHash(name *Str) IntFunc {
 		if err != nil {
 			return 0, err
 		}
-		if hash, ok := result.AsInt(); ok {
-			return avoidMinusOne(hash), nil
-		}
-		if !result.IsInt() {
-			return 0, TypeError.Errorf("__hash__ method should return an integer")
-		}
-		return HashBig(result), nil
+		return t.CheckHash(result)
 	}
+}
+
+// CheckHash converts what a __hash__ has returned.
+func (*Thread) CheckHash(result Value) (int, error) {
+	if hash, ok := result.AsInt(); ok {
+		return avoidMinusOne(hash), nil
+	}
+	if !result.IsInt() {
+		return 0, TypeError.Errorf("__hash__ method should return an integer")
+	}
+	return HashBig(result), nil
 }
 
 func dispatchLen(name *Str) IntFunc {
 	return func(t *Thread, self Value) (int, error) {
 		result, err := t.callDunder(self, name)
-		if err == nil {
-			result, err = t.Index(result)
-		}
 		if err != nil {
 			return 0, err
 		}
-		if length, ok := result.AsInt(); ok && length >= 0 {
-			return length, nil
-		}
-		if result.Big().Sign() < 0 {
-			return 0, ValueError.Errorf("__len__() should return >= 0")
-		}
-		return t.IndexOr(result, OverflowError)
+		return t.CheckLength(result)
 	}
+}
+
+// CheckLength converts what a __len__ has returned.
+func (t *Thread) CheckLength(result Value) (int, error) {
+	result, err := t.Index(result)
+	if err != nil {
+		return 0, err
+	}
+	if length, ok := result.AsInt(); ok && length >= 0 {
+		return length, nil
+	}
+	if result.Big().Sign() < 0 {
+		return 0, ValueError.Errorf("__len__() should return >= 0")
+	}
+	return t.IndexOr(result, OverflowError)
+}
+
+// CheckBool converts what a __bool__ has returned.
+func (*Thread) CheckBool(result Value) (bool, error) {
+	if !result.IsBool() {
+		return false, TypeError.Errorf("__bool__ should return bool, returned %s", result.TypeName())
+	}
+	return result.IsTrue(), nil
 }
 
 func dispatchBool(name *Str) BoolFunc {
@@ -159,10 +178,10 @@ func dispatchBool(name *Str) BoolFunc {
 			return false, TypeError.Errorf("'%s' cannot be interpreted as a boolean", self.TypeName())
 		}
 		result, err := t.callDunder(self, name)
-		if err == nil && !result.IsBool() {
-			err = TypeError.Errorf("__bool__ should return bool, returned %s", result.TypeName())
+		if err != nil {
+			return false, err
 		}
-		return result.IsTrue(), err
+		return t.CheckBool(result)
 	}
 }
 

@@ -209,13 +209,14 @@ func buildSet(t *thread, f *frame, in *instruction) (value, error) {
 // A display of a few constant keys keeps a template of them, once it has run a few times.
 const maxRecordKeys, templateMiss = 16, 3
 
-func constantKeys(f *frame, operands []regcode.Operand) *object.KeyTemplate {
+// ConstantKeys returns the template for the operands of a BuildDict, or nil if its keys are not a few constant strs.
+func ConstantKeys(constants []value, operands []regcode.Operand) *object.KeyTemplate {
 	var keys []value
 	for i := 0; i < len(operands); i += 2 {
 		if operands[i] >= 0 || len(keys) == maxRecordKeys {
 			return nil
 		}
-		keys = append(keys, f.constant(operands[i]).OrNone())
+		keys = append(keys, constants[^operands[i]].OrNone())
 	}
 	return object.NewKeyTemplate(keys)
 }
@@ -231,7 +232,7 @@ func buildDict(t *thread, f *frame, in *instruction) (value, error) {
 	}
 	if in.Misses <= templateMiss && !t.Shared {
 		if in.Misses++; in.Misses > templateMiss {
-			in.Cache = unsafe.Pointer(constantKeys(f, operands))
+			in.Cache = unsafe.Pointer(ConstantKeys(f.routine().Constants, operands))
 		}
 	}
 	dict := object.NewDictWithRoom(len(operands) / 2)

@@ -149,7 +149,7 @@ func GeneratorKind(g *object.Generator) string {
 
 // Resume sends a value to a generator. When done is true, the result is what it returned.
 func Resume(t *thread, g *object.Generator, sent value) (result value, done bool, err error) {
-	if hasMachineCode(t, g, sent) {
+	if HasMachineCode(t, g, sent) {
 		if result, done, err = resumeMachineCode(t, g, sent); !result.IsNull() || err != nil {
 			return result, done, err
 		}
@@ -335,7 +335,7 @@ func beginSend(t *thread, f *frame, receiver, sent value) (result value, callee 
 	} else if tier := Of(t).Tier; tier != nil && !t.Tracing {
 		tier.Count(t, f.core())
 	}
-	if g, ok := asResumable(receiver); ok && !hasMachineCode(t, g, sent) {
+	if g, ok := asResumable(receiver); ok && !HasMachineCode(t, g, sent) {
 		if callee = tryResume(t, g, sent, toSend); callee != nil {
 			return null, callee, false, nil
 		}

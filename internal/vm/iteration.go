@@ -58,7 +58,7 @@ func beginNext(t *thread, f *frame, in *instruction, iterator value) (value, *fr
 			return object.SmallInt(int(object.Cast[object.Bytes](data).Text()[i])), nil, nil
 		}
 	case object.GeneratorType.Root():
-		if g := object.Cast[object.Generator](iterator); hasMachineCode(t, g, object.None) {
+		if g := object.Cast[object.Generator](iterator); HasMachineCode(t, g, object.None) {
 			break
 		} else if callee := tryResume(t, g, object.None, toForIter); callee != nil {
 			return null, callee, nil

@@ -144,8 +144,8 @@ func isReadyFor(state uint32, sent value) bool {
 	return state == object.GeneratorSuspended || state == object.GeneratorCreated && sent.IsNone()
 }
 
-// hasMachineCode reports whether the tier can take a generator on from where it is.
-func hasMachineCode(t *thread, g *object.Generator, sent value) bool {
+// HasMachineCode reports whether the tier can take a generator on from where it is.
+func HasMachineCode(t *thread, g *object.Generator, sent value) bool {
 	f := frameOf(g)
 	return !t.Tracing && f.at(f.PC).Cache != nil && isReadyFor(g.State, sent)
 }

@@ -91,8 +91,15 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 		if shapes, _ := tr.likelyShapes(x.Value, x.seen); len(shapes) == 1 && shapes[0] == object.GeneratorType.Root() {
 			return nil, tr.sendPath(x.Value, tr.none)
 		}
+	case "reversed":
+		return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+			if shape.Type != object.ListType {
+				return nil
+			}
+			return func(needs *ssa.Value) *ssa.Value { return tr.reversedList(x.Value, needs) }
+		}), nil
 	case "hash":
-		return tr.Op(ssa.BoxInt, tr.call((*object.Thread).Hash, tr.thread, x.Value)), nil
+		return tr.hash(x), nil
 	case "list.pop":
 		if tr.unshared() {
 			return nil, func() *ssa.Value { return tr.popFrom(x.Value) }
@@ -215,6 +222,13 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		return tr.none, nil
 	case "bytearray.append":
 		return nil, tr.appendBytePath(a.Value, b, general)
+	case "divmod":
+		if tr.kinds(a).Only(profile.SmallInt) && tr.kinds(b) == profile.Natural {
+			return nil, func() *ssa.Value {
+				x, y := tr.asInt(a), tr.asInt(b)
+				return tr.newTuple(tr.intBinary(object.FloorDivide, x, y), tr.intBinary(object.Modulo, x, y))
+			}
+		}
 	case "set.add":
 		tr.addToSet(a.Value, b)
 		return tr.none, nil
@@ -257,6 +271,9 @@ func (tr *translator) extremePath(greatest bool, a, b input) func() *ssa.Value {
 
 // plainClasses lists the classes in the second argument of isinstance or issubclass, if none has its own hook.
 func (tr *translator) plainClasses(classInfo object.Value, hook string) []object.Value {
+	if classInfo.Type() == object.UnionType {
+		classInfo = object.Cast[object.UnionLike](classInfo).Args.Value()
+	}
 	classes := []object.Value{classInfo}
 	if classInfo.Is(object.TupleType) {
 		classes = object.Cast[object.Tuple](classInfo).Items()

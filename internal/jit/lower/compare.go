@@ -40,6 +40,9 @@ func (tr *translator) truth(x input) *ssa.Value {
 		case tr.lookUp(typ, "__bool__").IsNull() && tr.lookUp(typ, "__len__").IsNull():
 			return func(*ssa.Value) *ssa.Value { return tr.Int(1) }
 		}
+		if test := tr.testPath(shape, "__bool__", (*object.Thread).CheckBool, x); test != nil {
+			return test
+		}
 		if length := tr.lengthPath(x, shape); length != nil && tr.lookUp(shape.Type, "__bool__").IsNull() {
 			return func(needs *ssa.Value) *ssa.Value { return nonzero(length(needs)) }
 		}
@@ -55,6 +58,9 @@ func (tr *translator) compare(op object.CompareOp, a, b input, asBool bool) *ssa
 		return tr.Op(ssa.BoxBool, truth)
 	}
 	a.Value, b.Value = tr.made(a.Value), tr.made(b.Value)
+	if result := tr.compareNewTuples(op, a.Value, b.Value, asBool); result != nil {
+		return result
+	}
 	x, y := tr.kinds(a), tr.kinds(b)
 	var cases []func() *ssa.Value
 	add := func(truth func() *ssa.Value) {
@@ -117,14 +123,10 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 			result := tr.callDeclinable(method, a, b, func(t *object.Thread, x, y object.Value) (object.Value, error) {
 				return t.CompareReflected(op, x, y)
 			})
-			if !asBool || tr.fixedShape(result) == object.BoolType.Root() {
+			if !asBool {
 				return result
 			}
-			// No guard may follow the call.
-			isBool := tr.Op(ssa.Or, tr.isTrue(result), tr.Compare(ssa.Eq, result, tr.constant(object.False)))
-			return tr.either(just(result), tr.rarely(func() *ssa.Value {
-				return tr.Op(ssa.BoxBool, tr.call((*object.Thread).Truth, tr.thread, result))
-			}), ssa.Ne, isBool, tr.Int(0))
+			return tr.Op(ssa.BoxBool, tr.checkedTruth(result, (*object.Thread).Truth))
 		}
 	})
 }

@@ -46,7 +46,7 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 	case regcode.BuildDict:
 		keywords, ok := tr.keywordsOf(in)
 		if !ok {
-			return false
+			return tr.dictDisplay(in)
 		}
 		tr.write(in.A, tr.newRecord(keywords))
 	case regcode.DictMerge, regcode.DictUpdate:
@@ -125,6 +125,11 @@ func (tr *translator) comprehensionList(it *ssa.Value) *ssa.Value {
 		room = tr.Load(tupleLength, madeWith(it), tr.Anchor())
 	case shape == object.ListIteratorType.Root():
 		room = tr.listView(madeWith(it), tr.Anchor()).length
+	case shape == nil:
+	case builtinName(shape.Type) == reverseIterator:
+		room = tr.Op(ssa.Add, tr.load(iteratorIndex, it), tr.Int(1))
+	case tr.walkStepper(it, shape.Type) != nil:
+		room = tr.load(walkRemaining, it)
 	}
 	for _, in := range tr.frame.Instructions[tr.frame.in.PC:] {
 		if in.Op == regcode.ListAppend || in.Op == regcode.Yield {
@@ -154,7 +159,7 @@ func (tr *translator) viewPath(x input, shape *object.Shape) func(needs *ssa.Val
 			}
 			return view{v, tr.Load(tupleLength, v, needs), tupleItems}
 		}
-	case typ == object.ListType:
+	case typ == object.ListType || shape.Kind == object.KindList && tr.inherits(typ, object.ListType, "__len__", "__getitem__", "__iter__"):
 		return func(needs *ssa.Value) view { return tr.listView(v, needs) }
 	case typ == object.BytesType, typ == object.StrType && tr.kinds(x)&profile.Wide == 0:
 		return func(needs *ssa.Value) view {
@@ -189,7 +194,7 @@ func (tr *translator) item(typ *object.Type, items view, index, needs *ssa.Value
 		return tr.constant(object.Cast[object.Tuple](tuple).At(int(index.Aux)))
 	}
 	v := tr.LoadIndexed(items.items, items.base, index, needs)
-	if typ == object.ListType && !tr.unshared() {
+	if typ.InstanceKind() == object.KindList && !tr.unshared() {
 		tr.require(ssa.Ne, v, tr.none) // which is also what a racing removal leaves
 	}
 	if typ == object.StrType {
@@ -384,7 +389,7 @@ func (tr *translator) lengthPath(x input, shape *object.Shape) valuePath {
 	case !typ.IsHeap() && typ.Slots.Len != nil:
 		return func(*ssa.Value) *ssa.Value { return tr.call(typ.Slots.Len, tr.thread, x.Value) }
 	}
-	return nil
+	return tr.countPath(x, shape, "__len__", (*object.Thread).CheckLength)
 }
 
 func (tr *translator) length(x input) *ssa.Value {
@@ -410,6 +415,6 @@ func (tr *translator) contains(container, item input) *ssa.Value {
 				return tr.call(typ.Slots.Contains, tr.thread, container.Value, item.Value)
 			}
 		}
-		return nil
+		return tr.testPath(shape, "__contains__", (*object.Thread).Truth, container, item)
 	})
 }

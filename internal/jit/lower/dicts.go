@@ -6,6 +6,8 @@ import (
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/regcode"
+	"github.com/krait/krait/internal/vm"
 )
 
 // A search of a dict takes its first step here, which usually ends it, and otherwise goes on in Go. With
@@ -120,6 +122,21 @@ func (tr *translator) itemsOfNewTuple(v *ssa.Value) []*ssa.Value {
 		return nil
 	}
 	return tupleParts(v)
+}
+
+// dictDisplay translates a BuildDict whose keys are constant strs, and otherwise reports false.
+func (tr *translator) dictDisplay(in *regcode.Instruction) bool {
+	operands := tr.frame.List(in.D)
+	template := vm.ConstantKeys(tr.frame.Constants, operands)
+	if template == nil {
+		return false
+	}
+	values := make([]*ssa.Value, len(operands)/2)
+	for i := range values {
+		values[i] = tr.read(operands[2*i+1])
+	}
+	tr.write(in.A, tr.construct(object.DictType, func(values []object.Value) object.Value { return template.Dict(values).Value() }, values...))
+	return true
 }
 
 // hasUsualEntry reports whether a constant key has always been at one position, as in dicts that serve as records.

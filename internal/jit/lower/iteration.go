@@ -18,6 +18,15 @@ func (tr *translator) requireSmall(v *ssa.Value) *ssa.Value {
 	return n
 }
 
+// reverseIterator names a type that is laid out as a ListIterator.
+const reverseIterator = "list_reverseiterator"
+
+// reversedList is for what is known to be a plain list.
+func (tr *translator) reversedList(list, needs *ssa.Value) *ssa.Value {
+	last := tr.Op(ssa.Sub, tr.listView(list, needs).length, tr.Int(1))
+	return tr.allocate(object.BuiltinTypeNamed(reverseIterator), sequenceIteratorPool, part{iteratorList, list}, part{iteratorIndex, last})
+}
+
 // iteratorPath returns how to make an iterator with no call, or nil.
 func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath {
 	over := func(iterator *object.Type, source ssa.Field) valuePath {
@@ -25,7 +34,11 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 			return tr.allocate(iterator, sequenceIteratorPool, part{source, v}, part{iteratorIndex, tr.Int(0)})
 		}
 	}
-	switch shape.Type {
+	typ := shape.Type
+	if (shape.Kind == object.KindList || shape.Kind == object.KindTuple) && typ.IsHeap() && tr.inherits(typ, typ.Layout, "__iter__") {
+		typ = typ.Layout
+	}
+	switch typ {
 	case object.ListType:
 		return over(object.ListIteratorType, iteratorList)
 	case object.TupleType:
@@ -45,7 +58,7 @@ func (tr *translator) iteratorPath(v *ssa.Value, shape *object.Shape) valuePath 
 		object.EnumerateType, object.ZipType, object.GeneratorType:
 		return func(*ssa.Value) *ssa.Value { return v }
 	}
-	if tr.walkStepper(v, shape.Type) != nil {
+	if tr.walkStepper(v, typ) != nil || builtinName(typ) == reverseIterator {
 		return func(*ssa.Value) *ssa.Value { return v }
 	}
 	return tr.walkPath(v, shape.Type)
@@ -80,7 +93,10 @@ func (tr *translator) stepperFor(it *ssa.Value, shape *object.Shape, sources []p
 	case object.ZipType:
 		return tr.zipStepper(it, sources)
 	}
-	if builtinName(shape.Type) == "bytearray_iterator" && tr.unshared() {
+	switch name := builtinName(shape.Type); {
+	case name == "bytearray_iterator" && tr.unshared():
+		return tr.sequenceStepper(it, shape.Type)
+	case name == reverseIterator:
 		return tr.sequenceStepper(it, shape.Type)
 	}
 	return tr.walkStepper(it, shape.Type)
@@ -102,8 +118,11 @@ func (tr *translator) rangeStepper(it *ssa.Value) stepper {
 func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) stepper {
 	return func(needs *ssa.Value) func(*join) *ssa.Value {
 		var items view
-		typ := object.TupleType
-		switch iterator {
+		typ, step, kind := object.TupleType, int64(1), iterator
+		if builtinName(iterator) == reverseIterator {
+			step, kind = -1, object.ListIteratorType
+		}
+		switch kind {
 		case object.ListIteratorType:
 			list := tr.Load(iteratorList, it, needs)
 			typ, items = object.ListType, tr.listView(list, tr.require(ssa.Ne, list, tr.Null()))
@@ -131,7 +150,7 @@ func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) step
 			tr.arrive(exhausted)
 			tr.Block = more
 			item := tr.item(typ, items, index, tr.Anchor())
-			tr.Store(iteratorIndex, it, tr.Op(ssa.Add, index, tr.Int(1)))
+			tr.Store(iteratorIndex, it, tr.Op(ssa.Add, index, tr.Int(step)))
 			return item
 		}
 	}

@@ -141,6 +141,9 @@ func (tr *translator) objectBinary(op object.BinaryOp, inPlace bool, a, b input)
 				return tr.certainly(object.StrType, tr.callWriting(0, (*object.Thread).Concat, tr.thread, a.Value, b.Value))
 			}
 		}
+		if union := tr.knownUnion(op, a.Value, b.Value); union != nil {
+			return just(union)
+		}
 		if left == object.BytesType && right == object.BytesType && op == object.Add {
 			return func() *ssa.Value {
 				return tr.certainly(object.BytesType, tr.callWriting(0, (*object.Thread).ConcatBytes, tr.thread, a.Value, b.Value))

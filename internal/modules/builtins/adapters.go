@@ -194,6 +194,12 @@ func newMap(t *object.Thread, cls *object.Type, args []object.Value, strict bool
 
 //py:slot map.__next__
 func (m *mapper) next(t *object.Thread) (result object.Value, err error) {
+	if m.sources.Len() == 1 && m.function.Is(object.FunctionType) {
+		if result, err = step(t, m.sources.At(0)); result.IsNull() {
+			return object.Null, err
+		}
+		return t.Call(m.function, result)
+	}
 	args := t.PushValues(m.sources.Len())
 	ok, err := stepAll(t, "map", m.sources, m.strict, args)
 	if ok {

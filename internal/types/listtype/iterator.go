@@ -42,11 +42,7 @@ func setState(it *object.ListIterator, index int) {
 }
 
 // A reverseIterator's list is nil once it is exhausted.
-type reverseIterator struct {
-	object.Object
-	list  *object.List
-	index int
-}
+type reverseIterator object.ListIterator
 
 //py:iterator list_reverseiterator
 var reverseIteratorType = object.Define[reverseIterator]("list_reverseiterator", nil, 0)
@@ -56,27 +52,27 @@ var reverseIteratorType = object.Define[reverseIterator]("list_reverseiterator",
 //py:method list.__reversed__()
 func reversed(l *object.List) *reverseIterator {
 	it := object.New[reverseIterator](reverseIteratorType)
-	it.list, it.index = l, l.Len()-1
+	it.List, it.Index = l, l.Len()-1
 	return it
 }
 
 //py:slot list_reverseiterator.__next__
 func (it *reverseIterator) next(t *object.Thread) object.Value {
-	l := it.list
+	l := it.List
 	if l == nil {
 		return object.Null
 	}
-	item := l.Get(t, it.index)
-	if it.index--; item.IsNull() {
-		it.list = nil
+	item := l.Get(t, it.Index)
+	if it.Index--; item.IsNull() {
+		it.List = nil
 	}
 	return item
 }
 
 //py:method list_reverseiterator.__length_hint__()
 func (it *reverseIterator) lengthHint() int {
-	if l := it.list; l != nil && it.index < l.Len() {
-		return it.index + 1
+	if l := it.List; l != nil && it.Index < l.Len() {
+		return it.Index + 1
 	}
 	return 0
 }
@@ -84,12 +80,12 @@ func (it *reverseIterator) lengthHint() int {
 //py:method list_reverseiterator.__reduce__()
 func (it *reverseIterator) reduce(t *object.Thread) (*object.Tuple, error) {
 	reversed, err := collection.Reducer(t, "reversed")
-	return reduction(reversed, it.list, it.index), err
+	return reduction(reversed, it.List, it.Index), err
 }
 
 //py:method list_reverseiterator.__setstate__(object, /)
 func (it *reverseIterator) setState(index int) {
-	if l := it.list; l != nil {
-		it.index = max(-1, min(index, l.Len()-1))
+	if l := it.List; l != nil {
+		it.Index = max(-1, min(index, l.Len()-1))
 	}
 }
