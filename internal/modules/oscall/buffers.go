@@ -38,10 +38,10 @@ func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFla
 
 // Fill returns the bytes that fill stores in a buffer of the given size, which it must not keep.
 func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object.Bytes, error) {
-	if err := t.Reserve(size); err != nil {
-		return object.EmptyBytes, err
-	}
 	if size <= smallBytes || size > pooledSize {
+		if err := t.Reserve(size); err != nil {
+			return object.EmptyBytes, err
+		}
 		p := make([]byte, size)
 		n, err := fill(p)
 		return TrimmedBytes(t, p[:min(max(n, 0), size)]), err
@@ -50,7 +50,9 @@ func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object
 	scratch := scratchPool.Get().(*[pooledSize]byte)
 	n, err := fill(scratch[:size])
 	filled := CopyBytes(t, scratch[:min(max(n, 0), size)])
-	scratchPool.Put(scratch)
+	if scratchPool.Put(scratch); err == nil {
+		err = t.Reserve(filled.Len())
+	}
 	return filled, err
 }
 

@@ -11,10 +11,15 @@ import (
 
 // inspect reads or changes a frame. One that another thread may be running, or
 // popping off its stack, holds still only during a pause.
-func inspect[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) (result T) {
+func inspect[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) T {
 	if !o.Finished {
 		t.CurrentFrame()
 	}
+	return inspectFixed(t, o, look)
+}
+
+// inspectFixed is inspect for what never changes in a frame, so the thread's machine code can go on running.
+func inspectFixed[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) (result T) {
 	if o.Finished || !t.Interp.Threaded || o.Thread == t && vm.GeneratorOf(o.Frame) == nil {
 		return look(o.Frame)
 	}
@@ -44,17 +49,17 @@ func back(t *object.Thread, o *object.FrameObject) *object.FrameObject {
 
 //py:getter frame.f_code
 func code(t *object.Thread, o *object.FrameObject) *object.Code {
-	return inspect(t, o, (*object.Frame).Code)
+	return inspectFixed(t, o, (*object.Frame).Code)
 }
 
 //py:getter frame.f_globals
 func globals(t *object.Thread, o *object.FrameObject) *object.Dict {
-	return inspect(t, o, (*object.Frame).Globals)
+	return inspectFixed(t, o, (*object.Frame).Globals)
 }
 
 //py:getter frame.f_builtins
 func builtins(t *object.Thread, o *object.FrameObject) object.Value {
-	return inspect(t, o, func(f *object.Frame) object.Value { return f.Function.Builtins })
+	return inspectFixed(t, o, func(f *object.Frame) object.Value { return f.Function.Builtins })
 }
 
 //py:getter frame.f_lasti
@@ -65,10 +70,7 @@ func lastInstruction(t *object.Thread, o *object.FrameObject) int {
 //py:getter frame.f_lineno
 func line(t *object.Thread, o *object.FrameObject) object.Value {
 	return lineValue(inspect(t, o, func(f *object.Frame) int {
-		if o.Position != nil { // a trace function asks at every line
-			return int(vm.RoutineOf(f).LineAt(f.Offset()))
-		}
-		return f.Line()
+		return int(vm.RoutineOf(f).LineAt(f.Offset())) // from a table, since tracing and logging ask again and again
 	}))
 }
 
