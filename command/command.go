@@ -20,7 +20,6 @@ import (
 	"github.com/krait/krait/internal/library"
 	_ "github.com/krait/krait/modules/cjk"         // it registers itself
 	_ "github.com/krait/krait/modules/compression" // it registers itself
-	_ "github.com/krait/krait/modules/sqlite"      // it registers itself
 	_ "github.com/krait/krait/modules/ssl"         // it registers itself
 )
 

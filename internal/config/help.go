@@ -91,3 +91,11 @@ const xOptionsHelp = `The following implementation-specific options are availabl
 -X utf8[=0|1]                 UTF-8 mode (PYTHONUTF8)
 -X warn_default_encoding      warn when open() is given no encoding (PYTHONWARNDEFAULTENCODING)
 `
+
+// Platform is sys.platform. The library knows what it cannot do on "wasi", and a browser lacks the same.
+func Platform() string {
+	if runtime.GOARCH == "wasm" {
+		return "wasi"
+	}
+	return runtime.GOOS
+}

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -55,7 +54,7 @@ func (c *command) survive(step func() error) (exit error) {
 
 func (c *command) greet() error {
 	if c.settings.Quiet == 0 {
-		report.Printf(c.t, "Python %s on %s\n", config.LongVersion(), runtime.GOOS)
+		report.Printf(c.t, "Python %s on %s\n", config.LongVersion(), config.Platform())
 		if !c.settings.NoSite {
 			report.Printf(c.t, `Type "help", "copyright", "credits" or "license" for more information.`+"\n")
 		}

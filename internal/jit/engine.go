@@ -51,7 +51,7 @@ type Engine struct {
 // Install gives an interpreter a JIT, unless its configuration says otherwise. It comes before any code runs.
 func Install(in *object.Interpreter) {
 	settings := in.Config
-	if settings.JIT == config.JITOff {
+	if settings.JIT == config.JITOff || object.IsWasm {
 		return
 	}
 	e := &Engine{thresholds: usual, interp: in, started: time.Now(), eager: settings.JIT == config.JITEager}

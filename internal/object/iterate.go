@@ -1,5 +1,7 @@
 package object
 
+import "runtime"
+
 // An IndexIterator walks an object that has __getitem__ but no __iter__.
 // Sequence is Null once it is exhausted.
 type IndexIterator struct {
@@ -67,7 +69,9 @@ func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 			return Null, err
 		}
 	}
-	t.nativeDepth++
+	if t.nativeDepth++; IsWasm && t.nativeDepth%levelsPerUnwinding == 0 {
+		runtime.Gosched()
+	}
 	item, err := next(t, iterator)
 	t.nativeDepth--
 	switch {

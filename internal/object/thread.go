@@ -1,6 +1,7 @@
 package object
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -58,13 +59,21 @@ type Thread struct {
 // maxNativeDepth bounds recursion through Go, whose stack overflow is fatal.
 const maxNativeDepth = 40_000
 
+// IsWasm says whether this is WebAssembly. Go has no preemption there, and switches goroutines by unwinding the engine's stack.
+const IsWasm = runtime.GOARCH == "wasm"
+
+// levelsPerUnwinding keeps deep recursion within the megabyte of stack that an engine has.
+const levelsPerUnwinding = 64
+
 // Enter counts one level of Go recursion, until Leave. The activity ends the
 // message of the RecursionError, as in " in comparison".
 func (t *Thread) Enter(activity string) error {
 	if t.nativeDepth >= maxNativeDepth {
 		return TooDeep(activity)
 	}
-	t.nativeDepth++
+	if t.nativeDepth++; IsWasm && t.nativeDepth%levelsPerUnwinding == 0 {
+		runtime.Gosched()
+	}
 	return nil
 }
 

@@ -101,6 +101,12 @@ func New(t *object.Thread, source, filename string, without ...string) *Program 
 	return p
 }
 
+// On returns the program, which from now on works on another thread.
+func (p *Program) On(t *object.Thread) *Program {
+	p.t = t
+	return p
+}
+
 // Code compiles the program. Each call gives the same code, so that its listings show what running it has changed.
 func (p *Program) Code() (_ *object.Code, err error) {
 	if p.code == nil {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/object"
@@ -50,12 +51,24 @@ func warm(t *thread, f *frame, in *instruction) (value, error) {
 	if r.Budget >= 0 {
 		return null, nil
 	}
+	if object.IsWasm {
+		runtime.Gosched()
+	}
 	tier := Of(t).Tier
 	if tier == nil {
-		r.Budget = math.MaxInt32
+		r.Budget = budgetWithoutTier()
 		return null, nil
 	}
 	return tier.Warm(t, f.core(), in.Op == regcode.Loop)
+}
+
+// budgetWithoutTier runs out often on WebAssembly. Yielding there lets timers and other threads run, and
+// leaves the dispatch loop, which an engine replaces with optimised code only when it is next entered.
+func budgetWithoutTier() int32 {
+	if object.IsWasm {
+		return 10_000
+	}
+	return math.MaxInt32
 }
 
 // observe shows an instruction to whoever has marked it. A debugger may change f.PC.

@@ -7,7 +7,6 @@
 package vm
 
 import (
-	"math"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -65,7 +64,7 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.FrameWords, r.ExactArgs, r.Budget = object.AlignWords(object.FrameWords+r.Registers), -1, math.MaxInt32
+	r.FrameWords, r.ExactArgs, r.Budget = object.AlignWords(object.FrameWords+r.Registers), -1, budgetWithoutTier()
 	if code.ParamCount() == code.ArgCount {
 		r.ExactArgs = code.ArgCount
 	}

@@ -61,7 +61,7 @@ func describeImplementation(t *object.Thread, m *object.Module) {
 	m.SetInt(t, "api_version", 1013)
 	for _, text := range [...]struct{ name, value string }{
 		{"version", config.LongVersion()},
-		{"platform", runtime.GOOS},
+		{"platform", config.Platform()},
 		{"abiflags", ""},
 		{"_framework", ""},
 		{"byteorder", "little"},
