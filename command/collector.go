@@ -20,6 +20,9 @@ const (
 	smallHeapGrowth = 24 << 20  // the most for a small heap
 	mediumGrowth    = 128 << 20 // the most until as much as that has to be scanned
 
+	// One thread leaves the collector a core of its own. Several lose what it takes, so it runs less often.
+	parallelPatience = 3
+
 	goHeapMinimum = 4 << 20 // at 100 percent
 )
 
@@ -50,6 +53,9 @@ func (p *pacer) afterCollection() {
 	rate := float64(allocated-p.allocated) / max(time.Since(p.since), time.Microsecond).Seconds()
 	wanted := int(rate * (collecting - p.collecting) * periodPerCollection)
 	most := max(min(3*scanned, mediumGrowth), scanned, smallHeapGrowth)
+	if object.ThreadsCompete() {
+		wanted, most = wanted*parallelPatience, max(2*scanned, mediumGrowth)
+	}
 	least := max(leastGrowth, scanned/2, live/4)
 	p.growth = max(min((p.growth+wanted)/2, most), least)
 	p.since, p.allocated, p.collecting = time.Now(), allocated, collecting

@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -44,10 +45,21 @@ func (t *Thread) Attach() {
 	if !in.admits(t) {
 		in.awaitAdmission(t)
 	}
-	if in.attached++; !in.shared {
+	if in.countAttached(1); !in.shared {
 		in.lastAttached, in.Threaded = t, in.Threaded || len(in.threads) > 1
 	}
 	in.mu.Unlock()
+}
+
+var parallelInterpreters atomic.Int32
+
+// ThreadsCompete reports whether some interpreter is running several threads at this moment.
+func ThreadsCompete() bool { return parallelInterpreters.Load() > 0 }
+
+func (in *Interpreter) countAttached(change int) {
+	if in.attached += change; max(in.attached, in.attached-change) == 2 {
+		parallelInterpreters.Add(int32(change))
+	}
 }
 
 func (in *Interpreter) admits(t *Thread) bool {
@@ -76,7 +88,7 @@ func (in *Interpreter) awaitAdmission(t *Thread) {
 func (t *Thread) Detach() {
 	in := t.Interp
 	in.mu.Lock()
-	if in.attached--; in.pauser != nil || len(in.queue) > 0 {
+	if in.countAttached(-1); in.pauser != nil || len(in.queue) > 0 {
 		in.changed.Broadcast()
 	}
 	in.mu.Unlock()
@@ -153,7 +165,7 @@ func (t *Thread) beginPause() {
 	in := t.Interp
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.attached--; in.pauser != nil {
+	if in.countAttached(-1); in.pauser != nil {
 		in.changed.Broadcast()
 	}
 	for in.pauser != nil {
@@ -168,7 +180,7 @@ func (t *Thread) beginPause() {
 	for in.attached > 0 {
 		in.changed.Wait()
 	}
-	in.attached++
+	in.countAttached(1)
 }
 
 func (in *Interpreter) endPause() {
