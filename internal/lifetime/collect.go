@@ -160,6 +160,20 @@ func (m *Manager) dropHiddenReferences() {
 	}
 }
 
+// ReleaseTemporaries is the part of dropHiddenReferences that leaves machine code running. It is a job for Thread.Schedule.
+func ReleaseTemporaries(t *object.Thread) error {
+	t.Pause(func() {
+		for _, thread := range t.Interp.Threads() {
+			thread.FlushNursery()
+			thread.ForgetLeftovers()
+			for f := thread.Frame; f != nil; f = f.Back {
+				vm.ClearDeadRegisters(f)
+			}
+		}
+	})
+	return nil
+}
+
 // ForgetDead implements object.Undertaker.
 func (m *Manager) ForgetDead(t *object.Thread) { forgetDead(t, 0) }
 

@@ -59,21 +59,12 @@ func (m *Manager) collectWhileIdle() {
 		}
 		ready := make(chan struct{})
 		m.interp.Main.Schedule(func(t *object.Thread) error {
-			t.Pause(m.forgetLeftovers)
-			close(ready)
-			return nil
+			defer close(ready)
+			return ReleaseTemporaries(t)
 		})
 		<-ready
 		start := time.Now()
 		runtime.GC()
 		cost = time.Since(start)
-	}
-}
-
-// forgetLeftovers is the part of dropHiddenReferences that costs running code nothing.
-func (m *Manager) forgetLeftovers() {
-	for _, thread := range m.interp.Threads() {
-		thread.FlushNursery()
-		thread.ForgetLeftovers()
 	}
 }
