@@ -3,6 +3,9 @@ version: "2"
 linters:
   default: standard
   settings:
+    errcheck:
+      exclude-functions:
+        - (*github.com/krait/krait.Interpreter).Close # only closing a writable file can fail
     staticcheck:
       checks:
         - all

@@ -69,7 +69,8 @@ type Limits struct {
 	Steps int64
 	// Threads bounds those that Python code has started and that have not ended. A negative number allows none.
 	Threads int
-	// Recursion is sys.getrecursionlimit(), and the most that Python code can set it to. With zero, that starts at 1000.
+	// Recursion is sys.getrecursionlimit(), and the most that Python code can raise it to.
+	// With zero that starts at 1000, and Memory allows one call for each kilobyte.
 	Recursion int
 }
 
@@ -83,7 +84,7 @@ func (c Config) translate() (*host.Host, *config.Config, error) {
 	if settings.Library = library.Mounted(c.Library); c.Library == nil {
 		settings.Library.FS = defaultLibrary()
 	}
-	settings.Prefix = settings.Library.Prefix
+	settings.Prefix, settings.SharesCode = settings.Library.Prefix, true
 	settings.SearchPath = slices.Concat(c.Path, []string{settings.Library.Dir, library.ProgramDir})
 	if len(c.Args) > 0 {
 		settings.Argv = slices.Clone(c.Args)
@@ -113,7 +114,7 @@ func (c Config) mounts() (mounts []host.Mount, err error) {
 		mounts = append(mounts, mount)
 	}
 	for _, m := range mounts {
-		if !path.IsAbs(m.Path) || path.Clean(m.Path) != m.Path || m.FS == nil {
+		if !path.IsAbs(m.Path) || path.Clean(m.Path) != m.Path || m.FS == nil || strings.HasPrefix(m.Path, library.MountedPrefix) {
 			return nil, fmt.Errorf("krait: cannot mount %q: it needs a clean, absolute path and one file system", m.Path)
 		}
 	}

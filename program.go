@@ -5,7 +5,6 @@ import (
 	"maps"
 	"weak"
 
-	"github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/pycompile"
 	"github.com/krait/krait/internal/syntax"
@@ -13,7 +12,7 @@ import (
 )
 
 // A Program is compiled source, which any number of interpreters may run any number of times.
-type Program struct{ marshalled []byte }
+type Program struct{ template *object.CodeTemplate }
 
 // Compile compiles an expression, or else statements. The file name is for tracebacks.
 func Compile(filename, source string) (*Program, error) {
@@ -21,7 +20,7 @@ func Compile(filename, source string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = py.Close() }() // it opened nothing
+	defer py.Close()
 	program := new(Program)
 	err = py.run(context.Background(), func(t *object.Thread) error {
 		text, name := transcode.DecodeFS(source).Text(), transcode.DecodeFS(filename)
@@ -30,7 +29,7 @@ func Compile(filename, source string) (*Program, error) {
 			code, err = pycompile.Text(t, text, name, syntax.Exec, 0)
 		}
 		if err == nil {
-			program.marshalled, err = marshal.Dump(t, code.Value())
+			program.template = object.NewCodeTemplate(code)
 		}
 		return err
 	})
@@ -60,11 +59,10 @@ func (py *Interpreter) codeOf(t *object.Thread, program *Program) (*object.Code,
 	if code != nil {
 		return code, nil
 	}
-	loaded, err := marshal.Load(t, program.marshalled)
+	code, err := program.template.Copy(t)
 	if err != nil {
 		return nil, err
 	}
-	code = object.Cast[object.Code](loaded)
 	py.mu.Lock()
 	defer py.mu.Unlock()
 	if py.programs == nil {

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 // executable builds the command and lets it fetch its library, so that no test sees it do so.
 var executable = sync.OnceValues(func() (string, error) {
 	// go test reuses a result until a file that the test looked at changes.
-	for _, folder := range []string{"../cmd", "../internal"} {
+	for _, folder := range []string{"../cmd", "../command", "../internal", "../modules"} {
 		if err := filepath.WalkDir(folder, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 			return "", err
 		}

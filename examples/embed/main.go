@@ -24,7 +24,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = py.Close() }()
+	defer py.Close()
 	if err := py.Set("double", func(n int) (int, error) { return 2 * n, nil }); err != nil {
 		return err
 	}

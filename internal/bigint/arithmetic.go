@@ -7,6 +7,7 @@
 package bigint
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -228,6 +229,32 @@ func mulMod(x, y, modulus *big.Int, poll Poll) (*big.Int, error) {
 		return nil, err
 	}
 	return remainder, poll()
+}
+
+// ModInverse returns the inverse of x for a positive modulus, or nil if there is none.
+func ModInverse(x, modulus *big.Int, poll Poll) (*big.Int, error) {
+	_, r, err := FloorDivMod(x, modulus, poll)
+	if err != nil {
+		return nil, err
+	} else if words(modulus) <= pieceWords/8 {
+		return new(big.Int).ModInverse(r, modulus), nil
+	}
+	// Euclid's steps keep factor * x congruent to r, and previousFactor * x to previous.
+	previous, previousFactor, factor := modulus, new(big.Int), big.NewInt(1)
+	for r.Sign() != 0 {
+		quotient, rest, err := FloorDivMod(previous, r, poll)
+		if err == nil {
+			quotient, err = Mul(quotient, factor, poll)
+		}
+		if err = cmp.Or(err, poll()); err != nil {
+			return nil, err
+		}
+		previous, r, previousFactor, factor = r, rest, factor, new(big.Int).Sub(previousFactor, quotient)
+	}
+	if previous.BitLen() != 1 {
+		return nil, nil
+	}
+	return new(big.Int).Mod(previousFactor, modulus), nil
 }
 
 // ModPow64 is ModPow for operands of one word.

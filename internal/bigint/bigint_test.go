@@ -110,3 +110,15 @@ func TestRootsAndBytes(t *testing.T) {
 		}
 	}
 }
+
+func TestModInverseOfLongNumbers(t *testing.T) {
+	goOn := func() error { return nil }
+	modulus := new(big.Int).Lsh(big.NewInt(5), 70_000)
+	x := new(big.Int).Exp(big.NewInt(-3), big.NewInt(1001), nil)
+	if got, err := ModInverse(x, modulus, goOn); err != nil || got.Cmp(new(big.Int).ModInverse(x, modulus)) != 0 {
+		t.Errorf("a wrong inverse, or %v", err)
+	}
+	if got, err := ModInverse(big.NewInt(35), modulus, goOn); got != nil || err != nil {
+		t.Errorf("an inverse where there is none, or %v", err)
+	}
+}

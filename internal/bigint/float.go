@@ -93,7 +93,7 @@ func TrueDiv(x, y *big.Int) (float64, bool) {
 	} else {
 		y = new(big.Int).Lsh(y, uint(scale))
 	}
-	quotient, remainder := new(big.Int).QuoRem(x, y, new(big.Int))
+	quotient, remainder, _ := divideMagnitudes(x, y, func() error { return nil }) // one word of quotient takes one pass
 	f := sign * ScaleToFloat(quotient.Uint64()|uint64(remainder.Sign()), scale)
 	return f, !math.IsInf(f, 0)
 }

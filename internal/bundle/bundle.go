@@ -106,11 +106,22 @@ func (j *job) makesExecutable() bool {
 	return filepath.Ext(j.destination) != ".go" && filepath.Ext(j.destination) != ".zip"
 }
 
+// checkDestination refuses to replace source code.
+func (j *job) checkDestination() error {
+	if old, err := os.ReadFile(j.destination); err == nil && filepath.Ext(j.destination) == ".go" && !bytes.HasPrefix(old, []byte(generatedMark)) {
+		return fmt.Errorf("%s was not written by this tool: choose another name", j.destination)
+	}
+	program, _ := os.Stat(j.Program) // a file that is missing is the same as no other
+	destination, _ := os.Stat(j.destination)
+	if os.SameFile(program, destination) || filepath.Ext(j.destination) == ".py" {
+		return fmt.Errorf("%s is Python source, and cannot be the output", j.destination)
+	}
+	return nil
+}
+
 func (j *job) run() (status int, err error) {
-	if program, err := os.Stat(j.Program); err == nil {
-		if destination, err := os.Stat(j.destination); err == nil && os.SameFile(program, destination) {
-			return 0, fmt.Errorf("%s is both the program and the output", j.Program)
-		}
+	if err := j.checkDestination(); err != nil {
+		return 0, err
 	}
 	// Files are made beside their places and then renamed, so a failure leaves the old ones.
 	scratch, err := os.MkdirTemp(filepath.Dir(j.destination), ".bundle-")
@@ -184,9 +195,6 @@ func init() { krait.UsePack(kraitPack) }
 `
 
 func (j *job) writeGo() error {
-	if old, err := os.ReadFile(j.destination); err == nil && !bytes.HasPrefix(old, []byte(generatedMark)) {
-		return fmt.Errorf("%s was not written by this tool: choose another name", j.destination)
-	}
 	name := os.Getenv("GOPACKAGE") // which go generate sets
 	if !token.IsIdentifier(name) {
 		name = "main"

@@ -67,6 +67,7 @@ type Config struct {
 	ImportTimeCached bool // ImportTime also reports modules that were already imported
 	ImportTime       bool
 	NoFrozenModules  bool
+	SharesCode       bool   // with other interpreters that have the same mounted library, and compile alike
 	CPUCount         int    // what os.cpu_count reports, if positive
 	HashSeed         int64  // negative for a random one
 	CheckHashPycs    string // "default", "always" or "never"

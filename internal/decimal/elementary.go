@@ -42,12 +42,16 @@ func (e estimator) float(d Decimal) *big.Float {
 // halvings is how small, in bits, an argument is made before its series is summed.
 func (e estimator) halvings() int { return int(math.Sqrt(float64(e.bits))) / 2 }
 
-// matters reports whether a series should go on after this term.
-func (e estimator) matters(term, sum *big.Float) bool {
+func (e estimator) goesOn() bool {
 	if e.Err == nil {
 		e.Err = e.Host.Poll()
 	}
-	return e.Err == nil && term.Sign() != 0 && sum.MantExp(nil)-term.MantExp(nil) < int(e.bits)
+	return e.Err == nil
+}
+
+// matters reports whether a series should go on after this term.
+func (e estimator) matters(term, sum *big.Float) bool {
+	return e.goesOn() && term.Sign() != 0 && sum.MantExp(nil)-term.MantExp(nil) < int(e.bits)
 }
 
 // logRatio returns ln(a/b), as twice the inverse hyperbolic tangent of (a-b)/(a+b).
@@ -55,7 +59,7 @@ func (e estimator) logRatio(a, b natural) *big.Float {
 	z := e.new().SetInt(new(big.Int).Sub(a.big(), b.big()))
 	z.Quo(z, e.int(a.add(b)))
 	one, square, doublings := e.of(1), e.new(), 1
-	for ; z.Sign() != 0 && z.MantExp(nil) > -e.halvings()/2 && e.Err == nil; doublings++ {
+	for ; z.Sign() != 0 && z.MantExp(nil) > -e.halvings()/2 && e.goesOn(); doublings++ {
 		z.Quo(z, square.Add(one, square.Sqrt(square.Sub(one, square.Mul(z, z)))))
 	}
 	square.Mul(z, z)
@@ -98,7 +102,7 @@ func (e estimator) exp(x *big.Float) (*big.Float, int64) {
 	for n := int64(1); e.matters(term, sum); n++ {
 		sum.Add(sum, term.Quo(term.Mul(term, x), new(big.Float).SetInt64(n)))
 	}
-	for range e.halvings() {
+	for left := e.halvings(); left > 0 && e.goesOn(); left-- {
 		sum.Mul(sum, sum)
 	}
 	return sum, tens

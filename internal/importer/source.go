@@ -1,11 +1,9 @@
 package importer
 
 import (
-	"crypto/sha256"
 	"errors"
 	"path"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/krait/krait/internal/host"
@@ -47,8 +45,8 @@ func (f *sourceFile) cachePath(t *object.Thread) string {
 	return pyc.CachePath(f.path, prefix, t.Interp.Config.Optimize)
 }
 
-// code returns the file's code, under the given file name, from its cache if that is sound.
-func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code, error) {
+// load returns the file's code, under the given file name, from its cache if that is sound.
+func (f *sourceFile) load(t *object.Thread, filename *object.Str) (*object.Code, error) {
 	files, cachePath, disabled := t.Interp.Host, f.cachePath(t), t.Interp.Config.DisabledPasses
 	var header pyc.Header
 	if cached, err := files.ReadFile(cachePath); err == nil {
@@ -66,9 +64,6 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 	if err != nil {
 		return nil, t.OSError(err, transcode.DecodeFS(f.path).Value(), object.Null)
 	}
-	if lib := t.Interp.Config.Library; lib.FS != nil && disabled == 0 && strings.HasPrefix(f.path, lib.Dir+"/") {
-		return compileOnce(t, source, filename)
-	}
 	code, err := pycompile.Bytes(t, source, filename, syntax.Exec, 0)
 	if err != nil || !f.mayWriteCache(t) {
 		return code, err
@@ -81,30 +76,6 @@ func (f *sourceFile) code(t *object.Thread, filename *object.Str) (*object.Code,
 		_ = writeCache(files, cachePath, pyc.Encode(header, marshalled, disabled), f.mode&0o666|0o200) // the folder may be read-only
 	}
 	return code, nil
-}
-
-// compiledLibrary holds the marshalled code of mounted library files that came without any, for all interpreters.
-var compiledLibrary sync.Map
-
-func compileOnce(t *object.Thread, source []byte, filename *object.Str) (*object.Code, error) {
-	key := struct {
-		source   [sha256.Size]byte
-		filename string
-		optimize int
-	}{sha256.Sum256(source), filename.Text(), t.Interp.Config.Optimize}
-	if marshalled, ok := compiledLibrary.Load(key); ok {
-		code, err := marshal.Load(t, marshalled.([]byte))
-		return object.Cast[object.Code](code), err
-	}
-	code, err := pycompile.Bytes(t, source, filename, syntax.Exec, 0)
-	if err != nil {
-		return nil, err
-	}
-	marshalled, err := marshal.Dump(t, code.Value())
-	if err == nil {
-		compiledLibrary.Store(key, marshalled)
-	}
-	return code, err
 }
 
 // matches reports whether a cache file was compiled from the source as it is now.

@@ -133,7 +133,9 @@ func remember(table *nameTable[Access], name *Str, a *Access) *Access {
 	if a.expired = a.Binding.Current != a.Found; !a.expired && a.Shape.Type.IsHeap() {
 		a.sibling, a.Binding.accesses = a.Binding.accesses, a
 	}
-	table.put(name, a)
+	if a.Shape.Type.mayRemember(name) || !a.Found.IsNull() {
+		table.put(name, a)
+	}
 	return a
 }
 

@@ -233,5 +233,9 @@ func (t *Thread) Construct(cls *Type, args []Value, kw *Tuple) (Value, error) {
 	if !typ.IsSubtype(cls) || !typ.IsHeap() && SameSlot(&typ.Slots.Init, &ObjectType.Slots.Init) {
 		return instance, nil
 	}
+	if t.Interp.Limits.Memory > 0 {
+		t.Hold(instance)
+		defer t.Release()
+	}
 	return instance, typ.Slots.Init(t, instance, args, kw)
 }

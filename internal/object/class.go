@@ -229,7 +229,9 @@ func (typ *Type) Binding(name *Str) *Binding {
 		return b
 	}
 	b := newBinding(typ.search(name))
-	typ.bindings.put(name, b)
+	if typ.mayRemember(name) || !b.Current.IsNull() {
+		typ.bindings.put(name, b)
+	}
 	return b
 }
 

@@ -3,6 +3,7 @@ package object
 import (
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/heap"
+	"unsafe"
 )
 
 // Code is a compiled function, class body or module. It never changes, and none of its tuples is nil.
@@ -17,6 +18,8 @@ type Code struct {
 	Foreign bool
 	// Routine is the VM's translation, made at the first call.
 	Routine *Routine
+	// Template is the CodeTemplate that this is a copy of, if any. Being untyped hides it from walks of the heap.
+	Template unsafe.Pointer
 }
 
 // A Routine is the part of the VM's translation of a Code that frames need.

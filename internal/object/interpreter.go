@@ -116,9 +116,15 @@ func (in *Interpreter) Threads() []*Thread {
 // RecursionLimit returns sys.getrecursionlimit().
 func (in *Interpreter) RecursionLimit() int { return in.recursionLimit }
 
-// SetRecursionLimit changes the limit for every thread.
+// SetRecursionLimit changes the limit for every thread, as far as the interpreter's Limits allow.
 func (t *Thread) SetRecursionLimit(limit int) {
 	in := t.Interp
+	if in.Limits.Recursion > 0 {
+		limit = min(limit, in.Limits.Recursion)
+	}
+	if in.Limits.Memory > 0 {
+		limit = min(limit, max(in.Limits.Memory/callBytes, defaultRecursionLimit))
+	}
 	t.Pause(func() {
 		in.mu.Lock()
 		defer in.mu.Unlock()

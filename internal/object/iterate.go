@@ -102,6 +102,8 @@ func (t *Thread) ForEach(iterable Value, visit func(item Value) error) error {
 		}
 	}
 	iterator, err := t.Iter(iterable)
+	t.Hold(iterator)
+	defer t.Release()
 	for err == nil {
 		var item Value
 		if item, err = t.Next(iterator); item.IsNull() {
@@ -157,10 +159,12 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 		return err
 	}
 	// A class of the program's is asked for its length, which may raise, whatever its iterator.
-	if iterator.Is(RangeIteratorType) && !t.Shared && !iterable.Type().IsHeap() {
+	if iterator.Is(RangeIteratorType) && Cast[RangeIterator](iterator).Remaining <= 1<<22 && !t.Shared && !iterable.Type().IsHeap() {
 		return l.extendWithRange(t, Cast[RangeIterator](iterator))
 	}
 	t.Hold(l.Value())
+	defer t.Release()
+	t.Hold(iterator)
 	defer t.Release()
 	hint := 0
 	if iterable.Kind() != KindGenerator {

@@ -10,7 +10,7 @@ import (
 type Limits struct {
 	Memory    int // bytes of live data
 	Threads   int // that Python code has started and that have not ended; negative allows none
-	Recursion int // the most that sys.setrecursionlimit accepts
+	Recursion int // the most that sys.setrecursionlimit can set
 }
 
 // The reasons for a stop that come from the interpreter itself.
@@ -21,7 +21,7 @@ var (
 
 // A Leash ends the work of the threads that wear it: one that a host has called, and those it starts.
 //
-// A stop is final. From then on every poll fails, and the VM runs no handler, so the threads
+// A stop is final. From then on every Poll, Enter and large Reserve fails, and the VM runs no handler, so the threads
 // leave their Python calls whatever those say.
 type Leash struct {
 	// Context is the host's, for the functions that it has given to Python.
@@ -88,7 +88,7 @@ func (in *Interpreter) StopAll(reason error) {
 
 func (in *Interpreter) pokeAll(wake bool) {
 	for _, t := range in.Threads() {
-		if t.Poke.Store(1); wake {
+		if t.alert(); wake {
 			t.Waker.Wake()
 		}
 	}
@@ -100,7 +100,13 @@ func (t *Thread) Leash() *Leash { return t.leash.Load() }
 // Wear changes the thread's leash.
 func (t *Thread) Wear(l *Leash) {
 	t.leash.Store(l)
+	t.alert()
+}
+
+// alert has the thread look at its leash in the next Poll or Enter.
+func (t *Thread) alert() {
 	t.Poke.Store(1)
+	t.freeDepth.Store(0)
 }
 
 // IsStopped reports whether the thread must leave its Python calls.
@@ -125,7 +131,7 @@ func (t *Thread) checkLeash() error {
 	if reason == nil {
 		return nil
 	}
-	t.Poke.Store(1)
+	t.alert()
 	return StopError(reason)
 }
 

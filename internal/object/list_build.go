@@ -13,7 +13,7 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 		return nil, err
 	}
 	if period == 1 && len(a) == 1 {
-		return filledList(a[0], total), nil
+		return t.filledList(a[0], total)
 	}
 	// Another thread could put a pointer in the source after its kind is checked.
 	l := allocList(total, total >= minScalarItems && !t.Shared && allScalar(a) && allScalar(b))
@@ -21,13 +21,15 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 	block.store(0, a)
 	block.store(len(a), b)
 	block.length.n = uint32(total)
-	for done := period; done < total; done *= 2 {
-		block.store(done, block.items()[:min(done, total-done)])
-	}
-	return l, nil
+	return l, t.repeatBlock(block, period)
 }
 
-func filledList(item Value, n int) *List {
+func (t *Thread) repeatBlock(block *Block, period int) error {
+	items := block.items()
+	return t.Repeat(period, len(items), func(at, n int) { block.store(at, items[:n]) })
+}
+
+func (t *Thread) filledList(item Value, n int) (*List, error) {
 	const seed = 32 // beyond this, copying beats storing
 	l := allocList(n, isScalar(item))
 	block := l.block
@@ -35,10 +37,10 @@ func filledList(item Value, n int) *List {
 	for i := range min(n, seed) {
 		*block.slot(i) = item
 	}
-	for done := seed; done < n; done *= 2 {
-		block.store(done, block.items()[:min(done, n-done)])
+	if n <= seed {
+		return l, nil
 	}
-	return l
+	return l, t.repeatBlock(block, seed)
 }
 
 // Slice returns a plain list of the items that span selects.

@@ -41,6 +41,8 @@ func (t *Thread) ReserveValues(count int) error { return t.ReserveEntries(count,
 func (t *Thread) renewCredit(bytes int) error {
 	if bytes < 0 || bytes > math.MaxInt/2 {
 		return NewError(MemoryError)
+	} else if reason := t.Leash().Reason(); reason != nil {
+		return StopError(reason)
 	} else if !t.limitHasRoom(bytes) {
 		return StopError(ErrMemory)
 	} else if !processHasRoom(bytes + creditBytes) {

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,6 +18,10 @@ const (
 	walkPrice = 10
 	// goFrameBytes stands for the Go stack that one level of native recursion takes.
 	goFrameBytes = 512
+	// callBytes stands for a Python call, with what measuring it and leaving it by an exception take.
+	callBytes = 1024
+	// instructionBytes stands for one instruction of register code.
+	instructionBytes = 48
 )
 
 // A memoryAccount is what is known of the live data of an interpreter that has a limit.
@@ -127,6 +132,11 @@ func (t *Thread) measure() (live int) {
 	if !complete {
 		return live
 	}
+	// Garbage must not take the process past three times the limit. While this interpreter is
+	// most of the heap, collecting that costs less than the walk did.
+	if heapBytes() > in.Limits.Memory/2*3 && readMetric("/gc/heap/live:bytes") < 2*live {
+		runtime.GC()
+	}
 	account := &in.memory
 	account.Lock()
 	defer account.Unlock()
@@ -136,14 +146,14 @@ func (t *Thread) measure() (live int) {
 	return live
 }
 
-// Hold counts v as live until Release. It is for a container that Go code fills from an iterator,
-// where the program controls how much and no frame has it yet.
-func (t *Thread) Hold(v Value) { t.held = append(t.held, v) }
+// Hold counts as live what x refers to, until Release. It is for a result that Go code builds up, where the
+// program controls its size and no frame has it yet. X is a Value, a slice of them, or a pointer to either.
+func (t *Thread) Hold(x any) { t.held = append(t.held, x) }
 
 // Release ends the last Hold.
 func (t *Thread) Release() {
 	last := len(t.held) - 1
-	t.held[last], t.held = Null, t.held[:last]
+	t.held[last], t.held = nil, t.held[:last]
 }
 
 // walkInAnyOrder is WalkFrom in little memory of its own, which is scarce when it matters.
@@ -172,4 +182,26 @@ func walkInAnyOrder(roots func(visit func(Value)), count func(bytes int) bool) {
 		pending, depth = pending[:len(pending)-1], 1
 		wanted = count(scanners[0].measure(v)) && wanted
 	}
+}
+
+// cacheBytes estimates what a class remembers about names, which a program can make as large as it likes.
+func (typ *Type) cacheBytes() (bytes int) {
+	const entryBytes = 160
+	for name := range typ.bindings.all {
+		bytes += entryBytes + len(name.text)
+	}
+	for pending := append([]*Shape{&typ.root}, typ.families...); len(pending) > 0; {
+		shape := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; shape == nil {
+			continue
+		}
+		bytes += (1+int(shape.getters.count+shape.setters.count))*entryBytes + len(shape.Names)*WordSize
+		if len(shape.Names) > 0 {
+			bytes += len(shape.Names[len(shape.Names)-1].text)
+		}
+		if shape.children != nil {
+			pending = append(pending, *shape.children...)
+		}
+	}
+	return bytes
 }

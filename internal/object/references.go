@@ -120,6 +120,7 @@ func (s *scanner) object(v Value) {
 		}
 	case KindType:
 		cls := Cast[Type](v)
+		s.bytes += cls.cacheBytes()
 		s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
 	case KindDict:
 		s.dict(Cast[Dict](v))
@@ -128,6 +129,9 @@ func (s *scanner) object(v Value) {
 		}
 	default:
 		s.scan(reflect.NewAt(typ.Layout.goType, v.p).Elem())
+	}
+	if typ == CodeType && Cast[Code](v).Routine != nil {
+		s.bytes += len(Cast[Code](v).Routine.Offsets) * instructionBytes
 	}
 }
 
@@ -302,7 +306,7 @@ func (in *Interpreter) roots(visit func(Value)) (bytes int) {
 		}
 		s.bytes += t.nativeDepth * goFrameBytes
 		s.values([]Value{t.TraceFunc, t.ProfileFunc})
-		s.values(t.held)
+		s.scan(reflect.ValueOf(t.held))
 		s.scan(reflect.ValueOf(t.Handling))
 		s.scan(reflect.ValueOf(t.states))
 	}

@@ -36,7 +36,8 @@ type Thread struct {
 	Tracing, InHook bool
 
 	nativeDepth    int
-	credit         int // bytes that Reserve allows before it looks at the heap again
+	freeDepth      atomic.Int32 // up to which Enter need not look further
+	credit         int          // bytes that Reserve allows before it looks at the heap again
 	strings        strBlock
 	locks          []*Lock
 	lockBase       int // the locks before it are suspended
@@ -49,7 +50,7 @@ type Thread struct {
 	spareParts     *List
 	nursery        []Value // see Watch
 	states         []any
-	held           []Value // see Hold
+	held           []any // see Hold
 	leash          atomic.Pointer[Leash]
 
 	pendingLock sync.Mutex
@@ -68,7 +69,21 @@ const levelsPerUnwinding = 64
 // Enter counts one level of Go recursion, until Leave. The activity ends the
 // message of the RecursionError, as in " in comparison".
 func (t *Thread) Enter(activity string) error {
-	if t.nativeDepth >= maxNativeDepth {
+	if t.nativeDepth >= int(t.freeDepth.Load()) {
+		return t.enterSlowly(activity)
+	}
+	t.nativeDepth++
+	return nil
+}
+
+// enterSlowly also lets a leash end recursion that never polls, as in hashing a tuple that is reached many ways.
+func (t *Thread) enterSlowly(activity string) error {
+	if !t.countsSteps() {
+		t.freeDepth.Store(maxNativeDepth)
+	}
+	if err := t.checkLeash(); err != nil {
+		return err
+	} else if t.nativeDepth >= maxNativeDepth {
 		return TooDeep(activity)
 	}
 	if t.nativeDepth++; IsWasm && t.nativeDepth%levelsPerUnwinding == 0 {

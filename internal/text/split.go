@@ -273,9 +273,17 @@ func (a Alphabet) TrimSpace(s string, sides Sides) string {
 
 // Trim removes the characters in chars from the ends of s.
 func (a Alphabet) Trim(s, chars string, sides Sides) string {
+	var many map[string]bool // a long list would make the time quadratic
+	if len(chars) > 1024 {
+		many = map[string]bool{}
+		for rest := chars; rest != ""; {
+			_, size := a.first(rest)
+			many[rest[:size]], rest = true, rest[size:]
+		}
+	}
 	for sides&Left != 0 && s != "" {
 		_, size := a.first(s)
-		if !lists(chars, s[:size]) {
+		if !lists(chars, many, s[:size]) {
 			break
 		}
 		s = s[size:]
@@ -285,7 +293,7 @@ func (a Alphabet) Trim(s, chars string, sides Sides) string {
 		for a == Unicode && start > 0 && !utf8.RuneStart(s[start]) {
 			start--
 		}
-		if !lists(chars, s[start:]) {
+		if !lists(chars, many, s[start:]) {
 			break
 		}
 		s = s[:start]
@@ -294,8 +302,10 @@ func (a Alphabet) Trim(s, chars string, sides Sides) string {
 }
 
 // lists reports whether char is among chars, which are usually too few to be worth a call.
-func lists(chars, char string) bool {
-	if len(char) > 1 || len(chars) > 8 {
+func lists(chars string, many map[string]bool, char string) bool {
+	if many != nil {
+		return many[char]
+	} else if len(char) > 1 || len(chars) > 8 {
 		return Index(chars, char) >= 0
 	}
 	for i := range len(chars) {

@@ -27,9 +27,11 @@ func FloatKey(f float64) uint64 {
 const insertionLimit = 16
 
 // SortKeyed orders items by key, stably. It allocates at most len(items) elements.
-func SortKeyed(items []Keyed) {
-	var s keyedSorter
+// It calls poll every few milliseconds, and an error from that leaves the items unfit for use.
+func SortKeyed(items []Keyed, poll func() error) error {
+	s := keyedSorter{poll: poll}
 	s.sort(items)
+	return s.err
 }
 
 // Ties returns how many items at the start of a non-empty slice have the same key.
@@ -41,7 +43,22 @@ func Ties(items []Keyed) int {
 	return n
 }
 
-type keyedSorter struct{ scratch []Keyed }
+type keyedSorter struct {
+	scratch []Keyed
+	poll    func() error
+	work    int // items handled since the last poll
+	err     error
+}
+
+const workPerPoll = 1 << 16
+
+// goesOn counts some work, and reports whether to do it.
+func (s *keyedSorter) goesOn(work int) bool {
+	if s.work += work; s.work >= workPerPoll && s.err == nil {
+		s.work, s.err = 0, s.poll()
+	}
+	return s.err == nil
+}
 
 func (s *keyedSorter) sort(items []Keyed) {
 	if len(items) <= insertionLimit {
@@ -66,9 +83,9 @@ func (s *keyedSorter) sort(items []Keyed) {
 	}
 	// A radix pass costs about as much as a level of merging, once there are enough items to pay for its counters.
 	if len(items) >= 256 && varyingBytes(varying) < bits.Len(uint(descents))-2 {
-		radixSort(items, s.scratch[:len(items)], varying)
+		s.radixSort(items, varying)
 	} else {
-		mergeSort(items, s.scratch)
+		s.mergeSort(items)
 	}
 }
 
@@ -97,18 +114,19 @@ func insertionSort(items []Keyed) {
 	}
 }
 
-func mergeSort(items, scratch []Keyed) {
+func (s *keyedSorter) mergeSort(items []Keyed) {
 	if len(items) <= insertionLimit {
 		insertionSort(items)
 		return
 	}
 	split := len(items) / 2
-	mergeSort(items[:split], scratch)
-	mergeSort(items[split:], scratch)
-	if items[split-1].Key <= items[split].Key {
+	if s.mergeSort(items[:split]); s.err == nil {
+		s.mergeSort(items[split:])
+	}
+	if !s.goesOn(len(items)) || items[split-1].Key <= items[split].Key {
 		return
 	}
-	left := scratch[:copy(scratch, items[:split])]
+	left := s.scratch[:copy(s.scratch, items[:split])]
 	i, j := 0, split
 	for i < len(left) && j < len(items) {
 		// Written for conditional moves: on random keys a branch here is mispredicted half the time.
@@ -122,8 +140,8 @@ func mergeSort(items, scratch []Keyed) {
 }
 
 // radixSort distributes by each byte in which the keys differ, least significant first.
-func radixSort(items, scratch []Keyed, varying uint64) {
-	from, to := items, scratch
+func (s *keyedSorter) radixSort(items []Keyed, varying uint64) {
+	from, to := items, s.scratch[:len(items)]
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(varying>>shift) == 0 {
 			continue
@@ -136,10 +154,15 @@ func radixSort(items, scratch []Keyed, varying uint64) {
 		for digit := range places {
 			places[digit], total = total, total+places[digit]
 		}
-		for _, item := range from {
-			place := &places[byte(item.Key>>shift)]
-			to[*place] = item
-			*place++
+		for piece := range slices.Chunk(from, workPerPoll) {
+			if !s.goesOn(len(piece)) {
+				return
+			}
+			for _, item := range piece {
+				place := &places[byte(item.Key>>shift)]
+				to[*place] = item
+				*place++
+			}
 		}
 		from, to = to, from
 	}
@@ -149,17 +172,17 @@ func radixSort(items, scratch []Keyed, varying uint64) {
 }
 
 // SortStrings orders items stably by the bytes of text(Index). Afterwards neighbours have the same Key exactly
-// when their strings are equal.
-func SortStrings(items []Keyed, text func(index int) string) {
+// when their strings are equal. It polls as SortKeyed does.
+func SortStrings(items []Keyed, text func(index int) string, poll func() error) error {
 	type group struct {
 		items  []Keyed
 		offset int // the strings agree before this
 	}
-	var s keyedSorter
-	for work := []group{{items, 0}}; len(work) > 0; {
+	s := keyedSorter{poll: poll}
+	for work := []group{{items, 0}}; len(work) > 0 && s.err == nil; {
 		g := work[len(work)-1]
 		work = work[:len(work)-1]
-		for i := range g.items {
+		for i := 0; i < len(g.items) && s.goesOn(1); i++ {
 			g.items[i].Key = chunkKey(text(g.items[i].Index)[g.offset:])
 		}
 		s.sort(g.items)
@@ -176,6 +199,7 @@ func SortStrings(items []Keyed, text func(index int) string) {
 			}
 		}
 	}
+	return s.err
 }
 
 const chunkBytes = 7

@@ -48,7 +48,7 @@ func TestSortsAreStable(t *testing.T) {
 		if err := Sort(items, lessKey); err != nil || !slices.Equal(items, want) {
 			t.Fatalf("Sort is wrong for %d items (error %v)", len(items), err)
 		}
-		if SortKeyed(keyed); !slices.Equal(keyed, want) {
+		if err := SortKeyed(keyed, goOn); err != nil || !slices.Equal(keyed, want) {
 			t.Fatalf("SortKeyed is wrong for %d items", len(items))
 		}
 	}
@@ -119,7 +119,9 @@ func TestSortStrings(t *testing.T) {
 		}
 		items[i].Index = i
 	}
-	SortStrings(items, func(i int) string { return texts[i] })
+	if err := SortStrings(items, func(i int) string { return texts[i] }, goOn); err != nil {
+		t.Fatal(err)
+	}
 	for i := 1; i < len(items); i++ {
 		a, b := items[i-1], items[i]
 		order := strings.Compare(texts[a.Index], texts[b.Index])
@@ -128,3 +130,5 @@ func TestSortStrings(t *testing.T) {
 		}
 	}
 }
+
+func goOn() error { return nil }

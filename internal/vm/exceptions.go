@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 )
@@ -85,13 +87,19 @@ func exitNativeManagers(t *thread, f *frame) {
 		if handler == nil {
 			return
 		}
-		if pc = handler.Target; int(pc)+1 == len(r.Instructions) || f.at(pc+1).Op != regcode.ExitWith {
+		pc = handler.Target
+		code := r.Instructions[pc:]
+		first := slices.IndexFunc(code, func(in instruction) bool { return in.Op != regcode.PushHandled && in.Op != regcode.Move })
+		if first < 0 || code[first].Op != regcode.ExitWith {
 			continue
 		}
-		operands := f.list(f.at(pc + 1))
-		exit, stop := f.get(operands[0]), object.StopError(t.Leash().Reason())
-		if !exit.IsNull() && (exit.Kind() == object.KindBuiltin || exit.Kind() == object.KindMethodDescriptor) {
-			_, _ = t.CallWithSelf(exit, f.get(operands[1]), []value{stop.Type().Value(), stop.Value(), object.None}, nil)
+		operands := f.list(&code[first])
+		exit, manager, stop := f.get(operands[0]).OrNone(), f.get(operands[1]), object.StopError(t.Leash().Reason())
+		if exit.Is(object.MethodDescriptorType) && !manager.IsNull() && manager.IsInstance(object.Cast[object.MethodDescriptor](exit).Owner) {
+			exit = object.Cast[object.MethodDescriptor](exit).BindTo(manager).Value()
+		}
+		if method := object.Cast[object.Builtin](exit); exit.Is(object.BuiltinType) && method.TakesSelf { // Call would refuse
+			_, _ = method.Func(t, []value{method.Self, stop.Type().Value(), stop.Value(), object.None}, nil)
 		}
 	}
 }

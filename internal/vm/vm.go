@@ -7,6 +7,7 @@
 package vm
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -60,7 +61,7 @@ func Translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 }
 
 func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
-	r, err := regcode.Translate(code)
+	r, err := registerCode(t, code)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +82,27 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	t.Fence()
 	code.Routine = &r.Routine
 	return r, nil
+}
+
+// registerCode translates code, or copies the translation of its template.
+func registerCode(t *thread, code *object.Code) (_ *regcode.Routine, err error) {
+	template := (*object.CodeTemplate)(code.Template)
+	if template == nil {
+		return regcode.Translate(code)
+	}
+	if template.Translation.Load() == nil {
+		first, err := regcode.Translate(template.Code)
+		if err != nil {
+			return nil, err
+		}
+		template.Translation.Store(&first.Routine)
+	}
+	r := *(*regcode.Routine)(unsafe.Pointer(template.Translation.Load()))
+	r.Code, r.Instructions, r.Constants = code, slices.Clone(r.Instructions), slices.Clone(r.Constants)
+	for i := 0; i < len(r.Constants) && err == nil; i++ {
+		r.Constants[i], err = template.ConstantFor(t, code, r.Constants[i])
+	}
+	return &r, err
 }
 
 // CallFunction implements object.Executor.

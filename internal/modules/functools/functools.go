@@ -35,6 +35,8 @@ func reduce(t *object.Thread, function, iterable, total object.Value) (object.Va
 	if object.Matches(err, object.TypeError) {
 		err = object.TypeError.Errorf("reduce() arg 2 must support iteration")
 	}
+	t.Hold(&total)
+	defer t.Release()
 	for err == nil {
 		var item object.Value
 		if item, err = t.Next(iterator); item.IsNull() {

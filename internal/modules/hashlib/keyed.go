@@ -131,7 +131,11 @@ func deriveByScrypt(t *object.Thread, password, salt []byte, n, r, p, maxMemory,
 	case r < 1 || p < 1 || 128*float64(r)*(float64(n)+float64(p)+2) > float64(maxMemory):
 		return nil, object.ValueError.Errorf("Invalid parameter combination for n, r, p, maxmem.")
 	}
-	if err := t.Reserve(128*r*(n+p+2) + length); err != nil {
+	rounds := 1
+	if t.Interp.Limits.Memory > 0 {
+		rounds = p // nothing can interrupt it, so the limit has to bound its time too
+	}
+	if err := t.ReserveEach(rounds, 128*r*(n+p+2)+length); err != nil {
 		return nil, err
 	}
 	password, salt = slices.Clone(password), slices.Clone(salt)

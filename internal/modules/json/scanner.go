@@ -56,6 +56,8 @@ func (s *scanner) scan(t *object.Thread, v object.Value, start int) (*object.Tup
 		return nil, object.NewError(object.StopIteration, object.Int(start))
 	}
 	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), keys: keyCaches.OfThread(t), pending: object.ScratchValues.Take(t)}
+	t.Hold(&r.pending)
+	defer t.Release()
 	value, end, err := r.value(doc.Offset(start))
 	object.ScratchValues.PutBack(t, r.pending)
 	if err != nil {

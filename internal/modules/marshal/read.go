@@ -321,6 +321,8 @@ func (r *reader) list(place int) object.Value {
 	n := r.size("list")
 	list := object.NewListWithRoom(min(n, 15))
 	r.remember(place, list.Value())
+	r.t.Hold(list)
+	defer r.t.Release()
 	r.each("list", n, list.Append)
 	return list.Value()
 }
@@ -331,6 +333,8 @@ func (r *reader) set(cls *object.Type, place int) object.Value {
 		return r.fail(err)
 	}
 	r.remember(place, set.Value())
+	r.t.Hold(set)
+	defer r.t.Release()
 	r.each("set", r.size("set"), set.Add)
 	return set.Value()
 }
@@ -338,6 +342,8 @@ func (r *reader) set(cls *object.Type, place int) object.Value {
 func (r *reader) dict(place int) object.Value {
 	dict := object.NewDict()
 	r.remember(place, dict.Value())
+	r.t.Hold(dict)
+	defer r.t.Release()
 	for key := r.value(); !key.IsNull(); key = r.value() {
 		value := r.value()
 		if value.IsNull() {

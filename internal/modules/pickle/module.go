@@ -71,6 +71,8 @@ func loads(t *object.Thread, data []byte, fixImports bool, encoding, errors stri
 		return object.Null, err
 	}
 	u.data, u.memo.dense = data, object.ScratchValues.Take(t)
+	t.Hold(u)
+	defer t.Release()
 	result, err := u.run(t)
 	object.ScratchValues.PutBack(t, u.memo.dense)
 	u.memo.dense = nil

@@ -58,7 +58,11 @@ const mostProcessors = 1024 // what a unix.CPUSet holds
 //py:function posix.sched_getaffinity(pid, /)
 func getAffinity(t *object.Thread, pid int32) (*object.Set, error) {
 	var allowed unix.CPUSet
-	if err := change(t, func() error { return unix.SchedGetaffinity(int(pid), &allowed) }); err != nil {
+	grant := host.Processes
+	if pid == 0 {
+		grant = 0 // this is how the library counts processors, as for a pool of threads
+	}
+	if err := oscall.Do(t, grant, func() error { return unix.SchedGetaffinity(int(pid), &allowed) }); err != nil {
 		return nil, err
 	}
 	var processors []object.Value

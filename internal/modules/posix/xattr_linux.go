@@ -23,7 +23,7 @@ func onAttributes(t *object.Thread, e event, path *oscall.Path, follow bool, byF
 	} else if !follow {
 		byPath = byLink
 	}
-	return e.do(t, host.Files, byPath, path)
+	return e.onPath(t, host.WorkingDirectory, func(*host.Place) error { return unix.ENOTSUP }, byPath, path)
 }
 
 // getxattr returns the value of an extended attribute.

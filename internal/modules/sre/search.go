@@ -199,6 +199,8 @@ func (s *search) collect(t *object.Thread, list *object.List, item object.Value)
 		start, end := s.engine.Group(group)
 		size += end - start + 4*object.WordSize
 	}
+	t.Hold(list)
+	defer t.Release()
 	if err := t.Reserve(size); err != nil {
 		return err
 	}

@@ -105,8 +105,6 @@ func setRecursionLimit(t *object.Thread, limit int32) error {
 	switch {
 	case limit < 1:
 		return object.ValueError.Errorf("recursion limit must be greater or equal than 1")
-	case t.Interp.Limits.Recursion > 0 && int(limit) > t.Interp.Limits.Recursion:
-		return object.ValueError.Errorf("recursion limit must be at most %d", t.Interp.Limits.Recursion)
 	case int(limit) <= t.Depth():
 		return object.RecursionError.Errorf("cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", limit, t.Depth())
 	}

@@ -162,6 +162,8 @@ func hasAffix(t *object.Thread, self, affixes, start, end object.Value, method s
 		found := !w.isVoid && has(w.data, affix.data)
 		if affix.release(t); found || err != nil {
 			return found, err
+		} else if err := t.Poll(); err != nil {
+			return false, err
 		}
 	}
 	return false, nil

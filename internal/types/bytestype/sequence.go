@@ -209,7 +209,7 @@ func repeat(t *object.Thread, self object.Value, times int) (object.Value, error
 	}
 	result, data, err := allocLike(t, self, times*len(unit))
 	if err == nil {
-		text.AppendRepeat(data[:0], unit, times)
+		err = t.RepeatText(data, unit)
 	}
 	return result, err
 }

@@ -41,6 +41,7 @@ func (b Bound) In(length int) int { return max(0, FromEnd(int(b), length)) }
 // value, or -1. It runs no Python code, and passes over only what is surely different.
 func candidate(items []object.Value, value object.Value, start, stop int) int {
 	shape, byText := value.AnyShape(), value.Is(object.StrType)
+	byText = byText && len(object.Cast[object.Str](value).Text()) <= 256 // longer ones are compared between polls
 	byIdentity := value.IsSmallInt() ||
 		object.SameSlot(&shape.Type.Slots.Compare[object.Equal], &object.ObjectType.Slots.Compare[object.Equal])
 	for i := start; i < min(stop, len(items)); i++ {

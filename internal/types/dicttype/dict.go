@@ -135,6 +135,8 @@ func FromKeys(t *object.Thread, cls *object.Type, keys, value object.Value) (obj
 	if err != nil {
 		return object.Null, err
 	}
+	t.Hold(result)
+	defer t.Release()
 	if !result.Is(object.DictType) {
 		return result, t.ForEach(keys, func(key object.Value) error { return t.SetItem(result, key, value) })
 	}

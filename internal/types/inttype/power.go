@@ -76,9 +76,13 @@ func powerMod(t *object.Thread, base, exponent, modulus object.Value) (object.Va
 	}
 	x, n, m := base.Big(), exponent.Big(), new(big.Int).Abs(modulus.Big())
 	if n.Sign() < 0 {
-		if x, n = new(big.Int).ModInverse(x, m), new(big.Int).Neg(n); x == nil {
+		inverse, err := bigint.ModInverse(x, m, t.Poll)
+		if err != nil {
+			return object.Null, err
+		} else if inverse == nil {
 			return object.Null, object.ValueError.Errorf("base is not invertible for the given modulus")
 		}
+		x, n = inverse, new(big.Int).Neg(n)
 	}
 	result, err := bigint.ModPow(x, n, m, t.Poll)
 	if err == nil && Sign(modulus) < 0 && result.Sign() != 0 {

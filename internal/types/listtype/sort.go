@@ -69,12 +69,17 @@ func sortItems(t *object.Thread, items []object.Value, key object.Value, reverse
 	order := slices.Grow(scratchOrders.Take(t), len(items))[:len(items)]
 	defer object.ScratchValues.PutBack(t, s.keys)
 	defer scratchOrders.PutBack(t, order)
+	if t.Interp.Limits.Memory > 0 {
+		t.Hold([][]object.Value{items, s.keys})
+		defer t.Release()
+	}
 	for i, item := range items {
-		if !key.IsAbsent() {
-			var err error
-			if item, err = t.Call(key, item); err != nil {
-				return err
-			}
+		err := t.Poll()
+		if err == nil && !key.IsAbsent() {
+			item, err = t.Call(key, item)
+		}
+		if err != nil {
+			return err
 		}
 		s.keys[i], order[i].Index = item, i
 	}
@@ -109,10 +114,11 @@ const (
 )
 
 func (s *sorter) sort(order []timsort.Keyed) error {
-	switch {
-	case len(order) < 2 || sortPlain(order, func(i int) object.Value { return s.keys[i] }):
+	if len(order) < 2 {
 		return nil
-	case s.keysAreTuples():
+	} else if plain, err := s.sortPlain(order, func(i int) object.Value { return s.keys[i] }); plain {
+		return err
+	} else if s.keysAreTuples() {
 		return s.sortTuples(order, 0)
 	}
 	return s.sortByComparing(order)
@@ -142,7 +148,11 @@ func (s *sorter) sortTuples(order []timsort.Keyed, column int) error {
 		}
 		return object.None
 	}
-	if len(order) < fewTuples || column == maxColumns || !sortPlain(order, cell) {
+	if len(order) < fewTuples || column == maxColumns {
+		return s.sortByComparing(order)
+	} else if plain, err := s.sortPlain(order, cell); err != nil {
+		return err
+	} else if !plain {
 		return s.sortByComparing(order)
 	}
 	for len(order) > 1 {
@@ -152,6 +162,9 @@ func (s *sorter) sortTuples(order []timsort.Keyed, column int) error {
 				return err
 			}
 		}
+		if err := s.t.Poll(); err != nil {
+			return err
+		}
 		order = order[tied:]
 	}
 	return nil
@@ -159,19 +172,17 @@ func (s *sorter) sortTuples(order []timsort.Keyed, column int) error {
 
 // sortPlain sorts by values that are all ints, all real numbers or all strings, and leaves
 // equal values with equal Keys. For anything else it reports false and moves nothing.
-func sortPlain(order []timsort.Keyed, value func(index int) object.Value) bool {
+func (s *sorter) sortPlain(order []timsort.Keyed, value func(index int) object.Value) (plain bool, err error) {
 	if value(order[0].Index).Is(object.StrType) {
 		if slices.ContainsFunc(order, func(entry timsort.Keyed) bool { return !value(entry.Index).Is(object.StrType) }) {
-			return false
+			return false, nil
 		}
-		timsort.SortStrings(order, func(i int) string { return object.Cast[object.Str](value(i)).Text() })
-		return true
+		return true, timsort.SortStrings(order, func(i int) string { return object.Cast[object.Str](value(i)).Text() }, s.t.Poll)
 	}
 	if !setIntKeys(order, value) && !setFloatKeys(order, value) {
-		return false
+		return false, nil
 	}
-	timsort.SortKeyed(order)
-	return true
+	return true, timsort.SortKeyed(order, s.t.Poll)
 }
 
 func setIntKeys(order []timsort.Keyed, value func(index int) object.Value) bool {

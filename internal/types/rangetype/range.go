@@ -3,8 +3,10 @@
 package rangetype
 
 import (
+	"cmp"
 	"math/big"
 
+	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
 	"github.com/krait/krait/internal/types/slicetype"
@@ -31,6 +33,8 @@ func newRange(t *object.Thread, _ *object.Type, args []object.Value, kw *object.
 			var err error
 			if parts[i], err = t.Index(part); err != nil {
 				return nil, err
+			} else if err := checkSize(t, parts[i].Big()); err != nil {
+				return nil, err
 			}
 		}
 	}
@@ -38,6 +42,14 @@ func newRange(t *object.Thread, _ *object.Type, args []object.Value, kw *object.
 		return nil, object.ValueError.Errorf("range() arg 3 must not be zero")
 	}
 	return makeRange(parts[0], parts[1], parts[2]), nil
+}
+
+// checkSize keeps a thread that must be stoppable from numbers on which a range's arithmetic, which does not poll, would take long.
+func checkSize(t *object.Thread, n *big.Int) error {
+	if t.Leash() != nil && !bigint.IsQuick(n) {
+		return object.OverflowError.Errorf("int too large for a range")
+	}
+	return nil
 }
 
 func makeRange(start, stop, step object.Value) *object.Range {
@@ -116,6 +128,9 @@ func getItem(t *object.Thread, r *object.Range, key object.Value) (object.Value,
 			return part.Value(), nil
 		}
 		start, stop, step, err := slicetype.Indices(t, slice, r.Length.Big())
+		if err == nil {
+			err = cmp.Or(checkSize(t, step), checkSize(t, r.Step.Big()))
+		}
 		if err != nil {
 			return object.Null, err
 		}
@@ -172,6 +187,9 @@ func positionOf(r *object.Range, value object.Value) object.Value {
 		if i := offset / step; i*step == offset && 0 <= i && i < n {
 			return object.Int(i)
 		}
+		return object.Null
+	}
+	if value.Big().BitLen() > max(r.Start.Big().BitLen(), r.Stop.Big().BitLen()) {
 		return object.Null
 	}
 	i, remainder := new(big.Int).Sub(value.Big(), r.Start.Big()), new(big.Int)

@@ -139,6 +139,8 @@ func hasAffix(t *object.Thread, s *object.Str, affixes, start, end object.Value,
 		}
 		if w.start <= w.end && has(w.text, affix.Text()) {
 			return true, nil
+		} else if err := t.Poll(); err != nil {
+			return false, err
 		}
 	}
 	return false, nil

@@ -137,8 +137,7 @@ func repeat(t *object.Thread, s *object.Str, times int) (*object.Str, error) {
 		return nil, err
 	}
 	result, data := t.AllocStr(times*len(s.Text()), times*s.Len())
-	text.AppendRepeat(data[:0], s.Text(), times)
-	return result, nil
+	return result, t.RepeatText(data, s.Text())
 }
 
 //py:operator str.__mod__

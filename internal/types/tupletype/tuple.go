@@ -116,10 +116,7 @@ func repeat(t *object.Thread, tuple *object.Tuple, times int) (*object.Tuple, er
 	}
 	repeated := object.AllocTuple(total)
 	items := repeated.Items()
-	for done := copy(items, tuple.Items()); done < total; {
-		done += copy(items[done:], items[:done])
-	}
-	return repeated, nil
+	return repeated, t.Repeat(copy(items, tuple.Items()), total, func(at, n int) { copy(items[at:], items[:n]) })
 }
 
 //py:slot tuple.__contains__
