@@ -2,6 +2,7 @@ package tests
 
 import (
 	"strings"
+	"strings"
 	"testing"
 
 	"github.com/krait/krait/internal/compile/flow"
@@ -39,5 +40,26 @@ func TestUnoptimisedCodeStaysOutOfTheCache(t *testing.T) {
 				t.Errorf("with opt=%s the instructions are %s", setting, output)
 			}
 		}
+	}
+}
+
+// Each example of a pass has an instruction in its SSA more often when the pass is left out.
+func TestNamedPassesChangeTheirExamples(t *testing.T) {
+	for pass, removed := range map[string]string{"unused": " fdiv ", "escape": " alloc ", "unroll": "(loop)", "tail": "= call "} {
+		t.Run(pass, func(t *testing.T) {
+			t.Parallel()
+			count := func(without string) int {
+				cmd := krait(t, "-X", "jit_without="+without, "--show", "ssa", "../examples/pass_"+pass+".py")
+				cmd.Dir = "."
+				output, err := cmd.CombinedOutput()
+				if err != nil {
+					t.Fatalf("%v\n%s", err, output)
+				}
+				return strings.Count(string(output), removed)
+			}
+			if with, without := count(""), count(pass); with >= without {
+				t.Errorf("the SSA has %q %d times with the pass, and %d times without", removed, with, without)
+			}
+		})
 	}
 }

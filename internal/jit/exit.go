@@ -97,6 +97,9 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 			} else if exc, ok := err.(*object.Exception); ok && exc.Traceback != nil {
 				vm.AdoptCallee(a.base, exc, t.FrameObject(c.frame))
 			}
+			if in := &c.point.Routine.Instructions[c.point.PC]; in.Op == regcode.ForIter && object.Matches(err, object.StopIteration) {
+				c.frame.PC, err = int32(in.Target()), nil
+			}
 		case lower.Polled:
 			err = t.Poll()
 		case lower.Declined:

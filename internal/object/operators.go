@@ -93,8 +93,13 @@ func (t *Thread) InPlace(op BinaryOp, a, b Value) (Value, error) {
 			return result, err
 		}
 	}
+	return t.InPlaceDeclined(op, a, b)
+}
+
+// InPlaceDeclined finishes an augmented assignment after the method for that has declined.
+func (t *Thread) InPlaceDeclined(op BinaryOp, a, b Value) (Value, error) {
 	// A subclass of list that defines only __add__ still extends in place.
-	if op != Add || slots.InPlaceConcat == nil || slots.Binary[op] == nil {
+	if slots := &a.Type().Slots; op != Add || slots.InPlaceConcat == nil || slots.Binary[op] == nil {
 		if result, err := t.tryBinary(op, a, b); result != NotImplemented {
 			return result, err
 		}

@@ -118,6 +118,36 @@ def doubled(function):
     wrapper.calls = 0
     return wrapper
 twice = doubled(blend)
+class Stepper:
+    def __init__(self, n):
+        object.__setattr__(self, "left", n)
+    def __setattr__(self, name, value):
+        object.__setattr__(self, name, value % 11)
+    def __getattr__(self, name):
+        return len(name) + self.left
+    def __iter__(self):
+        return self
+    def __next__(self):
+        if self.left <= 0:
+            raise StopIteration
+        self.left -= 1
+        return checked(self.left) if self.left > 4 else self.left
+    def __len__(self):
+        return self.left - 1
+    def __contains__(self, n):
+        return n % 3 and n > self.left
+    def __iadd__(self, n):
+        self.left = n
+        return self if n % 4 else NotImplemented
+def classify(subject):
+    match subject:
+        case Heavy(x=0 | 1 as x) | Point(x=x, y=2):
+            return x
+        case int(n) if n > 3:
+            return n
+        case (first, *_):
+            return first
+    return -1
 def added(*values):
     total = 0
     for value in values:
@@ -197,7 +227,7 @@ var simpleStatements = []string{
 	"table[$i % 5] = $I", "table[s] = table.get(s, 0) + 1", "table.pop($i % 5, None)", "p = $p; p.x %= 5003", "p.x = $i % 5003", "p.y += 1",
 	"counter = (counter + 1) % 1000", "bump($i % 7)", "log.append(peek('b'))", "if $b and $b: raise ValueError($I)", "if $b and $b and $b: return $i",
 	"if $b and $b: raise Refused($I) from None", "assert $b or $b, $I", "checked($i)", "del table[$i % 7]", "table.setdefault('k', 2)",
-	"log.append(type(sys.exception()))", "p.extra = $I; del p.extra", "$I = next(source)", "source = careful($i % 4)",
+	"log.append(type(sys.exception()))", "p.extra = $I; del p.extra", "$I = next(source)", "stepper = Stepper(1); stepper += $I", "source = careful($i % 4)",
 }
 
 var expressions = map[byte]struct{ leaves, forms []string }{
@@ -213,6 +243,8 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 			"(lambda v: v + c)($i)", "divmod($i, 7)[1]", "int($f % 100.0)", "($i // $I)", "($I ** 2)",
 			"tolerant(table, $i % 3)", "translated($i)", "table[$i % 2]", "collatz($i % 30, 0)", "twice($i)", "twice($i, k=$I)", "twice(*pair)", "twice.calls",
 			"added($i, $i)", "added(*items[:3], $I)", "partial(blend, k=$I)($i)", "reduce(blend, items[:4])", "sum(map(abs, pair))", "sum(relay($i % 5))",
+			"len(Stepper($i % 4))", "Stepper($i).other", "classify($p)", "classify($i)", "classify(pair)", "next((v for v in items if v > $I), 0)",
+			"max($i, $i, $i)", "hash(($i, $I))", "getattr($p, 'z', 1)", "min(items, key=lambda v: v * x)",
 			"min(v + $I for v in items)", "max(items, key=lambda v: v % 7)", "max(v for v in items if v > $I)", "sorted(items, key=lambda v: -v)[0]",
 		},
 	},
@@ -220,7 +252,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 		[]string{"$F", "$F", "0.5", "-1.25", "3.0", "1e-40", "1e39"},
 		[]string{
 			"($f + $f)", "($f - $f)", "($f * $f)", "($f / 3.0)", "($f / $F)", "($f + $i)", "($i / 7)", "($i * $f)", "float($i)", "abs($f)", "(-$f)",
-			"math.sqrt(abs($f))", "($f % 2.5)", "($f // 2)", "max($f, $f)", "($f if $b else $i)", "($F ** 2)",
+			"math.sqrt(abs($f))", "($f % 2.5)", "($f // 2)", "max($f, $f)", "($f if $b else $i)", "($F ** 2)", "math.sin($f)", "math.log($i)", "max(0, $f)", "max(v * $F for v in items)",
 		},
 	},
 	'b': {
@@ -228,6 +260,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 		[]string{
 			"($i < $i)", "($i == $i)", "($i >= $i)", "($f <= $f)", "($f != $f)", "($i < $f)", "($i < $i <= $i)", "(not $b)", "($b and $b)", "($b or $b)", "bool($i)",
 			"($i in items)", "($i not in table)", "isinstance($p, Heavy)", "(table.get($i) is None)", "any(v > $I for v in items)", "($s < $s)", "(pair < ($i, $i))",
+			"(($i, $f) >= ($i, $I))", "($i in Stepper(3))", "(not Stepper($i % 4))", "(kind in (Heavy, None))",
 		},
 	},
 	's': {[]string{"s", "'k'", "s[-1]"}, []string{"($s + $s)", "str($i)", "f'{$i}:{$f:.2f}'", "$s.upper()", "'-'.join(str(v) for v in pair)", "chr(97 + $i % 26)"}},
@@ -266,7 +299,7 @@ func (w *writer) statement(depth int) {
 		w.loops++
 		w.block(w.pick("for c in range($i % 9):", "for c in range(6, 0, -2):", "for c in items[:5]:", "for c in upto(4):",
 			"for b, c in enumerate(items[:4]):", "for b, c in zip(pair, items):", "for s in s[:3]:", "for c in list(table.values())[:4]:",
-			"for c in range(3):", "for c in (a, 2, b):", "for b, c in ((1, 2), (3, 4)):", "for c in careful($i % 4):", "for c in relay(4):"), depth)
+			"for c in Stepper($i % 8):", "for c in reversed(range(1, $i % 9, 2)):", "for c in range(3):", "for c in (a, 2, b):", "for b, c in ((1, 2), (3, 4)):", "for c in careful($i % 4):", "for c in relay(4):"), depth)
 		w.loops--
 	case choice == 10:
 		w.block("if $b:", depth)

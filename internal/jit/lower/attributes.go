@@ -159,6 +159,8 @@ func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.
 	case object.AccessValue:
 		if !found.IsNull() {
 			fast = single(just(tr.constant(found)))
+		} else if !shape.UsesDict {
+			fast = tr.fallbackPath(owner, shape, name)
 		}
 	case object.AccessMethod:
 		if forCall || found.Is(object.FunctionType) {
@@ -312,7 +314,9 @@ func (tr *translator) tupleFieldIndex(field object.Value) (int, bool) {
 func (tr *translator) setAttribute(owner input, name *object.Str, value input, general func() *ssa.Value) {
 	tr.valueByShape(owner.Value, owner.seen, general, func(shape *object.Shape) valuePath {
 		access := shape.Setter(name)
-		if access.Kind == object.AccessGeneric || !tr.steadyAccess(access) {
+		if access.Kind == object.AccessGeneric {
+			return tr.specialPath(shape, "__setattr__", owner, input{pointerTo(tr, name), unknown}, value)
+		} else if !tr.steadyAccess(access) {
 			return nil
 		}
 		switch {
@@ -324,11 +328,7 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 			}
 		case access.Kind == object.AccessAdd:
 			return func(*ssa.Value) *ssa.Value {
-				// The slot is empty, and this code keeps the old shape alive.
-				tr.Store(instanceSlot(access.Index), owner.Value, value.Value).Fresh = true
-				tr.Store(shapeField, owner.Value, pointerTo(tr, access.Next)).Fresh = true
-				tr.addHint(owner.Value, access.Next)
-				return nil
+				return tr.storeSlot(owner.Value, access.Index, value.Value, shape, access.Next)
 			}
 		case access.Kind == object.AccessValue && tr.unshared():
 			return func(needs *ssa.Value) *ssa.Value {
@@ -349,6 +349,17 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 		}
 		return nil
 	})
+}
+
+// storeSlot fills an inline slot of an object, which takes it from one shape to the next.
+func (tr *translator) storeSlot(owner *ssa.Value, index int, value *ssa.Value, shape, next *object.Shape) *ssa.Value {
+	store := tr.Store(instanceSlot(index), owner, value)
+	if next != shape {
+		// The slot is empty, and this code keeps the old shape alive.
+		store.Fresh, tr.Store(shapeField, owner, pointerTo(tr, next)).Fresh = true, true
+		tr.addHint(owner, next)
+	}
+	return store
 }
 
 // deleteAttribute closes the gap that an attribute leaves among the inline slots.

@@ -60,6 +60,9 @@ func (tr *translator) intrinsic(name string, args []input, general func() *ssa.V
 		return tr.dictGet(args[0].Value, args[1], args[2].Value, general)
 	}
 	if fast == nil {
+		fast = tr.arithmeticPath(name, args)
+	}
+	if fast == nil {
 		return general()
 	}
 	return tr.firstOf(true, general, fast)
@@ -92,6 +95,9 @@ func (tr *translator) unaryIntrinsic(name string, x input, general func() *ssa.V
 			return nil, tr.sendPath(x.Value, tr.none)
 		}
 	case "reversed":
+		if x.Op == ssa.Alloc && tr.fixedShape(x.Value) == object.RangeType.Root() {
+			return nil, func() *ssa.Value { return tr.reversedRange(x.Value) }
+		}
 		return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
 			if shape.Type != object.ListType {
 				return nil
@@ -234,8 +240,6 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		return tr.none, nil
 	case "generator.send":
 		return nil, tr.sendPath(a.Value, b.Value)
-	case "min", "max":
-		return nil, tr.extremePath(name == "max", a, b)
 	}
 	if operator, ok := strings.CutPrefix(name, "_operator."); ok && tr.isPlainNumber(a) && tr.isPlainNumber(b) {
 		for op := range object.DivMod {
@@ -250,23 +254,6 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 		}
 	}
 	return nil, nil
-}
-
-func (tr *translator) extremePath(greatest bool, a, b input) func() *ssa.Value {
-	// The second is chosen only if it beats the first.
-	beats := func(cond ssa.Cond, x, y *ssa.Value) *ssa.Value {
-		if greatest {
-			return tr.Op(ssa.Select, tr.Compare(cond, x, y), y, x)
-		}
-		return tr.Op(ssa.Select, tr.Compare(cond, y, x), y, x)
-	}
-	switch x, y := tr.kinds(a), tr.kinds(b); {
-	case x.Only(profile.SmallInt) && y.Only(profile.SmallInt):
-		return func() *ssa.Value { return tr.Op(ssa.BoxInt, beats(ssa.Lt, tr.asInt(a), tr.asInt(b))) }
-	case x == profile.Float && y == profile.Float:
-		return func() *ssa.Value { return tr.Op(ssa.BoxFloat, beats(ssa.FLt, tr.asFloat(a), tr.asFloat(b))) }
-	}
-	return nil
 }
 
 // plainClasses lists the classes in the second argument of isinstance or issubclass, if none has its own hook.
@@ -316,15 +303,20 @@ func (tr *translator) isInstance(x input, classInfo *ssa.Value) *ssa.Value {
 		}
 	}
 	return tr.Op(ssa.BoxBool, tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
-		typ := shape.Type
-		honest := tr.lookUp(typ, "__class__") == tr.lookUp(object.ObjectType, "__class__") &&
-			(typ.Flags&object.GenericGetAttr != 0 || typ == object.TypeType || typ == object.ModuleType)
-		holds := tr.descends(typ, classes)
-		if classes == nil || !holds && !honest {
+		holds, isSure := tr.isInstanceOf(shape.Type, classes)
+		if classes == nil || !isSure {
 			return nil
 		}
 		return func(*ssa.Value) *ssa.Value { return tr.truthConstant(holds) }
 	}))
+}
+
+// isInstanceOf decides isinstance for the instances of a class, unless they can pretend to have another.
+func (tr *translator) isInstanceOf(typ *object.Type, classes []object.Value) (holds, isSure bool) {
+	honest := tr.lookUp(typ, "__class__") == tr.lookUp(object.ObjectType, "__class__") &&
+		(typ.Flags&object.GenericGetAttr != 0 || typ == object.TypeType || typ == object.ModuleType)
+	holds = tr.descends(typ, classes)
+	return holds, holds || honest
 }
 
 // isSubclass returns nil unless all the classes are known.
@@ -373,6 +365,15 @@ func (tr *translator) rangePath(args []input) func() *ssa.Value {
 		box := func(field ssa.Field, n *ssa.Value) part { return part{field, tr.Op(ssa.BoxInt, n)} }
 		return tr.allocate(object.RangeType, 5, box(rangeStart, start), box(rangeStop, stop), box(rangeStep, step), box(rangeLength, length))
 	}
+}
+
+// reversedRange is for a range that was made here, all of whose parts are small.
+func (tr *translator) reversedRange(r *ssa.Value) *ssa.Value {
+	number := func(field ssa.Field) *ssa.Value { return tr.Op(ssa.UnboxInt, tr.load(field, r)) }
+	step, length := number(rangeStep), number(rangeLength)
+	last := tr.Op(ssa.Add, number(rangeStart), tr.Op(ssa.Mul, step, tr.Op(ssa.Sub, length, tr.Int(1))))
+	return tr.allocate(object.RangeIteratorType, rangeIteratorPool, part{iteratorCurrent, last},
+		part{iteratorStride, tr.Op(ssa.Sub, tr.Int(0), step)}, part{iteratorRemaining, length})
 }
 
 // adapterPath makes an enumerate or a zip of iterables that need no call to be iterated.

@@ -223,6 +223,8 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 	default:
 		if tr.initialisesException(callee, args, kw) {
 			return tr.none
+		} else if result := tr.setsPlainly(callee, args, kw, general); result != nil {
+			return result
 		}
 	}
 	if fast == nil {

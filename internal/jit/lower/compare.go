@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
@@ -133,4 +135,31 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 
 func (tr *translator) comparesByIdentity(typ *object.Type) bool {
 	return typ == object.NoneType || tr.inherits(typ, object.ObjectType, "__eq__", "__ne__")
+}
+
+// identityMembership tests for an item among constants that are equal only to themselves, or returns nil.
+func (tr *translator) identityMembership(container *ssa.Value, item input, general func() *ssa.Value) *ssa.Value {
+	constant, _ := tr.knownTuple(container)
+	if !constant.OrNone().Is(object.TupleType) {
+		return nil
+	}
+	options := object.Cast[object.Tuple](constant).Items()
+	if len(options) > profile.MaxSpread || slices.ContainsFunc(options, func(v object.Value) bool { return !tr.comparesByIdentity(v.Type()) }) {
+		return nil
+	}
+	return tr.valueByShape(item.Value, item.seen, general, func(shape *object.Shape) valuePath {
+		if !tr.comparesByIdentity(shape.Type) {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value {
+			found := tr.Int(0)
+			for _, option := range options {
+				if option.Type().IsHeap() { // its class can be assigned
+					tr.requireShape(tr.constant(option), option.Shape())
+				}
+				found = tr.Op(ssa.Or, found, tr.Compare(ssa.Eq, item.Value, tr.constant(option)))
+			}
+			return found
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/krait/krait/internal/jit/profile"
@@ -42,7 +43,7 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	}
 	consumer := tr.standInConsumer(yieldedKinds(routine))
 	if consumer == nil && next.Op == regcode.Call {
-		consumer = tr.sumConsumer(next, yieldedKinds(routine))
+		consumer = cmp.Or(tr.sumConsumer(next, yieldedKinds(routine)), tr.firstConsumer(next, yieldedKinds(routine)))
 	} else if consumer == nil && next.Op == regcode.ForIter && next.B == first.A {
 		consumer = tr.loopConsumer(next, yieldedKinds(routine))
 	}
@@ -134,6 +135,25 @@ func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds
 		return tr.floatSum(sum)
 	}
 	return nil
+}
+
+// firstConsumer returns a consumer for a call of next, with a default, on the current instruction's result, or nil.
+func (tr *translator) firstConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
+	fr := tr.frame
+	operands := fr.List(call.D)
+	if call.B == fr.in.A || builtinNamed(tr.operand(call.B)) != "next" || len(fr.flow.nodes[call.PC].preds) != 1 || kinds == 0 ||
+		len(operands) != 3 || !tr.operand(operands[0]).Is(0) || operands[1] != fr.in.A || operands[2] == fr.in.A {
+		return nil
+	}
+	otherwise := tr.read(operands[2])
+	return &Consumer{
+		begin:  func() []*ssa.Value { return []*ssa.Value{otherwise} },
+		step:   func(item input, _ []*ssa.Value) { tr.returnValue(item.Value) },
+		result: func([]*ssa.Value) *ssa.Value { return otherwise },
+		Rest: func(_ *object.Thread, _, item object.Value, totals []object.Value) (object.Value, error) {
+			return cmp.Or(item, totals[0]), nil
+		},
+	}
 }
 
 // sumFrom adds an item to a total, and has the builtin sum add the rest.

@@ -402,6 +402,8 @@ func (tr *translator) contains(container, item input) *ssa.Value {
 	general := func() *ssa.Value { return tr.call((*object.Thread).Contains, tr.thread, container.Value, item.Value) }
 	if fast := tr.constantMembership(container.Value, item); fast != nil {
 		return tr.firstOf(true, general, fast)
+	} else if found := tr.identityMembership(container.Value, item, general); found != nil {
+		return found
 	}
 	return tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
 		isSet := shape.Type == object.SetType || shape.Type == object.FrozenSetType

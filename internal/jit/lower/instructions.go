@@ -40,7 +40,7 @@ func (tr *translator) translateOperation(in *regcode.Instruction) {
 	case regcode.Add <= op && op <= regcode.Xor:
 		tr.write(in.A, tr.binary(object.BinaryOp(op-regcode.Add), in.Sub != 0, tr.input(0, in.B), tr.input(1, in.C)))
 	case !tr.variable(in) && !tr.control(in) && !tr.attribute(in) && !tr.operator(in) && !tr.container(in) && !tr.callable(in) &&
-		!tr.exception(in):
+		!tr.exception(in) && !tr.pattern(in):
 		tr.step()
 	}
 }

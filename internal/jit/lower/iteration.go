@@ -261,7 +261,7 @@ func (tr *translator) forIter(in *regcode.Instruction) {
 				return item
 			}
 		}
-		return nil
+		return tr.pythonNextPath(it, shape, &exhausted)
 	})
 	block, hints := tr.Block, tr.hints
 	tr.merge(exhausted)

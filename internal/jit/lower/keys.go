@@ -125,8 +125,9 @@ func (tr *translator) search(better object.CompareOp, items *ssa.Value, key inpu
 
 // beats compares two ints, or two floats, as the condition that tests for them says.
 func (tr *translator) beats(better object.CompareOp, isKind ssa.Cond, a, b *ssa.Value) *ssa.Value {
-	if isKind == ssa.IsInt {
-		return tr.Compare(intConditions[better], tr.Op(ssa.UnboxInt, a), tr.Op(ssa.UnboxInt, b))
+	unbox := ssa.UnboxInt
+	if isKind == ssa.IsFloat {
+		unbox = ssa.UnboxFloat
 	}
-	return tr.compareFloats(better, tr.Op(ssa.UnboxFloat, a), tr.Op(ssa.UnboxFloat, b))
+	return tr.compareNumbers(better, tr.Op(unbox, a), tr.Op(unbox, b))
 }

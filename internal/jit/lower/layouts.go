@@ -67,6 +67,8 @@ var (
 	fixedShapeField = pointerField(0, immutable) // to compare with shapes that objects never gain or lose
 	shapeType       = pointerField(unsafe.Offsetof(object.Shape{}.Type), immutable)
 
+	typeFlags = intField(unsafe.Offsetof(object.Type{}.Flags), uint8(unsafe.Sizeof(object.Type{}.Flags)), foreign)
+
 	instancePrefix = ssa.Field{Offset: -object.WordSize, Width: 8, Type: ssa.Tagged, Alias: foreign}
 	overflowSlots  = pointerField(object.ItemsOffset, foreign)
 

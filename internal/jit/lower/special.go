@@ -149,7 +149,11 @@ func (tr *translator) objectBinary(op object.BinaryOp, inPlace bool, a, b input)
 				return tr.certainly(object.BytesType, tr.callWriting(0, (*object.Thread).ConcatBytes, tr.thread, a.Value, b.Value))
 			}
 		}
-		if !tr.canFinish() || inPlace && !tr.lookUp(left, "__i"+op.Method()+"__").IsNull() {
+		if method := tr.pythonMethod(left, "__i"+op.Method()+"__"); method != nil && inPlace && tr.canFinish() {
+			return func() *ssa.Value {
+				return tr.callDeclinable(method, a, b, func(t *object.Thread, x, y object.Value) (object.Value, error) { return t.InPlaceDeclined(op, x, y) })
+			}
+		} else if !tr.canFinish() || inPlace && !tr.lookUp(left, "__i"+op.Method()+"__").IsNull() {
 			return nil
 		}
 		if method := tr.pythonMethod(left, "__"+op.Method()+"__"); method != nil && (left == right || !right.IsSubtype(left)) {

@@ -134,7 +134,8 @@ type frame struct {
 	retry     *ssa.State // for the current instruction, once it is needed
 	finish    finisher
 
-	exitsOnFailure bool // see exitingOnFailure
+	intercepted    *join // takes the exceptions of a __next__ that the current instruction is calling
+	exitsOnFailure bool  // see exitingOnFailure
 
 	flow     *flow
 	returns  join

@@ -22,22 +22,26 @@ func (fr *frame) catcher(pc int) *regcode.Handler {
 	return fr.HandlerAt(int32(pc))
 }
 
-// unwound lists the frames that an exception would pass through, innermost first. It returns nil if that
-// is the interpreter's to do: it has not been seen to happen, or ends a frame that only Go can end.
-func (tr *translator) unwound() (frames []*frame) {
-	for fr := tr.frame; fr.site.Raised != 0 && fr.consumer == nil; fr = fr.caller {
-		if frames = append(frames, fr); fr.HandlerAt(fr.in.PC) != nil {
-			return frames
-		} else if fr.caller == nil && tr.Mode == Call && fr.recursion == nil {
-			return frames
+// unwound lists the frames that an exception would pass through, innermost first, and gives where it goes if
+// the next intercepts it. It is the interpreter's to carry if that has not been seen to happen, or if it ends
+// a frame that only Go can end.
+func (tr *translator) unwound() (frames []*frame, intercepted *join, ok bool) {
+	for fr := tr.frame; fr.consumer == nil; fr = fr.caller {
+		if fr.intercepted != nil || fr.site.Raised == 0 {
+			return frames, fr.intercepted, fr.intercepted != nil
+		} else if frames = append(frames, fr); fr.HandlerAt(fr.in.PC) != nil {
+			return frames, nil, true
 		} else if fr.caller == nil {
-			break
+			return frames, nil, tr.Mode == Call && fr.recursion == nil
 		}
 	}
-	return nil
+	return nil, nil, false
 }
 
-func (tr *translator) canThrow() bool { return tr.unwound() != nil }
+func (tr *translator) canThrow() bool {
+	_, _, ok := tr.unwound()
+	return ok
+}
 
 // catchesCalls reports whether the current instruction deals with the failure of its calls.
 func (tr *translator) catchesCalls() bool {
@@ -101,7 +105,11 @@ func (tr *translator) throw(exc *ssa.Value, how raising) {
 	if tr.Block == nil {
 		return
 	}
-	frames := tr.unwound()
+	frames, intercepted, _ := tr.unwound()
+	if len(frames) == 0 {
+		tr.arrive(intercepted, exc)
+		return
+	}
 	last := frames[len(frames)-1]
 	handler, objects := last.HandlerAt(last.in.PC), make([]*ssa.Value, len(frames)+1)
 	positionIn := func(i int) *ssa.Value {
@@ -130,6 +138,9 @@ func (tr *translator) throw(exc *ssa.Value, how raising) {
 	}
 	if handler != nil {
 		tr.enterHandler(last, handler, exc, objects[len(frames)-1], positionIn(len(frames)-1))
+		return
+	} else if intercepted != nil {
+		tr.arrive(intercepted, exc)
 		return
 	}
 	tr.callWriting(0, func(c *native.Context, exc *object.Exception) { c.Failure = exc }, tr.context, tr.made(exc))

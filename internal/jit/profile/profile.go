@@ -201,7 +201,7 @@ func hasFeedback(op regcode.Op) bool {
 	return regcode.LoadAttr <= op && op <= regcode.UnpackStar && op != regcode.Jump && op != regcode.Loop ||
 		regcode.Call <= op && op <= regcode.CallSpread || op == regcode.Send || op == regcode.Yield || op == regcode.Format ||
 		op == regcode.GetYieldFromIter || op == regcode.GetAwaitable || op == regcode.ListExtend || op == regcode.Length ||
-		op == regcode.DictUpdate || op == regcode.DictMerge || op == regcode.MatchException || op == regcode.ExitWith
+		op == regcode.DictUpdate || op == regcode.DictMerge || regcode.MatchSequence <= op && op <= regcode.MatchClass || op == regcode.MatchException || op == regcode.ExitWith
 }
 
 func appendSources(values []object.Value, iterator object.Value) []object.Value {

@@ -19,13 +19,16 @@ var Passes = [...]Pass{
 	{"tidy", tidyBlocks, "join blocks and turn branches to exits into guards"},
 	{"number", numberValues, "remove repeated computations, loads and guards"}, // forwards loads, so that fewer objects seem to escape
 	{"escape", removeObjects, "remove objects that never leave the code"},
-	{"unbox", unboxPhis, "keep numbers unboxed where paths merge"},          // after escape, which makes phis of fields
+	{"unbox", unboxPhis, "keep numbers unboxed where paths merge"}, // after escape, which makes phis of fields
+	{"unused", (*Func).dropUnused, "remove what nothing depends on"},
 	{"thread", threadJumps, "send each path straight to its branch target"}, // after unbox, which turns bools into conditions
+	{"unused", (*Func).dropUnused, ""},
+	{"thread", threadJumps, ""},
 	{"ranges", boundPhis, "bound ints, to drop overflow checks"},
 	{"tidy", tidyBlocks, ""},
 	{"number", numberValues, ""},
 	{"hoist", hoist, "move invariant work out of loops"},
-	{"unused", removeUnused, "remove what nothing depends on"},
+	{"unused", removeUnused, ""},
 	{"split", splitPhis, "spare boxing what only a debugger could read"}, // after all that could add a use of a phi
 	{"sink", sinkBoxes, "box a number only on the paths that need it"},   // after number, which would merge the copies again
 	{"unused", removeUnused, ""},

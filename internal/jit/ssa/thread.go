@@ -5,19 +5,14 @@ import "slices"
 // threadJumps removes the blocks that merge a value only to branch on it: each predecessor branches on
 // its own value instead, which is usually a constant or a comparison.
 func threadJumps(f *Func) {
-	const rounds = 2
-	for range rounds {
-		f.dropUnused()
-		uses, changed := f.countUses(), false
-		for _, b := range f.Blocks {
-			if onlyBranchesOnPhi(b, uses) {
-				f.thread(b)
-				changed = true
-			}
+	uses, changed := f.countUses(), false
+	for _, b := range f.Blocks {
+		if onlyBranchesOnPhi(b, uses) {
+			f.thread(b)
+			changed = true
 		}
-		if !changed {
-			return
-		}
+	}
+	if changed {
 		f.analyze()
 		fold(f)
 	}

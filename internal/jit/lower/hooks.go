@@ -1,0 +1,69 @@
+package lower
+
+import (
+	"github.com/krait/krait/internal/jit/ssa"
+	"github.com/krait/krait/internal/object"
+)
+
+// The special methods by which a class takes part in iteration and in the use of its attributes.
+
+// pythonNextPath is for a ForIter, which catches the StopIteration of a __next__ as a handler would.
+func (tr *translator) pythonNextPath(it input, shape *object.Shape, exhausted *join) valuePath {
+	call := tr.specialPath(shape, "__next__", it)
+	if call == nil {
+		return nil
+	}
+	return func(needs *ssa.Value) *ssa.Value {
+		var raised, done join
+		fr := tr.frame
+		fr.intercepted = &raised
+		tr.arrive(&done, call(needs))
+		fr.intercepted = nil
+		for _, path := range raised {
+			exc := tr.mergeOne(join{path}, ssa.Tagged)
+			if tr.fixedShape(exc) != object.StopIteration.Root() {
+				tr.call(func(exc *object.Exception) (object.Value, error) {
+					return object.Null, object.Suppress(exc, object.StopIteration)
+				}, tr.made(exc))
+			}
+			tr.arrive(exhausted)
+		}
+		return tr.mergeOne(done, ssa.Tagged)
+	}
+}
+
+// fallbackPath is for an attribute that only a __getattr__ can supply.
+func (tr *translator) fallbackPath(owner input, shape *object.Shape, name *object.Str) path {
+	call := tr.specialPath(shape, "__getattr__", owner, input{pointerTo(tr, name), unknown})
+	if call == nil || tr.frame.site.Raised != 0 { // Go adds to an AttributeError
+		return nil
+	}
+	return single(func() *ssa.Value { return call(nil) })
+}
+
+// setsPlainly translates a call of object.__setattr__, by which a class passes over its own, if that is what it is.
+func (tr *translator) setsPlainly(callee object.Value, args []input, kw *object.Tuple, general func() *ssa.Value) *ssa.Value {
+	if kw != nil || len(args) != 3 || callee != tr.lookUp(object.ObjectType, "__setattr__") || !tr.unshared() {
+		return nil
+	}
+	constant, _ := known(args[1].Value)
+	if !constant.OrNone().Is(object.StrType) {
+		return nil
+	}
+	owner, name, value := args[0].Value, object.Cast[object.Str](constant).Interned(), args[2].Value
+	tr.valueByShape(owner, args[0].seen, general, func(shape *object.Shape) valuePath {
+		found, index, next := tr.lookUp(shape.Type, name.Text()), shape.Index(name), shape
+		if shape.Kind != object.KindInstance || shape.UsesDict || shape.Type.Flags&object.HasDict == 0 || !found.IsNull() && found.Type().IsHeap() ||
+			!found.IsNull() && found.Type().IsDataDescriptor() {
+			return nil
+		}
+		if index < 0 {
+			index, next = shape.SlotsInUse(), shape.With(name)
+		}
+		if next == nil || index >= int(shape.Inline) {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value { return tr.storeSlot(owner, index, value, shape, next) }
+	})
+	return tr.none
+}
