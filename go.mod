@@ -17,7 +17,7 @@ require (
 	golang.org/x/crypto v0.62.0
 )
 
-require github.com/ebitengine/purego v0.11.3 // indirect
+require github.com/ebitengine/purego v0.11.3
 
 require (
 	github.com/ncruces/go-sqlite3 v0.39.1

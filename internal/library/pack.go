@@ -35,12 +35,17 @@ func (l Library) Mounts() []host.Mount {
 		return nil
 	}
 	program, _ := fs.Sub(l.FS, programInPack) // only a bad name fails
-	pip, _ := fs.Sub(l.FS, pipInPack)
 	return []host.Mount{
 		{Path: l.Dir, FS: l.FS, Unlisted: true},
 		{Path: ProgramDir, FS: program, Unlisted: true},
-		{Path: MountedPrefix + "/share/pip", FS: pip, Unlisted: true},
+		{Path: MountedPrefix + "/share/pip", FS: PipIn(l.FS), Unlisted: true},
 	}
+}
+
+// PipIn returns the part of a pack that holds pip.
+func PipIn(pack fs.FS) fs.FS {
+	pip, _ := fs.Sub(pack, pipInPack) // only a bad name fails
+	return pip
 }
 
 // Pack returns the files of a pack, whose index is read when one is first wanted.

@@ -142,16 +142,21 @@ func (p *prototype) call(t *object.Thread, address int, args []object.Value) (ob
 	if result.Bytes, err = allocate(t, result.Type.Size()); err != nil {
 		return object.Null, err
 	}
-	if t.Interp.Audited {
-		if err := t.Audit("ctypes.call_function", object.Int(address), object.NewTuple(args...).Value()); err != nil {
-			return object.Null, err
-		}
+	if err := auditCall(t, address, args); err != nil {
+		return object.Null, err
 	}
 	defer runtime.KeepAlive(converted) // the result may point into them
 	if err := callC(t, address, p.flags, result, values); err != nil {
 		return object.Null, err
 	}
 	return p.result(t, c, result.Bytes)
+}
+
+func auditCall(t *object.Thread, address int, args []object.Value) error {
+	if !t.Interp.Audited {
+		return nil
+	}
+	return t.Audit("ctypes.call_function", object.Int(address), object.NewTuple(args...).Value())
 }
 
 // convert takes more arguments than are declared, since the function may be variadic.

@@ -37,6 +37,9 @@ func (f *helper) run(t *object.Thread, args []object.Value) (object.Value, error
 	if len(args) != f.arity {
 		return object.Null, object.CountError(f.name, len(args), f.arity, f.arity)
 	}
+	if err := auditCall(t, f.address(), args); err != nil {
+		return object.Null, err
+	}
 	pointer, err := withStandIns(t, args[0], func(v object.Value) (object.Value, error) { return newScalar('P').adaptAddress(t, v) })
 	if err != nil {
 		return object.Null, badArgument(t, 1, err)
