@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	_ "github.com/krait/krait/command/internal/prefault" // it acts as it initialises
 	"github.com/krait/krait/internal/bundle"
 	"github.com/krait/krait/internal/config"
 	"github.com/krait/krait/internal/host"

@@ -23,6 +23,15 @@ const (
 	Global = purego.RTLD_GLOBAL
 )
 
+// Go's threads are now C's too, and glibc would give each an arena for malloc that it never uses. That takes time, and
+// 64 MB of the addresses that RLIMIT_AS counts. So new threads share the arenas that there already are.
+func init() {
+	const arenaMax = ^uintptr(7) // M_ARENA_MAX, which is -8
+	if mallopt, err := purego.Dlsym(purego.RTLD_DEFAULT, "mallopt"); err == nil {
+		purego.SyscallN(mallopt, arenaMax, 1)
+	}
+}
+
 // Open loads a library and resolves all its symbols. The empty name stands for the running program.
 func Open(name string, mode int) (handle uintptr, err error) {
 	runtime.LockOSThread() // the text of an error belongs to the thread

@@ -1,0 +1,19 @@
+// Package prefault shortens the command's start-up, most of which is the kernel's handling of page faults.
+//
+// It imports next to nothing, so that Go initialises it before the packages that allocate.
+package prefault
+
+func init() {
+	prepareHeap()
+	growStack(0)
+}
+
+// growStack saves copying the stack several times later on. Each copy reads the tables of all the functions that are
+// on it, from pages of the executable that are otherwise never touched.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [24 << 10]byte
+	frame[i] = 1
+	return frame[2*i]
+}
