@@ -7,6 +7,8 @@ PROGRAM = """
 import resource, time
 pages = open('/proc/self/statm').read().split()
 resource.setrlimit({limit}, (int(pages[{field}]) * resource.getpagesize() + (200 << 20), resource.RLIM_INFINITY))
+if resource.getrlimit({limit})[0] == resource.RLIM_INFINITY:
+    raise SystemExit({ignored})
 
 def grow():
     items = []
@@ -19,6 +21,7 @@ except MemoryError:
     print('refused')
 print(len([0] * 1000))
 """
+IGNORED = 77  # qemu only pretends to set these limits
 WIDE_TUPLE = "(" + "items, " * 28 + ")"
 
 for limit, field, step in [
@@ -27,7 +30,7 @@ for limit, field, step in [
     # Only a collection notices these, so the child gives the collector time to report.
     (resource.RLIMIT_DATA, 5, f"time.sleep(0.002); [items := {WIDE_TUPLE} for _ in range(2000)]"),
 ]:
-    program = PROGRAM.format(limit=limit, field=field, step=step)
+    program = PROGRAM.format(limit=limit, field=field, step=step, ignored=IGNORED)
     done = subprocess.run([sys.executable, "-X", "jit=" + sys._xoptions.get("jit", "on"), "-c", program],
                           capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, "refused\n1000\n"), (step, done.stdout, done.stderr[:500])
+    assert (done.returncode, done.stdout) in [(0, "refused\n1000\n"), (IGNORED, "")], (step, done.stdout, done.stderr[:500])
