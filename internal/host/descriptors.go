@@ -34,7 +34,7 @@ func (h *Host) Read(w *Waker, fd int, p []byte) (int, error) {
 }
 
 // Write writes like write(2). It can be woken unless w is nil, which suits regular files.
-// As with a signal, a wake that follows some progress gives a short count and no error.
+// ErrWoken comes with the count of what was written before.
 func (h *Host) Write(w *Waker, fd int, p []byte) (int, error) {
 	if stream := h.writerFor(fd); stream != nil {
 		h.streams.Lock()

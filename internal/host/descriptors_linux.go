@@ -135,12 +135,9 @@ func (w *Waker) writeInPieces(fd int, p []byte) (int, error) {
 				n, err = unix.Write(fd, p[written:min(written+pipeAtomicSize, len(p))])
 			}
 		}
-		if err != nil && written == 0 {
-			return 0, err
+		if err == ErrWoken || err != nil && written == 0 {
+			return written, err
 		} else if err != nil {
-			if err == ErrWoken {
-				w.Wake() // the short count hides this wake, so the next wait must see it
-			}
 			break
 		}
 		written += n

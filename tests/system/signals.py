@@ -4,6 +4,8 @@ import os
 import select
 import signal
 import socket
+import sys
+import threading
 import time
 
 from support import raises
@@ -65,3 +67,22 @@ with raises(KeyboardInterrupt):
     os.kill(os.getpid(), signal.SIGINT)
 near.close()
 far.close()
+
+
+# A large write to a pipe is whole, however often the thread is woken meanwhile.
+def drain(fd, sizes):
+    while data := os.read(fd, 100_000):
+        sizes.append(len(data))
+        if sys.implementation.name == "krait" and len(sizes) < 5:
+            _thread.interrupt_main(signal.SIGUSR1)
+
+
+signal.signal(signal.SIGUSR1, lambda *_: None)
+source, sink = os.pipe()
+sizes = []
+reader = threading.Thread(target=drain, args=(source, sizes))
+reader.start()
+assert os.write(sink, bytes(2_000_000)) == 2_000_000
+os.close(sink)
+reader.join()
+assert sum(sizes) == 2_000_000

@@ -328,34 +328,40 @@ func (f *FileIO) openedTerminal(t *object.Thread) bool {
 	return f.info.Device && t.Interp.Host.IsTerminal(f.fd)
 }
 
-// transfer reads or writes once, as move does. It fails with an exception or buffered.ErrWouldBlock.
-func (f *FileIO) transfer(t *object.Thread, move func(*host.Host, *host.Waker, int, []byte) (int, error), p []byte) (n int, err error) {
-	h, fd, waker := t.Interp.Host, f.fd, &t.Waker
+// waker is nil for a regular file, which never keeps a thread waiting.
+func (f *FileIO) waker(t *object.Thread) *host.Waker {
 	if f.info.Regular {
-		waker = nil
+		return nil
 	}
-	err = oscall.Try(t, func() (err error) {
-		n, err = move(h, waker, fd, p)
-		return err
-	})
-	if err == syscall.EAGAIN {
-		return 0, buffered.ErrWouldBlock
-	}
-	return n, oscall.Error(t, err)
+	return &t.Waker
 }
 
-func (f *FileIO) readOnce(t *object.Thread, p []byte) (int, error) {
+// transferError is an exception, buffered.ErrWouldBlock or nil.
+func transferError(t *object.Thread, err error) error {
+	if err == syscall.EAGAIN {
+		return buffered.ErrWouldBlock
+	}
+	return oscall.Error(t, err)
+}
+
+func (f *FileIO) readOnce(t *object.Thread, p []byte) (n int, err error) {
 	if err := f.checkAccess(f.access.reads, "reading"); err != nil {
 		return 0, err
 	}
-	return f.transfer(t, (*host.Host).Read, p)
+	fd, waker := f.fd, f.waker(t)
+	err = oscall.Try(t, func() (err error) {
+		n, err = t.Interp.Host.Read(waker, fd, p)
+		return err
+	})
+	return n, transferError(t, err)
 }
 
 func (f *FileIO) writeOnce(t *object.Thread, p []byte) (int, error) {
 	if err := f.checkAccess(f.access.writes, "writing"); err != nil {
 		return 0, err
 	}
-	return f.transfer(t, (*host.Host).Write, p)
+	n, err := oscall.Write(t, f.waker(t), f.fd, p)
+	return n, transferError(t, err)
 }
 
 // noneIfBlocked gives the result of a call on a stream that may be non-blocking.

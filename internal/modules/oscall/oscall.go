@@ -28,6 +28,16 @@ func Try(t *object.Thread, call func() error) (err error) {
 	}
 }
 
+// Write is Host.Write within Try. Most wakes are not for signals, so none makes it stop short.
+func Write(t *object.Thread, w *host.Waker, fd int, p []byte) (written int, err error) {
+	err = Try(t, func() error {
+		n, err := t.Interp.Host.Write(w, fd, p[written:])
+		written += n
+		return err
+	})
+	return written, err
+}
+
 // TryOpening is Try for a call that makes descriptors. If there are none left,
 // it has dropped files closed and tries once more.
 func TryOpening(t *object.Thread, call func() error) error {

@@ -77,11 +77,8 @@ func readInto(t *object.Thread, fd int32, target object.Value) (int, error) {
 //
 //py:function posix.write(fd, data, /)
 func write(t *object.Thread, fd int32, data []byte) (int, error) {
-	n, err := oscall.Get(t, checkedByHost, func() (int, error) { return t.Interp.Host.Write(&t.Waker, int(fd), data) })
-	if err == nil && n < len(data) {
-		err = t.Poll() // a signal may be why
-	}
-	return n, err
+	n, err := oscall.Write(t, &t.Waker, int(fd), data)
+	return n, oscall.Error(t, err)
 }
 
 // The size of a terminal, in characters.

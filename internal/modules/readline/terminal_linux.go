@@ -53,10 +53,10 @@ func (term *terminal) Read(p []byte) (int, error) {
 func (term *terminal) WriteString(s string) (written int, err error) {
 	for t := term.t; written < len(s) && err == nil; {
 		var n int
-		n, err = oscall.Get(t, host.Files, func() (int, error) { return t.Interp.Host.Write(&t.Waker, standardOutput, []byte(s[written:])) })
-		written += max(n, 0)
+		n, err = oscall.Write(t, &t.Waker, standardOutput, []byte(s[written:]))
+		written += n
 	}
-	return written, err
+	return written, oscall.Error(term.t, err)
 }
 
 func (*terminal) Columns() int {
