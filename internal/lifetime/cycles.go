@@ -181,6 +181,11 @@ func (tr *trial) cutReferencesTo(accused []object.Value) {
 		})
 		if list, ok := v.AsList(); ok && list.SelfReference() != nil {
 			words = append(words, list.SelfReference())
+		} else if onTrial[v] && v.Kind() == object.KindGenerator {
+			// The object of its frame points back into it.
+			if f := object.Cast[object.Generator](v).Frame(); f != nil && f.Object != nil && !tr.reachable.Has(f.Object.Value()) {
+				words = append(words, (*object.Value)(unsafe.Pointer(&f.Object.Frame)))
+			}
 		}
 	}
 	for _, word := range words {

@@ -200,6 +200,9 @@ func objects(t *object.Thread, generation int) (*object.List, error) {
 //py:function gc.get_referrers(*objs)
 func referrers(t *object.Thread, targets []object.Value) (*object.List, error) {
 	return tracked(t, func(v object.Value) (refers bool) {
+		if v.Is(object.FrameType) && !object.Cast[object.FrameObject](v).Finished {
+			return false // the variables are still those of a call, or of its generator
+		}
 		object.References(v, func(target object.Value) { refers = refers || slices.Contains(targets, target) })
 		return refers
 	}), t.Audit("gc.get_referrers", object.NewTuple(targets...).Value())
