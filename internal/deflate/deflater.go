@@ -20,10 +20,15 @@ type Options struct {
 // HuffmanOnly is the level that looks for no matches.
 const HuffmanOnly = flate.HuffmanOnly
 
+// Writers below thoroughLevel look for no matches in a block that is shorter than shortBlock.
+const shortBlock, thoroughLevel = 128, 7
+
 // A Deflater compresses one stream into memory, where writing cannot fail.
 type Deflater struct {
 	options Options
 	writer  *flate.Writer // nil until needed, and after a restart
+	level   int           // the writer's
+	held    int           // how much of the history's end no writer has seen
 	output  bytes.Buffer
 	history []byte
 	tally   tally
@@ -34,7 +39,7 @@ var idleWriters [10 - HuffmanOnly]sync.Pool
 
 // NewDeflater starts a stream.
 func NewDeflater(options Options) *Deflater {
-	d := &Deflater{options: options, history: remember(nil, options.Dictionary), tally: newTally(options.Container)}
+	d := &Deflater{options: options, level: options.Level, history: remember(nil, options.Dictionary), tally: newTally(options.Container)}
 	switch options.Container {
 	case Zlib:
 		effort := [...]int{0, 0, 1, 1, 1, 1, 2, 3, 3, 3}[max(options.Level, 0)]
@@ -56,7 +61,7 @@ func (d *Deflater) pool() *sync.Pool {
 	if d.options.WindowBits < 15 && d.options.Level > 0 {
 		return nil
 	}
-	return &idleWriters[d.options.Level-HuffmanOnly]
+	return &idleWriters[d.level-HuffmanOnly]
 }
 
 func (d *Deflater) start() *flate.Writer {
@@ -66,9 +71,12 @@ func (d *Deflater) start() *flate.Writer {
 	if pool := d.pool(); pool == nil {
 		d.writer, _ = flate.NewWriterWindow(nil, 1<<d.options.WindowBits)
 	} else if d.writer, _ = pool.Get().(*flate.Writer); d.writer == nil {
-		d.writer, _ = flate.NewWriter(nil, d.options.Level)
+		d.writer, _ = flate.NewWriter(nil, d.level)
 	}
-	d.writer.ResetDict(&d.output, d.history)
+	seen := len(d.history) - d.held
+	d.writer.ResetDict(&d.output, d.history[:seen])
+	_, _ = d.writer.Write(d.history[seen:])
+	d.held = 0
 	return d.writer
 }
 
@@ -77,12 +85,16 @@ func (d *Deflater) stop() {
 		d.writer.ResetDict(nil, nil)
 		pool.Put(d.writer)
 	}
-	d.writer = nil
+	d.writer, d.level = nil, d.options.Level
 }
 
 // Write compresses data, though its output may wait for more.
 func (d *Deflater) Write(data []byte) {
-	_, _ = d.start().Write(data)
+	if d.writer == nil && d.held+len(data) < shortBlock {
+		d.held += len(data)
+	} else {
+		_, _ = d.start().Write(data)
+	}
 	d.history = remember(d.history, data)
 	d.tally.add(data)
 }
@@ -99,6 +111,9 @@ func (d *Deflater) Restart() {
 
 // Finish ends the stream.
 func (d *Deflater) Finish() {
+	if d.held > 0 && d.level > 0 {
+		d.level = max(d.level, thoroughLevel)
+	}
 	_ = d.start().Close()
 	d.stop()
 	d.output.Write(d.tally.trailer())
@@ -113,7 +128,7 @@ func (d *Deflater) Clone() *Deflater {
 		d.Flush()
 		d.stop()
 	}
-	clone := &Deflater{options: d.options, history: slices.Clone(d.history), tally: d.tally}
+	clone := &Deflater{options: d.options, level: d.level, held: d.held, history: slices.Clone(d.history), tally: d.tally}
 	clone.output.Write(d.output.Bytes())
 	return clone
 }
