@@ -51,6 +51,9 @@ func ParseShort(text string) (n int64, ok bool) {
 
 // ParseWide reads plain digits of a base from 2 to 36, if their number fits.
 func ParseWide(digits string, base int) (w Wide, ok bool) {
+	if len(digits) > 128 {
+		return w, false // leading zeros count against the limit on digits
+	}
 	for i := range len(digits) {
 		digit := digitValue(digits[i])
 		high, low := bits.Mul64(w.Low, uint64(base))

@@ -1,6 +1,8 @@
-"""bz2, lzma and zstd, fed a piece at a time."""
+"""The compressors, fed a piece at a time."""
 import bz2
 import lzma
+import random
+import zlib
 from compression import zstd
 
 from support import raises
@@ -27,3 +29,23 @@ assert lzma.decompress(lzma.compress(data, lzma.FORMAT_RAW, filters=chain), lzma
 assert lzma.decompress(bytes.fromhex("5d00008000ffffffffffffffff00359c8846328aadee171620e0fffffcdbf000")) == b"krait, krait, krait"
 words = zstd.ZstdDict(data[:1000], is_raw=True)
 assert zstd.decompress(zstd.compress(data[:500], zstd_dict=words), words) == data[:500]
+
+r = random.Random(3)
+for sample in [b"", b"a", bytes(range(256)), *(b"x" * n + b"y" for n in (3, 4, 5, 259, 260, 20000)), r.randbytes(3000), data * 3]:
+    stream = bz2.compress(sample, 1)
+    assert bz2.decompress(stream) == sample
+    for _ in range(30 if len(sample) < 5000 else 0):
+        damaged = bytearray(stream)
+        damaged[r.randrange(len(stream))] ^= 1 << r.randrange(8)
+        try:
+            assert bz2.decompress(damaged) == sample  # the bit was padding, or in a code that nothing used
+        except (OSError, ValueError):
+            pass
+
+for level in range(1, 10):
+    deflater = zlib.compressobj(level)
+    start = deflater.compress(b"ab" * 25)
+    stream = start + deflater.copy().flush()
+    assert zlib.decompress(stream) == b"ab" * 25
+    stream = start + deflater.compress(b"ab" * 25) + deflater.flush()
+    assert zlib.decompress(stream) == b"ab" * 50 and len(stream) < 30

@@ -1,7 +1,7 @@
 // Package fuzz_test feeds hostile input to an interpreter that is granted nothing. Any exception
 // may come of it, but no panic, no hang and no broken promise.
 //
-//	go test ./tests/fuzz -run '^$' -fuzz Parser -fuzztime 10m
+//	go test ./tests/fuzz -run '^$' -fuzz Parser -fuzztime 10m -fuzzminimizetime 0
 package fuzz_test
 
 import (

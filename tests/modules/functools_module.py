@@ -45,3 +45,13 @@ def fibonacci(n):
 assert fibonacci(100) == 354224848179261915075 and fibonacci.__name__ == "fibonacci"
 typed = lru_cache(typed=True)(echo)
 assert type(typed(1, 1)[0][0]) is int and type(typed(1.0, 1)[0][0]) is float
+
+named = partial(lambda *args, **keywords: (args, keywords), 1, a=1)
+assert named(2) == named(2) == ((1, 2), {"a": 1})
+named.keywords["b"] = named.keywords.pop("a")
+assert named() == named() == ((1,), {"b": 1})
+named.keywords.update(b=5, c=6)
+assert named() == ((1,), {"b": 5, "c": 6})
+named.keywords[7] = 8
+with raises(TypeError, "keywords must be strings"):
+    named()

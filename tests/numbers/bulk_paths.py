@@ -5,6 +5,8 @@ import random
 import struct
 import sys
 
+from support import raises
+
 r = random.Random(5)
 for bits in [60, 61, 62, 63, 64, 65, 122, 128, 129, 500, 4000]:
     for n in [r.getrandbits(bits), -r.getrandbits(bits), 2**bits, 2**bits - 1, -2**bits]:
@@ -45,3 +47,6 @@ for code in "bBhHiIlLqQ":
             continue
         raise AssertionError((code, outside))
 assert array.array("w", "aé\U0001f600").tolist() == ["a", "é", "\U0001f600"]
+
+with raises(ValueError):
+    int("0" * (sys.get_int_max_str_digits() + 1))

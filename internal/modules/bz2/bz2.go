@@ -1,13 +1,12 @@
-// Package bz2 provides _bz2, on Go's decoder and dsnet/compress's encoder.
+// Package bz2 provides _bz2, on package bunzip and dsnet/compress's encoder.
 package bz2
 
 import (
-	"compress/bzip2"
-	"io"
 	"sync"
 
 	encoder "github.com/dsnet/compress/bzip2"
 
+	"github.com/krait/krait/internal/bunzip"
 	"github.com/krait/krait/internal/inflow"
 	"github.com/krait/krait/internal/modules/streams"
 	"github.com/krait/krait/internal/object"
@@ -83,13 +82,9 @@ type decompressor struct {
 
 //py:slot BZ2Decompressor.__new__()
 func newDecompressor(cls *object.Type) *decompressor {
-	pump := inflow.New(func(port *inflow.Port) error {
-		_, err := io.Copy(port, bzip2.NewReader(&oneStream{port: port}))
-		return err
-	})
 	d := object.New[decompressor](cls)
 	failed := false
-	d.Decompression = streams.NewDecompression(pump, func(error) error {
+	d.Decompression = streams.NewDecompression(inflow.New(bunzip.Decode), func(error) error {
 		if failed {
 			return object.ValueError.Errorf("Decompressor is unusable after a previous error")
 		}
@@ -104,32 +99,4 @@ func newDecompressor(cls *object.Type) *decompressor {
 //py:method BZ2Decompressor.decompress(data, max_length=-1)
 func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
 	return d.Read(t, data, limit, "End of stream already reached")
-}
-
-// A oneStream ends the input after a stream's trailer, where Go's decoder would look for another stream.
-// The trailer is 48 fixed bits at any offset, then a 32-bit checksum and the padding of the last byte.
-type oneStream struct {
-	port   *inflow.Port
-	latest uint32 // the last four bytes read
-	before uint64 // and the eight before them
-}
-
-const trailerMagic = 0x177245385090
-
-func (s *oneStream) ReadByte() (byte, error) {
-	for padding := range 8 {
-		if s.before>>padding&(1<<48-1) == trailerMagic {
-			return 0, io.EOF
-		}
-	}
-	b := s.port.Next()
-	s.before, s.latest = s.before<<8|uint64(s.latest>>24), s.latest<<8|uint32(b)
-	return b, nil
-}
-
-func (s *oneStream) Read(data []byte) (n int, err error) {
-	if data[0], err = s.ReadByte(); err != nil {
-		return 0, err
-	}
-	return 1, nil
 }

@@ -193,3 +193,13 @@ func (d *dialect) endsLines(c rune) bool {
 	}
 	return strings.Contains(d.lineTerminator, text.FromRune(c))
 }
+
+// ordinaryPrefix returns how many bytes at the start of s are printable ASCII that the dialect gives no meaning.
+func (d *dialect) ordinaryPrefix(s string) int {
+	for i, b := range []byte(s) {
+		if c := rune(b); c < ' ' || c > '~' || c == d.delimiter || c == d.quote || c == d.escape {
+			return i
+		}
+	}
+	return len(s)
+}

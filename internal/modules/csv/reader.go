@@ -102,9 +102,14 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 	r.lineNum++
 	for rest := s.Text(); rest != ""; {
 		if r.place == inField || r.place == inQuotes {
-			if rest = r.takeOrdinary(rest); rest == "" {
-				break
+			rest = r.takeOrdinary(rest)
+		} else if (r.place == beforeRecord || r.place == beforeField) && rest[0] != ' ' {
+			if rest = r.takeOrdinary(rest); r.fieldLength > 0 {
+				r.place = inField
 			}
+		}
+		if rest == "" {
+			break
 		}
 		c, size := text.DecodeRune(rest)
 		if err := r.feed(t, c); err != nil {
@@ -117,12 +122,7 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 
 // takeOrdinary adds to the field a run of ASCII characters that mean nothing special, and returns the rest.
 func (r *reader) takeOrdinary(s string) string {
-	d, end := r.dialect, 0
-	for room := min(len(s), r.fieldLimit-r.fieldLength); end < room; end++ {
-		if c := rune(s[end]); c < ' ' || c > '~' || c == d.delimiter || c == d.quote || c == d.escape {
-			break
-		}
-	}
+	end := r.dialect.ordinaryPrefix(s[:max(0, min(len(s), r.fieldLimit-r.fieldLength))])
 	r.field, r.fieldLength = append(r.field, s[:end]...), r.fieldLength+end
 	return s[end:]
 }

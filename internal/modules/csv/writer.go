@@ -67,7 +67,7 @@ func (w *writer) writeRow(t *object.Thread, row object.Value) (object.Value, err
 	if err != nil {
 		return object.Null, err
 	}
-	return t.Call(w.write, object.CopyStr(append(line, d.lineTerminator...)).Value())
+	return t.Call(w.write, t.CopyStr(append(line, d.lineTerminator...)).Value())
 }
 
 func (d *dialect) alwaysQuotes(v object.Value) bool {
@@ -110,6 +110,10 @@ func (d *dialect) appendValue(t *object.Thread, line []byte, v object.Value, alo
 
 func (d *dialect) appendField(line []byte, field string, quoted bool) ([]byte, error) {
 	start := len(line)
+	if d.lineTerminator == "\r\n" || d.lineTerminator == "\n" {
+		plain := d.ordinaryPrefix(field)
+		line, field = append(line, field[:plain]...), field[plain:]
+	}
 	for field != "" {
 		c, size := text.DecodeRune(field)
 		switch {

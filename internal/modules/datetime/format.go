@@ -2,6 +2,7 @@ package datetime
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/civil"
@@ -60,15 +61,16 @@ func (c *timeOfDay) formatTime(t *object.Thread, format string) (object.Value, e
 // strftime replaces the directives that time.strftime cannot, and leaves it the rest.
 func strftime(t *object.Thread, format string, fields object.Value, day civil.Date, d *daytime, moment object.Value) (object.Value, error) {
 	var expanded strings.Builder
+	expanded.Grow(len(format) + 8)
 	for {
 		literal, rest, _ := strings.Cut(format, "%")
 		if rest == "" {
 			expanded.WriteString(format)
 			return t.CallImported("time", "strftime", object.StrValue(expanded.String()), fields)
 		}
-		directive := rest[:1]
+		directive := format[len(literal):][:2]
 		if strings.HasPrefix(rest, ":z") {
-			directive = ":z"
+			directive = "%:z"
 		}
 		text, err := d.expand(t, directive, day, moment)
 		if err == nil {
@@ -77,13 +79,14 @@ func strftime(t *object.Thread, format string, fields object.Value, day civil.Da
 		if err != nil {
 			return object.Null, err
 		}
-		expanded.WriteString(literal + text)
-		format = rest[len(directive):]
+		expanded.WriteString(literal)
+		expanded.WriteString(text)
+		format = rest[len(directive)-1:]
 	}
 }
 
 func (d *daytime) expand(t *object.Thread, directive string, day civil.Date, moment object.Value) (string, error) {
-	switch directive {
+	switch directive[1:] {
 	case "f":
 		return fmt.Sprintf("%06d", d.Microsecond), nil
 	case ":z":
@@ -99,7 +102,7 @@ func (d *daytime) expand(t *object.Thread, directive string, day civil.Date, mom
 		return strings.ReplaceAll(name.Text(), "%", "%%"), nil
 	// C does not pad early years.
 	case "Y":
-		return fmt.Sprintf("%04d", day.Year), nil
+		return strconv.Itoa(10_000 + int(day.Year))[1:], nil
 	case "C":
 		return fmt.Sprintf("%02d", day.Year/100), nil
 	case "F":
@@ -108,7 +111,7 @@ func (d *daytime) expand(t *object.Thread, directive string, day civil.Date, mom
 		year, _ := day.Week()
 		return fmt.Sprintf("%04d", year), nil
 	}
-	return "%" + directive, nil
+	return directive, nil
 }
 
 // parse reads a string according to a format, as time.strptime does.

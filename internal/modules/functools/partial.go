@@ -13,6 +13,7 @@ type partial struct {
 	function object.Value
 	args     *object.Tuple
 	keywords *object.Dict
+	names    *object.Tuple // the keys that keywords had at the last call
 }
 
 var (
@@ -105,14 +106,35 @@ func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if keywords.Len() == 0 {
 		return t.CallStacked(p.function, all, kw)
 	}
+	if kw == nil {
+		return p.callWithOwnKeywords(t, all, keywords)
+	}
 	positional := len(all) - kw.Len()
-	if kw != nil {
-		keywords = keywords.Copy()
-		for i, name := range kw.Items() {
-			keywords.SetStr(t, object.Cast[object.Str](name), all[positional+i])
-		}
+	keywords = keywords.Copy()
+	for i, name := range kw.Items() {
+		keywords.SetStr(t, object.Cast[object.Str](name), all[positional+i])
 	}
 	return t.CallDict(p.function, all[:positional], keywords)
+}
+
+// callWithOwnKeywords is CallDict without a new tuple of names for each call.
+func (p *partial) callWithOwnKeywords(t *object.Thread, args []object.Value, keywords *object.Dict) (object.Value, error) {
+	names, count := p.names, keywords.Len()
+	if names.Len() != count {
+		names = object.NewTuple(keywords.Copy().AppendKeys(nil)...)
+		p.names = names
+	}
+	all := t.PushValues(len(args) + names.Len())
+	defer t.PopValues(all)
+	copy(all, args)
+	for i, position := 0, 0; i < names.Len(); i++ {
+		var name object.Value
+		if name, all[len(args)+i], position = keywords.Next(position); name != names.Items()[i] || !name.Is(object.StrType) {
+			p.names = nil
+			return t.CallDict(p.function, args, keywords)
+		}
+	}
+	return t.CallStacked(p.function, all, names)
 }
 
 //py:slot partial.__repr__

@@ -121,7 +121,7 @@ func (l *layout) construct(t *object.Thread, _ *object.Type, args []object.Value
 	if err != nil {
 		return object.Null, err
 	}
-	named := object.NewDict()
+	var named *object.Dict
 	if !bound[1].IsNull() {
 		var ok bool
 		if named, ok = bound[1].AsDict(); !ok {
@@ -132,9 +132,13 @@ func (l *layout) construct(t *object.Thread, _ *object.Type, args []object.Value
 		return object.Null, err
 	}
 
-	values, used := slices.Clone(given.Items()), 0
+	var scratch [24]object.Value
+	values, used := append(scratch[:0], given.Items()...), 0
 	for _, field := range l.fields[len(values):] {
-		value := named.GetText(field)
+		value := object.Null
+		if named != nil {
+			value = named.GetText(field)
+		}
 		if !value.IsNull() {
 			used++
 		}
@@ -144,7 +148,9 @@ func (l *layout) construct(t *object.Thread, _ *object.Type, args []object.Value
 		return object.Null, object.TypeError.Errorf("%s() got duplicate or unexpected field name(s)", l.typ.MessageName())
 	}
 	for i, field := range l.fields {
-		if hidden := slices.Index(l.fields, field[1:]); isUnnamed(field) && hidden >= 0 && values[hidden].IsNone() {
+		if !isUnnamed(field) {
+			continue
+		} else if hidden := slices.Index(l.fields, field[1:]); hidden >= 0 && values[hidden].IsNone() {
 			values[hidden] = values[i]
 		}
 	}
