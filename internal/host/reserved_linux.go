@@ -68,6 +68,10 @@ func VacateLowDescriptors() {
 			closeQuietly(fd)
 		}
 	}
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil || limit.Cur < 2*lowDescriptors {
+		return // Go aborts if its poller finds no room
+	}
 	// The poller takes the lowest free numbers when the first timer starts.
 	for {
 		filler, err := unix.FcntlInt(0, unix.F_DUPFD_CLOEXEC, 0)

@@ -42,6 +42,7 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 	}
 	defer m.end()
 	return m.announce(t, generation, func() int {
+		m.interp.Host.FlushDirty() // until then, the host keeps a dropped file alive
 		var deleted census
 		t.Pause(func() { deleted = m.deletions.takeCensus() })
 		if generation > 0 {

@@ -136,7 +136,7 @@ func (m *Manager) Observe(t *object.Thread, v object.Value) {
 	if !p.enabled.Load() {
 		return
 	}
-	hasDel := v.Type().IsHeap() && v.Type().Slots.Del != nil
+	hasDel := v.Type().IsHeap() && v.Type().Slots.Del != nil && !v.IsSpent() // as a new future is, whatever its class
 	if hasDel {
 		m.countBirth(t)
 	}

@@ -31,3 +31,7 @@ for number in signal.SIGUSR1, signal.SIGQUIT:
     program = f"import posix, resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); posix.kill(posix.getpid(), {number:d})"
     child = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (child.returncode, child.stderr) == (-number, b"")
+
+# Krait starts under any limit on descriptors that leaves it a few.
+for limit in 16, 24, 25, 26:
+    assert subprocess.run(["sh", "-c", f'ulimit -n {limit} && exec "$0" -c pass', sys.executable]).returncode == 0

@@ -1,5 +1,7 @@
 """What a program can see of files that it never closes."""
 
+import gc
+import io
 import os
 import resource
 import subprocess
@@ -27,3 +29,14 @@ with open(reader) as file:
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 for _ in range(200):
     assert open(os.devnull).read() == ""
+
+
+# A collection closes a dropped file even while its output is still buffered.
+def drop_a_writer(raw):
+    io.BufferedWriter(raw).write(b"pending")
+
+
+raw = io.FileIO("buffered", "w")
+drop_a_writer(raw)
+gc.collect()
+assert raw.closed
