@@ -197,6 +197,7 @@ func (py *Interpreter) attend(t *object.Thread, work func(t *object.Thread) erro
 	if py.closed.Load() {
 		return ErrClosed
 	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	t.Attach()
 	handled, returned := t.Handling.Exception, false
 	defer func() {

@@ -76,7 +76,7 @@ var attempts = map[krait.Grant][]string{
 		"os.close(_socket.dup(descriptor))", "os.stat('/proc/self/fd/%d' % descriptor)", "os.close(os.memfd_create('x'))",
 		"(pair := socket.socketpair(), socket.send_fds(pair[0], [b'x'], [descriptor]))",
 	},
-	krait.Environment: {"os.putenv('KRAIT_TEST_SECRET', 'hidden')", "os.uname()", "pwd.getpwall()", "socket.gethostname()"},
+	krait.Environment: {"os.putenv('KRAIT_TEST_SECRET', 'hidden')", "pwd.getpwall()", "socket.gethostname()"},
 	krait.Network: {
 		"socket.create_connection(('127.0.0.1', port)).close()", "_socket.socket(type=socket.SOCK_DGRAM).close()",
 		"urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url).read()", "asyncio.run(connect())",
@@ -227,4 +227,14 @@ func TestCloseLeavesNoDescriptors(t *testing.T) {
 	if py.check(py.Close()); count() > before {
 		t.Errorf("%d descriptors became %d", before, count())
 	}
+}
+
+func TestTheWholeLibraryImportsWithNoGrant(t *testing.T) {
+	start(t, krait.Config{}).exec(`
+import sys
+for name in sys.stdlib_module_names - {"antigravity", "idlelib", "turtledemo"}:
+    try: __import__(name)
+    except ImportError: pass
+import os, platform, uuid
+assert platform.system() == "Linux" and platform.node() == "" and os.path.expanduser("~") == "~" and uuid.uuid4()`)
 }

@@ -202,6 +202,14 @@ func TestInterpretersShareNothing(t *testing.T) {
 	a, b := start(t, krait.Config{}), start(t, krait.Config{})
 	a.exec("import json\njson.dumps = None\nx = []")
 	b.exec("import json\nassert json.dumps([]) == '[]' and 'x' not in globals()")
+	a.exec(`
+import gc
+for found in gc.get_referents(int, int.__dict__, int.__dict__.keys()):
+    if type(found) is dict: found["planted"] = 1
+str.__dict__["maketrans"].__init__(id)
+str.__dict__["maketrans"].planted = 1`)
+	b.exec("assert not hasattr(1, 'planted') and 'planted' not in vars(int) | vars(vars(str)['maketrans']) and str.maketrans('a', 'b') == {97: 98}")
+	expectError(t, a.Exec(t.Context(), "int.__new__.__module__ = x"), "immutable type")
 	expectError(t, b.Set("x", a.eval("x")), "another interpreter")
 }
 

@@ -94,6 +94,10 @@ class Slow(Exception):
 def generate():
     try: yield
     finally: spin()
+def forged(*code, table=b""):
+    import opcode
+    return compile("0", "", "exec").replace(co_code=bytes(opcode.opmap.get(x, x) for x in code), co_exceptiontable=table, co_linetable=b"")
+forged("RESUME", 0)
 def retry():
     try: spin()
     finally: retry()`
@@ -107,6 +111,8 @@ def retry():
 		"while True: Dying(); gc.collect()",
 		"g = generate(); next(g); g.close()",
 		"raise Slow",
+		"exec(forged('RESUME', 0, 'JUMP_BACKWARD_NO_INTERRUPT', 2))",
+		"exec(forged('RESUME', 0, 'LOAD_SMALL_INT', 0, 'RAISE_VARARGS', 1, 'POP_TOP', 0, 'JUMP_BACKWARD_NO_INTERRUPT', 4, table=bytes([0x81, 2, 3, 0])))",
 		"sys.settrace(lambda *event: spin()); (lambda: 0)()",
 	} {
 		t.Run(source, func(t *testing.T) {

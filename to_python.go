@@ -12,7 +12,7 @@ import (
 	"github.com/krait/krait/internal/types/transcode"
 )
 
-// A toPython converts Go values to Python's.
+// A toPython converts Go values to Python's. It never polls, because a poll can run the guest's finalisers, and Set has no deadline.
 type toPython struct {
 	py   *Interpreter
 	t    *object.Thread
@@ -125,7 +125,7 @@ func (e toPython) list(x reflect.Value) (object.Value, error) {
 	for i := range x.Len() {
 		item, err := e.reflected(x.Index(i))
 		if err == nil {
-			err = cmp.Or(list.Append(e.t, item), e.t.Poll())
+			err = list.Append(e.t, item)
 		}
 		if err != nil {
 			return object.Null, err
@@ -194,5 +194,5 @@ func (e toPython) store(dict *object.Dict, key object.Value, x reflect.Value) er
 	if err != nil {
 		return err
 	}
-	return cmp.Or(dict.Set(e.t, key, value), e.t.Poll())
+	return dict.Set(e.t, key, value)
 }

@@ -65,10 +65,8 @@ func TestOutsideModuleDefinesAType(t *testing.T) {
 
 func TestOutsideModuleExtendsTheCommand(t *testing.T) {
 	t.Parallel()
-	cmd := krait(t, "-c", "")
-	cmd.Path, cmd.Dir = buildOutside(t, "trees"), "../examples/trees"
-	cmd.Args = []string{cmd.Path, "benchmark.py", "8"}
-	if got := outputOf(t, cmd); !regexp.MustCompile(`^Python: 16112 nodes .*\nGo: 16112 nodes `).MatchString(got) {
+	cmd := exec.CommandContext(t.Context(), buildOutside(t, "trees"), "-I", "../examples/trees/benchmark.py", "8")
+	if got := outputOf(t, cmd); !regexp.MustCompile(`Python: 16112 nodes .*\nGo: 16112 nodes `).MatchString(got) {
 		t.Errorf("printed %q", got)
 	}
 }

@@ -25,7 +25,6 @@ for attempt in '''
     posix.write(2, b"")
     posix.chdir(".")
     posix.putenv("KRAIT_TEST", "1")
-    posix.uname()
     pwd.getpwall()
     posix.system("true")
     posix.posix_spawn("/bin/true", ["true"], {})
@@ -48,6 +47,7 @@ for attempt in '''
         assert "is not granted" in str(error), attempt
     else:
         print("allowed:", attempt)
+assert posix.uname().nodename == ""
 print(posix.environ, flush=True)
 `
 

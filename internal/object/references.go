@@ -119,9 +119,10 @@ func (s *scanner) object(v Value) {
 			s.frame(f)
 		}
 	case KindType:
-		cls := Cast[Type](v)
-		s.bytes += cls.cacheBytes()
-		s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
+		if cls := Cast[Type](v); cls.IsHeap() { // a built-in type's namespace is shared, and must stay out of reach
+			s.bytes += cls.cacheBytes()
+			s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
+		}
 	case KindDict:
 		s.dict(Cast[Dict](v))
 		if typ.Layout != DictType {

@@ -10,7 +10,7 @@ func (tr *translator) control(in bytecode.Instruction) bool {
 	case bytecode.JumpForward, bytecode.JumpBackward, bytecode.JumpBackwardNoInterrupt:
 		op := Loop
 		// The loop of a `yield from` leaves the frame each time round.
-		if in.Op == bytecode.JumpForward || in.Op == bytecode.JumpBackwardNoInterrupt && tr.previous == bytecode.Resume {
+		if in.Op == bytecode.JumpForward || in.Op == bytecode.JumpBackwardNoInterrupt && tr.yielded {
 			op = Jump
 		}
 		tr.branch(op, 0, in, 0)

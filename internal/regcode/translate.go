@@ -21,7 +21,7 @@ type translator struct {
 	stack      []Operand
 	uses       []int32
 	current    bytecode.Instruction
-	previous   bytecode.Op
+	yielded    bool              // the only way here is from a yield, just before
 	handler    *bytecode.Handler // of the current instruction
 	next       int               // the offset to translate next
 	blockStart int               // instructions before it may be reached by another path
@@ -102,6 +102,7 @@ func (tr *translator) translateAll() {
 		if u.pc = int32(len(tr.Instructions)); tr.visit != nil {
 			tr.visit(in)
 		}
+		tr.yielded = tr.yielded && !u.isTarget
 		tr.current, tr.handler = in, tr.handlerAt(in.Offset)
 		tr.straight = tr.straight && !u.isTarget && tr.handler == nil && !in.Op.EndsBlock()
 		if !tr.shuffle(in) {
@@ -110,7 +111,7 @@ func (tr *translator) translateAll() {
 			}
 			tr.translate(in)
 		}
-		tr.previous, fallsIn = in.Op, !in.Op.EndsFlow()
+		tr.yielded, fallsIn = in.Op == bytecode.YieldValue || tr.yielded && in.Op == bytecode.Resume, !in.Op.EndsFlow()
 	}
 }
 

@@ -35,7 +35,10 @@ var unameResultType = structseq.Define("posix.uname_result", "sysname nodename r
 //py:function posix.uname()
 func uname(t *object.Thread) (object.Value, error) {
 	var u unix.Utsname
-	err := oscall.Do(t, host.Environment, func() error { return unix.Uname(&u) })
+	err := oscall.Error(t, unix.Uname(&u))
+	if !t.Interp.Host.Allows(host.Environment) {
+		u = unix.Utsname{Sysname: u.Sysname, Machine: u.Machine} // sysconfig and platform need these, which sys tells anyway
+	}
 	field := func(f [65]byte) object.Value { return oscall.Decode(unix.ByteSliceToString(f[:])) }
 	return structseq.New(unameResultType, field(u.Sysname), field(u.Nodename), field(u.Release), field(u.Version), field(u.Machine)), err
 }

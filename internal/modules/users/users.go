@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/krait/krait/internal/accounts"
+	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/structseq"
@@ -82,7 +83,7 @@ func find(t *object.Thread, list func(*object.Thread) (*object.List, error), fie
 		return object.Null, err
 	}
 	entries, err := list(t)
-	if err != nil {
+	if err != nil && t.Interp.Host.Allows(host.Environment) { // without that grant, expanduser and the like must find nobody
 		return object.Null, err
 	}
 	i := slices.IndexFunc(entries.Items(), func(entry object.Value) bool {

@@ -81,6 +81,7 @@ func init() {
 	object.StaticMethodType.AddGetSets(pyObjectStaticMethodTypeAddGetSets[:])
 	object.ClassMethodType.AddMethods(pyObjectClassMethodTypeAddMethods[:])
 	object.StaticMethodType.AddMethods(pyObjectStaticMethodTypeAddMethods[:])
+	object.BuiltinType.AddSetter("__module__", pyBuiltinFunctionOrMethodModuleSet)
 	object.PropertyType.AddSetter("__name__", pyPropertyNameSet)
 }
 
@@ -137,7 +138,7 @@ var pyObjectBuiltinTypeAddGetSets = [...]object.GetSet{
 	{Name: "__qualname__", Get: pyBuiltinFunctionOrMethodQualname, Doc: "", Member: false},
 	{Name: "__doc__", Get: pyBuiltinFunctionOrMethodDoc, Doc: "", Member: false},
 	{Name: "__text_signature__", Get: pyBuiltinFunctionOrMethodTextSignature, Doc: "", Member: false},
-	{Name: "__module__", Get: pyBuiltinFunctionOrMethodModule, Set: pyBuiltinFunctionOrMethodModuleSet, Member: true},
+	{Name: "__module__", Get: pyBuiltinFunctionOrMethodModule, Member: true},
 	{Name: "__self__", Get: pyBuiltinFunctionOrMethodSelf, Doc: "", Member: false},
 }
 
@@ -672,8 +673,12 @@ func pyBuiltinFunctionOrMethodModule(_ *object.Thread, self object.Value) (objec
 	return object.Cast[object.Builtin](self).Module.OrNone(), nil
 }
 
-func pyBuiltinFunctionOrMethodModuleSet(t *object.Thread, self, value object.Value) (err error) {
-	object.Cast[object.Builtin](self).Module = value
+func pyBuiltinFunctionOrMethodModuleSet(t *object.Thread, self, value object.Value) error {
+	receiver := object.Cast[object.Builtin](self)
+	callErr := setModule(receiver, value)
+	if callErr != nil {
+		return callErr
+	}
 	return nil
 }
 

@@ -222,7 +222,16 @@ func deleteNative(t *object.Thread, d *object.GetSetDescriptor, instance object.
 	return setNative(t, d, instance, object.Null)
 }
 
-//py:field builtin_function_or_method.__module__ Module writable
+//py:field builtin_function_or_method.__module__ Module
+
+//py:setter builtin_function_or_method.__module__ deletable
+func setModule(b *object.Builtin, module object.Value) error {
+	if owner, ok := b.Self.OrNone().AsType(); ok && !owner.IsHeap() && !b.TakesSelf { // all interpreters share it
+		return object.TypeError.Errorf("cannot set '__module__' attribute of a static method of immutable type '%s'", owner.MessageName())
+	}
+	b.Module = module
+	return nil
+}
 
 //py:getter builtin_function_or_method.__self__
 //py:getter method-wrapper.__self__

@@ -2,6 +2,7 @@ package typetype
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/mappingproxy"
@@ -213,7 +214,46 @@ func orderOf(cls *object.Type) *object.Tuple {
 }
 
 //py:getter type.__dict__
-func namespaceOf(cls *object.Type) object.Value { return mappingproxy.New(cls.Dict().Value()) }
+func namespaceOf(t *object.Thread, cls *object.Type) object.Value {
+	if cls.IsHeap() {
+		return mappingproxy.New(cls.Dict().Value())
+	}
+	return mappingproxy.New(ownNamespace(t, cls))
+}
+
+type namespaceCopies struct {
+	sync.Mutex
+	byType map[*object.Type]*object.Dict
+}
+
+var ownNamespaces = object.NewState[namespaceCopies]()
+
+// ownNamespace returns the interpreter's copy of a built-in type's namespace. All interpreters
+// share the original, and gc.get_referents would take a program through a proxy to change it.
+func ownNamespace(t *object.Thread, cls *object.Type) object.Value {
+	copies := ownNamespaces.Of(t)
+	copies.Lock()
+	known := copies.byType[cls]
+	copies.Unlock()
+	if known != nil {
+		return known.Value()
+	}
+	own := cls.Dict().Copy()
+	for name, value := range cls.Dict().All {
+		if value.Is(object.StaticMethodType) { // which can be changed too
+			method := object.New[object.WrappedMethod](object.StaticMethodType)
+			method.Func = object.Cast[object.WrappedMethod](value).Func
+			own.SetStr(t, object.Cast[object.Str](name), method.Value())
+		}
+	}
+	copies.Lock()
+	defer copies.Unlock()
+	if copies.byType == nil {
+		copies.byType = map[*object.Type]*object.Dict{}
+	}
+	copies.byType[cls] = own
+	return own.Value()
+}
 
 //py:getter type.__basicsize__ member
 func basicSize(cls *object.Type) int { return cls.BasicSize() + cls.SlotCount*object.WordSize }

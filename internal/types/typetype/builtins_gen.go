@@ -244,7 +244,7 @@ func pyTypeMro(t *object.Thread, self object.Value) (object.Value, error) {
 
 func pyTypeDict(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[object.Type](self)
-	result0 := namespaceOf(receiver)
+	result0 := namespaceOf(t, receiver)
 	return result0, nil
 }
 
