@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"strconv"
 	"unsafe"
 
@@ -30,6 +31,19 @@ func sysWrite(w *Waker, fd int, p []byte) (int, error) {
 		}
 	}
 	n, err := unix.Write(fd, p)
+	return max(n, 0), err
+}
+
+// Writev is Write for several buffers, less the bytes that an earlier call wrote before it was woken.
+func (h *Host) Writev(w *Waker, fd int, buffers [][]byte, written int) (int, error) {
+	if err := h.RequireDescriptor(fd); err != nil {
+		return 0, err
+	} else if isBlockingStream(fd) {
+		return sysWrite(w, fd, bytes.Join(buffers, nil)[written:])
+	} else if err := w.UntilReady(fd, unix.POLLOUT); err != nil {
+		return 0, err
+	}
+	n, err := unix.Writev(fd, buffers)
 	return max(n, 0), err
 }
 

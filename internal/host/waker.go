@@ -23,13 +23,16 @@ type Waker struct {
 	wakes   chan struct{} // holds at most one wake
 	polling bool          // the thread is waiting for event, among other descriptors
 	event   wakeDescriptor
+
+	kernelThread int // of the call that Interruptible is making, or zero
+	interrupting bool
 }
 
 // Wake makes the thread's current wait, or else its next, fail with ErrWoken.
 func (w *Waker) Wake() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.wakes == nil {
+	if w.startInterrupting(); w.wakes == nil {
 		w.woken = true
 		return
 	}
@@ -50,6 +53,7 @@ func (w *Waker) Woken() <-chan struct{} {
 		if w.woken {
 			w.wakes <- struct{}{}
 		}
+		w.woken = false
 		w.mu.Unlock()
 	}
 	return w.wakes

@@ -7,3 +7,8 @@ type wakeDescriptor struct{}
 
 func (*wakeDescriptor) signal() {}
 func (*wakeDescriptor) close()  {}
+
+// Interruptible makes one system call, which on this system cannot be woken.
+func (*Waker) Interruptible(call func() error) error { return call() }
+
+func (*Waker) startInterrupting() {}

@@ -154,10 +154,7 @@ func descriptorOrPath(t *object.Thread, file object.Value) (int, string, error) 
 func openDescriptor(t *object.Thread, file object.Value, path string, flags int, opener object.Value) (fd int, err error) {
 	h := t.Interp.Host
 	if opener.IsAbsent() {
-		err := oscall.TryOpening(t, func() (err error) {
-			fd, err = h.Open(host.WorkingDirectory, path, flags, 0o666)
-			return err
-		})
+		fd, err := oscall.Open(t, host.WorkingDirectory, path, flags, 0o666)
 		return fd, oscall.Error(t, err, &oscall.Path{Object: file})
 	}
 	result, err := t.Call(opener, file, object.Int(flags))

@@ -49,6 +49,17 @@ func TryOpening(t *object.Thread, call func() error) error {
 	return err
 }
 
+// Open is Host.Open within TryOpening. It can be woken while it waits for the other end of a named pipe.
+func Open(t *object.Thread, dirFD int, path string, flags int, mode uint32) (fd int, err error) {
+	err = TryOpening(t, func() error {
+		return t.Waker.Interruptible(func() (err error) {
+			fd, err = t.Interp.Host.Open(dirFD, path, flags, mode)
+			return err
+		})
+	})
+	return fd, err
+}
+
 // Do makes a call that needs a grant, and turns its failure into an OSError that names the paths.
 func Do(t *object.Thread, grant host.Grant, call func() error, paths ...*Path) error {
 	h := t.Interp.Host

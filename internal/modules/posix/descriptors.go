@@ -16,10 +16,7 @@ func open(t *object.Thread, path oscall.Path, flags, mode int32, dir oscall.DirF
 	if err := t.Audit("open", path.Object, object.None, intValue(flags|host.CloseOnExec)); err != nil {
 		return 0, err
 	}
-	err = oscall.TryOpening(t, func() (err error) {
-		fd, err = t.Interp.Host.Open(int(dir), path.Name, int(flags), uint32(mode))
-		return err
-	})
+	fd, err = oscall.Open(t, int(dir), path.Name, int(flags), uint32(mode))
 	return fd, oscall.Error(t, err, &path)
 }
 

@@ -128,11 +128,11 @@ func preadv(t *object.Thread, fd int32, buffers object.Value, offset int, flags 
 //
 //py:function posix.writev(fd, buffers, /)
 func writev(t *object.Thread, fd int32, buffers object.Value) (int, error) {
+	written := 0
 	return vectored(t, buffers, object.BufferSimple, func(data [][]byte) (int, error) {
-		if err := t.Waker.UntilReady(int(fd), unix.POLLOUT); err != nil {
-			return 0, err
-		}
-		return unix.Writev(int(fd), data)
+		n, err := t.Interp.Host.Writev(&t.Waker, int(fd), data, written)
+		written += n
+		return written, err
 	})
 }
 
@@ -162,7 +162,18 @@ func (o *optionalOffset) FromPython(t *object.Thread, v object.Value) error {
 //
 //py:function posix.sendfile(out_fd, in_fd, offset, count)
 func sendfile(t *object.Thread, to, from int32, offset optionalOffset, count int) (int, error) {
-	return oscall.Get(t, host.Files, func() (int, error) { return unix.Sendfile(int(to), int(from), offset.at, count) })
+	return copyInKernel(t, func() (int, error) { return unix.Sendfile(int(to), int(from), offset.at, count) })
+}
+
+// copyInKernel makes a call that may wait for either of two descriptors.
+func copyInKernel[Count int | int64](t *object.Thread, call func() (Count, error)) (n Count, err error) {
+	err = oscall.Do(t, host.Files, func() error {
+		return t.Waker.Interruptible(func() (err error) {
+			n, err = call()
+			return err
+		})
+	})
+	return n, err
 }
 
 func checkCount(count int) error {
@@ -191,7 +202,7 @@ func splice(t *object.Thread, from, to int32, count int, fromOffset, toOffset op
 	if err := checkCount(count); err != nil {
 		return 0, err
 	}
-	return oscall.Get(t, host.Files, func() (int64, error) {
+	return copyInKernel(t, func() (int64, error) {
 		return unix.Splice(int(from), fromOffset.at, int(to), toOffset.at, count, int(flags))
 	})
 }
