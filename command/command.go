@@ -58,7 +58,10 @@ func Main() {
 		signals.DieOf(int(syscall.SIGINT))
 		status = 128 + int(syscall.SIGINT)
 	}
-	host.Exit(status)
+	if host.CLibrary != nil {
+		host.CLibrary.Exit(status)
+	}
+	os.Exit(status)
 }
 
 // ownPack returns the running executable. One that cannot be read has no pack.

@@ -5,7 +5,7 @@ package ffi
 import (
 	"bytes"
 	"encoding/binary"
-	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -49,6 +49,19 @@ type frame struct {
 	function  uintptr
 }
 
+// An outgoing call keeps the memory whose addresses are in its frame alive, and off the goroutine's stack, which moves.
+type outgoing struct {
+	frame
+	kept [][]byte
+}
+
+var spareCalls = sync.Pool{New: func() any { return new(outgoing) }}
+
+func (o *outgoing) keep(memory []byte) uintptr {
+	o.kept = append(o.kept, memory)
+	return addressOf(memory)
+}
+
 // The addresses of the assembly routines. callRoutine is a C function that takes a frame and makes its call.
 // callbackRoutine makes a frame of the call that reaches it, and passes that to the C function dispatcher.
 var callRoutine, callbackRoutine uintptr
@@ -87,21 +100,16 @@ func (f *frame) x87Bytes() []byte { return (*[32]byte)(unsafe.Pointer(&f.x87))[:
 // Call calls a C function, which may be variadic, and fills the bytes of its result. The caller keeps
 // alive whatever the arguments point at.
 func Call(function uintptr, result Value, args []Value) {
-	f := &frame{function: function, x87Count: result.Type.x87Results}
-	var pinner runtime.Pinner // also keeps what C is to see off the goroutine's stack, which moves
-	defer pinner.Unpin()
-	pin := func(memory []byte) uintptr {
-		pinner.Pin(unsafe.SliceData(memory))
-		return addressOf(memory)
-	}
+	f := spareCalls.Get().(*outgoing)
+	f.function, f.x87Count = function, result.Type.x87Results
 	var stack []byte
 	c, resultRegister := startArguments(result.Type)
 	if result.Type.returnsInMemory() {
-		f.ints[resultRegister] = uint64(pin(result.Bytes))
+		f.ints[resultRegister] = uint64(f.keep(result.Bytes))
 	}
 	for _, arg := range args {
 		if arg.Type.isCopied {
-			arg = Address(pin(bytes.Clone(arg.Bytes)))
+			arg = Address(f.keep(bytes.Clone(arg.Bytes)))
 		}
 		if c.fits(arg.Type) {
 			f.putInRegisters(&c, arg)
@@ -112,9 +120,11 @@ func Call(function uintptr, result Value, args []Value) {
 		copy(stack[offset:], arg.Bytes[:arg.Type.size])
 	}
 	if stack != nil {
-		f.stack, f.stackSize = pin(stack), len(stack)
+		f.stack, f.stackSize = f.keep(stack), len(stack)
 	}
-	purego.SyscallN(callRoutine, uintptr(unsafe.Pointer(f)))
+	purego.SyscallN(callRoutine, uintptr(unsafe.Pointer(&f.frame)))
 	f.takeFromRegisters(&cursor{}, result)
 	copy(result.Bytes, f.x87Bytes())
+	*f = outgoing{}
+	spareCalls.Put(f)
 }

@@ -23,17 +23,9 @@ const (
 	Global = purego.RTLD_GLOBAL
 )
 
-// Go's threads are now C's too, and glibc would give each an arena for malloc that it never uses. That takes time, and
-// 64 MB of the addresses that RLIMIT_AS counts. So new threads share the arenas that there already are.
-func init() {
-	const arenaMax = ^uintptr(7) // M_ARENA_MAX, which is -8
-	if mallopt, err := purego.Dlsym(purego.RTLD_DEFAULT, "mallopt"); err == nil {
-		purego.SyscallN(mallopt, arenaMax, 1)
-	}
-}
-
 // Open loads a library and resolves all its symbols. The empty name stands for the running program.
 func Open(name string, mode int) (handle uintptr, err error) {
+	hasOpened.Store(true)
 	runtime.LockOSThread() // the text of an error belongs to the thread
 	defer runtime.UnlockOSThread()
 	return purego.Dlopen(name, mode|purego.RTLD_NOW)
@@ -61,9 +53,6 @@ func Standard(name string) uintptr {
 	}
 	return address
 }
-
-// Exit ends the process as a C program does, which runs the libraries' handlers and flushes their streams.
-func Exit(status int) { purego.SyscallN(Standard("exit"), uintptr(status)) }
 
 // ThreadID identifies the system thread, to which the goroutine must be locked. It is C's thread pointer.
 func ThreadID() uintptr

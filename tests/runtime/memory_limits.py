@@ -34,3 +34,18 @@ for limit, field, step in [
     done = subprocess.run([sys.executable, "-X", "jit=" + sys._xoptions.get("jit", "on"), "-c", program],
                           capture_output=True, text=True)
     assert (done.returncode, done.stdout) in [(0, "refused\n1000\n"), (IGNORED, "")], (step, done.stdout, done.stderr[:500])
+
+# Go starts a system thread for each Python thread that is in a system call.
+SLEEPERS = """
+import os, resource, threading
+used = int(open('/proc/self/statm').read().split()[5]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_DATA, (used + (200 << 20), resource.RLIM_INFINITY))
+pipes = [os.pipe() for _ in range(40)]
+threads = [threading.Thread(target=os.read, args=(readable, 1)) for readable, _ in pipes]
+threading.stack_size(1 << 18)
+for thread in threads:
+    thread.start()
+for _, writable in pipes:
+    os.close(writable)
+"""
+subprocess.run([sys.executable, "-c", SLEEPERS], check=True)

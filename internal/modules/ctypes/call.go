@@ -26,6 +26,7 @@ type caller struct {
 var callers = object.NewState[caller]()
 
 // inC has, for each system thread that is in a foreign function, the Python thread that called it.
+// New threads reuse the identities of old ones, so it does not grow for ever.
 var inC struct {
 	sync.Mutex
 	threads map[uintptr]*object.Thread
@@ -38,9 +39,7 @@ func swapCaller(id uintptr, t *object.Thread) (previous *object.Thread) {
 	if inC.threads == nil {
 		inC.threads = map[uintptr]*object.Thread{}
 	}
-	if previous, inC.threads[id] = inC.threads[id], t; t == nil {
-		delete(inC.threads, id)
-	}
+	previous, inC.threads[id] = inC.threads[id], t
 	return previous
 }
 

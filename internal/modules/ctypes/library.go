@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/ffi"
-	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
 )
@@ -28,7 +27,6 @@ func openLibrary(t *object.Thread, name object.Value, mode int32) (_ int, err er
 	if t.Blocking(func() { handle, err = ffi.Open(path, int(mode)) }); err != nil {
 		return 0, object.NewError(object.OSError, oscall.Decode(err.Error()))
 	}
-	host.ExitBy(ffi.Exit)
 	return int(handle), nil
 }
 

@@ -47,7 +47,7 @@ func newScalar(code byte) scalar {
 	switch {
 	case s.isPointer():
 		s.passed = ffi.Pointer
-	case code == 'i':
+	case code == 'i': // the commonest
 		s.passed = ffi.Int
 	case s.element.Kind == layout.Complex:
 		s.passed = ffi.NewComplexType(s.element.Size / 2)

@@ -105,7 +105,11 @@ func exchange(t *object.Thread, pid int32, which kind, given object.Value) (old 
 		return nil, err
 	}
 	var previous unix.Rlimit
-	switch err := unix.Prlimit(int(pid), int(which), wanted, &previous); {
+	err = unix.Prlimit(int(pid), int(which), wanted, &previous)
+	if wanted != nil && host.CLibrary != nil {
+		host.CLibrary.LimitsChanged()
+	}
+	switch {
 	case err == syscall.EINVAL:
 		return nil, object.ValueError.Errorf("current limit exceeds maximum limit")
 	case err == syscall.EPERM && pid == 0:
