@@ -2,7 +2,6 @@ package tests
 
 import (
 	"strings"
-	"strings"
 	"testing"
 
 	"github.com/krait/krait/internal/compile/flow"
