@@ -71,16 +71,17 @@ func (c *code) read(r *bitReader, symbols int) bool {
 	return true
 }
 
-// next returns a symbol, or -1. Looking ahead cannot pass the stream's end, as a trailer follows every block.
+// next returns a symbol, or -1.
 func (c *code) next(r *bitReader) int {
-	ahead := int32(r.peek(maxCodeBits))
-	if entry := c.quick[ahead>>(maxCodeBits-quickBits)]; entry != 0 {
-		r.count -= uint(entry & 31)
-		return int(entry >> 5)
+	if r.count >= quickBits || len(r.port.Input) > 0 { // a truncated stream gives all that it can, so looking ahead must not wait
+		if entry := c.quick[r.peek(quickBits)]; entry != 0 {
+			r.count -= uint(entry & 31)
+			return int(entry >> 5)
+		}
 	}
-	for length := quickBits + 1; length <= maxCodeBits; length++ {
-		if word := ahead >> (maxCodeBits - length); word < c.limit[length] {
-			r.count -= uint(length)
+	for length := uint(1); length <= maxCodeBits; length++ {
+		if word := int32(r.peek(length)); word < c.limit[length] {
+			r.count -= length
 			return int(c.symbols[word+c.offset[length]])
 		}
 	}

@@ -43,7 +43,7 @@ func (tr *translator) checkNulls() {
 			pending = append(pending, pc)
 		}
 	}
-	nulls, handled := make(RegisterSet, words), make(RegisterSet, words)
+	nulls, elsewhere := make(RegisterSet, words), make(RegisterSet, words)
 	for local := tr.code.ParamCount(); local < tr.Locals; local++ {
 		nulls.add(Operand(local))
 	}
@@ -53,14 +53,16 @@ func (tr *translator) checkNulls() {
 		for copy(nulls, atJoin[pc]); ; {
 			in := &tr.Instructions[pc]
 			if h := tr.HandlerAt(in.PC); h != nil {
-				copy(handled, nulls)
-				if handled.remove(h.Register); h.WantsPC {
-					handled.remove(h.Register + 1)
+				copy(elsewhere, nulls)
+				if elsewhere.remove(h.Register); h.WantsPC {
+					elsewhere.remove(h.Register + 1)
 				}
-				reach(int(h.Target), handled)
+				reach(int(h.Target), elsewhere)
 			}
 			if in.Op == ForIter {
-				reach(in.Target(), nulls) // at the end it writes nothing
+				copy(elsewhere, nulls)
+				elsewhere.add(in.B + 1) // at the end it writes nothing above the iterator
+				reach(in.Target(), elsewhere)
 			}
 			if tr.followNulls(in, nulls); in.Op.Jumps() {
 				reach(in.Target(), nulls)

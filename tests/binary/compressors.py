@@ -49,3 +49,7 @@ for level in range(1, 10):
     assert zlib.decompress(stream) == b"ab" * 25
     stream = start + deflater.compress(b"ab" * 25) + deflater.flush()
     assert zlib.decompress(stream) == b"ab" * 50 and len(stream) < 30
+
+assert bz2.BZ2Decompressor().decompress(bz2.compress(data)[:-10]) == data
+for level in -5, 1, 9, 10, 18, 22:
+    assert zstd.decompress(zstd.compress(data[:500], level)) == data[:500]

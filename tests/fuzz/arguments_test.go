@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	seed  = flag.Int("seed", 1, "for the choice of wrong arguments")
+	seed  = flag.Int("seed", 1, "for the choice of wrong arguments and of damage")
 	calls = flag.Int("calls", 12, "how often each native function is given wrong arguments")
 )
 

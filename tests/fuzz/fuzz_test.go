@@ -59,13 +59,11 @@ func try(function krait.Value, patience time.Duration, args ...any) error {
 	return err
 }
 
-// fuzz runs the function check_NAME of testdata/targets.py, starting from what seed_NAME returns.
 func fuzz(f *testing.F, name string) {
-	py := load(f, "targets.py", krait.Config{})
-	for _, seed := range must(krait.As[[][]byte](must(py.Eval(f.Context(), "seed_"+name+"()")))) {
+	seeds, check := target(f, name)
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	check := must(py.Eval(f.Context(), "check_"+name))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if err := try(check, 250*time.Millisecond, append([]byte{}, data...)); err != nil {
 			t.Fatal(err)

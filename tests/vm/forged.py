@@ -20,6 +20,7 @@ for instructions in [
     [("LOAD_CONST", 0), ("LOAD_CONST", 0), ("LIST_APPEND", 1), ("RETURN_VALUE", 0)],
     [("LOAD_CONST", 0), ("MAKE_FUNCTION", 0), ("RETURN_VALUE", 0)],
     [("PUSH_NULL", 0), ("RETURN_VALUE", 0)],
+    [("BUILD_LIST", 0), ("GET_ITER", 0), ("FOR_ITER", 1), ("CACHE", 0), ("RETURN_VALUE", 0), ("UNARY_NEGATIVE", 0), ("RETURN_VALUE", 0)],
     [("PUSH_NULL", 0), ("UNARY_NEGATIVE", 0), ("RETURN_VALUE", 0)],
     [("PUSH_NULL", 0), ("BUILD_TUPLE", 1), ("RETURN_VALUE", 0)],
 ]:

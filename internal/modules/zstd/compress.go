@@ -83,7 +83,7 @@ func newCompressor(t *object.Thread, cls *object.Type, level, given object.Value
 }
 
 // idleEncoders keeps those that have only a level set: making one costs far more than compressing a short text.
-var idleEncoders [zstd.SpeedBestCompression + 1]sync.Pool
+var idleEncoders [zstd.SpeedUltraCompression + 1]sync.Pool
 
 func (c *compressor) startFrame() {
 	if c.encoder == nil {
