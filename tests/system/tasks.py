@@ -48,3 +48,58 @@ async def main():
 
 
 asyncio.run(main())
+
+
+# A task's steps skip call_soon only while nothing would notice.
+def count_steps(prepare):
+    steps = []
+
+    def counting(method):
+        def counted(*args, **kwargs):
+            steps.append(args)
+            return method(*args, **kwargs)
+
+        return counted
+
+    async def main():
+        await asyncio.sleep(0)
+        prepare(counting)
+        for _ in range(5):
+            await asyncio.sleep(0)
+        return len(steps)
+
+    return asyncio.run(main())
+
+
+def patch_loop(counting):
+    loop = asyncio.get_running_loop()
+    loop.call_soon = counting(loop.call_soon)
+
+
+run_handle = asyncio.Handle._run
+assert count_steps(patch_loop) == count_steps(lambda counting: setattr(asyncio.Handle, "_run", counting(run_handle))) == 5
+asyncio.Handle._run = run_handle
+
+
+# Steps and callbacks keep their order, and an error in a step reaches the loop's handler.
+async def ordered():
+    loop, order = asyncio.get_running_loop(), []
+
+    async def step(name):
+        order.append(name)
+
+    loop.call_soon(order.append, 1)
+    task = loop.create_task(step(2))
+    loop.call_soon(order.append, 3)
+    await task
+    assert order == [1, 2, 3]
+
+    loop.set_exception_handler(lambda _, context: order.append(type(context["exception"])))
+    task = loop.create_task(asyncio.sleep(0))
+    await asyncio.sleep(0)
+    asyncio.Future.cancel(task)
+    await asyncio.sleep(0)
+    assert order[3:] == [asyncio.InvalidStateError]
+
+
+asyncio.run(ordered())

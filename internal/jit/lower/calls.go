@@ -111,6 +111,8 @@ func (tr *translator) callAnything(callee *ssa.Value, args []input, kw *object.T
 func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *ssa.Value {
 	if value, ok := known(callee.Value); ok {
 		return tr.callKnown(value, args, kw)
+	} else if method, self, ok := tr.boundNative(callee.Value); ok {
+		return tr.callValue(input{method, unknown}, prepend(input{self, unknown}, args), kw)
 	}
 	switch tr.fixedShape(callee.Value) {
 	case object.MethodType.Root():
@@ -216,6 +218,8 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		}
 		if !cls.IsHeap() && cls != object.TypeType && cls.Slots.New != nil && object.SameSlot(&cls.Slots.Init, &object.ObjectType.Slots.Init) {
 			general = func() *ssa.Value { return tr.callWith(cls.Slots.New, []*ssa.Value{constant}, args, kw) }
+		} else if !cls.IsHeap() && cls.Type() == object.TypeType {
+			general = func() *ssa.Value { return tr.callWith((*object.Thread).Construct, []*ssa.Value{constant}, args, kw) }
 		}
 		if fast = tr.constructionPath(cls, args, kw); !cls.IsHeap() && kw == nil {
 			return tr.intrinsic(cls.MessageName(), args, general)

@@ -129,9 +129,9 @@ func (f *Future) awaitedBy(t *object.Thread) (*object.Set, error) {
 //
 //py:function _asyncio.future_add_to_awaited_by(fut, waiter, /)
 func addWaiter(t *object.Thread, future, waiter object.Value) error {
-	f, ok := object.As[Future](future, FutureType)
+	f := object.Cast[Future](future)
 	switch {
-	case !ok || !waiter.IsInstance(FutureType):
+	case !isFuture(future) || !isFuture(waiter):
 		return nil
 	case f.waiter.IsNull() || f.waiter == waiter:
 		f.waiter = waiter
@@ -148,8 +148,8 @@ func addWaiter(t *object.Thread, future, waiter object.Value) error {
 //
 //py:function _asyncio.future_discard_from_awaited_by(fut, waiter, /)
 func discardWaiter(t *object.Thread, future, waiter object.Value) (err error) {
-	f, ok := object.As[Future](future, FutureType)
-	if !ok {
+	f := object.Cast[Future](future)
+	if !isFuture(future) {
 		return nil
 	} else if f.waiter == waiter {
 		f.waiter = object.Null

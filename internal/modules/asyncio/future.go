@@ -62,6 +62,8 @@ func plainFuture(v object.Value) *Future {
 	return nil
 }
 
+func isFuture(v object.Value) bool { return plainFuture(v) != nil || v.IsInstance(FutureType) }
+
 //py:slot Future.__new__(*args, **kwargs)
 func newFuture(cls *object.Type, _ []object.Value, _ *object.Tuple) *Future {
 	return object.New[Future](cls)

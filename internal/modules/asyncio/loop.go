@@ -80,7 +80,7 @@ func plainQueue(t *object.Thread, loop object.Value) object.Value {
 
 // callSoon has the loop call a function, with the argument unless that is Null.
 func (f *Future) callSoon(t *object.Thread, c callback, argument object.Value) error {
-	if step, ok := object.As[continuation](c.function, continuationType); ok && !step.isQueued && step.runsIn(c.context) {
+	if step := object.Cast[continuation](c.function); c.function.OrNone().Is(continuationType) && !step.isQueued && step.runsIn(c.context) {
 		if queue := plainQueue(t, f.loop); !queue.IsNull() && queue.Is(collections.DequeType) {
 			step.isQueued, step.argument = true, argument
 			return collections.AppendToDeque(t, queue, c.function)

@@ -124,8 +124,8 @@ type Entry struct {
 
 // Enter makes a context the current one.
 func Enter(t *object.Thread, v object.Value) (Entry, error) {
-	c, ok := object.As[context](v, ContextType)
-	if !ok {
+	c := object.Cast[context](v)
+	if !v.Is(ContextType) {
 		return Entry{}, object.TypeError.Errorf("an instance of Context was expected")
 	} else if c.entered != 0 || t.Shared && !atomic.CompareAndSwapUint32(&c.entered, 0, 1) {
 		return Entry{}, t.Errorf(object.RuntimeError, "cannot enter context: %s is already entered", v)
