@@ -69,7 +69,7 @@ func (e *Engine) compile(t *object.Thread, w *way, fn *object.Function, inGlobal
 	translation := lower.Translate(t, lower.Request{
 		Routine: &w.unit.Routine, Function: fn, Mode: w.mode, PC: w.pc, InGlobals: inGlobals,
 		Profile: e.profileOf, Watcher: watcher{weak.Make(code)},
-		Without: e.without, Eager: e.eager, Fuse: e.fuse,
+		Without: e.without, Eager: e.eager, Wary: e.profiled > manyRoutines && !e.eager, Fuse: e.fuse,
 	})
 	code.routines, code.version = translation.Routines, versionOf(translation.Routines)
 	w.isPending.Store(true)

@@ -37,8 +37,9 @@ type Engine struct {
 	journal *Journal
 	fuse    *int // under stress, the instructions left until a forced exit
 
-	started time.Time
-	spent   atomic.Int64 // nanoseconds of compiling
+	started  time.Time
+	profiled int          // routines
+	spent    atomic.Int64 // nanoseconds of compiling
 
 	// feedback guards profiles and units. Nobody waits for it, since its holder may be waiting in a pause.
 	feedback sync.Mutex
@@ -79,11 +80,12 @@ func (e *Engine) logf(format string, args ...any) {
 // A unit is all that the JIT has for one routine, whose Compiled points at it.
 type unit struct {
 	profile.Routine
-	call    way
-	others  []*way // by instruction: the tops of loops, and where a generator is suspended
-	hasCode bool
-	waited  int   // entries since it first became warm
-	skipped int32 // entries that the interpreter has been told not to report
+	call         way
+	others       []*way // by instruction: the tops of loops, and where a generator is suspended
+	hasCode      bool
+	waited       int   // entries since it first became warm
+	calls, turns int   // that the interpreter has reported since it was profiled
+	skipped      int32 // entries that the interpreter has been told not to report
 }
 
 // A way is a way into a routine.

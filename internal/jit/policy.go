@@ -31,6 +31,10 @@ const (
 	// So does each look that finds nothing new to compile, up to this many times.
 	maxReprieves = 5
 
+	// A program in which more routines than this have become warm is a large one.
+	manyRoutines = 100
+	shortLoop    = 12 // turns for each call
+
 	// Compiling takes no more than a share of the time since start-up, beyond a first allowance. Large
 	// programs that are lukewarm throughout, such as app_sqlglot, would otherwise lose by it.
 	compilingAllowance = 25 * time.Millisecond
@@ -71,12 +75,21 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 			return
 		}
 		u.startProfiling()
+		e.profiled++
 		return
 	}
-	switch {
-	case !inLoop && e.isDue(&u.call, count):
-		e.compile(t, &u.call, f.Function, false)
-	case inLoop && e.isDue(u.wayAt(lower.Loop, int(f.PC)), count*u.weightOfLoop(e, int(f.PC))/fullWeight):
+	if inLoop {
+		u.turns++
+	} else {
+		u.calls++
+	}
+	// Short loops are compiled with their function, which spares compiling them twice.
+	switch isShort := !e.eager && !r.Resumable && !u.call.isGivenUp && u.turns < shortLoop*u.calls; {
+	case !inLoop || isShort:
+		if e.isDue(&u.call, count) {
+			e.compile(t, &u.call, f.Function, false)
+		}
+	case e.isDue(u.wayAt(lower.Loop, int(f.PC)), count*u.weightOfLoop(e, int(f.PC))/fullWeight):
 		inGlobals := r.Namespace >= 0 && *f.Register(int(r.Namespace)) == f.Globals().Value()
 		e.compile(t, u.wayAt(lower.Loop, int(f.PC)), f.Function, inGlobals)
 	}
@@ -137,9 +150,12 @@ func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 	defer e.feedback.Unlock()
 	switch site := &point.Routine.Sites[point.PC]; point.Reason {
 	case lower.Refuted:
+		isFirst := site.Version == point.Version
 		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {
 			site.Failures++
 			site.Version++
+		} else if isFirst {
+			site.Surprises = min(site.Surprises+1, maxRecompiles)
 		}
 	case lower.Hoisted:
 		if site.Version == point.Version {

@@ -183,7 +183,7 @@ func (r *previewed) ways() (ways []*way) {
 // Passes yields the name and summary of each pass, in the order that they first run.
 func Passes(yield func(name, summary string) bool) {
 	more := yield("inline", "translate small callees in place") && yield("unroll", "write out each turn of a short loop") &&
-		yield("tail", "turn a function's last call of itself into a jump") &&
+		yield("borrow", "loop over a slice of a list without copying it") && yield("tail", "turn a function's last call of itself into a jump") &&
 		yield("peel", "write out the first turn of a loop that carries an object")
 	for _, pass := range ssa.Passes {
 		more = more && (pass.Summary == "" || yield(pass.Name, pass.Summary))

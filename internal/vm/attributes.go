@@ -50,6 +50,19 @@ func stored(access *object.Access, owner value, name *object.Str) value {
 	return null
 }
 
+// StoredAttr returns an attribute, with an interned name, if the object or its class simply holds it, and otherwise Null.
+func StoredAttr(owner value, name *object.Str) value {
+	return stored(owner.AnyShape().Getter(name), owner, name)
+}
+
+// PlainMethod returns what takes the object for its self in a call of an attribute, if it is sure that something does, or Null.
+func PlainMethod(owner value, name *object.Str) value {
+	if access := owner.AnyShape().Getter(name); access.Kind == object.AccessMethod && stored(access, owner, name).IsNull() {
+		return access.Found
+	}
+	return null
+}
+
 // beginLoadAttr returns the attribute, or the frame of a property's getter.
 func beginLoadAttr(t *thread, f *frame, in *instruction, owner value) (value, *frame, error) {
 	access, name := getterFor(f, in, owner.AnyShape()), f.name(in)

@@ -34,7 +34,18 @@ def add(*values):
     return total
 
 
+def pairs(values, changes):
+    """The slice is not copied at first."""
+    total = 0
+    for value in values[1:]:
+        total += value
+        if changes:
+            values[-1] = 0
+    return total
+
+
 def run(i, odd):
+    assert pairs([1, 2, odd, i], i > 1200) == 2 + odd + i
     assert neighbours(i + 1, 0, (i + 2, 0)) == ([i + 2, i, i, None], -1)
     assert triangle([1, 2, odd, 4]) == (odd + 12, 2, 3)
     assert add(1, i % 2, odd, 4) == 15 + (12 if i % 2 else -1) + 12 // odd

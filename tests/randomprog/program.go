@@ -128,7 +128,7 @@ class Stepper:
     def __iter__(self):
         return self
     def __next__(self):
-        if self.left <= 0:
+        if not self.left > 0:
             raise StopIteration
         self.left -= 1
         return checked(self.left) if self.left > 4 else self.left
@@ -217,7 +217,7 @@ func (w *writer) function(name string) {
 	w.line("drive(" + name + ")")
 }
 
-// In a template, $i is an int expression, $f a float, $b a condition, $s a str and
+// In a template, $i is an int expression, $f a float, $b a condition, $s a str, $z a complex and
 // $p a Point; $I and $F are variables. Stores are masked so that nothing grows without bound.
 var simpleStatements = []string{
 	"$I = $i % 1000003", "$I = $i & 0xFFFFFFFFFFFFFFFF", "$I += $i % 97", "$I -= 1", "$I ^= $i & 0xFFFF", "$F = $f", "$F += $f", "$F *= 0.5",
@@ -242,7 +242,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 			"$p.weight()", "$p.total", "blend($i)", "blend($i, k=$i)", "blend(*pair)", "countdown($i % 5)", "sum(upto($i % 6))", "sum(v * $I for v in items)",
 			"(lambda v: v + c)($i)", "divmod($i, 7)[1]", "int($f % 100.0)", "($i // $I)", "($I ** 2)",
 			"tolerant(table, $i % 3)", "translated($i)", "table[$i % 2]", "collatz($i % 30, 0)", "twice($i)", "twice($i, k=$I)", "twice(*pair)", "twice.calls",
-			"added($i, $i)", "added(*items[:3], $I)", "partial(blend, k=$I)($i)", "reduce(blend, items[:4])", "sum(map(abs, pair))", "sum(relay($i % 5))",
+			"added($i, $i)", "added(*items[:3], $I)", "partial(blend, k=$I)($i)", "reduce(blend, items[:4])", "sum(map(abs, pair))", "sum(v for v in items[$i % 3:])", "Point.weight($p)", "sum(relay($i % 5))",
 			"len(Stepper($i % 4))", "Stepper($i).other", "classify($p)", "classify($i)", "classify(pair)", "next((v for v in items if v > $I), 0)",
 			"max($i, $i, $i)", "hash(($i, $I))", "getattr($p, 'z', 1)", "min(items, key=lambda v: v * x)",
 			"min(v + $I for v in items)", "max(items, key=lambda v: v % 7)", "max(v for v in items if v > $I)", "sorted(items, key=lambda v: -v)[0]",
@@ -252,7 +252,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 		[]string{"$F", "$F", "0.5", "-1.25", "3.0", "1e-40", "1e39"},
 		[]string{
 			"($f + $f)", "($f - $f)", "($f * $f)", "($f / 3.0)", "($f / $F)", "($f + $i)", "($i / 7)", "($i * $f)", "float($i)", "abs($f)", "(-$f)",
-			"math.sqrt(abs($f))", "($f % 2.5)", "($f // 2)", "max($f, $f)", "($f if $b else $i)", "($F ** 2)", "math.sin($f)", "math.log($i)", "max(0, $f)", "max(v * $F for v in items)",
+			"math.sqrt(abs($f))", "($f % 2.5)", "($f // 2)", "max($f, $f)", "($f if $b else $i)", "($F ** 2)", "math.sin($f)", "abs($z)", "$z.real", "$z.imag", "math.log($i)", "max(0, $f)", "max(v * $F for v in items)",
 		},
 	},
 	'b': {
@@ -260,9 +260,10 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 		[]string{
 			"($i < $i)", "($i == $i)", "($i >= $i)", "($f <= $f)", "($f != $f)", "($i < $f)", "($i < $i <= $i)", "(not $b)", "($b and $b)", "($b or $b)", "bool($i)",
 			"($i in items)", "($i not in table)", "isinstance($p, Heavy)", "(table.get($i) is None)", "any(v > $I for v in items)", "($s < $s)", "(pair < ($i, $i))",
-			"(($i, $f) >= ($i, $I))", "($i in Stepper(3))", "(not Stepper($i % 4))", "(kind in (Heavy, None))",
+			"(($i, $f) >= ($i, $I))", "($i in Stepper(3))", "($p == $I)", "((p if $b else s) != $s)", "(not Stepper($i % 4))", "(kind in (Heavy, None))",
 		},
 	},
+	'z': {[]string{"complex($F, $I)", "1j", "complex(-0.0, y)"}, []string{"($z * $z)", "($z + $f)", "($f - $z)", "($z - $z)", "($I * $z)", "($z * $f)"}},
 	's': {[]string{"s", "'k'", "s[-1]"}, []string{"($s + $s)", "str($i)", "f'{$i}:{$f:.2f}'", "$s.upper()", "'-'.join(str(v) for v in pair)", "chr(97 + $i % 26)"}},
 	'p': {[]string{"p"}, []string{"Point($i)", "kind($i, y=$I)", "$p.moved($i)", "($p + $p)"}},
 }
@@ -299,7 +300,7 @@ func (w *writer) statement(depth int) {
 		w.loops++
 		w.block(w.pick("for c in range($i % 9):", "for c in range(6, 0, -2):", "for c in items[:5]:", "for c in upto(4):",
 			"for b, c in enumerate(items[:4]):", "for b, c in zip(pair, items):", "for s in s[:3]:", "for c in list(table.values())[:4]:",
-			"for c in Stepper($i % 8):", "for c in reversed(range(1, $i % 9, 2)):", "for c in range(3):", "for c in (a, 2, b):", "for b, c in ((1, 2), (3, 4)):", "for c in careful($i % 4):", "for c in relay(4):"), depth)
+			"for c in Stepper($i % 8):", "for c in reversed(range(1, $i % 9, 2)):", "for c in items[1:4][::-1]:", "for c in range(3):", "for c in (a, 2, b):", "for b, c in ((1, 2), (3, 4)):", "for c in careful($i % 4):", "for c in relay(4):"), depth)
 		w.loops--
 	case choice == 10:
 		w.block("if $b:", depth)

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
@@ -46,12 +48,12 @@ func (tr *translator) getAttribute(owner input, name *object.Str, forCall bool, 
 		}
 	}
 	byShape := func() (_, _ *ssa.Value) {
-		return tr.byShape(owner.Value, owner.seen, general, func(shape *object.Shape) shapePath {
+		return tr.byShape(owner.Value, owner.seen, tr.anyShapePath(owner, name, forCall, general), func(shape *object.Shape) shapePath {
 			return tr.getterPath(owner, shape, name, forCall)
 		})
 	}
 	// Modules and classes are told apart by identity, for their shapes say nothing of their contents.
-	targets, complete := owner.seen.Targets, !owner.seen.ManyTargets
+	targets, complete := owner.seen.Targets, !owner.seen.ManyTargets && tr.expectsNoOthers(len(owner.seen.Targets))
 	if value, ok := known(owner.Value); ok {
 		targets, complete = []profile.Target{{Value: value}}, true
 	}
@@ -70,6 +72,30 @@ func (tr *translator) getAttribute(owner input, name *object.Str, forCall bool, 
 	return tr.dispatch(complete, byShape, cases...)
 }
 
+// anyShapePath is for a site that has seen many shapes. It asks Go for a plain attribute or a method, which needs no frame.
+func (tr *translator) anyShapePath(owner input, name *object.Str, forCall bool, general path) path {
+	if len(owner.seen.Shapes) < fewShapes {
+		return general
+	}
+	return func() (_, _ *ssa.Value) {
+		var missed, done join
+		find, self := vm.StoredAttr, tr.Null()
+		if forCall {
+			find, self = vm.PlainMethod, owner.Value
+		}
+		found := tr.compute(find, owner.Value, pointerTo(tr, name))
+		tr.leaveUnless(&missed, ssa.Ne, found, tr.Null())
+		tr.arrive(&done, found, self)
+		tr.merge(missed)
+		found, self = general()
+		tr.arrive(&done, found, cmp.Or(self, tr.Null()))
+		if both := tr.merge(done); both != nil {
+			return both[0], both[1]
+		}
+		return tr.none, tr.none
+	}
+}
+
 // namespacePath is for an attribute of one module or class.
 func (tr *translator) namespacePath(owner object.Value, name *object.Str, forCall bool) path {
 	if owner.IsNull() {
@@ -86,8 +112,11 @@ func (tr *translator) namespacePath(owner object.Value, name *object.Str, forCal
 		}
 	}
 	cls, isClass := owner.AsType()
-	if !isClass || !tr.watchClass(owner.Type(), owner.Type().Binding(name)).IsNull() ||
-		!object.SameSlot(&owner.Type().Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
+	if !isClass || !object.SameSlot(&owner.Type().Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
+		return nil
+	}
+	// The class's own comes before a method of its metaclass, as in Base.__init__(self).
+	if inMeta := tr.watchClass(owner.Type(), owner.Type().Binding(name)); !inMeta.IsNull() && inMeta.Type().Flags&object.BindsLikeFunction == 0 {
 		return nil
 	}
 	b := cls.Binding(name)
@@ -278,6 +307,8 @@ func (tr *translator) descriptorPath(found object.Value, owner input, typ *objec
 		get = just(class)
 	} else if found == tr.lookUp(object.BaseException, "args") && typ.IsSubtype(object.BaseException) {
 		get = func() *ssa.Value { return tr.Load(exceptionArgs, owner.Value, tr.Anchor()) }
+	} else if part := tr.complexPartPath(found, owner.Value, typ); part != nil {
+		get = part
 	} else if i, ok := tr.tupleFieldIndex(found); ok && typ.InstanceKind() == object.KindTuple {
 		get = func() *ssa.Value {
 			length := tr.Load(tupleLength, owner.Value, tr.Anchor())

@@ -145,7 +145,7 @@ func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *s
 			return tr.callPython(function, target, args, kw)
 		})
 	}
-	return tr.firstOf(true, func() *ssa.Value { return tr.callByShape(callee, args, kw) }, cases...)
+	return tr.firstOf(tr.expectsNoOthers(len(cases)), func() *ssa.Value { return tr.callByShape(callee, args, kw) }, cases...)
 }
 
 // callByShape is for a site that calls too many things to list.

@@ -114,11 +114,11 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 	}
 	name := "__" + op.Method() + "__"
 	return tr.byShapes(a, b, general, func(left, right *object.Type) func() *ssa.Value {
-		if op.IsEquality() && tr.comparesByIdentity(left) && tr.comparesByIdentity(right) {
+		if op.IsEquality() && tr.areEqualOnlyIfSame(left, right) {
 			return func() *ssa.Value { return tr.Op(ssa.BoxBool, tr.Compare(intConditions[op], a.Value, b.Value)) }
 		}
 		method := tr.pythonMethod(left, name)
-		if method == nil || left != right || !tr.canFinish() {
+		if method == nil || left != right && right.IsSubtype(left) || !tr.canFinish() {
 			return nil
 		}
 		return func() *ssa.Value {
@@ -131,6 +131,18 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 			return tr.Op(ssa.BoxBool, tr.checkedTruth(result, (*object.Thread).Truth))
 		}
 	})
+}
+
+// areEqualOnlyIfSame reports whether neither of two classes has a way to compare its objects with the other's.
+func (tr *translator) areEqualOnlyIfSame(left, right *object.Type) bool {
+	isNumber := func(typ *object.Type) bool {
+		return typ == object.IntType || typ == object.FloatType || typ == object.BoolType
+	}
+	declines := func(typ, other *object.Type) bool {
+		return tr.comparesByIdentity(typ) || isNumber(typ) && !isNumber(other) && !other.IsSubtype(object.IntType) && !other.IsSubtype(object.FloatType) ||
+			(typ == object.StrType || typ == object.TupleType || typ == object.ListType) && !other.IsSubtype(typ)
+	}
+	return declines(left, right) && declines(right, left)
 }
 
 func (tr *translator) comparesByIdentity(typ *object.Type) bool {

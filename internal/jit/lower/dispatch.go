@@ -246,6 +246,17 @@ func (tr *translator) fixedShape(v *ssa.Value) *object.Shape {
 	return nil
 }
 
+const fewShapes = 3
+
+// expectsNoOthers reports whether an instruction that has seen so many shapes or callees may exit on another.
+func (tr *translator) expectsNoOthers(seen int) bool {
+	surprises := int(tr.frame.site.Surprises)
+	if tr.Wary {
+		return seen < 2 && surprises == 0
+	}
+	return seen < 2 || surprises < 3
+}
+
 // likelyShapes lists the shapes to expect of v, and reports whether they are all that has been seen.
 func (tr *translator) likelyShapes(v *ssa.Value, seen *profile.Operand) ([]*object.Shape, bool) {
 	if shape := tr.fixedShape(v); shape != nil {
@@ -263,10 +274,10 @@ func (tr *translator) likelyShapes(v *ssa.Value, seen *profile.Operand) ([]*obje
 		}
 		break
 	}
-	if seen.ManyShapes {
+	if seen.ManyShapes || tr.Wary && len(seen.Shapes) > fewShapes {
 		return nil, false
 	}
-	return seen.Shapes, true
+	return seen.Shapes, tr.expectsNoOthers(len(seen.Shapes))
 }
 
 // shapeOf loads the shape of v, which is expected to be one of those given.
@@ -279,7 +290,7 @@ func (tr *translator) shapeOf(v *ssa.Value, expected []*object.Shape) *ssa.Value
 		field = shapeField
 	}
 	ints, floats := object.IntType.Root(), object.FloatType.Root()
-	if len(expected) > 0 && tr.confident() && !slices.Contains(expected, ints) && !slices.Contains(expected, floats) && tr.miss == nil {
+	if len(expected) > 0 && tr.confident() && tr.expectsNoOthers(len(expected)) && !slices.Contains(expected, ints) && !slices.Contains(expected, floats) && tr.miss == nil {
 		return tr.Load(field, v, tr.Guard(ssa.IsObject, v))
 	}
 	return tr.either(

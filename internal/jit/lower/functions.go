@@ -15,6 +15,8 @@ const (
 	largestInlined   = 90
 	largestRecursive = 24
 	inliningBudget   = 700
+	largestWary      = 30
+	waryBudget       = 100
 	maxInliningDepth = 7
 )
 
@@ -64,8 +66,11 @@ func (tr *translator) shouldInline(routine *profile.Routine) bool {
 			copies, limit = copies+1, largestRecursive
 		}
 	}
-	if tr.frame.site.Samples < profile.FullSample/4 && !tr.Eager || tr.inlined > inliningBudget {
+	if tr.frame.site.Samples < profile.FullSample/4 && !tr.Eager || tr.inlined > inliningBudget ||
+		tr.Wary && tr.inlined > waryBudget {
 		limit = tinyRoutine
+	} else if tr.Wary {
+		limit = min(limit, largestWary)
 	}
 	return 0 < size && size <= limit && copies < 2 && tr.inlined < 2*inliningBudget
 }

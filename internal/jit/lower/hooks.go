@@ -53,11 +53,14 @@ func (tr *translator) setsPlainly(callee object.Value, args []input, kw *object.
 	owner, name, value := args[0].Value, object.Cast[object.Str](constant).Interned(), args[2].Value
 	tr.valueByShape(owner, args[0].seen, general, func(shape *object.Shape) valuePath {
 		found, index, next := tr.lookUp(shape.Type, name.Text()), shape.Index(name), shape
-		if shape.Kind != object.KindInstance || shape.UsesDict || shape.Type.Flags&object.HasDict == 0 || !found.IsNull() && found.Type().IsHeap() ||
-			!found.IsNull() && found.Type().IsDataDescriptor() {
+		switch member := object.Cast[object.GetSetDescriptor](found); {
+		case shape.Kind != object.KindInstance:
 			return nil
-		}
-		if index < 0 {
+		case found.OrNone().Is(object.MemberDescriptorType) && member.Index >= 0 && shape.Type.IsSubtype(member.Owner):
+			index = member.Index
+		case shape.UsesDict || shape.Type.Flags&object.HasDict == 0 || !found.IsNull() && (found.Type().IsHeap() || found.Type().IsDataDescriptor()):
+			return nil
+		case index < 0:
 			index, next = shape.SlotsInUse(), shape.With(name)
 		}
 		if next == nil || index >= int(shape.Inline) {

@@ -31,7 +31,7 @@ func (tr *translator) translateInstruction(pc int) {
 	case fr.recursion != nil && fr.recursion.steps[pc].leadsToOne:
 		tr.translateRecorded(in)
 	default:
-		tr.translateOperation(in)
+		tr.whileBorrowing(in, tr.translateOperation)
 	}
 }
 

@@ -116,6 +116,9 @@ func (tr *translator) rangeStepper(it *ssa.Value) stepper {
 }
 
 func (tr *translator) sequenceStepper(it *ssa.Value, iterator *object.Type) stepper {
+	if w, ok := tr.borrowed[madeWith(it)]; ok && iterator == object.ListIteratorType {
+		return tr.borrowedStepper(it, w)
+	}
 	return func(needs *ssa.Value) func(*join) *ssa.Value {
 		var items view
 		typ, step, kind := object.TupleType, int64(1), iterator
@@ -177,7 +180,7 @@ func (tr *translator) innerShape(made *ssa.Value, sources []profile.Operand, i i
 
 // madeWith returns the first thing that an object was made with, if it was made here.
 func madeWith(v *ssa.Value) *ssa.Value {
-	if v.Op != ssa.Alloc {
+	if v.Op != ssa.Alloc || len(v.Args) < 2 {
 		return nil
 	}
 	return v.Args[1]

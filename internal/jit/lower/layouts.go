@@ -221,6 +221,7 @@ const (
 	exceptionPool
 	stopPool
 	tracebackPool
+	complexPool
 	tableIteratorPool
 )
 
@@ -241,6 +242,8 @@ func poolType(pool int) (typ heap.Type, header uintptr) {
 		return heap.TypeOf[object.Prefixed[object.Exception]](), object.WordSize
 	case stopPool:
 		return heap.TypeOf[object.Prefixed[object.StopException]](), object.WordSize
+	case complexPool:
+		return heap.TypeOf[object.Complex](), 0
 	case tracebackPool:
 		return heap.TypeOf[object.Traceback](), 0
 	case listPool:

@@ -40,6 +40,9 @@ func (tr *translator) arithmeticPath(name string, args []input) func() *ssa.Valu
 			return tr.either(just(args[1].Value), just(args[0].Value), ssa.Ne, wins, tr.Int(0))
 		}
 	}
+	if name == "complex" && len(args) == 2 {
+		return func() *ssa.Value { return tr.newComplex(tr.asFloat(args[0]), tr.asFloat(args[1])) }
+	}
 	function := libmFunction(name, len(args))
 	if function == nil {
 		return nil

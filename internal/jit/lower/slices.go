@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
@@ -102,16 +104,47 @@ func (tr *translator) sliceList(in *regcode.Instruction) bool {
 	if backwards {
 		w.step = -w.step
 	}
+	box := func(n *ssa.Value) *ssa.Value { return tr.Op(ssa.BoxInt, n) }
+	if next := &tr.frame.Instructions[in.PC+1]; next.Op == regcode.GetIter && next.B == in.A && tr.frame.isTemporary(int(in.A)) && tr.does("borrow") {
+		copied := tr.construct(object.ListType, remakeWindow, w.list, box(w.start), box(w.count), box(tr.Int(w.step)))
+		tr.borrowed[copied] = w
+		tr.write(in.A, copied)
+		return true
+	}
 	if !tr.takesWindow(in) {
 		copied := tr.callWriting(0, copyWindow, append([]*ssa.Value{tr.thread}, tr.windowArgs(w)...)...)
 		tr.write(in.A, tr.certainly(object.ListType, copied))
 		return true
 	}
-	box := func(n *ssa.Value) *ssa.Value { return tr.Op(ssa.BoxInt, n) }
 	v := tr.deferred(remakeWindow, w.list, box(w.start), box(w.count), box(tr.Int(w.step)))
 	tr.windows[v], tr.certainShapes[v] = w, object.ListType.Root()
 	tr.write(in.A, v)
 	return true
+}
+
+// borrowedStepper is for a loop over a slice. It reads the list that was sliced, so that only an exit needs the copy.
+func (tr *translator) borrowedStepper(it *ssa.Value, w window) stepper {
+	return func(needs *ssa.Value) func(*join) *ssa.Value {
+		return func(exhausted *join) *ssa.Value {
+			index := tr.Load(iteratorIndex, it, needs)
+			more := tr.leaveUnless(exhausted, ssa.Below, index, w.count)
+			tr.Store(iteratorIndex, it, tr.Op(ssa.Add, index, tr.Int(1)))
+			return tr.item(object.ListType, tr.listView(w.list, more), tr.Op(ssa.Add, w.start, tr.Op(ssa.Mul, index, tr.Int(w.step))), more)
+		}
+	}
+}
+
+// whileBorrowing translates an instruction, and notes if it may change a list that a loop is reading in place of a copy.
+func (tr *translator) whileBorrowing(in *regcode.Instruction, translate func(*regcode.Instruction)) {
+	isBorrowing := len(tr.borrowed) > 0 && slices.ContainsFunc(tr.liveRegisters(nil, int(in.PC)), func(v *ssa.Value) bool {
+		_, ok := tr.borrowed[madeWith(v)]
+		return ok
+	})
+	earlier := tr.Written
+	tr.Written = 0
+	translate(in)
+	tr.cannotBorrow = tr.cannotBorrow || isBorrowing && tr.Written&listMemory != 0
+	tr.Written |= earlier
 }
 
 // takesWindow reports whether the next instruction, and no other, reads this one's result, and could

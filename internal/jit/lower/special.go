@@ -57,7 +57,12 @@ func (tr *translator) specialPath(shape *object.Shape, name string, args ...inpu
 }
 
 func (tr *translator) viaSpecial(name string, x input, general func() *ssa.Value) *ssa.Value {
-	return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath { return tr.specialPath(shape, name, x) })
+	return tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+		if name == "__abs__" && shape.Type == object.ComplexType {
+			return func(*ssa.Value) *ssa.Value { return tr.complexMagnitude(x.Value) }
+		}
+		return tr.specialPath(shape, name, x)
+	})
 }
 
 // byShapes dispatches on the shapes of two operands. Plan returns nil for a pair that has no fast path.
@@ -148,6 +153,9 @@ func (tr *translator) objectBinary(op object.BinaryOp, inPlace bool, a, b input)
 			return func() *ssa.Value {
 				return tr.certainly(object.BytesType, tr.callWriting(0, (*object.Thread).ConcatBytes, tr.thread, a.Value, b.Value))
 			}
+		}
+		if fast := tr.complexPath(op, a.Value, b.Value, left, right); fast != nil {
+			return fast
 		}
 		if method := tr.pythonMethod(left, "__i"+op.Method()+"__"); method != nil && inPlace && tr.canFinish() {
 			return func() *ssa.Value {

@@ -60,10 +60,12 @@ type Request struct {
 	Profile func(*object.Code) *profile.Routine
 	// Watcher is told when something that the code takes for constant changes.
 	Watcher object.Watcher
-	// Without names passes to leave out. Those that are part of translation are inline, unroll and tail.
+	// Without names passes to leave out. Some are part of translation.
 	Without []string
 	// Eager says that the feedback is from too few runs to tell what is rare.
 	Eager bool
+	// Wary says that the program is a large one, whose feedback is a poor guide and whose time is spread thinly.
+	Wary bool
 	// Fuse, if not nil, is counted down before each instruction, and the code exits when it reaches zero.
 	Fuse *int
 
@@ -93,6 +95,7 @@ type translator struct {
 
 	wides         map[*ssa.Value]*wideInt
 	windows       map[*ssa.Value]window
+	borrowed      map[*ssa.Value]window // the slices that loops go over
 	records       map[*ssa.Value]record
 	displays      map[*ssa.Value]display
 	chars         map[*ssa.Value]*ssa.Value    // the code of each str known to be one ASCII character
@@ -109,9 +112,10 @@ type translator struct {
 	loopHeaders []*ssa.Block
 	collected   *ssa.Value // the last list that stood in for a generator
 
-	inlined int // instructions so far
-	deepest int // frames
-	calls   bool
+	inlined      int // instructions so far
+	deepest      int // frames
+	calls        bool
+	cannotBorrow bool
 }
 
 // A frame is a Python call under translation.
@@ -163,7 +167,7 @@ func Translate(t *object.Thread, request Request) Result {
 		Builder: ssa.NewBuilder(f), Request: request, t: t, deepest: 1,
 		thread: f.NewValue(ssa.Host, ssa.Int), context: f.NewValue(ssa.Context, ssa.Int),
 		wides: map[*ssa.Value]*wideInt{}, chars: map[*ssa.Value]*ssa.Value{}, codes: map[*ssa.Value]*ssa.Value{},
-		watched: map[*object.Binding]bool{},
+		watched: map[*object.Binding]bool{}, borrowed: map[*ssa.Value]window{},
 		windows: map[*ssa.Value]window{}, records: map[*ssa.Value]record{}, displays: map[*ssa.Value]display{},
 		certainShapes: map[*ssa.Value]*object.Shape{}, madeFunctions: map[*ssa.Value]profile.Target{},
 		exceptions: map[*ssa.Value]bool{}, unseen: map[*ssa.Value]unseenCatch{}, savedHandled: map[*ssa.Value]outerHandler{},
@@ -212,9 +216,11 @@ func Translate(t *object.Thread, request Request) Result {
 		request.peeled = true
 		return Translate(t, request)
 	}
-	if fr.recursion != nil && !fr.recursion.used {
-		request.Without = append(slices.Clip(request.Without), "tail")
-		return Translate(t, request)
+	for pass, hasFailed := range map[string]bool{"tail": fr.recursion != nil && !fr.recursion.used, "borrow": tr.cannotBorrow} {
+		if hasFailed {
+			request.Without = append(slices.Clip(request.Without), pass)
+			return Translate(t, request)
+		}
 	}
 	for _, check := range tr.depthChecks {
 		check.Args[1] = tr.Int(int64(tr.deepest))

@@ -50,6 +50,8 @@ type Site struct {
 	Position int32
 	// Failures counts the guards that failed here for a reason that the operands did not show.
 	Failures uint8
+	// Surprises counts the times that an exit has taught it something.
+	Surprises uint8
 	// HoistFailures counts the failures of guards moved out of the loop that begins here.
 	HoistFailures uint8
 	// Version changes whenever any of the above would change the code.

@@ -7,6 +7,9 @@ type Builder struct {
 	// Block is where instructions go. It is nil after a block has ended; what is built then is dropped.
 	Block *Block
 
+	// Written gathers the memory that the instructions added may change.
+	Written AliasSet
+
 	// StateHere gives the State for an instruction that can exit.
 	StateHere func() *State
 
@@ -32,6 +35,7 @@ func (b *Builder) Append(v *Value) *Value {
 		v.Line = b.LineHere()
 	}
 	v.Block = b.Block
+	b.Written |= v.Writes()
 	b.Block.Values = append(b.Block.Values, v)
 	if v.Op >= Jump {
 		b.Block = nil
