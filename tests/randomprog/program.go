@@ -120,7 +120,7 @@ def doubled(function):
 twice = doubled(blend)
 class Stepper:
     def __init__(self, n):
-        object.__setattr__(self, "left", n)
+        object.__setattr__(self, "left", int(n))
     def __setattr__(self, name, value):
         object.__setattr__(self, name, value % 11)
     def __getattr__(self, name):

@@ -230,7 +230,7 @@ func (tr *translator) spreadCall(in *regcode.Instruction) *ssa.Value {
 			return tr.callSpreading(callee, items, keywords)
 		})
 	}
-	return tr.firstOf(true, func() *ssa.Value {
+	return tr.firstOf(tr.expectsNoOthers(len(cases)), func() *ssa.Value {
 		return tr.callSpreadingAnything(callee, in, hasKeywords && len(keywords.names) == 0)
 	}, cases...)
 }
