@@ -191,6 +191,9 @@ func ASCIIPrefixLen(s string) int {
 			return len(s) - len(rest) + bits.TrailingZeros64(high)/8
 		}
 	}
+	if rest == "" || lastBytes(s)&highBits == 0 {
+		return len(s)
+	}
 	i := len(s) - len(rest)
 	for i < len(s) && s[i] < utf8.RuneSelf {
 		i++
@@ -209,4 +212,15 @@ func IndexSurrogate(s string) int {
 			return offset
 		}
 	}
+}
+
+// lastBytes fills a word with the last eight bytes of s, or with all of them and some twice. s is not empty.
+func lastBytes(s string) uint64 {
+	n := len(s)
+	if n >= 8 {
+		return word(s[n-8:])
+	} else if n >= 4 {
+		return uint64(halfWord(s)) | uint64(halfWord(s[n-4:]))<<32
+	}
+	return uint64(s[0])*0x010101010101 | uint64(s[n/2])<<48 | uint64(s[n-1])<<56
 }

@@ -83,6 +83,11 @@ func PlainPrefixLen(s string, quote byte) int {
 			return i + bits.TrailingZeros64(special)/8
 		}
 	}
+	if i == len(s) {
+		return i
+	} else if w := lastBytes(s); bytesWithin(w, ' ', '~')&^bytesEqual(w, quote)&^bytesEqual(w, '\\') == highBits {
+		return len(s)
+	}
 	for i < len(s) && s[i]-' ' <= '~'-' ' && s[i] != quote && s[i] != '\\' {
 		i++
 	}

@@ -1,5 +1,6 @@
 """The methods that work on eight bytes at a time agree with plain loops, at every length and alignment."""
 import json
+import pickle
 import random
 import unicodedata
 
@@ -49,3 +50,10 @@ for _ in range(400):
     s = sample("ae\u0301\u0323é\u1100\u1161\u11a8가각\u212b\u0958ﬁ東\u0b47\u0b3e\u0f73", 12)
     for form in ("NFC", "NFD", "NFKC", "NFKD"):
         assert unicodedata.normalize(form, s) == unicodedata.ucd_3_2_0.normalize(form, s), (form, ascii(s))
+
+for size in range(1, 20):
+    for at in range(size):
+        for odd in '"', "\\", "\x1f", "\x7f", "é":
+            s = "a" * at + odd + "b" * (size - at - 1)
+            assert json.dumps(s) == json.encoder.py_encode_basestring_ascii(s) and json.loads(json.dumps(s)) == s
+            assert s.encode().isascii() == (odd != "é") and pickle.loads(pickle.dumps([s, s, {1: s, s: 2}, size])) == [s, s, {1: s, s: 2}, size]

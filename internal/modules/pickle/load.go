@@ -20,7 +20,7 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 	}
 	const typicalSize = 64 // of what an opcode makes
 	u.stack = object.ScratchValues.Take(t)
-	for u.protocol = 0; u.check(t.Poll()) && u.check(t.Reserve(typicalSize)); {
+	for u.protocol = 0; u.check(t.Poll()) && u.check(t.Reserve((1+u.executeUsual())*typicalSize)); {
 		if len(u.data) == 0 && !u.fill(1) {
 			u.fail(object.EOFError, "Ran out of input")
 			break
@@ -28,8 +28,6 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 		op := u.data[0]
 		if u.data = u.data[1:]; op == opStop {
 			break
-		} else if u.executeUsual(op) {
-			continue
 		}
 		if v := u.scalar(op); !v.IsNull() {
 			u.push(v)
@@ -44,32 +42,49 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 	return result, u.end()
 }
 
-// executeUsual is a short cut for the commonest opcodes, when their arguments are at hand and nothing is amiss.
-func (u *unpickler) executeUsual(op byte) bool {
-	var v object.Value
-	size := 1
-	switch data := u.data; {
-	case op == opMemoize && len(u.stack) > u.floor && u.memo.sparse == nil:
-		u.memo.dense = append(u.memo.dense, u.stack[len(u.stack)-1])
-		return true
-	case len(data) < 8:
-		return false
-	case op == opShortBinUnicode && int(data[0]) < len(data) && text.IsASCII(text.View(data[1:][:data[0]])):
-		size += int(data[0])
-		v = u.t.CopyText(text.View(data[1:size]), size-1).Value()
-	case op == opBinGet && int(data[0]) < len(u.memo.dense):
-		v = u.memo.dense[data[0]]
-	case op == opBinInt1:
-		v = object.SmallInt(int(data[0]))
-	case op == opBinInt:
-		v, size = object.SmallInt(int(int32(binary.LittleEndian.Uint32(data)))), 4
-	case op == opBinFloat:
-		v, size = object.Float(math.Float64frombits(binary.BigEndian.Uint64(data))), 8
-	default:
-		return false
+// executeUsual is a short cut for a run of the commonest opcodes, while their arguments are at hand and nothing is amiss.
+func (u *unpickler) executeUsual() (count int) {
+	const longestRun, longestFixed = 256, 9
+	data, stack, memo := u.data, u.stack, u.memo.dense
+	for ; count < longestRun && len(data) >= longestFixed; count++ {
+		v, size := object.Null, 2
+		switch op, first := data[0], int(data[1]); op {
+		case opMemoize:
+			if len(stack) > u.floor && u.memo.sparse == nil {
+				data, memo = data[1:], append(memo, stack[len(stack)-1])
+				continue
+			}
+		case opShortBinUnicode:
+			if size += first; size <= len(data) && text.IsASCII(text.View(data[2:size])) {
+				v = u.t.CopyText(text.View(data[2:size]), first).Value()
+			}
+		case opBinGet, opLongBinGet:
+			if op == opLongBinGet {
+				first, size = int(binary.LittleEndian.Uint32(data[1:])), 5
+			}
+			if first < len(memo) {
+				v = memo[first]
+			}
+		case opTrue, opFalse:
+			v, size = object.Bool(op == opTrue), 1
+		case opBinInt1:
+			v = object.SmallInt(first)
+		case opBinInt2:
+			v, size = object.SmallInt(int(binary.LittleEndian.Uint16(data[1:]))), 3
+		case opBinInt:
+			v, size = object.SmallInt(int(int32(binary.LittleEndian.Uint32(data[1:])))), 5
+		case opBinFloat:
+			v, size = object.Float(math.Float64frombits(binary.BigEndian.Uint64(data[1:]))), 9
+		}
+		if v.IsNull() {
+			break
+		}
+		data, stack = data[size:], append(stack, v)
 	}
-	u.data, u.stack = u.data[size:], append(u.stack, v)
-	return true
+	if count > 0 {
+		u.data, u.stack, u.memo.dense = data, stack, memo
+	}
+	return count
 }
 
 // scalar returns the object for an opcode that uses only its argument, or Null for any other.

@@ -14,15 +14,23 @@ import (
 	"github.com/krait/krait/internal/text/codec"
 )
 
-// isPlain reports whether an immediate number can be written with no checks: a batch of them is short.
-func (p *pickler) isPlain() bool { return p.persistentID.IsNull() && p.binary != 0 }
-
-func (p *pickler) saveImmediate(v object.Value) {
-	if p.betweenObjects(); v.IsSmallInt() {
-		p.saveInt(v)
-	} else {
-		p.saveBinaryFloat(v.SmallFloat())
+// saveLeaf writes v if it is an immediate number or a short str. These need no checks, as a batch of them is short.
+func (p *pickler) saveLeaf(v object.Value) bool {
+	if !p.persistentID.IsNull() || p.binary == 0 {
+		return false
+	} else if v.IsPointer() && (!v.Is(object.StrType) || len(object.Cast[object.Str](v).Text()) > math.MaxUint8) {
+		return false
 	}
+	switch p.betweenObjects(); {
+	case v.IsSmallInt():
+		p.saveInt(v)
+	case v.IsSmallFloat():
+		p.saveBinaryFloat(v.SmallFloat())
+	case !p.recall(v):
+		p.saveStr(object.Cast[object.Str](v).Text())
+		p.remember(v)
+	}
+	return true
 }
 
 func (p *pickler) saveBinaryFloat(x float64) {
@@ -362,10 +370,10 @@ func (p *pickler) saveItems(owner, iterable object.Value, ops itemOps) {
 		}
 		p.saveEntry(e, owner, ops, index)
 		for e, index = following, index+1; size > 1 && !e.item.IsNull(); size, index = size-1, index+1 {
-			if e.value.IsNull() && !e.item.IsPointer() && p.isPlain() {
-				p.saveImmediate(e.item)
-			} else {
+			if !p.saveLeaf(e.item) {
 				p.saveEntry(e, owner, ops, index)
+			} else if !e.value.IsNull() && !p.saveLeaf(e.value) {
+				p.saveValue(e, owner)
 			}
 			e = p.nextEntry(from, ops)
 		}
@@ -380,13 +388,16 @@ func (p *pickler) saveEntry(e entry, owner object.Value, ops itemOps, index int)
 	case setOps:
 		p.savePart(e.item, owner, "element")
 	default:
-		if p.save(e.item); p.err != nil {
-			return
+		if p.save(e.item); p.err == nil {
+			p.saveValue(e, owner)
 		}
-		if p.save(e.value); p.err != nil {
-			if key, err := p.t.Repr(e.item); err == nil {
-				p.note(owner, "item "+key.Text())
-			}
+	}
+}
+
+func (p *pickler) saveValue(e entry, owner object.Value) {
+	if p.save(e.value); p.err != nil {
+		if key, err := p.t.Repr(e.item); err == nil {
+			p.note(owner, "item "+key.Text())
 		}
 	}
 }
