@@ -17,10 +17,10 @@ def ignore(*arguments):
 def main():
     ballast = bytearray(40 << 20)
     ignore(1, 2, 3, 4, 5, 6, 7, 8, make())
-    for _ in range(2000):
+    for _ in range(150):
         if references[0]() is None:
             return ballast
-        bytearray(1 << 20)
+        bytearray(4 << 20)
     raise AssertionError("the argument is still alive")
 
 

@@ -36,8 +36,9 @@ import weakref
 import zlib
 from xml.etree import ElementTree
 
-ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 120
+ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 2
 SEED = int(sys.argv[2]) if len(sys.argv) > 2 else 0
+REPEATS = 20 if len(sys.argv) == 1 else 200
 warnings.simplefilter("ignore")
 
 
@@ -169,7 +170,7 @@ LOOP = asyncio.new_event_loop()
 
 # These wait, grow without bound, or act on more than the object.
 AVOIDED = {
-    "__class__", "__del__", "__dir__", "__doc__", "__imul__", "__init_subclass__", "__subclasshook__",
+    "__class__", "__del__", "__dir__", "__doc__", "__imul__", "__init_subclass__", "__subclasshook__", 
     "SimpleQueue.get", "FileIO.__init__", "FileIO.fileno", "mmap.madvise", "Future.get_loop",
 }
 # After these most objects refuse everything, so they come seldom.
@@ -183,41 +184,46 @@ def argument(rng, target):
     ])
 
 
-def step(rng, target, names):
+def choose_step(rng, target, names):
     name = rng.choice(names)
-    if name in FINAL and rng.random() > 0.1:
-        return
-    arguments = [argument(rng, target) for _ in range(rng.choice([0, 1, 1, 2, 2, 3]))]
-    if rng.random() < 0.1:
-        rng.choice([repr, operator.length_hint, lambda v: list(itertools.islice(v, 50)), bytes, vars])(target)
-    elif callable(member := getattr(target, name, None)):
-        member(*arguments)
-    elif arguments:
-        setattr(target, name, arguments[0])
-    else:
-        delattr(target, name)
+    # An object that is extended with itself would double again and again.
+    other = None if "extend" in name or name in ("__iadd__", "__setitem__", "write", "writelines", "frombytes") else target
+    arguments = [argument(rng, other) for _ in range(rng.choice([0, 1, 1, 2, 2, 3]))]
+    if name in FINAL and rng.random() > 0.2 or rng.random() < 0.1:
+        return rng.choice([repr, operator.length_hint, lambda v: list(itertools.islice(v, 50)), bytes, vars]), [target]
+    if callable(getattr(type(target), name, None)):
+        return operator.methodcaller(name, *arguments), [target]
+    return rng.choice([(getattr, [target, name]), (setattr, [target, name, *arguments[:1]]), (delattr, [target, name])])
 
 
 def hammer(label, make):
-    current, failures, ready = [make()], [], threading.Barrier(3)
-    names = [name for name in [*dir(current[0]), "a", "b"] if name not in AVOIDED and f"{label}.{name}" not in AVOIDED]
+    rng, failures = random.Random(SEED), []
+    sys.unraisablehook = lambda report: report.exc_type is SystemError and failures.append(report.exc_value)
+    names = [name for name in [*dir(make()), "a", "b"] if name not in AVOIDED and f"{label}.{name}" not in AVOIDED]
     names += [name for name in names if name not in dir(object)] * 2
 
-    def run(seed):
-        rng = random.Random(seed)
-        ready.wait()
-        for turn in range(1, ROUNDS):
-            if turn % 100 == 0:
-                current[0] = make()
-            try:
-                step(rng, current[0], names)
-            except SystemError as error:
-                failures.append(error)
-            except BaseException:
-                pass
+    def works(step):
+        try:
+            step[0](*step[1])
+        except SystemError as error:
+            failures.append(error)
+        except BaseException:
+            return False
+        return True
 
-    threads = [threading.Thread(target=run, args=(3 * SEED + i,)) for i in range(3)]
-    sys.unraisablehook = lambda report: report.exc_type is SystemError and failures.append(report.exc_value)
+    def choose_steps(target):
+        """Most calls with random arguments are refused at once, and those cannot race."""
+        steps = [choose_step(rng, target, names) for _ in range(12)]
+        return [step for step in steps if works(step)] or steps
+
+    def run(plans):
+        for steps in plans:
+            ready.wait()
+            for step in steps * REPEATS:
+                works(step)
+
+    targets, ready = [make() for _ in range(ROUNDS)], threading.Barrier(3)
+    threads = [threading.Thread(target=run, args=([choose_steps(target) for target in targets],)) for _ in range(3)]
     for thread in threads:
         thread.start()
     for thread in threads:
