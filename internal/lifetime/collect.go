@@ -13,10 +13,11 @@ import (
 
 const (
 	defaultThreshold = 2000
-	// A thread collects for itself once this many objects with a __del__ have been made since the last time, and
-	// one more for each bytesPerBirth that are live. Threads could otherwise make them faster than one finalises.
+	// A thread collects for itself once this many objects with a __del__ have been made since the last time, and one
+	// more for each bytesPerBirth beyond a small heap. Threads could otherwise make them faster than one finalises.
 	leastBirths   = 10_000
 	bytesPerBirth = 1 << 10
+	smallHeap     = 16 << 20
 )
 
 // begin makes t the thread that collects. It waits for another, but not for long: a finaliser may need a lock that t holds.
@@ -120,13 +121,11 @@ func (m *Manager) collectUnasked(t *object.Thread) {
 }
 
 func (m *Manager) isOverdue() bool {
-	limit := leastBirths
-	if threshold := int(m.Threshold.Load()); 0 < threshold && threshold < defaultThreshold && m.Automatic.Load() {
-		limit = threshold // the program wants to see collections sooner than Go would make them
-	} else {
-		limit += int(m.liveBytes.Load()) / bytesPerBirth
+	least := int64(leastBirths)
+	if threshold := m.Threshold.Load(); 0 < threshold && threshold < defaultThreshold && m.Automatic.Load() {
+		least = threshold // the program wants to see collections sooner than Go would make them
 	}
-	return m.births.Load() > int64(limit)
+	return m.births.Load() > least+max(0, m.liveBytes.Load()-smallHeap)/bytesPerBirth
 }
 
 // countBirth hears of each new object with a __del__.

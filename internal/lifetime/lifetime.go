@@ -3,7 +3,7 @@
 // Go's collector frees memory. Only watched objects need more: those with a
 // __del__. Each has a Go finalizer that hands it back to its interpreter, whose
 // main thread calls __del__ at its next poll. Go never finalises an object in a
-// cycle; cycles.go finds those. An object is finalised never early, at most once,
+// cycle; cycles.go finds those, and collect.go says when to look. An object is finalised never early, at most once,
 // and at the latest at exit.
 package lifetime
 

@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // Programs copy a container that other threads are changing with list(d.values()) and its like, and
 // the library does too. So a copy must be of one instant, which a loop that polls would not give.
 
@@ -40,6 +42,11 @@ func (t *Thread) snapshot(v Value) (*List, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if appendItems := v.Type().AppendItems; appendItems != nil {
+		items := appendItems(t, slices.Grow(ScratchValues.Take(t), count), v)
+		defer ScratchValues.PutBack(t, items)
+		return NewList(items...), nil
 	}
 	iterator, err := slots.Iter(t, v)
 	for list := NewListWithRoom(count); err == nil; {

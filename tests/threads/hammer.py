@@ -199,7 +199,7 @@ def choose_step(rng, target, names):
 def hammer(label, make):
     rng, failures = random.Random(SEED), []
     sys.unraisablehook = lambda report: report.exc_type is SystemError and failures.append(report.exc_value)
-    names = [name for name in [*dir(make()), "a", "b"] if name not in AVOIDED and f"{label}.{name}" not in AVOIDED]
+    names = [name for name in [*dir(make()), "a", "b", "__name__", "__dict__", "__bases__"] if name not in AVOIDED and f"{label}.{name}" not in AVOIDED]
     names += [name for name in names if name not in dir(object)] * 2
 
     def works(step):
