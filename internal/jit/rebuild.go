@@ -116,11 +116,11 @@ func (r *rebuilder) value(v *ssa.Value) object.Value {
 	case ssa.Context:
 		return lower.ValueOf(unsafe.Pointer(r.context))
 	case ssa.BoxInt:
-		return object.Int(int(r.bits(v.Args[0])))
+		return r.once(v, object.Int(int(r.bits(v.Args[0]))))
 	case ssa.BoxUint:
-		return object.Uint64(r.bits(v.Args[0]))
+		return r.once(v, object.Uint64(r.bits(v.Args[0])))
 	case ssa.BoxFloat:
-		return object.Float(math.Float64frombits(r.bits(v.Args[0])))
+		return r.once(v, object.Float(math.Float64frombits(r.bits(v.Args[0]))))
 	case ssa.BoxBool:
 		return object.Bool(r.bits(v.Args[0]) != 0)
 	case ssa.Either:
@@ -132,6 +132,20 @@ func (r *rebuilder) value(v *ssa.Value) object.Value {
 		return r.virtual(v)
 	}
 	return lower.ValueOf(r.frame.Pointer(r.snapshot.SlotOf(v)))
+}
+
+// once keeps the variables that hold one NaN, or one large int, from getting an object each.
+func (r *rebuilder) once(box *ssa.Value, number object.Value) object.Value {
+	if !number.IsPointer() {
+		return number
+	}
+	for _, made := range r.made {
+		if made.id == int64(box.ID) {
+			return made.object
+		}
+	}
+	r.made = append(r.made, madeObject{int64(box.ID), number})
+	return number
 }
 
 // virtual makes an object that machine code had done without, once however often it is mentioned.

@@ -83,3 +83,11 @@ type Cell struct {
 
 // NewCell returns a cell that holds v.
 func NewCell(v Value) *Cell { return heap.Copy(Cell{Object{&CellType.root}, v}) }
+
+// A Partial is how a functools.partial begins, which the JIT looks into.
+type Partial struct {
+	Object
+	Function Value
+	Args     *Tuple
+	Keywords *Dict
+}

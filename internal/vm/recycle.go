@@ -9,7 +9,8 @@ import (
 
 // In `await f()`, only the awaiting frame ever holds f's coroutine, which is then private. It need not be
 // watched, because closing that frame closes it, and once it returns its memory can serve for another.
-// Coroutines are otherwise more than half of what stdlib_asyncio allocates.
+// Coroutines are otherwise more than half of what stdlib_asyncio allocates. Machine code does the same for
+// a generator with no handlers that goes straight to a for loop or a `yield from` (control_generators).
 
 // private is the Async of every private coroutine.
 var private = new(object.AsyncState)
@@ -32,24 +33,41 @@ func AwaitsResult(r *regcode.Routine, in *instruction) bool {
 	return next.Op == regcode.GetAwaitable && next.B == in.A && next.A == in.A && int(in.A) >= r.FirstTemp
 }
 
+// IteratesResult reports whether an instruction is a call whose result goes straight to a for loop or a `yield from`.
+func IteratesResult(r *regcode.Routine, in *instruction) bool {
+	if in.Op < regcode.Call || in.Op > regcode.CallSpread {
+		return false
+	}
+	next := advance(in, 1)
+	return next.A == in.A && (r.FeedsLoop(in) || next.Op == regcode.GetYieldFromIter && next.B == in.A && int(in.A) >= r.FirstTemp)
+}
+
 // NewCoroutine is NewGenerator for a coroutine, or returns nil if the thread records where they are made.
 func NewCoroutine(t *thread, isPrivate bool, fn *object.Function, r *regcode.Routine, pc int32, registers []value) *object.Generator {
-	settings, size := Async.OfThread(t), r.Registers/registersPerSize
-	if settings.OriginDepth != 0 {
+	if Async.OfThread(t).OriginDepth != 0 {
 		return nil
+	} else if isPrivate && CanBePrivate(r) {
+		return NewPrivate(t, object.CoroutineType, fn, r, pc, registers)
 	}
-	if !isPrivate || size >= spareSizes {
-		g := NewGenerator(object.CoroutineType, fn, r, pc, registers)
-		t.Watch(g.Value())
-		return g
-	}
+	g := NewGenerator(object.CoroutineType, fn, r, pc, registers)
+	t.Watch(g.Value())
+	return g
+}
+
+// CanBePrivate reports whether a routine's frame is small enough to be kept for reuse.
+func CanBePrivate(r *regcode.Routine) bool { return r.Registers/registersPerSize < spareSizes }
+
+// NewPrivate is NewGenerator for one that only its caller's frame will hold.
+func NewPrivate(t *thread, typ *object.Type, fn *object.Function, r *regcode.Routine, pc int32, registers []value) *object.Generator {
 	var g *object.Generator
-	if spares := settings.spares[size]; len(spares) > 0 {
-		last := len(spares) - 1
-		g, spares[last], settings.spares[size] = (*object.Generator)(spares[last]), nil, spares[:last]
+	size := r.Registers / registersPerSize
+	if spares := &Async.OfThread(t).spares[size]; len(*spares) > 0 {
+		last := len(*spares) - 1
+		g, (*spares)[last], *spares = (*object.Generator)((*spares)[last]), nil, (*spares)[:last]
+		g.Value().SetShape(typ.Root())
 		g.State = object.GeneratorCreated
 	} else {
-		g = allocGenerator(object.CoroutineType, (size+1)*registersPerSize-1)
+		g = allocGenerator(typ, (size+1)*registersPerSize-1)
 		g.Async = private
 	}
 	startAt(g, fn, r, pc, registers)

@@ -1,5 +1,7 @@
 """Generators, key functions and spread arguments give the same when they are inlined, wherever that ends."""
 
+from functools import Placeholder, partial
+
 from support import raises
 
 TURNS = 1500
@@ -60,6 +62,39 @@ assert forward((1,), {"b": 1, "a": 2}, {}) == ((0, 1, 1), {"b": 1, "a": 2})
 assert list(forward("xy", {"b": 1, "a": 2}, {"b": 3})[1].items()) == [("b", 3), ("a", 2)]
 with raises(TypeError):
     forward([1, 2], {"a": 1, "b": 2}, {3: 4})
+
+
+def apply(function, i):
+    return function(i, b=i)
+
+
+bound = partial(show, 1, a=2, b=3)
+for i in range(TURNS):
+    assert apply(bound, i) == ((1, i), {"a": 2, "b": i})
+bound.keywords["a"] = 4
+assert apply(bound, 0) == ((1, 0), {"a": 4, "b": 0})
+bound.keywords["c"] = 5
+assert apply(bound, 0) == ((1, 0), {"a": 4, "b": 0, "c": 5})
+for i in range(TURNS):
+    assert apply(partial(show, 1 if i < TURNS - 1 else Placeholder, 7), i)[0] == ((1, 7, i) if i < TURNS - 1 else (i, 7))
+
+
+def leaves(tree):
+    if isinstance(tree, list):
+        for child in tree:
+            yield from leaves(child)
+    else:
+        yield tree
+
+
+kept = []
+for i in range(TURNS // 5):
+    walk = leaves([[1, 2], [3, [4]], i])
+    assert next(walk) == 1
+    if i % 7 == 0:
+        kept.append(walk.gi_yieldfrom)  # which must never be reused for another
+    assert list(walk) == [2, 3, 4, i] and all(inner.gi_frame is None for inner in kept)
+assert len(set(map(id, kept))) == len(kept)
 
 
 class Sparse:

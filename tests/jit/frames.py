@@ -133,3 +133,13 @@ sys.setrecursionlimit(30000)
 assert sum_to(25000) == sum_to(25000) == 25000 * 25001 // 2
 with raises(RecursionError):
     sum_to(30000)
+
+
+def twins(x, last):
+    first = x - x
+    second = first
+    return last and [first] == [second]
+
+
+assert not any(twins(float("inf") if i == HOT - 1 else 1.0, False) for i in range(HOT))
+assert twins(float("inf"), True)

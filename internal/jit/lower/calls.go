@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -109,7 +110,7 @@ func (tr *translator) callAnything(callee *ssa.Value, args []input, kw *object.T
 }
 
 func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *ssa.Value {
-	if value, ok := known(callee.Value); ok {
+	if value, ok := known(callee.Value); ok && !profile.IsPartial(value.Type()) {
 		return tr.callKnown(value, args, kw)
 	} else if method, self, ok := tr.boundNative(callee.Value); ok {
 		return tr.callValue(input{method, unknown}, prepend(input{self, unknown}, args), kw)
@@ -152,6 +153,9 @@ func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *s
 func (tr *translator) callByShape(callee input, args []input, kw *object.Tuple) *ssa.Value {
 	general := func() *ssa.Value { return tr.callAnything(callee.Value, args, kw) }
 	return tr.valueByShape(callee.Value, callee.seen, general, func(shape *object.Shape) valuePath {
+		if call := tr.partialPath(callee, shape, args, kw); call != nil {
+			return call
+		}
 		switch {
 		case kw != nil || len(args) >= MaxParameters:
 		case shape == object.FunctionType.Root():
@@ -225,9 +229,7 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 			return tr.intrinsic(cls.MessageName(), args, general)
 		}
 	default:
-		if tr.initialisesException(callee, args, kw) {
-			return tr.none
-		} else if result := tr.setsPlainly(callee, args, kw, general); result != nil {
+		if result := cmp.Or(tr.initialiseException(callee, args, kw, general), tr.setsPlainly(callee, args, kw, general)); result != nil {
 			return result
 		}
 	}

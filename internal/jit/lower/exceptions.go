@@ -230,13 +230,19 @@ func (tr *translator) exceptionPath(cls *object.Type, args []input, kw *object.T
 	return func() *ssa.Value { return tr.initialise(tr.made(create()), init, args, kw) }
 }
 
-// initialisesException translates a call of BaseException.__init__, if that is what it is.
-func (tr *translator) initialisesException(callee object.Value, args []input, kw *object.Tuple) bool {
-	if kw != nil || len(args) == 0 || !tr.isException(args[0].Value) || callee != tr.lookUp(object.BaseException, "__init__") {
-		return false
+// initialiseException translates a call of BaseException.__init__, and returns nil if it is any other.
+func (tr *translator) initialiseException(callee object.Value, args []input, kw *object.Tuple, general func() *ssa.Value) *ssa.Value {
+	if kw != nil || len(args) == 0 || callee != tr.lookUp(object.BaseException, "__init__") {
+		return nil
 	}
-	tr.Store(exceptionArgs, args[0].Value, tr.newTuple(values(args[1:])...))
-	return true
+	return tr.valueByShape(args[0].Value, args[0].seen, general, func(shape *object.Shape) valuePath {
+		if shape.Kind != object.KindException {
+			return nil
+		}
+		return func(*ssa.Value) *ssa.Value {
+			return tr.Store(exceptionArgs, args[0].Value, tr.newTuple(values(args[1:])...))
+		}
+	})
 }
 
 func (tr *translator) matchException(exc input, pattern *ssa.Value) *ssa.Value {

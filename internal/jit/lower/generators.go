@@ -67,7 +67,12 @@ func (tr *translator) makeGenerator() *ssa.Value {
 	if IsCoroutine(fr.Routine.Routine) {
 		return tr.makeCoroutine(args)
 	}
-	g := tr.compute(vm.NewGenerator, append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)...)
+	args = append([]*ssa.Value{pointerTo(tr, object.GeneratorType)}, args...)
+	if caller := fr.caller; caller != nil && caller.finish.run == nil && !fr.Catches && vm.CanBePrivate(fr.Routine.Routine) &&
+		vm.IteratesResult(caller.Routine.Routine, caller.in) {
+		return tr.certainly(object.GeneratorType, tr.callWriting(frameParts.Set()|generatorParts.Set(), vm.NewPrivate, append([]*ssa.Value{tr.thread}, args...)...))
+	}
+	g := tr.compute(vm.NewGenerator, args...)
 	if fr.Catches {
 		tr.callWriting(0, vm.WatchGenerator, tr.thread, g)
 	}

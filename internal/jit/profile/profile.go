@@ -102,6 +102,8 @@ type Operand struct {
 	ArrayCode   byte // the type code of every array, or MixedCodes
 	Shapes      []*object.Shape
 	Targets     []Target
+	// Partial is the feedback for what the partials called here hold, as if that were a CallSpread.
+	Partial *Site
 }
 
 // MixedCodes is no type code.
@@ -226,6 +228,9 @@ func (s *Site) record(op regcode.Op, values []object.Value) {
 	}
 	if len(values) > 0 && (regcode.Call <= op && op <= regcode.CallSpread || op == regcode.LoadAttr || op == regcode.LoadMethod || op == regcode.ExitWith) {
 		changed = s.Operands[0].recordTarget(values[0]) || changed
+	}
+	if regcode.Call <= op && op <= regcode.CallSpread && !values[0].IsNull() && IsPartial(values[0].Type()) {
+		changed = s.Operands[0].recordPartial(object.Cast[object.Partial](values[0])) || changed
 	}
 	if op == regcode.GetItem || op == regcode.SetItem {
 		changed = s.recordPosition(values[0], values[1]) || changed

@@ -66,3 +66,19 @@ func spreadOf(sequence, keywords object.Value) (s Spread, ok bool) {
 	}
 	return s, true
 }
+
+// IsPartial reports whether a class is functools.partial itself.
+func IsPartial(typ *object.Type) bool {
+	return !typ.IsHeap() && typ.MessageName() == "functools.partial"
+}
+
+func (o *Operand) recordPartial(p *object.Partial) (changed bool) {
+	if o.Partial == nil {
+		o.Partial = new(Site)
+	}
+	before := o.Partial.Version
+	if !IsPartial(p.Function.Type()) { // which may even be p
+		o.Partial.record(regcode.CallSpread, []object.Value{p.Function, p.Args.Value(), p.Keywords.Value()})
+	}
+	return o.Partial.Version != before
+}

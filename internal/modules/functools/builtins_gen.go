@@ -332,15 +332,15 @@ func pyPlaceholderTypeReduce(t *object.Thread, args []object.Value, kw *object.T
 var pyPlaceholderTypeReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "_PlaceholderType.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyPartialFunc(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.Cast[partial](self).function.OrNone(), nil
+	return object.Cast[partial](self).Function.OrNone(), nil
 }
 
 func pyPartialArgs(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.ValueOrNone(object.Cast[partial](self).args), nil
+	return object.ValueOrNone(object.Cast[partial](self).Args), nil
 }
 
 func pyPartialKeywords(_ *object.Thread, self object.Value) (object.Value, error) {
-	return object.ValueOrNone(object.Cast[partial](self).keywords), nil
+	return object.ValueOrNone(object.Cast[partial](self).Keywords), nil
 }
 
 func pyPartialNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {

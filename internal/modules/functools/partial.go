@@ -9,10 +9,7 @@ import (
 
 // A partial's fields are each one word, so it is read without a lock.
 type partial struct {
-	object.Object
-	function object.Value
-	args     *object.Tuple
-	keywords *object.Dict
+	object.Partial
 	names    *object.Tuple // the keys that keywords had at the last call
 }
 
@@ -32,9 +29,9 @@ func newPlaceholder(*object.Type) object.Value { return placeholder }
 //py:method _PlaceholderType.__reduce__()
 func placeholderName(object.Value) string { return "Placeholder" }
 
-//py:field partial.func function
-//py:field partial.args args
-//py:field partial.keywords keywords
+//py:field partial.func Function
+//py:field partial.args Args
+//py:field partial.keywords Keywords
 
 func checkTrailing(args []object.Value) error {
 	if len(args) > 0 && args[len(args)-1] == placeholder {
@@ -62,14 +59,14 @@ func newPartial(t *object.Thread, cls *object.Type, function object.Value, args 
 	p := object.New[partial](cls)
 	inner, ok := object.As[partial](function, partialType)
 	if !ok || !object.SameSlot(&inner.Type().Slots.Call, &partialType.Slots.Call) || function.CopyAttributes().Len() > 0 {
-		p.function, p.args, p.keywords = function, object.NewTuple(args...), keywords
+		p.Function, p.Args, p.Keywords = function, object.NewTuple(args...), keywords
 		return p, nil
 	}
 	// A partial of a partial calls the innermost function directly.
-	merged := slices.Clone(inner.args.Items())
+	merged := slices.Clone(inner.Args.Items())
 	merged = append(merged, fillPlaceholders(merged, args)...)
-	p.function, p.args, p.keywords = inner.function, object.NewTuple(merged...), inner.keywords.Copy()
-	_, err := p.keywords.Update(t, keywords.Value(), nil)
+	p.Function, p.Args, p.Keywords = inner.Function, object.NewTuple(merged...), inner.Keywords.Copy()
+	_, err := p.Keywords.Update(t, keywords.Value(), nil)
 	return p, err
 }
 
@@ -85,7 +82,7 @@ func fillPlaceholders(bound, args []object.Value) []object.Value {
 
 //py:slot partial.__call__(*args, **kwargs)
 func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	bound, open := p.args.Items(), 0
+	bound, open := p.Args.Items(), 0
 	for _, arg := range bound {
 		if arg == placeholder {
 			open++
@@ -94,17 +91,17 @@ func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if given := len(args) - kw.Len(); given < open {
 		return object.Null, object.TypeError.Errorf("missing positional arguments in 'partial' call; expected at least %d, got %d", open, given)
 	}
-	if len(bound) == 1 && open == 0 && p.keywords.Len() == 0 {
-		return t.CallWithSelf(p.function, bound[0], args, kw)
+	if len(bound) == 1 && open == 0 && p.Keywords.Len() == 0 {
+		return t.CallWithSelf(p.Function, bound[0], args, kw)
 	}
 	all := t.PushValues(len(bound) + len(args) - open)
 	defer t.PopValues(all)
 	copy(all, bound)
 	fillPlaceholders(all[:len(bound)], args[:open])
 	copy(all[len(bound):], args[open:])
-	keywords := p.keywords
+	keywords := p.Keywords
 	if keywords.Len() == 0 {
-		return t.CallStacked(p.function, all, kw)
+		return t.CallStacked(p.Function, all, kw)
 	}
 	if kw == nil {
 		return p.callWithOwnKeywords(t, all, keywords)
@@ -114,7 +111,7 @@ func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	for i, name := range kw.Items() {
 		keywords.SetStr(t, object.Cast[object.Str](name), all[positional+i])
 	}
-	return t.CallDict(p.function, all[:positional], keywords)
+	return t.CallDict(p.Function, all[:positional], keywords)
 }
 
 // callWithOwnKeywords is CallDict without a new tuple of names for each call.
@@ -131,15 +128,15 @@ func (p *partial) callWithOwnKeywords(t *object.Thread, args []object.Value, key
 		var name object.Value
 		if name, all[len(args)+i], position = keywords.Next(position); name != names.Items()[i] || !name.Is(object.StrType) {
 			p.names = nil
-			return t.CallDict(p.function, args, keywords)
+			return t.CallDict(p.Function, args, keywords)
 		}
 	}
-	return t.CallStacked(p.function, all, names)
+	return t.CallStacked(p.Function, all, names)
 }
 
 //py:slot partial.__repr__
 func (p *partial) repr(t *object.Thread) (string, error) {
-	function, args, keywords := p.function, p.args, p.keywords
+	function, args, keywords := p.Function, p.Args, p.Keywords
 	return collection.Print(t, p.Value(), "...", func(out *collection.Printer) {
 		out.Text(p.Type().ModuleName() + "." + p.Type().QualifiedName() + "(")
 		out.Repr(function)
@@ -166,8 +163,8 @@ func (p *partial) reduce(t *object.Thread) *object.Tuple {
 	if dict := t.InstanceDict(p.Value()); dict.Len() > 0 {
 		attributes = dict.Value()
 	}
-	state := object.NewTuple(p.function, p.args.Value(), p.keywords.Value(), attributes)
-	return collection.Reduction(p.Type().Value(), p.function, state.Value())
+	state := object.NewTuple(p.Function, p.Args.Value(), p.Keywords.Value(), attributes)
+	return collection.Reduction(p.Type().Value(), p.Function, state.Value())
 }
 
 // setState restores the function, arguments, keywords and attributes of an unpickled partial.
@@ -199,7 +196,7 @@ func (p *partial) setState(t *object.Thread, state object.Value) error {
 	if !args.Value().Is(object.TupleType) {
 		args = object.NewTuple(args.Items()...)
 	}
-	p.function, p.args, p.keywords = parts.At(0), args, keywords
+	p.Function, p.Args, p.Keywords = parts.At(0), args, keywords
 	t.SetInstanceDict(p.Value(), attributes)
 	return nil
 }
