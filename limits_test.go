@@ -230,6 +230,8 @@ var hogs = []string{
 	"x = []\nwhile True:\n try: x.append(b'a' * 10**6)\n except BaseException: pass",
 	"import itertools\nlist(b'a' * 10**4 + b'%d' % n for n in itertools.count())",
 	"import collections, itertools\ncollections.deque(map('%1000d'.__mod__, itertools.count()))",
+	"import io\nf = io.StringIO()\nwhile True: f.write('a' * 1000)",
+	"x = []\nwhile True: x.append([(n, n) for n in range(8)][0])",
 	"import sys\nfor n in range(10**9): setattr(sys, '%1000d' % n, None)",
 }
 
@@ -278,6 +280,21 @@ kept, total = [(n, str(n)) for n in range(100_000)], 0
 while total < 10 << 30:
     pieces = [bytes(1 << 18) for _ in range(8)], [(n, [n]) for n in range(100)]
     total += sum(map(len, pieces[0]))`)
+}
+
+func TestGarbageThatAwaitsFinalisersIsCollected(t *testing.T) {
+	py := start(t, krait.Config{Limits: krait.Limits{Memory: 16 * megabyte}})
+	py.exec(`
+waiting = most = 0
+class Holder:
+    def __init__(self):
+        global waiting, most
+        self.data, waiting, most = bytes(1 << 20), waiting + 1, max(most, waiting)
+    def __del__(self):
+        global waiting
+        waiting -= 1
+for _ in range(400): Holder()
+assert most < 100, most`)
 }
 
 func TestNamesThatAreNoLongerUsedAreFreed(t *testing.T) {

@@ -80,6 +80,9 @@ func (m *Manager) Adopted(visit func(object.Value)) {
 			visit(o.Value())
 		}
 	}
+	for _, c := range m.returned {
+		visit(c.object)
+	}
 }
 
 // Adopt implements object.Undertaker.

@@ -14,8 +14,8 @@ type addressPage struct {
 	bits   [addressPageBytes / WordSize / 64]uint64
 }
 
-func (s *AddressSet) find(v Value) (bits *uint64, bit uint64) {
-	number, word := uintptr(v.p)/addressPageBytes, uintptr(v.p)%addressPageBytes/WordSize
+func (s *AddressSet) find(address uintptr) (bits *uint64, bit uint64) {
+	number, word := address/addressPageBytes, address%addressPageBytes/WordSize
 	page := &s.recent[number%uintptr(len(s.recent))]
 	if *page == nil || (*page).number != number {
 		if s.pages == nil {
@@ -30,8 +30,10 @@ func (s *AddressSet) find(v Value) (bits *uint64, bit uint64) {
 }
 
 // Add reports whether the object v is new.
-func (s *AddressSet) Add(v Value) bool {
-	bits, bit := s.find(v)
+func (s *AddressSet) Add(v Value) bool { return s.addAddress(uintptr(v.p)) }
+
+func (s *AddressSet) addAddress(address uintptr) bool {
+	bits, bit := s.find(address)
 	isNew := *bits&bit == 0
 	*bits |= bit
 	return isNew
@@ -39,6 +41,6 @@ func (s *AddressSet) Add(v Value) bool {
 
 // Has reports whether the object v has been added.
 func (s *AddressSet) Has(v Value) bool {
-	bits, bit := s.find(v)
+	bits, bit := s.find(uintptr(v.p))
 	return *bits&bit != 0
 }

@@ -1,7 +1,7 @@
 package object
 
 import (
-	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,12 +16,6 @@ const (
 	watchInterval = time.Millisecond
 	// walkPrice is how many times its own length must pass after a walk, unless the heap is at a new high.
 	walkPrice = 10
-	// goFrameBytes stands for the Go stack that one level of native recursion takes.
-	goFrameBytes = 512
-	// callBytes stands for a Python call, with what measuring it and leaving it by an exception take.
-	callBytes = 1024
-	// instructionBytes stands for one instruction of register code.
-	instructionBytes = 48
 )
 
 // A memoryAccount is what is known of the live data of an interpreter that has a limit.
@@ -31,6 +25,7 @@ type memoryAccount struct {
 	sync.Mutex
 	timer     *time.Timer
 	live      int       // at the last walk
+	dying     int       // what only objects that await their finalisers held then
 	reserved  int       // since then
 	allocated int       // by the process, up to then
 	heapHigh  int       // the largest heap that a walk has seen
@@ -120,22 +115,20 @@ func (t *Thread) HasFarTooMuch() bool { return t.measure() > 2*t.Interp.Limits.M
 
 // measure walks the live data, until it is plainly too much or the thread is stopped.
 func (t *Thread) measure() (live int) {
-	in, start, complete := t.Interp, time.Now(), true
+	in, start, dying := t.Interp, time.Now(), 0
 	t.Pause(func() {
-		roots := func(visit func(Value)) { live += in.roots(visit) }
-		walkInAnyOrder(roots, func(bytes int) bool {
-			live += bytes
-			complete = !t.IsStopped()
-			return complete && live <= 2*in.Limits.Memory
-		})
+		c := newCensus(t, 2*in.Limits.Memory)
+		live = c.count(in.roots)
+		dying = c.count(in.dyingRoots)
 	})
-	if !complete {
+	if t.IsStopped() {
 		return live
 	}
 	// Garbage must not take the process past three times the limit. While this interpreter is
 	// most of the heap, collecting that costs less than the walk did.
-	if heapBytes() > in.Limits.Memory/2*3 && readMetric("/gc/heap/live:bytes") < 2*live {
-		runtime.GC()
+	taken := heapBytes() + readMetric("/memory/classes/heap/free:bytes")
+	if taken > in.Limits.Memory/4*7 && readMetric("/gc/heap/live:bytes") < 2*live && live > in.Limits.Memory/4 {
+		debug.FreeOSMemory()
 	}
 	account := &in.memory
 	account.Lock()
@@ -143,6 +136,18 @@ func (t *Thread) measure() (live int) {
 	account.live, account.reserved, account.allocated = live, 0, allocatedBytes()
 	account.heapHigh = max(account.heapHigh, heapBytes())
 	account.nextWalk = time.Now().Add(walkPrice * time.Since(start))
+
+	// Go frees nothing that waits for a finaliser. That is not held against the program until a collection has had its chance.
+	overdue := min(account.dying, dying)
+	if account.dying = dying; dying > in.Limits.Memory/4 {
+		t.scheduleWithoutWaking(func(t *Thread) error {
+			in.Undertaker.Collect(t, 0)
+			return nil
+		})
+	}
+	if overdue > in.Limits.Memory {
+		return live + overdue
+	}
 	return live
 }
 
@@ -154,54 +159,4 @@ func (t *Thread) Hold(x any) { t.held = append(t.held, x) }
 func (t *Thread) Release() {
 	last := len(t.held) - 1
 	t.held[last], t.held = nil, t.held[:last]
-}
-
-// walkInAnyOrder is WalkFrom in little memory of its own, which is scarce when it matters.
-func walkInAnyOrder(roots func(visit func(Value)), count func(bytes int) bool) {
-	const deepest = 32
-	var seen AddressSet
-	var pending []Value
-	var scanners [deepest]scanner
-	depth, wanted := 0, true
-	found := func(v Value) {
-		if !wanted || !isWalked(v) || !seen.Add(v) {
-			return
-		} else if depth == deepest {
-			pending = append(pending, v)
-			return
-		}
-		depth++
-		wanted = count(scanners[depth-1].measure(v)) && wanted
-		depth--
-	}
-	for i := range scanners {
-		scanners[i].visit = found
-	}
-	for roots(found); wanted && len(pending) > 0; {
-		v := pending[len(pending)-1]
-		pending, depth = pending[:len(pending)-1], 1
-		wanted = count(scanners[0].measure(v)) && wanted
-	}
-}
-
-// cacheBytes estimates what a class remembers about names, which a program can make as large as it likes.
-func (typ *Type) cacheBytes() (bytes int) {
-	const entryBytes = 160
-	for name := range typ.bindings.all {
-		bytes += entryBytes + len(name.text)
-	}
-	for pending := append([]*Shape{&typ.root}, typ.families...); len(pending) > 0; {
-		shape := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; shape == nil {
-			continue
-		}
-		bytes += (1+int(shape.getters.count+shape.setters.count))*entryBytes + len(shape.Names)*WordSize
-		if len(shape.Names) > 0 {
-			bytes += len(shape.Names[len(shape.Names)-1].text)
-		}
-		if shape.children != nil {
-			pending = append(pending, *shape.children...)
-		}
-	}
-	return bytes
 }

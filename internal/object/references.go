@@ -305,7 +305,7 @@ func (in *Interpreter) roots(visit func(Value)) (bytes int) {
 		for f := t.CurrentFrame(); f != nil; f = f.Back {
 			s.frame(f)
 		}
-		s.bytes += t.nativeDepth * goFrameBytes
+		s.bytes += t.ownBytes()
 		s.values([]Value{t.TraceFunc, t.ProfileFunc})
 		s.scan(reflect.ValueOf(t.held))
 		s.scan(reflect.ValueOf(t.Handling))

@@ -10,7 +10,7 @@ type Undertaker interface {
 	Observe(t *Thread, v Value)
 	// ExpectMore asks it to call FlushNursery after the next collection.
 	ExpectMore()
-	// Adopted lists the objects that it is watching.
+	// Adopted lists the objects that it has yet to finalise.
 	Adopted(visit func(Value))
 	// ExpectPeer says that a socket or a pipe was opened, whose other end may wait for it to close.
 	ExpectPeer()
