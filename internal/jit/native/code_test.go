@@ -19,7 +19,7 @@ func TestPagesAreFreedWithTheirCode(t *testing.T) {
 	if err := code.Install(a); err != nil {
 		t.Fatal(err)
 	}
-	page := int(code.Address-arenaAddress()) / pageSize
+	page := int(code.Address-arenaAddress()) / arena.pageSize
 	isFree := func() bool {
 		runtime.GC()
 		arena.Lock()
