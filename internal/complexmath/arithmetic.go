@@ -4,6 +4,8 @@
 // inverse functions follow Kahan's "Branch Cuts for Complex Elementary Functions",
 // which keeps them accurate up to the limits of the range. Nothing here fails:
 // callers turn infinities and NaNs into Python's exceptions.
+//
+// A conversion around a product keeps Go from fusing it with a sum, as it would on arm64.
 package complexmath
 
 import (

@@ -54,7 +54,7 @@ func logAbs(z complex128) float64 {
 	case 0.71 <= size && size <= 1.73:
 		x, y := math.Abs(real(z)), math.Abs(imag(z))
 		x, y = max(x, y), min(x, y)
-		return math.Log1p((x-1)*(x+1)+y*y) / 2
+		return math.Log1p(float64((x-1)*(x+1))+float64(y*y)) / 2
 	default:
 		return libm.Log(size)
 	}
@@ -142,8 +142,8 @@ func Tanh(z complex128) complex128 {
 		return complex(math.Copysign(1, x), 4*libm.Sin(y)*libm.Cos(y)*libm.Exp(-2*math.Abs(x)))
 	}
 	tanh, tan, sech := libm.Tanh(x), libm.Tan(y), 1/libm.Cosh(x)
-	norm := 1 + (tanh*tan)*(tanh*tan)
-	return complex(tanh*(1+tan*tan)/norm, tan/norm*sech*sech)
+	norm := 1 + float64((tanh*tan)*(tanh*tan))
+	return complex(tanh*(1+float64(tan*tan))/norm, tan/norm*sech*sech)
 }
 
 // Cos returns the cosine of z.
@@ -214,7 +214,7 @@ func Atanh(z complex128) complex128 {
 	case x == 1 && math.Abs(y) < 1/hugeSquared:
 		return complex(-libm.Log(math.Sqrt(math.Abs(y))/math.Sqrt2), math.Copysign(math.Pi/4, y))
 	}
-	return complex(math.Log1p(4*x/((1-x)*(1-x)+y*y))/4, libm.Atan2(2*y, (1-x)*(1+x)-y*y)/2)
+	return complex(math.Log1p(4*x/(float64((1-x)*(1-x))+float64(y*y)))/4, libm.Atan2(2*y, float64((1-x)*(1+x))-float64(y*y))/2)
 }
 
 // Asin returns the arcsine of z.

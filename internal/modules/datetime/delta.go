@@ -141,7 +141,7 @@ func newDelta(t *object.Thread, cls *object.Type, days, seconds, micros, millis,
 			if amount, err = inttype.FromFloat(whole); err != nil {
 				return object.Null, err
 			}
-			whole, rest = math.Modf(rest * float64(part.unit))
+			whole, rest = math.Modf(float64(rest * float64(part.unit))) // not fused with what Modf subtracts
 			total, fraction = c.apply(total, object.Add, object.Int(int(whole))), fraction+rest
 		case !amount.IsInt():
 			return object.Null, object.TypeError.Errorf("unsupported type for timedelta %s component: %s", part.name, amount.TypeName())

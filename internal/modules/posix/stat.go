@@ -16,7 +16,9 @@ var statResultType = structseq.Define("os.stat_result", "st_mode st_ino st_dev s
 
 func statResult(st *host.Status) object.Value {
 	n, u := object.Int64, object.Uint64
-	seconds := func(ts host.Timespec) object.Value { return object.Float(float64(ts.Sec) + float64(ts.Nsec)*1e-9) }
+	seconds := func(ts host.Timespec) object.Value {
+		return object.Float(float64(ts.Sec) + float64(float64(ts.Nsec)*1e-9)) // rounded twice on every processor
+	}
 	return structseq.New(statResultType,
 		n(int64(st.Mode)), u(st.Ino), u(st.Dev), unsigned(st.Nlink), unsigned(st.Uid), unsigned(st.Gid), n(st.Size),
 		n(st.Atim.Sec), n(st.Mtim.Sec), n(st.Ctim.Sec), seconds(st.Atim), seconds(st.Mtim), seconds(st.Ctim),
