@@ -10,11 +10,13 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/krait/krait/internal/config"
+	"github.com/krait/krait/internal/library"
+	"github.com/krait/krait/tools/internal/gotool"
 )
 
 const command = "./cmd/krait"
@@ -54,27 +56,19 @@ func release(folder string, targets []string) error {
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), checksums, 0o666)
 }
 
-// A target is what Go is to build for. The zero target is this machine.
 type target struct{ system, processor string }
 
-func (t target) runGo(args ...string) ([]byte, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), "GOOS="+t.system, "GOARCH="+t.processor, "CGO_ENABLED=0")
-	cmd.Stderr = os.Stderr
-	output, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go %s: %w", args[0], err)
-	}
-	return output, nil
+func (t target) env() []string {
+	return []string{"GOOS=" + t.system, "GOARCH=" + t.processor, "CGO_ENABLED=0"}
 }
 
 // build writes an executable that has the library inside it.
 func (t target) build(path string) error {
 	bare := path + ".bare"
-	if _, err := t.runGo("build", "-trimpath", "-ldflags=-s -w", "-o", bare, command); err != nil {
+	if _, err := gotool.Run(t.env(), "build", "-trimpath", "-ldflags=-s -w", "-o", bare, command); err != nil {
 		return err
 	}
-	_, err := target{}.runGo("run", "-trimpath", "./tools/bundle", "-executable", bare, "-o", path)
+	_, err := gotool.Run(nil, "run", "-trimpath", "./tools/bundle", "-executable", bare, "-o", path)
 	return err
 }
 
@@ -97,8 +91,7 @@ func (t target) archive() (name string, archive []byte, err error) {
 		files.add("", os.DirFS(scratch), executable),
 		files.add("", repository, "LICENSE", "README.md"),
 		files.addTree("", repository, "docs", func(string) bool { return true }),
-		files.addGoLicences(t),
-		files.addPythonLicences(built),
+		files.addLicences(t, built),
 	)
 	if err != nil {
 		return "", nil, err
@@ -106,4 +99,22 @@ func (t target) archive() (name string, archive []byte, err error) {
 	name = strings.Join([]string{"krait", config.KraitVersion, t.system, t.processor}, "-")
 	archive, err = pack(files, name)
 	return name + extension, archive, err
+}
+
+// addLicences adds those of the Go code in an executable, and of the library and pip inside it.
+func (c contents) addLicences(t target, executable string) error {
+	const folder = "licenses"
+	built, err := library.Inspect(executable)
+	if err != nil {
+		return err
+	}
+	linked, err := gotool.Licences(t.env(), command)
+	for name, text := range linked {
+		c[path.Join(folder, name)] = file{text, 0o644}
+	}
+	return errors.Join(
+		err,
+		c.add(path.Join(folder, "python"), built.Pack, "LICENSE.txt"),
+		c.addTree(path.Join(folder, "pip"), library.PipIn(built.Pack), ".", gotool.IsLicence),
+	)
 }

@@ -8,13 +8,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/krait/krait/internal/library"
+	"github.com/krait/krait/tools/internal/gotool"
 	"github.com/krait/krait/tools/wasmbuild/flow"
 )
 
@@ -72,7 +72,7 @@ func build(folder string, wasi, names bool) (err error) {
 }
 
 func (t target) build(folder, raw string, names bool) error {
-	if _, err := goCommand(t.env(), "build", "-trimpath", "-gcflags="+t.flags, "-tags="+t.tags, "-o", raw, t.main); err != nil {
+	if _, err := gotool.Run(t.env(), "build", "-trimpath", "-gcflags="+t.flags, "-tags="+t.tags, "-o", raw, t.main); err != nil {
 		return err
 	}
 	module, err := os.ReadFile(raw)
@@ -85,19 +85,9 @@ func (t target) build(folder, raw string, names bool) error {
 	return os.WriteFile(filepath.Join(folder, t.file), module, 0o666)
 }
 
-func goCommand(env []string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
-	output, err := cmd.Output()
-	if err != nil {
-		err = fmt.Errorf("go %s: %w", strings.Join(args, " "), err)
-	}
-	return strings.TrimSpace(string(output)), err
-}
-
 // writeLibrary fills a folder with the library, its bytecode and the index that cmd/krait-js reads.
 func writeLibrary(folder, pack string) error {
-	if _, err := goCommand(nil, "run", "./cmd/krait", "--bundle", "-o", pack); err != nil {
+	if _, err := gotool.Run(nil, "run", "./cmd/krait", "--bundle", "-o", pack); err != nil {
 		return err
 	}
 	archive, err := zip.OpenReader(pack)
@@ -127,7 +117,7 @@ return new globalThis.Go();
 `
 
 func writeRuntime(file string) error {
-	root, err := goCommand(nil, "env", "GOROOT")
+	root, err := gotool.Run(nil, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
@@ -140,23 +130,13 @@ func writeRuntime(file string) error {
 
 // writeLicences gathers those of Go and of the modules that are linked. The library's is in its folder.
 func writeLicences(file string, target target) error {
-	const eachModule = "{{with .Module}}{{.Path}} {{.Dir}}{{else}}Go {{.Root}}{{end}}"
-	listed, err := goCommand(target.env(), "list", "-deps", "-tags="+target.tags, "-f", eachModule, target.main)
+	licences, err := gotool.Licences(target.env(), "-tags="+target.tags, target.main)
 	if err != nil {
 		return err
 	}
 	var text []byte
-	for _, module := range slices.Compact(slices.Sorted(strings.SplitSeq(listed, "\n"))) {
-		name, folder, _ := strings.Cut(module, " ")
-		found, _ := filepath.Glob(filepath.Join(folder, "LICENSE*")) // only a bad pattern fails
-		if found == nil {
-			return fmt.Errorf("%s has no licence", name)
-		}
-		licence, err := os.ReadFile(found[0])
-		if err != nil {
-			return err
-		}
-		text = fmt.Appendf(text, "=== %s ===\n\n%s\n", name, licence)
+	for _, name := range slices.Sorted(maps.Keys(licences)) {
+		text = fmt.Appendf(text, "=== %s ===\n\n%s\n", name, licences[name])
 	}
 	return os.WriteFile(file, text, 0o666)
 }
