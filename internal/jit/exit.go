@@ -100,8 +100,6 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 			if in := &c.point.Routine.Instructions[c.point.PC]; in.Op == regcode.ForIter && object.Matches(err, object.StopIteration) {
 				c.frame.PC, err = int32(in.Target()), nil
 			}
-		case lower.Polled:
-			err = t.Poll()
 		case lower.Declined:
 			if t.Headroom < 0 && vm.GeneratorOf(c.frame) == nil {
 				vm.Cancel(t, c.frame)

@@ -74,3 +74,12 @@ def counts_down(n):
 
 with raises(ZeroDivisionError):
     counts_down(HOT * 4)
+
+
+def spelled(n, x):
+    return f"{n * 4}:{x * x:.1f}"
+
+
+for _ in range(3000):
+    assert spelled(1, 0.5) == "4:0.2"
+assert spelled(1 << 60, 0.5) == f"{1 << 62}:0.2" and spelled(1, 1e-30) == "4:0.0"

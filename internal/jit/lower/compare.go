@@ -118,6 +118,10 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 			return func() *ssa.Value { return tr.Op(ssa.BoxBool, tr.Compare(intConditions[op], a.Value, b.Value)) }
 		}
 		method := tr.pythonMethod(left, name)
+		if equal := tr.pythonMethod(left, "__eq__"); op == object.NotEqual && equal != nil && left == right && tr.canFinish() &&
+			tr.inherits(left, object.ObjectType, name) {
+			return func() *ssa.Value { return tr.negatedEquality(equal, a, b, asBool) }
+		}
 		if method == nil || left != right && right.IsSubtype(left) || !tr.canFinish() {
 			return nil
 		}
@@ -131,6 +135,26 @@ func (tr *translator) objectCompare(op object.CompareOp, a, b input, asBool bool
 			return tr.Op(ssa.BoxBool, tr.checkedTruth(result, (*object.Thread).Truth))
 		}
 	})
+}
+
+// negatedEquality is a != b by way of object.__ne__, which calls __eq__.
+func (tr *translator) negatedEquality(equal *object.Function, a, b input, asBool bool) *ssa.Value {
+	negate := func(t *object.Thread, result object.Value, operands []object.Value) (object.Value, error) {
+		if result == object.NotImplemented {
+			return t.CompareReflected(object.NotEqual, operands[0], operands[1])
+		}
+		truth, err := t.Truth(result)
+		return object.Bool(!truth), err
+	}
+	result := tr.finishing(negate, []*ssa.Value{a.Value, b.Value}, func() *ssa.Value { return tr.callKnown(equal.Value(), []input{a, b}, nil) })
+	isBool := tr.Op(ssa.Or, tr.isTrue(result), tr.Compare(ssa.Eq, result, tr.constant(object.False)))
+	return tr.either(just(tr.Op(ssa.BoxBool, tr.Compare(ssa.Eq, result, tr.constant(object.False)))), tr.rarely(func() *ssa.Value {
+		negated := tr.call(negate, tr.thread, result, a.Value, b.Value)
+		if asBool {
+			return tr.Op(ssa.BoxBool, tr.checkedTruth(negated, (*object.Thread).Truth))
+		}
+		return negated
+	}), ssa.Ne, isBool, tr.Int(0))
 }
 
 // areEqualOnlyIfSame reports whether neither of two classes has a way to compare its objects with the other's.

@@ -94,11 +94,15 @@ func (tr *translator) newTuple(items ...*ssa.Value) *ssa.Value {
 	} else if words > maxPooledWords {
 		return tr.certainly(object.TupleType, tr.compute(object.NewTuple, items...))
 	}
+	return tr.allocate(object.TupleType, words, tr.tupleFields(items)...)
+}
+
+func (tr *translator) tupleFields(items []*ssa.Value) []part {
 	parts := []part{{tupleLength, tr.Int(int64(len(items)))}, {tupleLengthTag, tr.Int(object.CountTag)}}
 	for i, item := range items {
 		parts = append(parts, part{nth(tupleItems, i), item})
 	}
-	return tr.allocate(object.TupleType, words, parts...)
+	return parts
 }
 
 // pointerIn reads a field of an object.

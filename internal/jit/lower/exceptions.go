@@ -151,7 +151,7 @@ func (tr *translator) raise(in *regcode.Instruction) {
 		return
 	}
 	exc, cause := tr.operand(in.B), tr.read(in.C)
-	if class, ok := known(exc); ok && class.IsExceptionClass() && tr.isPlainException(object.Cast[object.Type](class), "__init__") {
+	if class, ok := known(exc); ok && class.IsExceptionClass() && tr.onlyStores(object.Cast[object.Type](class), nil) {
 		exc = tr.newException(object.Cast[object.Type](class))
 	}
 	if !tr.isException(exc) || !cause.Is(0) && cause != tr.none && !tr.isException(cause) {
@@ -192,14 +192,18 @@ func (tr *translator) raiseIf(x, y *ssa.Value, class *object.Type, args ...*ssa.
 	tr.leaveIf(ssa.Eq, []*ssa.Value{x, y}, func() { tr.chainAndThrow(tr.newException(class, args...)) })
 }
 
-// isPlainException reports whether a class is made, and has the named methods, just as BaseException does.
-func (tr *translator) isPlainException(cls *object.Type, names ...string) bool {
-	for _, name := range append(names, "__new__", "__del__") {
+// isPlainException reports whether a class is allocated just as BaseException is.
+func (tr *translator) isPlainException(cls *object.Type) bool {
+	for _, name := range [...]string{"__new__", "__init__", "__del__"} {
 		tr.lookUp(cls, name)
 	}
-	plain := &object.BaseException.Slots
-	return cls.Layout == object.BaseException && cls.Slots.Del == nil && object.SameSlot(&cls.Slots.New, &plain.New) &&
-		tr.inherits(cls.Type(), object.TypeType, "__call__") && (len(names) == 0 || object.SameSlot(&cls.Slots.Init, &plain.Init))
+	return cls.Layout == object.BaseException && cls.Slots.Del == nil && object.SameSlot(&cls.Slots.New, &object.BaseException.Slots.New) &&
+		tr.inherits(cls.Type(), object.TypeType, "__call__")
+}
+
+// onlyStores reports whether to call an exception class does no more than newException.
+func (tr *translator) onlyStores(cls *object.Type, args []input) bool {
+	return tr.isPlainException(cls) && object.SameSlot(&cls.Slots.Init, &object.BaseException.Slots.Init) || cls == object.StopIteration && len(args) == 0
 }
 
 // newException is object.NewError for a plain class, or for a StopIteration with no value.
@@ -220,7 +224,7 @@ func (tr *translator) newException(cls *object.Type, args ...*ssa.Value) *ssa.Va
 // exceptionPath is constructionPath for an exception.
 func (tr *translator) exceptionPath(cls *object.Type, args []input, kw *object.Tuple) func() *ssa.Value {
 	create := func() *ssa.Value { return tr.newException(cls, values(args[:len(args)-kw.Len()])...) }
-	if kw == nil && (tr.isPlainException(cls, "__init__") || cls == object.StopIteration && len(args) == 0) {
+	if kw == nil && tr.onlyStores(cls, args) {
 		return create
 	}
 	init := tr.pythonMethod(cls, "__init__")

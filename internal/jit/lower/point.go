@@ -17,7 +17,7 @@ const (
 	Hoisted                // a guard failed before the loop that begins at the instruction
 	Unseen                 // the instruction had never run
 	Declined               // the code does not suit this call: too deep, or other globals
-	Polled                 // the thread has been poked
+	Polled                 // the thread has been poked, which the next loop or call in the interpreter answers
 	Left                   // the instruction is one that is left to the interpreter
 	Calling                // the instruction is waiting for a result
 	Stepping               // the same, and the context's extra results will hold all but the first

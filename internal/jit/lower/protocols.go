@@ -75,8 +75,10 @@ func (tr *translator) hash(x input) *ssa.Value {
 // in line; other items go to Go.
 func (tr *translator) compareNewTuples(op object.CompareOp, a, b *ssa.Value, asBool bool) *ssa.Value {
 	const mostItems = 6
-	left, right := tr.itemsOfNewTuple(a), tr.itemsOfNewTuple(b)
-	if left == nil || len(left) != len(right) || len(left) > mostItems {
+	inLeft, _ := tr.spread(a)
+	inRight, _ := tr.spread(b)
+	left, right := values(inLeft), values(inRight)
+	if len(left) == 0 || len(left) != len(right) || len(left) > mostItems {
 		return nil
 	}
 	var done, hard join

@@ -104,6 +104,8 @@ func (tr *translator) codeOf(v *ssa.Value) *ssa.Value {
 // unformatted gives the operand of a Format that would return it unchanged, or nil.
 func (tr *translator) unformatted(in *regcode.Instruction, x input) *ssa.Value {
 	switch kinds := tr.kinds(x); {
+	case !tr.confident():
+		return nil
 	case in.C == regcode.NullOperand && kinds.Only(profile.Text):
 		tr.requireShape(x.Value, object.StrType.Root())
 	case in.Sub&regcode.DefersInts != 0 && kinds.Only(profile.SmallInt):
@@ -112,6 +114,9 @@ func (tr *translator) unformatted(in *regcode.Instruction, x input) *ssa.Value {
 		tr.require(ssa.IsFloat, x.Value)
 	default:
 		return nil
+	}
+	if !tr.kinds(x).Only(profile.Text) {
+		tr.require(ssa.NotPointer, x.Value) // a number computed here counts as one of those even if it has to be boxed
 	}
 	return x.Value
 }
