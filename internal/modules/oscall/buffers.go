@@ -2,6 +2,7 @@ package oscall
 
 import (
 	"bytes"
+	"math/bits"
 	"sync"
 
 	"github.com/krait/krait/internal/object"
@@ -38,7 +39,7 @@ func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFla
 
 // Fill returns the bytes that fill stores in a buffer of the given size, which it must not keep.
 func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object.Bytes, error) {
-	if size <= smallBytes || size > pooledSize {
+	if size <= smallBytes || size > 1<<pooledBits {
 		if err := t.Reserve(size); err != nil {
 			return object.EmptyBytes, err
 		}
@@ -47,10 +48,14 @@ func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object
 		return TrimmedBytes(t, p[:min(max(n, 0), size)]), err
 	}
 	// Programs ask for far more than usually comes, as asyncio does from every socket.
-	scratch := scratchPool.Get().(*[pooledSize]byte)
-	n, err := fill(scratch[:size])
-	filled := CopyBytes(t, scratch[:min(max(n, 0), size)])
-	if scratchPool.Put(scratch); err == nil {
+	pool := &scratchPools[bits.Len(uint(size-1))]
+	scratch, ok := pool.Get().(*[]byte)
+	if !ok {
+		scratch = new(make([]byte, 1<<bits.Len(uint(size-1))))
+	}
+	n, err := fill((*scratch)[:size])
+	filled := CopyBytes(t, (*scratch)[:min(max(n, 0), size)])
+	if pool.Put(scratch); err == nil {
 		err = t.Reserve(filled.Len())
 	}
 	return filled, err
@@ -74,6 +79,7 @@ func TrimmedBytes(t *object.Thread, data []byte) *object.Bytes {
 	return object.NewBytes(data)
 }
 
-const smallBytes, pooledSize = 400, 256 << 10
+const smallBytes, pooledBits = 400, 18
 
-var scratchPool = sync.Pool{New: func() any { return new([pooledSize]byte) }}
+// scratchPools are by powers of two, since each thread that waits for input holds a buffer.
+var scratchPools [pooledBits + 1]sync.Pool
