@@ -2,6 +2,7 @@ package jit
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,7 @@ type compiled struct {
 	engine    *Engine
 	way       *way
 	inGlobals bool
+	isSlight  bool // only Go and machine code call it
 	isInvalid atomic.Bool
 
 	routines []*profile.Routine
@@ -69,9 +71,10 @@ func (e *Engine) compile(t *object.Thread, w *way, fn *object.Function, inGlobal
 	translation := lower.Translate(t, lower.Request{
 		Routine: &w.unit.Routine, Function: fn, Mode: w.mode, PC: w.pc, InGlobals: inGlobals,
 		Profile: e.profileOf, Watcher: watcher{weak.Make(code)},
-		Without: e.without, Eager: e.eager, Wary: e.profiled > manyRoutines && !e.eager, Fuse: e.fuse,
+		Without: e.without, Eager: e.eager, Wary: e.isWary(), Fuse: e.fuse,
 	})
 	code.routines, code.version = translation.Routines, versionOf(translation.Routines)
+	code.isSlight = translation.IsSlight && w.mode == lower.Call && e.isWary()
 	w.isPending.Store(true)
 	if e.eager {
 		e.generate(code, translation.Func, time.Since(start))
@@ -127,7 +130,7 @@ func (e *Engine) generate(code *compiled, f *ssa.Func, translating time.Duration
 		e.logf("cannot compile %v: %v", w, err)
 		return
 	}
-	e.spent.Add(int64(translating + time.Since(start)))
+	e.spent.Add(int64(translating + time.Since(start)/time.Duration(min(runtime.GOMAXPROCS(0), 2)))) // the program may not have waited
 	e.journal.noteCompiled(code)
 	e.logf("compiled %v: %d bytes, %v translating, %v in all", w, code.Size, translating, translating+time.Since(start))
 	code.Owner, code.exitsSince = code, time.Now()

@@ -157,6 +157,10 @@ func (e *Engine) Warm(t *object.Thread, f *object.Frame, inLoop bool) (object.Va
 			return object.Null, nil
 		}
 	}
+	if code.isSlight {
+		unitOf(r).skipped, r.Budget = e.warm, e.warm
+		return object.Null, nil
+	}
 	unitOf(r).skipped, r.Budget = 0, 0
 	if m := machineOf(t); len(m.activations) < maxActivations {
 		return m.takeOver(code, f)

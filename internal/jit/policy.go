@@ -32,8 +32,9 @@ const (
 	maxReprieves = 5
 
 	// A program in which more routines than this have become warm is a large one.
-	manyRoutines = 100
-	shortLoop    = 12 // turns for each call
+	manyRoutines              = 100
+	reportsPerLook, mostLooks = 16, 16
+	shortLoop                 = 12 // turns for each call
 
 	// Compiling takes no more than a share of the time since start-up, beyond a first allowance. Large
 	// programs that are lukewarm throughout, such as app_sqlglot, would otherwise lose by it.
@@ -54,6 +55,8 @@ func (e *Engine) caution() int {
 	}
 	return min(1+int(time.Duration(e.spent.Load())/step), most)
 }
+
+func (e *Engine) isWary() bool { return e.profiled > manyRoutines && !e.eager }
 
 func (e *Engine) canAfford() bool {
 	return e.eager || time.Duration(e.spent.Load()) < compilingAllowance+time.Since(e.started)/compilingShare
@@ -82,6 +85,10 @@ func (e *Engine) heat(t *object.Thread, f *object.Frame, inLoop bool) {
 		u.turns++
 	} else {
 		u.calls++
+	}
+	// In a large program, consecutive calls are much alike, and later ones differ.
+	if reports := u.calls + u.turns; e.isWary() && reports%reportsPerLook == 0 && reports <= reportsPerLook*mostLooks {
+		u.Sample(1)
 	}
 	// Short loops are compiled with their function, which spares compiling them twice.
 	switch isShort := !e.eager && !r.Resumable && !u.call.isGivenUp && u.turns < shortLoop*u.calls; {

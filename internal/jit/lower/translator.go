@@ -78,6 +78,8 @@ type Request struct {
 type Result struct {
 	*ssa.Func
 	Routines []*profile.Routine // those whose instructions it holds
+	// IsSlight says that the code does too little to repay a call from the interpreter.
+	IsSlight bool
 }
 
 type translator struct {
@@ -229,7 +231,8 @@ func Translate(t *object.Thread, request Request) Result {
 		// Only recursion can run long without passing the poll of a loop.
 		entry.Values = slices.DeleteFunc(entry.Values, func(v *ssa.Value) bool { return v == poll })
 	}
-	return Result{f, tr.routines}
+	const slight = 24 // instructions
+	return Result{f, tr.routines, len(tr.loopHeaders) == 0 && sizeOf(request.Routine)+tr.inlined < slight}
 }
 
 // requireHeadroom checks that the recursion limit allows the outermost call and all that are inlined in it.

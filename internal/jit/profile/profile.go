@@ -131,13 +131,16 @@ func (r *Routine) Liveness() regcode.Liveness {
 }
 
 // Arm gives every instruction a probe.
-func (r *Routine) Arm() {
+func (r *Routine) Arm() { r.Sample(FullSample) }
+
+// Sample has every instruction probed at least so many times more.
+func (r *Routine) Sample(times uint8) {
 	if r.Sites == nil {
 		r.Sites = make([]Site, len(r.Instructions))
 	}
 	for pc := range r.Instructions {
 		r.Instructions[pc].Form |= regcode.Probed
-		r.Sites[pc].left = FullSample
+		r.Sites[pc].left = max(r.Sites[pc].left, times)
 	}
 }
 
