@@ -35,7 +35,7 @@ var thunks struct {
 }
 
 // dispatcher is the C function for dispatch.
-var dispatcher uintptr
+var dispatcher uintptr //nolint:unused // the assembly reads it
 
 // NewCallback makes a C function. run is given copies of the arguments, and a zeroed result to fill.
 func NewCallback(result *Type, params []*Type, run func(result Value, args []Value)) (*Callback, error) {
