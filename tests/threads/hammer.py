@@ -198,7 +198,6 @@ def choose_step(rng, target, names):
 
 def hammer(label, make):
     rng, failures = random.Random(SEED), []
-    sys.unraisablehook = lambda report: report.exc_type is SystemError and failures.append(report.exc_value)
     names = [name for name in [*dir(make()), "a", "b", "__name__", "__dict__", "__bases__"] if name not in AVOIDED and f"{label}.{name}" not in AVOIDED]
     names += [name for name in names if name not in dir(object)] * 2
 
@@ -213,17 +212,29 @@ def hammer(label, make):
 
     def choose_steps(target):
         """Most calls with random arguments are refused at once, and those cannot race."""
-        steps = [choose_step(rng, target, names) for _ in range(12)]
+        steps = [choose_step(rng, target, names) for _ in range(30)]
         return [step for step in steps if works(step)] or steps
 
     def run(plans):
-        for steps in plans:
+        for steps, finished in zip(plans, progress):
             ready.wait()
-            for step in steps * REPEATS:
-                works(step)
+            # Waking takes longer than the work, so each goes on until the others have had their share, within reason.
+            for turn in range(10 * REPEATS):
+                for step in steps:
+                    works(step)
+                if turn == REPEATS:
+                    finished.append(True)
+                elif len(finished) == ready.parties:
+                    break
+
+    def note_panic(report):
+        if report.exc_type is SystemError:
+            failures.append(report.exc_value)
+            ready.abort()
 
     targets, ready = [make() for _ in range(ROUNDS)], threading.Barrier(3)
-    threads = [threading.Thread(target=run, args=([choose_steps(target) for target in targets],)) for _ in range(3)]
+    progress, sys.unraisablehook = [[] for _ in targets], note_panic
+    threads = [threading.Thread(target=run, args=([choose_steps(target) for target in targets],)) for _ in range(ready.parties)]
     for thread in threads:
         thread.start()
     for thread in threads:
