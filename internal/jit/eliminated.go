@@ -11,7 +11,7 @@ import (
 type eliminated struct {
 	recursion *lower.Recursion
 	count     int
-	params    []object.Value // of the first
+	inputs    []object.Value // of the first
 	first     *object.Frame  // the first's frame, if the interpreter began it
 	callee    *object.Frame  // of the last
 	function  *object.Function
@@ -30,7 +30,7 @@ func (e *eliminated) replay(t *object.Thread, caller *object.Frame) []call {
 			c.frame, c.isOnHeap = vm.HeapFrame(e.function, e.recursion.Routine()), true
 			c.frame.Back = caller
 		}
-		c.point, caller = e.recursion.Replay(t, c.frame, e.params), c.frame
+		c.point, caller = e.recursion.Replay(t, c.frame, e.inputs), c.frame
 	}
 	if e.callee != nil {
 		e.callee.Back = caller
@@ -48,6 +48,9 @@ func (m *machine) finishEliminated(e *eliminated, result object.Value, err error
 	}
 	calls := e.replay(m.t, m.t.Frame)
 	m.moveToStack(calls)
-	m.t.Frame = calls[len(calls)-1].frame
+	orphan := vm.Orphan(m.t.Frame, err)
+	if m.t.Frame = calls[len(calls)-1].frame; orphan != nil {
+		orphan.Back = m.t.FrameObject(m.t.Frame)
+	}
 	return m.finish(calls, result, err)
 }

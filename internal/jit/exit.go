@@ -23,12 +23,15 @@ func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame)
 	}
 	if code, ok := site.Code.Owner.(*compiled); ok {
 		var few [4]call
+		orphan := vm.Orphan(m.activations[len(m.activations)-1].base, err) // rebuilding may replace the object that stands in
 		calls := m.takeCalls(site, frame, few[:0])
 		if waiting == nil {
 			m.t.Headroom -= len(calls)
 			m.publishHandled(calls)
 		}
-		m.t.Frame = calls[len(calls)-1].frame
+		if m.t.Frame = calls[len(calls)-1].frame; orphan != nil {
+			orphan.Back = m.t.FrameObject(m.t.Frame)
+		}
 		if fuse := code.engine.fuse; fuse != nil {
 			m.stress(fuse)
 		}
@@ -94,8 +97,6 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 		case lower.Calling, lower.Stepping:
 			if err == nil {
 				err = m.deliver(c, result)
-			} else if exc, ok := err.(*object.Exception); ok && exc.Traceback != nil {
-				vm.AdoptCallee(a.base, exc, t.FrameObject(c.frame))
 			}
 			if in := &c.point.Routine.Instructions[c.point.PC]; in.Op == regcode.ForIter && object.Matches(err, object.StopIteration) {
 				c.frame.PC, err = int32(in.Target()), nil

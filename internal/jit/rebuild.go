@@ -64,9 +64,9 @@ func (r *rebuilder) calls(state *ssa.State, existing *object.Frame, onStack bool
 		c.extras = append(c.extras, r.value(v))
 	}
 	if recursion := c.point.Recursion; recursion != nil {
-		count, end := c.extras[0].SmallInt(), 1+routine.Code.ParamCount()
+		count, end := c.extras[0].SmallInt(), 1+recursion.Inputs
 		if count > 0 {
-			c.eliminated = &eliminated{recursion: recursion, count: count, params: c.extras[1:end], first: existing, function: function()}
+			c.eliminated = &eliminated{recursion: recursion, count: count, inputs: c.extras[1:end], first: existing, function: function()}
 			existing = nil
 		}
 		c.extras = c.extras[end:]

@@ -45,14 +45,23 @@ func FinishVacant(t *thread, o, caller *object.FrameObject, pc value, variables 
 	o.Back, o.Finished, o.Thread = caller, true, nil
 }
 
-// AdoptCallee names the caller of the frame that an exception has just left, if the nearest frame was standing in for it.
-func AdoptCallee(nearest *object.Frame, exc *object.Exception, caller *object.FrameObject) {
-	if exc.Traceback == nil || !exc.Traceback.Frame.Finished {
-		return
+// Orphan returns the frame that an error has just left if the nearest frame is standing in for its caller, and otherwise nil.
+func Orphan(nearest *object.Frame, err error) *object.FrameObject {
+	exc, ok := err.(*object.Exception)
+	if !ok || exc.Traceback == nil || !exc.Traceback.Frame.Finished {
+		return nil
 	}
 	callee := exc.Traceback.Frame
 	if standIn := callee.Back; standIn == nil && (nearest == nil || nearest.Back == nil) ||
 		standIn != nil && nearest != nil && (standIn.Frame == nearest || standIn.Frame == nearest.Back) {
-		callee.Back = caller
+		return callee
+	}
+	return nil
+}
+
+// AdoptCallee names the caller of an exception's Orphan, if it has one.
+func AdoptCallee(nearest *object.Frame, exc *object.Exception, caller *object.FrameObject) {
+	if orphan := Orphan(nearest, exc); orphan != nil {
+		orphan.Back = caller
 	}
 }

@@ -222,3 +222,27 @@ for _ in range(TURNS // 5):
         while tb.tb_next:
             assert tb.tb_next.tb_frame.f_back is tb.tb_frame
             tb = tb.tb_next
+
+
+def refuse(depth, last):
+    if depth == 0 and last:
+        raise KeyError
+    return depth and refuse(depth - 1, last) + 1
+
+
+def catch_then_call(last):
+    """Its frame already has an object when an exception makes it leave machine code."""
+    try:
+        check(3)
+    except Refused as error:
+        assert error.amount == 6
+    return refuse(4, last)
+
+
+try:
+    list(map(lambda last: eval("catch_then_call(last)"), [False] * TURNS + [True]))  # noqa: C417
+except KeyError as error:
+    tb = error.__traceback__.tb_next
+    while tb.tb_next:
+        assert tb.tb_next.tb_frame.f_back is tb.tb_frame
+        tb = tb.tb_next

@@ -114,3 +114,33 @@ events = []
 traced(DEPTH, events)
 sys.setprofile(None)
 assert [n for event, n in events if event == "return"] == list(range(DEPTH + 1))
+
+
+def stepping(weights, look):
+    step = 2
+
+    def go(n, acc, modulus=2**64):
+        nonlocal step
+        if n == 0:
+            step = 0
+            return stack("go", "n", "acc") if look else acc
+        return go(n - 1, (acc * 6364136223846793005 + step * weights[n % len(weights)]) % 2**64, modulus)
+
+    return go(DEPTH, 0)
+
+
+def with_default(n, acc, modulus=97):
+    if n == 0:
+        return stack("with_default", "acc", "modulus") if modulus == acc else acc
+    return with_default(n - 1, (acc + 1) % modulus if n > 1 else 97 * (acc == 3))
+
+
+frames, acc = [], 0
+for n in range(DEPTH, -1, -1):
+    frames.append((n, acc))
+    acc = (acc * 6364136223846793005 + 2 * (5, 7)[n % 2]) % 2**64
+for _ in range(10):
+    assert stepping((5, 7), False) == frames[-1][1]
+    assert with_default(DEPTH, 0) == 0
+assert stepping((5, 7), True) == frames
+assert with_default(2000, 41) == [((41 + i) % 97, 97) for i in range(2000)] + [(97, 97)]

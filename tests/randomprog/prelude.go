@@ -103,6 +103,13 @@ def collatz(n, steps):
         tripled = 3 * n
         return collatz(tripled + 1, steps + 1)
     return collatz(steps=steps + LIMIT % 2 + 1, n=n // 2)
+def spiral(start, turns, widths):
+    def turn(n, total, scale=3):
+        if n <= 0:
+            return checked(total) + sys._getframe(min(max(turns, 0), 2)).f_locals["total"]
+        width = widths[n % len(widths)]
+        return turn(n - 1, (total * scale + start + width) % 2**64, scale)
+    return turn(turns, 0)
 def doubled(function):
     def wrapper(*args, **kwargs):
         wrapper.calls += 1

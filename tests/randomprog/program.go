@@ -96,7 +96,7 @@ var expressions = map[byte]struct{ leaves, forms []string }{
 			"(($i * $i) & 0xFFFFFFFFFFFFFFFF)", "int($b)", "($b + 1)", "items[$i % 4]", "items[$i % 7 - 2]", "table.get($i % 5, 0)", "table['k']", "len($s)", "ord(s[0])",
 			"$p.weight()", "$p.total", "blend($i)", "blend($i, k=$i)", "blend(*pair)", "countdown($i % 5)", "sum(upto($i % 6))", "sum(v * $I for v in items)",
 			"(lambda v: v + c)($i)", "divmod($i, 7)[1]", "int($f % 100.0)", "($i // $I)", "($I ** 2)",
-			"tolerant(table, $i % 3)", "translated($i)", "table[$i % 2]", "collatz($i % 30, 0)", "twice($i)", "twice($i, k=$I)", "twice(*pair)", "twice.calls",
+			"tolerant(table, $i % 3)", "translated($i)", "table[$i % 2]", "collatz($i % 30, 0)", "spiral($i, $i % 6, (1, $I))", "(($i * $i) % 2**64)", "twice($i)", "twice($i, k=$I)", "twice(*pair)", "twice.calls",
 			"added($i, $i)", "added(*items[:3], $I)", "partial(blend, k=$I)($i)", "reduce(blend, items[:4])", "sum(map(abs, pair))", "sum(v for v in items[$i % 3:])", "Point.weight($p)", "sum(relay($i % 5))",
 			"len(Stepper($i % 4))", "Stepper($i).other", "classify($p)", "classify($i)", "classify(pair)", "Span($i, $I).high", "next((v for v in items if v > $I), 0)",
 			"max($i, $i, $i)", "hash(($i, $I))", "getattr($p, 'z', 1)", "min(items, key=lambda v: v * x)",

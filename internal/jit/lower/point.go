@@ -32,7 +32,7 @@ type finisher struct {
 }
 
 // Point describes one level of an ssa.State. Its values are the frame, if that exists already, the
-// function, each register, the hidden registers, the totals of a Consumer or the count and first parameters of
+// function, each register, the hidden registers, the totals of a Consumer or the count and inputs of
 // a Recursion, and the extras for Finish. A register that holds what the existing frame has there is ssa.Unboxed.
 type Point struct {
 	Routine *profile.Routine

@@ -98,9 +98,7 @@ func (tr *translator) callExtended(in *regcode.Instruction) *ssa.Value {
 
 func callJoined(t *object.Thread, callee object.Value, rest *object.Tuple, leading []object.Value) (object.Value, error) {
 	args := t.PushValues(len(leading) + rest.Len())
-	for i, v := range leading {
-		args[i] = v
-	}
+	copy(args, leading)
 	for i, v := range rest.Items() {
 		args[len(leading)+i] = v
 	}

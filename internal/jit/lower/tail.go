@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
@@ -11,7 +12,7 @@ import (
 )
 
 // The pass "tail" turns `return f(...)` within f into a jump. All that is kept of the calls that it does
-// away with is their number, which counts against the recursion limit, and the parameters of the first.
+// away with is their number, which counts against the recursion limit, and what the first began with.
 // Should anyone need their frames, those are worked out again from that. So a call is eliminated only if
 // its frame's variables, and its way to the call, follow from the parameters by operations on numbers and
 // strs. Whatever else the function does on the way is simply left out of the replay.
@@ -22,6 +23,9 @@ type Recursion struct {
 	start   int
 	steps   []replayStep // by instruction
 	used    bool
+
+	// Inputs counts what is kept of the first call: its parameters, and then the contents of its closure.
+	Inputs int
 }
 
 type replayStep struct {
@@ -29,22 +33,23 @@ type replayStep struct {
 	leadsToOne bool
 	runs       bool // the instruction is run again, or else only has the assignments
 	assigns    []assignment
-	call       *Point // of a tail call that has been eliminated
+	call       *Point // of a tail call that has been eliminated, whose assignments are to the next parameters
 
 	// Before the instruction: the registers that a replay has, and then whether it can find its way here.
 	replayed []bool
 }
 
-// An assignment copies a register, or else a constant.
+// An assignment copies a register, or else what a cell held at first, or else a constant.
 type assignment struct {
 	to, from regcode.Operand
+	cell     int // one more than its place among the inputs
 	constant object.Value
 }
 
 // planRecursion finds the tail calls of the outermost frame, and gives it the values that stand for eliminated calls.
 func (tr *translator) planRecursion(start int) {
 	fr := tr.frame
-	if fr.Resumable || len(fr.Handlers) > 0 || !tr.does("tail") || slices.ContainsFunc(fr.Instructions, func(in regcode.Instruction) bool {
+	if fr.Resumable || slices.Contains(fr.registers[fr.firstFree():fr.Locals], tr.Null()) || len(fr.Handlers) > 0 || !tr.does("tail") || slices.ContainsFunc(fr.Instructions, func(in regcode.Instruction) bool {
 		return in.Op == regcode.MakeCell || in.Op == regcode.MakeFunction || in.Op == regcode.Loop
 	}) {
 		return
@@ -60,8 +65,14 @@ func (tr *translator) planRecursion(start int) {
 		r.steps[start].replayed = slices.Repeat([]bool{true}, fr.Registers+1)
 		fr.recursion, fr.atEntry = r, slices.Clone(fr.registers)
 		fr.registers = slices.Concat(fr.registers, []*ssa.Value{tr.constant(object.SmallInt(0))}, fr.registers[:fr.Code.ParamCount()])
+		for _, cell := range fr.atEntry[fr.firstFree():fr.Locals] {
+			fr.registers = append(fr.registers, tr.load(cellContents, cell))
+		}
+		r.Inputs = len(fr.extras()) - 1
 	}
 }
+
+func (fr *frame) firstFree() int { return fr.Locals - fr.Code.CountLocals(bytecode.LocalFree) }
 
 func (fr *frame) callsItselfLast(in *regcode.Instruction) bool {
 	site := &fr.Sites[in.PC]
@@ -90,6 +101,7 @@ func (tr *translator) translateRecorded(in *regcode.Instruction) {
 	if step.runs = (decides || !in.Op.Jumps()) && tr.requireReplayable(in, step.replayed); decides && !step.runs {
 		after[fr.Registers] = false
 	}
+	cell := tr.requireFirstContents(in)
 	tr.translateOperation(in)
 	fr.Operands(in, func(regcode.Operand) {}, func(to regcode.Operand) {
 		v := fr.registers[to]
@@ -97,7 +109,9 @@ func (tr *translator) translateRecorded(in *regcode.Instruction) {
 		switch after[to] = true; {
 		case step.runs:
 		case v.IsConst():
-			step.assigns = append(step.assigns, assignment{to, regcode.NullOperand, ValueOf(v.Word())})
+			step.assigns = append(step.assigns, assignment{to: to, from: regcode.NullOperand, constant: ValueOf(v.Word())})
+		case cell > 0:
+			step.assigns = append(step.assigns, assignment{to: to, from: regcode.NullOperand, cell: cell})
 		case from >= 0 && step.replayed[from]:
 			step.assigns = append(step.assigns, assignment{to: to, from: regcode.Operand(from)})
 		default:
@@ -110,6 +124,17 @@ func (tr *translator) translateRecorded(in *regcode.Instruction) {
 	if !in.Op.EndsFlow() {
 		steps[in.PC+1].meet(after)
 	}
+}
+
+// requireFirstContents guards that a LoadCell gives what it would have in the first call. It returns an assignment's cell, or zero.
+func (tr *translator) requireFirstContents(in *regcode.Instruction) int {
+	fr := tr.frame
+	if in.Op != regcode.LoadCell || int(in.B) < fr.firstFree() || int(in.B) >= fr.Locals || tr.operand(in.B) != fr.atEntry[in.B] || !tr.confident() {
+		return 0
+	}
+	cell := 1 + fr.Code.ParamCount() + int(in.B) - fr.firstFree()
+	tr.Guard(ssa.Eq, tr.load(cellContents, fr.atEntry[in.B]), fr.extras()[cell])
+	return cell
 }
 
 func (s *replayStep) meet(replayed []bool) {
@@ -141,6 +166,11 @@ func (tr *translator) requireReplayable(in *regcode.Instruction, replayed []bool
 		constant, isKnown := known(x.Value)
 		return isKnown && (constant.IsNone() || constant.Is(object.SliceType) && in.C < 0)
 	})
+	if len(sources) > 0 && ok && (in.Op == regcode.GetItem || builtinNamed(tr.operand(in.B)) == "len") &&
+		slices.Equal(sources[0].seen.Shapes, []*object.Shape{object.TupleType.Root()}) && tr.confident() {
+		tr.requireShape(sources[0].Value, object.TupleType.Root())
+		sources = sources[1:]
+	}
 	const plain = profile.Int | profile.Float | profile.NaN | profile.Bool | profile.Text
 	if !ok || slices.ContainsFunc(sources, func(x input) bool { return !tr.kinds(x).Only(plain) }) {
 		return false
@@ -155,6 +185,8 @@ func (tr *translator) requirePlain(x input) {
 	switch kinds := tr.kinds(x); {
 	case tr.fixedShape(x.Value) == nil && kinds.Only(profile.SmallInt):
 		tr.Op(ssa.UnboxInt, x.Value)
+	case tr.fixedShape(x.Value) == nil && kinds.Only(profile.Natural|profile.Word):
+		tr.Op(ssa.UnboxUint, x.Value)
 	case tr.fixedShape(x.Value) == nil && kinds == profile.Float:
 		tr.Op(ssa.UnboxFloat, x.Value)
 	default:
@@ -175,19 +207,34 @@ func (tr *translator) eliminateCall(in *regcode.Instruction, step *replayStep) b
 		return false
 	}
 	var args []input
+	sources := map[*ssa.Value]regcode.Operand{}
 	for i, o := range operands {
 		if v := tr.read(o); i == 0 && !v.Is(0) && mayBeNull(v, 3) {
 			return false
 		} else if i > 0 || !v.Is(0) {
-			args = append(args, input{v, unknown})
+			args, sources[v] = append(args, input{v, unknown}), o
 		}
 	}
-	// Defaults may have changed by the time of a replay.
-	bind := tr.binder(fr.function, fr.Code, args, kw)
-	if bind == nil || len(args) != fr.Code.ParamCount() || len(args) != fr.Code.ArgCount+fr.Code.KwOnlyArgCount {
+	callee := tr.read(in.B)
+	if constant, ok := known(callee); ok && asFunction(constant) == nil {
 		return false
 	}
-	tr.Guard(ssa.Eq, tr.read(in.B), fr.function)
+	bind := tr.binder(callee, fr.Code, args, kw)
+	if bind == nil {
+		return false
+	}
+	tr.Guard(ssa.Eq, callee, fr.function)
+	params := bind()
+	var assigns []assignment
+	for i, v := range params {
+		if from, isArgument := sources[v]; v.IsConst() {
+			assigns = append(assigns, assignment{to: int32(i), from: regcode.NullOperand, constant: ValueOf(v.Word())})
+		} else if isArgument {
+			assigns = append(assigns, assignment{to: int32(i), from: from})
+		} else {
+			return false // a default that may have changed by the time of a replay, or a new tuple or dict
+		}
+	}
 	tr.Guard(ssa.Eq, tr.load(functionCode, fr.function), pointerTo(tr, fr.Code))
 	fr.retry = tr.stateAt(Left, int(in.PC))
 	headroom := tr.Op(ssa.Sub, tr.load(threadHeadroom, tr.thread), tr.Int(1))
@@ -197,7 +244,8 @@ func (tr *translator) eliminateCall(in *regcode.Instruction, step *replayStep) b
 	fr.extras()[0] = tr.Op(ssa.BoxInt, tr.Op(ssa.Add, tr.Op(ssa.UnboxInt, count), tr.Int(1)))
 	tr.Store(threadHeadroom, tr.thread, headroom)
 	copy(fr.registers, fr.atEntry)
-	copy(fr.registers, bind())
+	copy(fr.registers, params)
+	step.assigns = assigns
 	step.call, fr.recursion.used = &Point{Routine: fr.Routine, Target: fr.scope, PC: int(in.PC), Reason: Calling}, true
 	tr.goTo(fr.recursion.start)
 	return true
@@ -215,46 +263,38 @@ func (tr *translator) endRecursion() {
 func (r *Recursion) Routine() *regcode.Routine { return r.routine.Routine }
 
 // Replay brings a frame from its start to its tail call, and returns the point there. It takes the
-// frame's parameters from params, and leaves there those of the call.
-func (r *Recursion) Replay(t *object.Thread, f *object.Frame, params []object.Value) *Point {
+// frame's parameters from the inputs, and leaves there those of the call.
+func (r *Recursion) Replay(t *object.Thread, f *object.Frame, inputs []object.Value) *Point {
 	get := func(o regcode.Operand) object.Value {
 		if o < 0 {
 			return r.routine.Constants[^o]
 		}
 		return *f.Register(int(o))
 	}
-	for i, v := range params {
+	for i, v := range inputs[:r.routine.Code.ParamCount()] {
 		*f.Register(i) = v
 	}
 	for pc := 0; ; pc++ {
 		in, step := &r.routine.Instructions[pc], &r.steps[pc]
+		values := make([]object.Value, len(step.assigns)) // all are read before any is written
+		for i, a := range step.assigns {
+			if values[i] = a.constant; a.from >= 0 {
+				values[i] = get(a.from)
+			} else if a.cell > 0 {
+				values[i] = inputs[a.cell-1]
+			}
+		}
 		switch f.PC = in.PC; {
 		case step.call != nil:
-			operands, kw := callOperands(r.routine.Routine, in)
-			var args []object.Value
-			for _, o := range operands[1:] {
-				args = append(args, get(o))
-			}
-			clear(params)
-			_ = vm.BindArguments(f.Function, r.routine.Code, params, get(operands[0]), args, kw) // they were bound before
+			copy(inputs, values)
 			return step.call
-		case in.Op.Jumps() && step.runs:
-			if jumps(t, in, get(in.B), get(in.C)) {
-				pc = in.Target() - 1
-			}
 		case in.Op.Jumps():
-			if r.steps[in.Target()].leadsToOne {
+			if step.runs && jumps(t, in, get(in.B), get(in.C)) || !step.runs && r.steps[in.Target()].leadsToOne {
 				pc = in.Target() - 1
 			}
 		case step.runs, in.Op == regcode.CopyFree:
 			result, _ := vm.Evaluate(t, f, in) // it can fail only for lack of memory
 			*f.Register(int(in.A)) = result.OrNone()
-		}
-		values := make([]object.Value, len(step.assigns)) // all are read before any is written
-		for i, a := range step.assigns {
-			if values[i] = a.constant; a.from >= 0 {
-				values[i] = get(a.from)
-			}
 		}
 		for i, a := range step.assigns {
 			*f.Register(int(a.to)) = values[i]

@@ -88,8 +88,17 @@ func (tr *translator) asWide(x input) *wideInt {
 	return &wideInt{low: low, bits: low.UnsignedBits()}
 }
 
+// isWordModulus reports whether v is the constant 2**64.
+func isWordModulus(v *ssa.Value) bool {
+	n, ok := known(v)
+	return ok && profile.KindOf(n) == profile.Big && n.Big().Sign() > 0 && n.Big().BitLen() == 65 && n.Big().TrailingZeroBits() == 64
+}
+
 // wideBinary returns nil unless the operation involves ints of about a word, and suits this treatment.
 func (tr *translator) wideBinary(op object.BinaryOp, a, b input) *ssa.Value {
+	if op == object.Modulo && tr.confident() && tr.fitsWide(a) && isWordModulus(b.Value) {
+		return tr.Op(ssa.BoxUint, tr.asWide(a).low)
+	}
 	if !tr.confident() || !tr.fitsWide(a) || !tr.fitsWide(b) || !tr.isLarge(a) && !tr.isLarge(b) && !tr.frame.site.Overflowed {
 		return nil
 	}

@@ -315,7 +315,7 @@ func (o *Operand) record(v object.Value) (changed bool) {
 		}
 	}
 	kind := KindOf(v)
-	changed = o.Kinds&kind == 0
+	changed = changed || o.Kinds&kind == 0
 	o.Kinds |= kind
 	switch {
 	case kind == Null || o.ManyShapes || slices.Contains(o.Shapes, v.AnyShape()):
