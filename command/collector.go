@@ -22,6 +22,7 @@ const (
 
 	// One thread leaves the collector a core of its own. Several lose what it takes, so it runs less often.
 	parallelPatience = 3
+	parallelGrowth   = 384 << 20 // in place of mediumGrowth, which replaces smallHeapGrowth
 
 	goHeapMinimum = 4 << 20 // at 100 percent
 )
@@ -54,7 +55,7 @@ func (p *pacer) afterCollection() {
 	wanted := int(rate * (collecting - p.collecting) * periodPerCollection)
 	most := max(min(3*scanned, mediumGrowth), scanned, smallHeapGrowth)
 	if object.ThreadsCompete() {
-		wanted, most = wanted*parallelPatience, max(2*scanned, mediumGrowth)
+		wanted, most = wanted*parallelPatience, max(min(5*scanned, parallelGrowth), scanned, mediumGrowth)
 	}
 	least := max(leastGrowth, scanned/2, live/4)
 	p.growth = max(min((p.growth+wanted)/2, most), least)
