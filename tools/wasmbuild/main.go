@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/krait/krait/internal/library"
 	"github.com/krait/krait/tools/internal/gotool"
@@ -79,10 +80,15 @@ func (t target) build(folder, raw string, names bool) error {
 	if err != nil {
 		return err
 	}
-	if module, err = flow.Rewrite(module, names); err != nil {
+	if module, err = flow.Rewrite(module, names, isHot); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(folder, t.file), module, 0o666)
+}
+
+// isHot accepts the functions that nearly any Python program spends its time in, as the linker spells their names.
+func isHot(name string) bool {
+	return slices.ContainsFunc([]string{"vm", "object", "heap"}, func(pkg string) bool { return strings.Contains(name, "krait_internal_"+pkg+".") })
 }
 
 // writeLibrary fills a folder with the library, its bytecode and the index that cmd/krait-js reads.

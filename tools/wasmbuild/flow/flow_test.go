@@ -35,7 +35,7 @@ func TestRewrittenProgramBehavesAsBefore(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	after, err := Rewrite(before, true)
+	after, err := Rewrite(before, true, func(name string) bool { return strings.HasPrefix(name, "main.") || strings.HasPrefix(name, "regexp") })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,8 +60,8 @@ func TestSignedNumbersSurviveEncoding(t *testing.T) {
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {
-	for _, data := range []string{"", "#!/bin/sh", header, header + "\x0a\x7f"} {
-		if _, err := Rewrite([]byte(data), false); err == nil {
+	for _, data := range []string{"", "#!/bin/sh", header + "\x0a\x01\x00", header + "\x0a\x7f"} {
+		if _, err := Rewrite([]byte(data), false, nil); err == nil {
 			t.Errorf("%q was accepted", data)
 		}
 	}

@@ -15,6 +15,7 @@ const blockNumber = 0
 
 // A function is a graph of blocks, the first of which is where it begins.
 type function struct {
+	locals   []byte // their types, starting with that of blockNumber
 	prologue []instruction
 	blocks   []*block
 	numbered []int // the block that each value of blockNumber stands for
@@ -39,6 +40,26 @@ func (b *block) successors(yield func(int) bool) {
 			}
 		}
 	}
+}
+
+// add appends a block, and returns its index.
+func (f *function) add(code []instruction) int64 {
+	f.blocks = append(f.blocks, &block{code: code, number: int64(len(f.numbered))})
+	f.numbered = append(f.numbered, len(f.blocks)-1)
+	return int64(len(f.blocks) - 1)
+}
+
+// reachableFrom lists, in order, some blocks and all that they lead to.
+func (f *function) reachableFrom(starts []int) (blocks []int) {
+	seen := make([]bool, len(f.blocks))
+	for pending := slices.Clone(starts); len(pending) > 0; pending = pending[1:] {
+		if b := pending[0]; !seen[b] {
+			seen[b], blocks = true, append(blocks, b)
+			pending = slices.AppendSeq(pending, f.blocks[b].successors)
+		}
+	}
+	slices.Sort(blocks)
+	return blocks
 }
 
 // lift finds the graph in a function's code, or returns nil. Go's code has this form,

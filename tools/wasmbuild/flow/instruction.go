@@ -26,8 +26,10 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
+	opI64Load      = 0x29
 	opI64Load8U    = 0x31
 	opLastLoad     = 0x35
+	opI64Store     = 0x37
 	opLastStore    = 0x3e
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
@@ -55,6 +57,7 @@ const (
 	memoryCopy, memoryFill = 10, 11 // after opPrefix
 
 	noResult = -64 // the type of a block
+	i32      = 0x7f
 )
 
 // An instruction has at most one of n, table and rest.

@@ -26,7 +26,13 @@ type layout struct {
 func (f *function) layOut() []instruction {
 	l := &layout{function: f, leaves: make([]*region, len(f.blocks))}
 	whole := &region{}
-	l.divide(whole, f.reachable(), -1)
+	entries := []int{0}
+	for i, b := range f.blocks {
+		if b.resumes {
+			entries = append(entries, i)
+		}
+	}
+	l.divide(whole, f.reachableFrom(entries), -1)
 	for from, leaf := range l.leaves {
 		if leaf == nil {
 			continue
@@ -45,27 +51,6 @@ func (f *function) layOut() []instruction {
 	l.emitParts(whole)
 	l.emit(op(opEnd, 0), op(opI32Const, 1))
 	return append(dropUnusedLabels(l.code), op(opEnd, 0))
-}
-
-// reachable lists the blocks that may run, in their original order.
-func (f *function) reachable() (blocks []int) {
-	seen := make([]bool, len(f.blocks))
-	var visit func(int)
-	visit = func(b int) {
-		if !seen[b] {
-			seen[b], blocks = true, append(blocks, b)
-			for next := range f.blocks[b].successors {
-				visit(next)
-			}
-		}
-	}
-	for i, b := range f.blocks {
-		if i == 0 || b.resumes {
-			visit(i)
-		}
-	}
-	slices.Sort(blocks)
-	return blocks
 }
 
 // divide makes r's parts from its blocks, ignoring the jumps to head.

@@ -5,17 +5,15 @@
 // blocks, and every jump stores a block's number and goes round that loop. An engine can
 // neither predict those jumps nor keep values in registers across them.
 //
-// Rewrite recovers each function's graph, makes tables of the comparisons that stand for a
-// switch, and lays the graph out with direct branches and real loops. The block numbers, the
-// frames and the calls stay as they were, so Go's runtime sees no difference. A function that
-// does not have the expected form is left alone.
+// Rewrite recovers each function's graph, inlines small callees, makes tables of the comparisons
+// that stand for a switch, and lays the graph out with direct branches and real loops. The block
+// numbers and the frames on Go's stack stay as they were, so Go's runtime sees no difference.
+// A function that does not have the expected form is left alone.
 package flow
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -36,7 +34,8 @@ type section struct {
 
 // Rewrite returns the module with its functions restructured. It needs the
 // functions' names, and leaves them and all other custom sections out unless keepNames is set.
-func Rewrite(module []byte, keepNames bool) (result []byte, err error) {
+// It inlines more into the functions whose names isHot accepts.
+func Rewrite(module []byte, keepNames bool, isHot func(name string) bool) (result []byte, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("malformed module: %v", problem)
@@ -49,15 +48,13 @@ func Rewrite(module []byte, keepNames bool) (result []byte, err error) {
 	for r := reader(module[len(header):]); len(r) > 0; {
 		sections = append(sections, section{r.byte(), r.vector()})
 	}
-	callees, err := findCallees(sections)
-	if err != nil {
-		return nil, err
-	}
 	result = []byte(header)
 	for _, s := range sections {
 		switch s.id {
 		case codeSection:
-			s.data = rewriteCode(s.data, callees)
+			if s.data, err = rewriteCode(s.data, names(sections), isHot); err != nil {
+				return nil, err
+			}
 		case dataSection:
 			s.data = joinSegments(s.data)
 		}
@@ -66,56 +63,6 @@ func Rewrite(module []byte, keepNames bool) (result []byte, err error) {
 		}
 	}
 	return result, nil
-}
-
-func rewriteCode(code reader, callees callees) []byte {
-	count := code.unsigned()
-	result := binary.AppendUvarint(nil, count)
-	for range count {
-		result = appendVector(result, rewriteFunction(code.vector(), callees))
-	}
-	return result
-}
-
-func rewriteFunction(body []byte, callees callees) []byte {
-	r := reader(body)
-	for range r.unsigned() {
-		r.unsigned() // a number of locals,
-		r.byte()     // and their type
-	}
-	locals := body[:len(body)-len(r)]
-	f := lift(simplify(decode(r)), callees)
-	if f == nil {
-		return body
-	}
-	f.makeTables()
-	f.shareNilPanics(callees.sigpanic)
-	return encode(slices.Clone(locals), f.layOut())
-}
-
-// callees are the functions of Go's runtime whose calls do not simply return.
-type callees struct {
-	neverReturn map[int64]bool // but unwind the engine's stack
-	sigpanic    int64          // one of those, which a check for nil calls
-	deferReturn int64          // a recovered panic resumes just before a call of it
-}
-
-func findCallees(sections []section) (callees, error) {
-	found := callees{neverReturn: map[int64]bool{}, deferReturn: -1}
-	for index, name := range names(sections) {
-		switch name {
-		case "runtime.sigpanic":
-			found.neverReturn[index], found.sigpanic = true, index
-		case "runtime.morestack", "runtime.morestack_noctxt":
-			found.neverReturn[index] = true
-		case "runtime.deferreturn":
-			found.deferReturn = index
-		}
-	}
-	if found.deferReturn < 0 {
-		return found, errors.New("the module does not name the functions of Go's runtime")
-	}
-	return found, nil
 }
 
 func names(sections []section) map[int64]string {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// stackPointer is the local that copies Go's stack pointer.
-const stackPointer = 1
+// Go's stack pointer is a global, of which each function keeps a copy in a local.
+const globalStackPointer, stackPointer = 0, 1
 
 // shareNilPanics gives a function's checks for nil one call of sigpanic between them. Those calls
 // would be a fifth of all code, and differ only in the low bits of the return address that they push.
@@ -17,7 +17,7 @@ func (f *function) shareNilPanics(sigpanic int64) {
 		callAt    = 9
 		lowBits   = 1<<16 - 1
 	)
-	var shared []instruction
+	shared := map[int64]int64{} // blocks, by the high bits
 	for _, b := range f.blocks {
 		var code []instruction
 		for _, in := range b.code {
@@ -28,16 +28,13 @@ func (f *function) shareNilPanics(sigpanic int64) {
 			}
 			call := code[start:]
 			address := call[addressAt].n
-			if shared == nil {
+			if shared[address&^lowBits] == 0 {
 				sum := []instruction{op(opI64Const, address&^lowBits), op(opLocalGet, blockNumber), op(opI64ExtendU, 0), op(opI64Add, 0)}
-				shared = slices.Concat(call[:addressAt], sum, call[addressAt+1:])
+				shared[address&^lowBits] = f.add(slices.Concat(call[:addressAt], sum, call[addressAt+1:]))
 			}
-			code = append(code[:start], op(opI32Const, address&lowBits), op(opLocalSet, blockNumber), op(opGoto, int64(len(f.blocks))))
+			code = append(code[:start], op(opI32Const, address&lowBits), op(opLocalSet, blockNumber), op(opGoto, shared[address&^lowBits]))
 		}
 		b.code = code
-	}
-	if shared != nil {
-		f.blocks = append(f.blocks, &block{code: shared})
 	}
 }
 
@@ -68,10 +65,54 @@ func simplify(code []instruction) (result []instruction) {
 	return result
 }
 
-// offsetBy returns a load of a higher address.
+// offsetBy returns a load or a store at a higher address.
 func (in instruction) offsetBy(bytes int64) instruction {
 	r := reader(in.rest)
 	alignment, offset := r.unsigned(), r.unsigned()
 	in.rest = binary.AppendUvarint(binary.AppendUvarint(nil, alignment), offset+uint64(bytes))
 	return in
+}
+
+// unrollSmallMoves copies and clears small structs word by word, since an engine calls out to C for the bulk instructions.
+func (f *function) unrollSmallMoves() {
+	const word, longest = 8, 128
+	const target = blockNumber // which means nothing in the middle of a block
+	source := int64(len(f.locals))
+	f.locals = append(f.locals, i32)
+	access := func(code int, offset int64) instruction {
+		return instruction{op: code, rest: []byte{0, 0}}.offsetBy(offset)
+	}
+	for _, b := range f.blocks {
+		var code []instruction
+		for _, in := range b.code {
+			last := len(code) - 1
+			if in.op != opPrefix || code[last].op != opI32Const || code[last].n%word != 0 || code[last].n > longest {
+				code = append(code, in)
+				continue
+			}
+			var fetch func(offset int64) []instruction
+			size := code[last].n
+			switch {
+			case in.rest[0] == memoryCopy:
+				code = append(code[:last], op(opLocalSet, source), op(opLocalSet, target))
+				fetch = func(offset int64) []instruction {
+					return []instruction{op(opLocalGet, source), access(opI64Load, offset)}
+				}
+			case in.rest[0] == memoryFill && code[last-1].is(opI32Const, 0):
+				code = append(code[:last-1], op(opLocalSet, target))
+				fetch = func(int64) []instruction { return []instruction{op(opI64Const, 0)} }
+			default:
+				code = append(code, in)
+				continue
+			}
+			// All words are read before any is written, as the two places may overlap.
+			for offset := int64(0); offset < size; offset += word {
+				code = append(append(code, op(opLocalGet, target)), fetch(offset)...)
+			}
+			for offset := size - word; offset >= 0; offset -= word {
+				code = append(code, access(opI64Store, offset))
+			}
+		}
+		b.code = code
+	}
 }

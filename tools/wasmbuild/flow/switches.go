@@ -110,8 +110,7 @@ func (f *function) addJumps(targets []int) (table []int64) {
 	jumps := map[int]int64{}
 	for _, target := range targets {
 		if _, exists := jumps[target]; !exists {
-			jumps[target] = int64(len(f.blocks))
-			f.blocks = append(f.blocks, &block{code: []instruction{op(opGoto, int64(target))}})
+			jumps[target] = f.add([]instruction{op(opGoto, int64(target))})
 		}
 		table = append(table, jumps[target])
 	}
