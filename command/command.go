@@ -29,7 +29,7 @@ func Main() {
 	host.VacateLowDescriptors()
 	own := ownPack()
 	if len(os.Args) > 1 && os.Args[1] == "--bundle" && !own.HasProgram {
-		paceCollector()
+		interp.PaceCollector()
 		os.Exit(bundle.Main(own, os.Args[2:]))
 	}
 	settings, err := config.ParseFor(own, os.Args, os.Getenv)
@@ -43,7 +43,7 @@ func Main() {
 		return
 	}
 
-	paceCollector()
+	interp.PaceCollector()
 	stopProfile := startProfile(os.Getenv("KRAIT_CPUPROFILE"))
 	system, err := interp.HostFor(settings)
 	if err != nil {

@@ -28,7 +28,7 @@ func init() {
 }
 
 var pyObjectDefineModuleWebAddFunctions = [...]object.Method{
-	{Name: "set_exit", Func: pyWebSetExit, Signature: "($module, function, /)", Doc: ""},
+	{Name: "start", Func: pyWebStart, Signature: "($module, exit, /)", Doc: ""},
 	{Name: "answer", Func: pyWebAnswer, Signature: "($module, number, /)", Doc: ""},
 	{Name: "evaluate", Func: pyWebEvaluate, Signature: "($module, source, is_expression, /)", Doc: ""},
 	{Name: "set_global", Func: pyWebSetGlobal, Signature: "($module, name, value, /)", Doc: ""},
@@ -45,15 +45,15 @@ var pyObjectDefineModuleJsAddFunctions = [...]object.Method{
 	{Name: "new", Func: pyJsNew, Signature: "($module, constructor, /, *args)", Doc: "JavaScript's new."},
 }
 
-func pyWebSetExit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+func pyWebStart(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyWebSetExitParameters.Mismatch(len(args), kw)
+		return object.Null, pyWebStartParameters.Mismatch(len(args), kw)
 	}
-	setExit(args[0])
+	start(t, args[0])
 	return object.None, nil
 }
 
-var pyWebSetExitParameters = object.Parameters{Function: "set_exit", Qualified: "_web.set_exit", Names: []string{"function"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+var pyWebStartParameters = object.Parameters{Function: "start", Qualified: "_web.start", Names: []string{"exit"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyWebAnswer(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 1 || len(args) > 1 {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"syscall/js"
 
+	"github.com/krait/krait/internal/interp"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -48,8 +49,11 @@ var (
 	callers    callerStack
 )
 
-//py:function _web.set_exit(function, /)
-func setExit(function object.Value) { exit = function }
+//py:function _web.start(exit, /)
+func start(t *object.Thread, function object.Value) {
+	exit = function
+	interp.WatchMemory(t.Interp)
+}
 
 //py:function _web.answer(number, /)
 func answer(t *object.Thread, number int) error {

@@ -11,22 +11,18 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"runtime/debug"
 	"syscall/js"
 	"time"
 
 	"github.com/krait/krait"
+	"github.com/krait/krait/internal/interp"
 )
 
 // embedder is the interface Embedder of web/src/embedder.ts.
 var embedder = js.Global().Get("embedder")
 
-// mostLiveBytes leaves room for garbage in the 4 GB that WebAssembly can address.
-const mostLiveBytes = 1 << 30
-
 func main() {
-	debug.SetGCPercent(400) // each collection stops Python, and marking is slow here
-	debug.SetMemoryLimit(mostLiveBytes * 5 / 4)
+	interp.PaceCollector()
 	var args []string
 	for i := range embedder.Get("args").Length() {
 		args = append(args, embedder.Get("args").Index(i).String())
@@ -34,7 +30,6 @@ func main() {
 	py, err := krait.New(krait.Config{
 		Stdin: &input{}, Stdout: output("stdout"), Stderr: output("stderr"),
 		Library: &remoteLibrary{}, Files: map[string]fs.FS{"/": files}, Path: []string{"/"}, Args: args,
-		Limits: krait.Limits{Memory: mostLiveBytes},
 	})
 	check(err)
 	answer, err := connect(py)
@@ -73,11 +68,11 @@ func connect(py *krait.Interpreter) (answer krait.Value, err error) {
 	if err != nil {
 		return answer, err
 	}
-	setExit, err := module.Attr(ctx, "set_exit")
+	start, err := module.Attr(ctx, "start")
 	if err != nil {
 		return answer, err
 	}
-	if _, err = setExit.Call(ctx, runOperation); err != nil {
+	if _, err = start.Call(ctx, runOperation); err != nil {
 		return answer, err
 	}
 	return module.Attr(ctx, "answer")

@@ -42,7 +42,7 @@ func Run(h *host.Host, settings *config.Config) (status int) {
 		return statusFailure
 	}
 	signal.Install(t)
-	defer watchMemory(t.Interp)()
+	defer WatchMemory(t.Interp)()
 	c := &command{t: t, settings: settings}
 	if settings.Sandbox != nil {
 		c.limit(settings.Sandbox)

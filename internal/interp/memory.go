@@ -12,8 +12,8 @@ import (
 // worthTidying is the live heap above which a finished temporary may be holding much of it (bench/parallel/binary_trees.py).
 const worthTidying = 32 << 20
 
-// watchMemory tells the interpreter how much is live after each collection, until stop is called.
-func watchMemory(in *object.Interpreter) (stop func()) {
+// WatchMemory tells the interpreter how much is live after each collection, until stop is called.
+func WatchMemory(in *object.Interpreter) (stop func()) {
 	var stopped atomic.Bool
 	var afterNextCollection func()
 	afterNextCollection = func() {

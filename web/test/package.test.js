@@ -153,6 +153,13 @@ test("deep recursion raises, and does not overflow the engine's stack", async ()
   assert.equal(await py.eval("6 * 7"), 42);
 });
 
+test("filling the memory raises MemoryError", async () => {
+  const { py } = await start();
+  await assert.rejects(py.exec("bytearray(3 * 2**30)"), { type: "MemoryError" });
+  await assert.rejects(py.exec("def fill(kept):\n  while True: kept.append(bytearray(50_000))\nfill([])"), { type: "MemoryError" });
+  assert.equal(await py.eval("6 * 7"), 42);
+});
+
 test("threads take turns, and objects survive collections", async () => {
   await py.exec(`
 import gc, threading

@@ -1,4 +1,4 @@
-package command
+package interp
 
 import (
 	"os"
@@ -36,8 +36,8 @@ type pacer struct {
 	percent, ceiling int
 }
 
-// paceCollector starts a pacer, unless the user has tuned the collector.
-func paceCollector() {
+// PaceCollector starts a pacer, unless the user has tuned the collector.
+func PaceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		(&pacer{since: time.Now(), growth: leastGrowth}).apply(0)
 	}
