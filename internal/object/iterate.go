@@ -1,7 +1,5 @@
 package object
 
-import "runtime"
-
 // An IndexIterator walks an object that has __getitem__ but no __iter__.
 // Sequence is Null once it is exhausted.
 type IndexIterator struct {
@@ -69,9 +67,7 @@ func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 			return Null, err
 		}
 	}
-	if t.nativeDepth++; IsWasm && t.nativeDepth%levelsPerUnwinding == 0 {
-		runtime.Gosched()
-	}
+	t.nativeDepth++
 	item, err := next(t, iterator)
 	t.nativeDepth--
 	switch {

@@ -63,9 +63,6 @@ const maxNativeDepth = 40_000
 // IsWasm says whether this is WebAssembly. Go has no preemption there, and switches goroutines by unwinding the engine's stack.
 const IsWasm = runtime.GOARCH == "wasm"
 
-// levelsPerUnwinding keeps deep recursion within the megabyte of stack that an engine has.
-const levelsPerUnwinding = 64
-
 // Enter counts one level of Go recursion, until Leave. The activity ends the
 // message of the RecursionError, as in " in comparison".
 func (t *Thread) Enter(activity string) error {
@@ -86,9 +83,7 @@ func (t *Thread) enterSlowly(activity string) error {
 	} else if t.nativeDepth >= maxNativeDepth {
 		return TooDeep(activity)
 	}
-	if t.nativeDepth++; IsWasm && t.nativeDepth%levelsPerUnwinding == 0 {
-		runtime.Gosched()
-	}
+	t.nativeDepth++
 	return nil
 }
 

@@ -49,6 +49,7 @@ export class Bridge implements Proxies {
     if (this.#proxies.get(id)?.deref() === undefined && this.#proxies.delete(id)) this.#exports().release(id);
   });
   #nested = 0;
+  #crash?: Error; // after which Go would never answer
 
   constructor(exports: () => Exports) {
     this.#exports = exports;
@@ -60,6 +61,7 @@ export class Bridge implements Proxies {
   }
 
   #start<T>(name: string, args: unknown[], { timeout = 0 }: RunOptions = {}): MaybePromise<T> {
+    if (this.#crash) throw this.#crash;
     if (this.#nested >= maxNestedRequests) {
       throw new RangeError(`JavaScript and Python call each other more than ${maxNestedRequests} deep`);
     }
@@ -76,6 +78,9 @@ export class Bridge implements Proxies {
         };
         wake();
       });
+    } catch (error) {
+      this.#crash = new Error("Krait has crashed", { cause: error });
+      throw this.#crash;
     } finally {
       this.#nested--;
     }

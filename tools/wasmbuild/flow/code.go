@@ -18,16 +18,18 @@ const (
 // A rewriter holds a module's functions, by the index that calls use.
 type rewriter struct {
 	callees
+	limit  int64 // a global
+	isHot  func(name string) bool
 	bodies map[int64][]byte
 	small  map[int64]*function // nil for one that has been found not to be
 }
 
-func rewriteCode(code reader, names map[int64]string, isHot func(name string) bool) ([]byte, error) {
+func rewriteCode(code reader, names map[int64]string, limit int64, isHot func(name string) bool) ([]byte, error) {
 	callees, err := findCallees(names)
 	if err != nil {
 		return nil, err
 	}
-	r := rewriter{callees, map[int64][]byte{}, map[int64]*function{}}
+	r := rewriter{callees, limit, isHot, map[int64][]byte{}, map[int64]*function{}}
 	indices := slices.Sorted(maps.Keys(names)) // Go names all but the imports
 	result := binary.AppendUvarint(nil, code.unsigned())
 	for _, index := range indices {
@@ -37,22 +39,28 @@ func rewriteCode(code reader, names map[int64]string, isHot func(name string) bo
 		return nil, errors.New("some of the module's functions have no name")
 	}
 	for _, index := range indices {
-		limit := tinySize
-		if isHot(names[index]) {
-			limit = smallSize
-		}
-		result = appendVector(result, r.rewrite(index, limit))
+		result = appendVector(result, r.rewrite(index, names[index]))
 	}
 	return result, nil
 }
 
-func (r *rewriter) rewrite(index int64, inliningLimit int) []byte {
+func (r *rewriter) rewrite(index int64, name string) []byte {
+	if name == outermostLoop {
+		return setLimit(r.bodies[index], r.limit)
+	}
 	f := r.read(index)
 	if f == nil {
 		return r.bodies[index]
 	}
+	if mayUnwind(name) {
+		f.checkLimit(r.limit)
+	}
+	largest := tinySize
+	if r.isHot(name) {
+		largest = smallSize
+	}
 	f.inlineCalls(f.isolateDispatch(), func(index int64, depth int) *function {
-		if callee := r.inlinable(index); callee != nil && depth <= deepestInlining && callee.size() <= max(inliningLimit/depth, tinySize) {
+		if callee := r.inlinable(index); callee != nil && depth <= deepestInlining && callee.size() <= max(largest/depth, tinySize) {
 			return callee
 		}
 		return nil

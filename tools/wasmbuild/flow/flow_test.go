@@ -28,7 +28,9 @@ func TestRewrittenProgramBehavesAsBefore(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "program.wasm")
 	output(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-o", file, "./testdata/program")
 	runner := filepath.Join(strings.TrimSpace(output(t, nil, "go", "env", "GOROOT")), "lib", "wasm", "wasm_exec_node.js")
-	run := func() string { return output(t, nil, "env", "-i", "PATH="+os.Getenv("PATH"), "node", runner, file) } // Go takes only 8 KB of variables
+	run := func(args ...string) string {
+		return output(t, nil, append([]string{"env", "-i", "PATH=" + os.Getenv("PATH"), "node", runner, file}, args...)...)
+	} // Go takes only 8 KB of variables
 	want := run()
 
 	before, err := os.ReadFile(file)
@@ -48,6 +50,9 @@ func TestRewrittenProgramBehavesAsBefore(t *testing.T) {
 	}
 	if got := run(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	if got := run("deep"); got != "500000\n" {
+		t.Errorf("recursion that is too deep for the engine gave %s", got)
 	}
 }
 

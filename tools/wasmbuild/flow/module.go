@@ -8,7 +8,7 @@
 // Rewrite recovers each function's graph, inlines small callees, makes tables of the comparisons
 // that stand for a switch, and lays the graph out with direct branches and real loops. The block
 // numbers and the frames on Go's stack stay as they were, so Go's runtime sees no difference.
-// A function that does not have the expected form is left alone.
+// It also keeps recursion within the engine's stack. A function that does not have the expected form is left alone.
 package flow
 
 import (
@@ -21,6 +21,7 @@ const (
 	header = "\x00asm\x01\x00\x00\x00"
 
 	customSection = 0
+	globalSection = 6
 	codeSection   = 10
 	dataSection   = 11
 
@@ -48,11 +49,14 @@ func Rewrite(module []byte, keepNames bool, isHot func(name string) bool) (resul
 	for r := reader(module[len(header):]); len(r) > 0; {
 		sections = append(sections, section{r.byte(), r.vector()})
 	}
+	var limit int64
 	result = []byte(header)
 	for _, s := range sections {
 		switch s.id {
+		case globalSection: // which comes before the code
+			s.data, limit = addLimit(s.data)
 		case codeSection:
-			if s.data, err = rewriteCode(s.data, names(sections), isHot); err != nil {
+			if s.data, err = rewriteCode(s.data, names(sections), limit, isHot); err != nil {
 				return nil, err
 			}
 		case dataSection:

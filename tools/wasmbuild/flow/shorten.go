@@ -8,21 +8,23 @@ import (
 // Go's stack pointer is a global, of which each function keeps a copy in a local.
 const globalStackPointer, stackPointer = 0, 1
 
+// A call that never returns: move the stack pointer; push an address; call; reload the stack pointer; drop; unwind.
+const (
+	unwindingLength = 14
+	addressAt       = 6
+	callAt          = 9
+	lowBits         = 1<<16 - 1 // of an address, which are a value of blockNumber
+)
+
 // shareNilPanics gives a function's checks for nil one call of sigpanic between them. Those calls
 // would be a fifth of all code, and differ only in the low bits of the return address that they push.
 func (f *function) shareNilPanics(sigpanic int64) {
-	const (
-		length    = 14 // of: move the stack pointer; push the address; call; reload the stack pointer; drop; unwind
-		addressAt = 6
-		callAt    = 9
-		lowBits   = 1<<16 - 1
-	)
 	shared := map[int64]int64{} // blocks, by the high bits
 	for _, b := range f.blocks {
 		var code []instruction
 		for _, in := range b.code {
 			code = append(code, in)
-			start := len(code) - length
+			start := len(code) - unwindingLength
 			if start < 0 || in.op != opUnwind || !code[start+callAt].is(opCall, sigpanic) || code[start+addressAt].op != opI64Const {
 				continue
 			}
@@ -65,6 +67,11 @@ func simplify(code []instruction) (result []instruction) {
 	return result
 }
 
+// access returns a load or a store.
+func access(code int, offset int64) instruction {
+	return instruction{op: code, rest: []byte{0, 0}}.offsetBy(offset)
+}
+
 // offsetBy returns a load or a store at a higher address.
 func (in instruction) offsetBy(bytes int64) instruction {
 	r := reader(in.rest)
@@ -79,9 +86,6 @@ func (f *function) unrollSmallMoves() {
 	const target = blockNumber // which means nothing in the middle of a block
 	source := int64(len(f.locals))
 	f.locals = append(f.locals, i32)
-	access := func(code int, offset int64) instruction {
-		return instruction{op: code, rest: []byte{0, 0}}.offsetBy(offset)
-	}
 	for _, b := range f.blocks {
 		var code []instruction
 		for _, in := range b.code {

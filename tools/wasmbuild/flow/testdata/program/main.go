@@ -4,6 +4,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"runtime"
 	"sort"
@@ -95,7 +96,18 @@ func fault(a, b *int, index int) (outcome string) {
 	return fmt.Sprint(sum + []int{1, 2}[index])
 }
 
+func count(n int) int {
+	if n == 0 {
+		return 0
+	}
+	return count(n-1) + 1
+}
+
 func main() {
+	if len(os.Args) > 1 {
+		fmt.Println(count(500_000))
+		return
+	}
 	results := make(chan int)
 	for n := range 30 {
 		go func() { results <- tangle(n + 1) }()
