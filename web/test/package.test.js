@@ -24,7 +24,11 @@ test("output is captured by stream, even a byte at a time", async () => {
 
 test("output goes to the console by default, and the process then ends", () => {
   const script = `import { load } from "krait-python"; await (await load()).exec("print('100%s', 2)"); console.log(typeof Go, typeof embedder)`;
-  const output = execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: new URL("..", import.meta.url), encoding: "utf8", timeout: 60_000 });
+  const output = execFileSync(process.execPath, ["--input-type=module", "-e", script], {
+    cwd: new URL("..", import.meta.url),
+    encoding: "utf8",
+    timeout: 60_000,
+  });
   assert.equal(output, "100%s 2\nundefined undefined\n");
 });
 
