@@ -47,7 +47,8 @@ func runKrait(b *testing.B, source string) (any, error) {
 	if err := interpreter.Exec(b.Context(), source); err != nil {
 		return nil, err
 	}
-	return interpreter.Eval(b.Context(), "result")
+	result, err := interpreter.Eval(b.Context(), "result")
+	return result.String(), err
 }
 
 func runStarlark(_ *testing.B, source string) (any, error) {

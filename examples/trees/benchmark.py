@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from trees import Tree  # type: ignore[import-not-found]
 
-type Node = tuple[Node, Node] | tuple[None, None]
+Node = tuple["Node", "Node"] | tuple[None, None]
 
 
 def make(depth: int) -> Node:

@@ -176,7 +176,11 @@ func (s *StringIO) store(t *object.Thread, piece string, length int) error {
 		return object.OverflowError.Errorf("new buffer size too large")
 	}
 	gap := max(s.position-s.length, 0)
-	if err := t.Reserve(gap + len(piece)); err != nil {
+	growth := gap + len(piece)
+	if growth > cap(s.data)-len(s.data) {
+		growth += len(s.data) // all of it moves to a new block
+	}
+	if err := t.Reserve(growth); err != nil {
 		return err
 	}
 	replaced, _ := s.measure(limit(length))
