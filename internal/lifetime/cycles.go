@@ -126,9 +126,7 @@ func canStandTrial(v object.Value) bool {
 	case object.KindList, object.KindDict, object.KindMethod, object.KindException:
 		return true
 	case object.KindTuple:
-		return slices.ContainsFunc(object.Cast[object.Tuple](v).Items(), func(item object.Value) bool {
-			return !item.IsStatic() // a tuple of only those may be carved
-		})
+		return !object.Cast[object.Tuple](v).IsFlat() // such a one may be carved, or shared with another interpreter
 	}
 	return v.Type().IsHeap()
 }

@@ -30,8 +30,10 @@ func NewCodeTemplate(code *Code) *CodeTemplate {
 func (template *CodeTemplate) Copy(t *Thread) (code *Code, err error) {
 	code, inner := New[Code](CodeType), template.inner
 	*code = *template.Code
-	code.Template, code.Consts = unsafe.Pointer(template), NewTuple(code.Consts.Items()...)
-	code.Names, code.LocalNames = NewTuple(code.Names.Items()...), NewTuple(code.LocalNames.Items()...)
+	if code.Template = unsafe.Pointer(template); code.Consts.IsFlat() {
+		return code, nil
+	}
+	code.Consts = NewTuple(code.Consts.Items()...)
 	for i, constant := range code.Consts.Items() {
 		if constant.Is(CodeType) {
 			function, failure := inner[0].Copy(t)
@@ -48,7 +50,7 @@ func (template *CodeTemplate) Copy(t *Thread) (code *Code, err error) {
 
 // ConstantFor returns what stands in a copy for a constant of its template's translation.
 func (template *CodeTemplate) ConstantFor(t *Thread, code *Code, constant Value) (Value, error) {
-	if constant.IsNull() || !isContainer(constant) && !constant.Is(CodeType) {
+	if constant.IsNull() || !needsCopy(constant) && !constant.Is(CodeType) {
 		return constant, nil
 	} else if i := slices.Index(template.Code.Consts.Items(), constant); i >= 0 {
 		return code.Consts.At(i), nil
@@ -56,17 +58,23 @@ func (template *CodeTemplate) ConstantFor(t *Thread, code *Code, constant Value)
 	return t.unshared(constant)
 }
 
-func isContainer(v Value) bool { return v.Is(TupleType) || v.Is(FrozenSetType) }
+// IsFlat reports whether a tuple holds only strs and static values. A search for cycles
+// rewrites other tuples for a moment, so interpreters cannot share those.
+func (tuple *Tuple) IsFlat() bool {
+	return !slices.ContainsFunc(tuple.Items(), func(item Value) bool { return !item.IsStatic() && !item.Is(StrType) })
+}
 
-// unshared copies the tuples in a constant, because a search for cycles rewrites those for a moment.
+func needsCopy(v Value) bool { return v.Is(TupleType) && !Cast[Tuple](v).IsFlat() || v.Is(FrozenSetType) }
+
+// unshared copies the tuples in a constant that are not flat.
 func (t *Thread) unshared(constant Value) (_ Value, err error) {
+	if !needsCopy(constant) {
+		return constant, nil
+	}
 	var items []Value
 	if constant.Is(TupleType) {
 		items = slices.Clone(Cast[Tuple](constant).Items())
-	} else if constant.Is(FrozenSetType) {
-		items = slices.Collect(Cast[Set](constant).All)
-	}
-	if len(items) == 0 || constant.Is(FrozenSetType) && !slices.ContainsFunc(items, isContainer) {
+	} else if items = slices.Collect(Cast[Set](constant).All); !slices.ContainsFunc(items, needsCopy) {
 		return constant, nil
 	}
 	for i := range items {

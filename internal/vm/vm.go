@@ -78,7 +78,9 @@ func translate(t *thread, code *object.Code) (*regcode.Routine, error) {
 	for pc := range r.Instructions {
 		r.Instructions[pc].Form = specialise(r, &r.Instructions[pc])
 	}
-	Of(t).translated.add(r)
+	if code.Template == nil || r.Namespace < 0 { // the library's modules and classes run once, so their caches keep nothing for long
+		Of(t).translated.add(r)
+	}
 	t.Fence()
 	code.Routine = &r.Routine
 	return r, nil
@@ -95,6 +97,7 @@ func registerCode(t *thread, code *object.Code) (_ *regcode.Routine, err error) 
 		if err != nil {
 			return nil, err
 		}
+		knownLiveness(first)
 		template.Translation.Store(&first.Routine)
 	}
 	r := *(*regcode.Routine)(unsafe.Pointer(template.Translation.Load()))
