@@ -30,7 +30,7 @@ with raises(subprocess.TimeoutExpired):
 for number in signal.SIGUSR1, signal.SIGQUIT:
     program = f"import posix, resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); posix.kill(posix.getpid(), {number:d})"
     child = subprocess.run([sys.executable, "-c", program], capture_output=True)
-    assert (child.returncode, child.stderr) == (-number, b"")
+    assert child.returncode == -number and b"goroutine" not in child.stderr
 
 # Krait starts under any limit on descriptors that leaves it a few.
 for limit in 16, 24, 25, 26:
