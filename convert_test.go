@@ -150,7 +150,9 @@ func TestTypedCallsConvertLikeTheRestAndDoNotAllocate(t *testing.T) {
 	py := start(t, krait.Config{})
 	py.set("add", krait.Func2(func(a, b int) (int, error) { return a + b, nil }))
 	py.set("zero", krait.Func0(func() ([]string, error) { return nil, io.EOF }))
-	py.set("pick", krait.Func3(func(all []string, i int, loud bool) (map[string]bool, error) { return map[string]bool{all[i]: loud}, nil }))
+	py.set("pick", krait.Func3(func(all []string, i int, loud bool) (map[string]bool, error) {
+		return map[string]bool{all[i]: loud}, nil
+	}))
 	py.expect("pick(('a', 'b'), 1, True), add(1 << 62, 1)", "({'b': True}, 4611686018427387905)")
 	_, err := krait.Call0[any](t.Context(), py.eval("zero"))
 	expectError(t, err, "RuntimeError: EOF")

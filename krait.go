@@ -90,7 +90,7 @@ func New(config Config) (*Interpreter, error) {
 		return nil, err
 	}
 	py := &Interpreter{interp: t.Interp, globals: interp.NewMain(t), steps: config.Limits.Steps}
-	py.scope.py, py.main.t = py, t
+	py.scope, py.main.t = scope{py: py}, t
 	importer.DeferSite(t)
 	t.Interp.SetLimits(object.Limits{Memory: config.Limits.Memory, Threads: config.Limits.Threads, Recursion: config.Limits.Recursion})
 	t.Detach()

@@ -64,7 +64,9 @@ func (tuple *Tuple) IsFlat() bool {
 	return !slices.ContainsFunc(tuple.Items(), func(item Value) bool { return !item.IsStatic() && !item.Is(StrType) })
 }
 
-func needsCopy(v Value) bool { return v.Is(TupleType) && !Cast[Tuple](v).IsFlat() || v.Is(FrozenSetType) }
+func needsCopy(v Value) bool {
+	return v.Is(TupleType) && !Cast[Tuple](v).IsFlat() || v.Is(FrozenSetType)
+}
 
 // unshared copies the tuples in a constant that are not flat.
 func (t *Thread) unshared(constant Value) (_ Value, err error) {
