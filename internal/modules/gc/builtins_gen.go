@@ -13,7 +13,7 @@ func init() {
 }
 
 var pyObjectDefineModuleGcAddFunctions = [...]object.Method{
-	{Name: "collect", Func: pyGcCollect, Signature: "($module, /, generation=2)", Doc: "Frees what is unreachable, and returns the number of objects in cycles that had finalisers."},
+	{Name: "collect", Func: pyGcCollect, Signature: "($module, /, generation=2)", Doc: "Frees what is unreachable, and returns the number of objects in cycles that had finalisers or that del dropped."},
 	{Name: "enable", Func: pyGcEnable, Signature: "($module, /)", Doc: "Lets cycles with finalisers be looked for automatically."},
 	{Name: "disable", Func: pyGcDisable, Signature: "($module, /)", Doc: "Leaves cycles with finalisers until collect is called. Other memory is still freed."},
 	{Name: "isenabled", Func: pyGcIsenabled, Signature: "($module, /)", Doc: "Tells whether cycles are looked for automatically."},

@@ -12,7 +12,7 @@ func init() {
 }
 
 var pyObjectDefineModuleSysconfigAddFunctions = [...]object.Method{
-	{Name: "config_vars", Func: pySysconfigConfigVars, Signature: "($module, /)", Doc: "Returns them in a dict. Py_GIL_DISABLED names an ABI of CPython's, which Krait does not have."},
+	{Name: "config_vars", Func: pySysconfigConfigVars, Signature: "($module, /)", Doc: "Returns them in a dict."},
 }
 
 func pySysconfigConfigVars(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
