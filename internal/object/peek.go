@@ -62,9 +62,10 @@ func quickHash(key Value) (hash int, ok bool) {
 func (d *Dict) Peek(key Value) Value {
 	hash, ok := knownHash(key), true
 	if hash == 0 {
-		if hash, ok = quickHash(key); !ok {
-			return Unsure
-		}
+		hash, ok = quickHash(key)
+	}
+	if !ok {
+		return Unsure
 	}
 	if e, sure := d.table.locate(key, hash); sure {
 		return e.valueFor(hash)
@@ -76,9 +77,10 @@ func (d *Dict) Peek(key Value) Value {
 func (s *Set) Peek(item Value) Value {
 	hash, ok := knownHash(item), true
 	if hash == 0 {
-		if hash, ok = quickHash(item); !ok {
-			return Unsure
-		}
+		hash, ok = quickHash(item)
+	}
+	if !ok {
+		return Unsure
 	}
 	switch e, found := s.current().locate(item, hash); {
 	case e == nil:
@@ -93,8 +95,8 @@ func (s *Set) Peek(item Value) Value {
 func PeekTuple(container Value, items []Value) Value {
 	var room TupleRoom
 	room.tuple = Tuple{Object{&TupleType.root}, count{uint32(len(items)), countTag}}
-	for i, item := range items {
-		room.items[i] = item
+	for i := range min(len(items), MaxPeekedItems) { // quicker than a call to copy so few
+		room.items[i] = items[i]
 	}
 	if container.hasKind(KindDict) {
 		return Cast[Dict](container).Peek(room.tuple.Value())
