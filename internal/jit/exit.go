@@ -25,6 +25,7 @@ func (m *machine) exit(_ *native.Context, site *native.Site, frame native.Frame)
 		var few [4]call
 		orphan := vm.Orphan(m.activations[len(m.activations)-1].base, err) // rebuilding may replace the object that stands in
 		calls := m.takeCalls(site, frame, few[:0])
+		frame.ReleaseRegisters()
 		if waiting == nil {
 			m.t.Headroom -= len(calls)
 			m.publishHandled(calls)

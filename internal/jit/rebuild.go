@@ -45,7 +45,11 @@ func (m *machine) rebuild(site *native.Site, frame native.Frame, a *activation, 
 		existing = a.base
 	}
 	calls = r.calls(r.snapshot.State, existing, onStack, calls)
-	frame.Release(site)
+	takesSlice := false
+	if waiting := r.snapshot.Call; waiting != nil && waiting.Op == ssa.CallGo {
+		takesSlice = waiting.Ref.(*ssa.Callee).TakesSlice
+	}
+	frame.Release(site, takesSlice && !onStack)
 	return calls
 }
 

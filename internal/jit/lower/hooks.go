@@ -5,7 +5,7 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// The special methods by which a class takes part in iteration and in the use of its attributes.
+// These are the special methods by which a class takes part in iteration and in the use of its attributes.
 
 // pythonNextPath is for a ForIter, which catches the StopIteration of a __next__ as a handler would.
 func (tr *translator) pythonNextPath(it input, shape *object.Shape, exhausted *join) valuePath {

@@ -37,9 +37,21 @@ func (f Frame) Pointer(slot int) unsafe.Pointer { return f.segment.pointers[f.ba
 // RegisterSlot is the slot in which the frame given to an exit handler has a register's value.
 func RegisterSlot(r asm.Reg) int { return int(r) - savedWords }
 
-// Release forgets the values that a frame has spilled, which will not be read again.
-func (f Frame) Release(s *Site) {
+// Release forgets the values that a frame has spilled, which will not be read again, and whatever earlier
+// frames left in its place. It keeps the slice that a call may be using, if asked to.
+func (f Frame) Release(s *Site, keepsSlice bool) {
 	clear(f.segment.pointers[f.base+s.Code.FirstSpill : f.base+s.Code.FrameWords])
+	if !keepsSlice {
+		clear(f.segment.pointers[f.base : f.base+s.Code.FirstSpill-1])
+	}
+}
+
+// ReleaseRegisters does the same for the registers that were saved when the frame exited.
+func (f Frame) ReleaseRegisters() {
+	saved := f.segment.pointers[f.base-savedWords : f.base]
+	site := saved[int(asm.Scratch)]
+	clear(saved)
+	saved[int(asm.Scratch)] = site
 }
 
 // IsOutermost reports whether Run itself called the frame's function.
@@ -68,6 +80,7 @@ func (c *Context) Frames() iter.Seq2[*Site, Frame] {
 			}
 			for at := l.index(sp); at < segmentWords-1; {
 				address := l.raw[at]
+				l.pointers[at] = nil // nothing else writes its twin, where an earlier frame may have left something
 				at++
 				switch address {
 				case stubs.returnToGo:
