@@ -24,22 +24,20 @@ function request(message: FromRunner): Promise<string | null> {
   });
 }
 
-// A program that prints without end must not flood the page. After a burst, output is held until the next period.
-const period = 50;
-const burst = 200;
+// A program that prints without end must not flood the page. After a burst of messages, they are rationed.
+const burst = 500;
+const millisecondsPerMessage = 30;
 let held: { stream: Stream; text: string }[] = [];
-let periodEnds = 0;
-let writes = 0;
+let nextAllowed = -Infinity;
 
 function write(stream: Stream, text: string): void {
   const last = held.at(-1);
   if (last?.stream === stream) last.text += text;
   else held.push({ stream, text });
-  if (performance.now() >= periodEnds) {
-    periodEnds = performance.now() + period;
-    writes = 0;
-  }
-  if (++writes <= burst) flush();
+  const now = performance.now();
+  if (now < nextAllowed) return;
+  nextAllowed = Math.max(nextAllowed, now - burst * millisecondsPerMessage) + millisecondsPerMessage * Math.min(held.length, burst);
+  flush();
 }
 
 function flush(): void {
@@ -47,7 +45,7 @@ function flush(): void {
   held = [];
 }
 
-setInterval(flush, period); // for when Python sleeps
+setInterval(flush, millisecondsPerMessage); // for when Python sleeps
 
 async function start(module: WebAssembly.Module): Promise<Python> {
   const started = await load({
@@ -68,6 +66,7 @@ async function start(module: WebAssembly.Module): Promise<Python> {
 
 async function run({ module, source, without }: Job): Promise<void> {
   python ??= start(module);
+  nextAllowed = -Infinity;
   const py = await python;
   await py.writeFile(filename, source);
   const program = await py.program(source, { filename, without });
