@@ -66,13 +66,14 @@ func TestReplaceFileLeavesOneFile(t *testing.T) {
 	}
 }
 
-func TestWokenWriteIsShort(t *testing.T) {
-	_, fd := pipe(t)
+func TestWokenWriteCountsWhatItWrote(t *testing.T) {
+	out, fd := pipe(t)
 	var w Waker
 	defer w.Close()
 	time.AfterFunc(time.Millisecond, w.Wake)
-	if n, err := Unrestricted().Write(&w, fd, make([]byte, 4<<20)); err != nil || n == 0 || n == 4<<20 {
-		t.Errorf("wrote %d, %v", n, err)
+	n, err := Unrestricted().Write(&w, fd, make([]byte, 4<<20))
+	if waiting, _ := unix.IoctlGetInt(out, unix.TIOCINQ); err != ErrWoken || n != waiting {
+		t.Errorf("wrote %d, %v, and the pipe holds %d", n, err, waiting)
 	}
 }
 
