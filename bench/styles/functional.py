@@ -47,8 +47,8 @@ def pipeline(seed: int) -> int:
     running = list(takewhile(lambda total: total < 10**5, accumulate(starmap(mul, map(itemgetter(1, 2), records)))))
     gaps = reduce(lambda best, pair: max(best, pair[1] - pair[0]), pairwise(running), 0)
     triples = sum(1 for a, b, c in combinations(range(seed % 5, 24), 3) if a * a + b * b > c * c)
-    squares: int = sum(islice(map(partial(pow, exp=2), chain.from_iterable(records)), 0, None, 3))
-    return sum(totals.values()) + gaps + triples + squares
+    squares = sum(islice(map(partial(pow, exp=2), chain.from_iterable(records)), 0, None, 3))
+    return int(sum(totals.values()) + gaps + triples + squares)
 
 
 def main(scale: float) -> None:

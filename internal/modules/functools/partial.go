@@ -10,7 +10,7 @@ import (
 // A partial's fields are each one word, so it is read without a lock.
 type partial struct {
 	object.Partial
-	names    *object.Tuple // the keys that keywords had at the last call
+	names *object.Tuple // the keys that keywords had at the last call
 }
 
 var (
