@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from trees import Tree  # type: ignore[import-not-found]
+from trees import Tree  # type: ignore[attr-defined]
 
 Node = tuple["Node", "Node"] | tuple[None, None]
 
