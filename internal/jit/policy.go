@@ -39,7 +39,7 @@ const (
 	// Compiling takes no more than a share of the time since start-up, beyond a first allowance. Large
 	// programs that are lukewarm throughout, such as app_sqlglot, would otherwise lose by it.
 	compilingAllowance = 25 * time.Millisecond
-	compilingShare     = 16
+	compilingShare     = 6
 
 	// Code that exits more often than this is slower than the interpreter. The end of a loop is the cheapest exit.
 	exitsPerReview   = 2000
@@ -49,7 +49,7 @@ const (
 
 // caution multiplies the thresholds, more as compiling takes more time in all.
 func (e *Engine) caution() int {
-	const step, most = 4 * time.Millisecond, 16
+	const step, most = 4 * time.Millisecond, 3
 	if e.eager {
 		return 1
 	}
