@@ -81,6 +81,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="fail if a test fails twice and is not a known failure")
     parser.add_argument("--shrink", action="store_true", help="remove the known failures that pass")
     args = parser.parse_intermixed_args()
+    # A shell's background job ignores SIGINT, and the tests of it would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not shutil.which("ip"):
         parser.error("install iproute2 first")
     program, *flags = shlex.split(args.python)
