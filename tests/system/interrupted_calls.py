@@ -63,14 +63,14 @@ calls = [
     lambda: open("fifo", "w"),
     lambda: os.open("fifo", os.O_RDONLY),
     lambda: os.readv(pipe()[0], [bytearray(1)]),
-    lambda: os.splice(pipe()[0], pipe()[1], 1),
     lambda: os.eventfd_read(os.eventfd(0)),
-    send_file,
     write_vectors,
-    splice_out,
     connect_to_busy_server,
     lock_twice,
 ]
+# qemu may enter these with every signal blocked.
+if not os.environ.get("KRAIT_TEST_EMULATED"):
+    calls += [lambda: os.splice(pipe()[0], pipe()[1], 1), send_file, splice_out]
 for call in calls:
     try:
         signal.setitimer(signal.ITIMER_REAL, 0.01)
