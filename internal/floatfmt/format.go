@@ -10,6 +10,8 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"github.com/krait/krait/internal/text"
 )
 
 // Flags adjust what Append writes.
@@ -150,11 +152,8 @@ func appendFixed(dst []byte, x float64, places int) []byte {
 		return strconv.AppendFloat(dst, x, 'f', places, 64)
 	}
 	unit := powersOfTen[places]
-	dst = strconv.AppendUint(dst, scaled/unit, 10)
-	if places > 0 {
-		point := len(dst)
-		dst = strconv.AppendUint(dst, unit+scaled%unit, 10)
-		dst[point] = '.'
+	if dst = text.AppendDigits(dst, scaled/unit, 1); places > 0 {
+		dst = text.AppendDigits(append(dst, '.'), scaled%unit, places)
 	}
 	return dst
 }

@@ -9,14 +9,10 @@ import (
 )
 
 func (s *Spec) appendFill(dst []byte, count int) []byte {
-	for range count {
-		if len(s.Fill) == 1 {
-			dst = append(dst, s.Fill[0])
-		} else {
-			dst = append(dst, s.Fill...)
-		}
+	if count == 0 {
+		return dst
 	}
-	return dst
+	return text.AppendRepeat(dst, s.Fill, count)
 }
 
 // padding divides the fill for a text of the given length between its two sides.
@@ -55,11 +51,15 @@ func (s *Spec) Base() int {
 
 // AppendInt appends n. For the type c it must be a code point.
 func (s *Spec) AppendInt(dst []byte, n int64) []byte {
+	isPlain := s.Type == 'd' && n >= 0 && s.Grouping == 0 && s.Sign == 0
+	if isPlain && s.Fill == "0" && s.Align == '=' && s.Width <= 20 {
+		return text.AppendDigits(dst, uint64(n), s.Width)
+	}
 	var buffer [72]byte
 	switch {
 	case s.WantsFloat():
 		return s.AppendFloat(dst, float64(n))
-	case s.Type == 'd' && n >= 0 && s.Grouping == 0 && s.Sign == 0:
+	case isPlain:
 		digits := text.AppendDecimal(buffer[:0], int(n))
 		before, after := s.padding(len(digits))
 		return s.appendFill(append(s.appendFill(dst, before), digits...), after)

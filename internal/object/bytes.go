@@ -24,6 +24,16 @@ type ByteArray struct {
 // EmptyBytes is b"".
 var EmptyBytes = &Bytes{Object: Object{&BytesType.root}}
 
+// singleBytes holds the bytes objects of length one.
+var singleBytes = func() *[256]Bytes {
+	objects, values := new([256]Bytes), new([256]byte)
+	for i := range objects {
+		values[i] = byte(i)
+		objects[i] = Bytes{Object{&BytesType.root}, unsafe.String(&values[i], 1), 0}
+	}
+	return objects
+}()
+
 // NewBytes returns a bytes object that takes over data.
 func NewBytes(data []byte) *Bytes {
 	return BytesFromString(unsafe.String(unsafe.SliceData(data), len(data)))
@@ -40,21 +50,23 @@ func BytesFromString(s string) *Bytes {
 // AllocBytes returns a bytes object of the given size, and its bytes, which the
 // caller fills before anything else sees the object.
 func AllocBytes(size int) (*Bytes, []byte) {
-	if size == 0 || size > maxInlineText {
-		data := make([]byte, size)
-		return NewBytes(data), data
+	if size == 0 {
+		return EmptyBytes, nil
 	}
-	return initInlineBytes(allocScalars(inlineBytesWords(size)), size)
+	return initInlineBytes(allocScalars(inlineStrSize(size, size)/WordSize), size)
 }
 
-func inlineBytesWords(size int) int {
-	return (int(unsafe.Sizeof(Bytes{})) + size + WordSize - 1) / WordSize
+// MakeBytes is make([]byte, size), but faster if that is small.
+func MakeBytes(size int) []byte {
+	if size == 0 || size > maxSmallWords*WordSize {
+		return make([]byte, size)
+	}
+	return unsafe.Slice((*byte)(allocScalars((size+WordSize-1)/WordSize)), size)
 }
 
 func initInlineBytes(p unsafe.Pointer, size int) (*Bytes, []byte) {
-	b, data := (*Bytes)(p), (*byte)(unsafe.Add(p, unsafe.Sizeof(Bytes{})))
-	b.shape, b.data = &BytesType.root, unsafe.String(data, size)
-	return b, unsafe.Slice(data, size)
+	putHeader(p, &BytesType.root, strHeader, size, 0)
+	return (*Bytes)(p), unsafe.Slice((*byte)(unsafe.Add(p, strHeader)), size)
 }
 
 // CopyBytes returns a bytes object with a copy of data.
@@ -96,7 +108,9 @@ func (b *Bytes) Hash() int {
 
 // NewByteArray returns a bytearray that takes over data.
 func NewByteArray(data []byte) *ByteArray {
-	return &ByteArray{Object: Object{&ByteArrayType.root}, Data: data}
+	array := New[ByteArray](ByteArrayType)
+	array.Data = data
+	return array
 }
 
 // View returns the bytes as they lie now, as a string that must not be kept:

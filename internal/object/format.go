@@ -90,7 +90,7 @@ func (t *Thread) ParseSpec(spec *formatspec.Spec, specification, typeName string
 }
 
 func (t *Thread) decimal(n int) *Str {
-	var scratch [20]byte
+	var scratch [32]byte
 	digits := text.AppendDecimal(scratch[:0], n)
 	return t.CopyText(text.View(digits), len(digits))
 }

@@ -110,7 +110,7 @@ func CopyBig(n *big.Int) Value {
 		return IntFromWide(w)
 	}
 	const header = int(unsafe.Sizeof(longInt{}) / WordSize)
-	memory := make([]big.Word, header+len(n.Bits()))
+	memory := unsafe.Slice((*big.Word)(allocScalars(header+len(n.Bits()))), header+len(n.Bits()))
 	copy(memory[header:], n.Bits())
 	long := (*longInt)(unsafe.Pointer(unsafe.SliceData(memory)))
 	long.shape, long.Form = &IntType.root, Long

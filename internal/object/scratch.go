@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/text"
+)
 
 // A Scratch lends each thread slices to build results in. Growing a new slice takes three times the
 // final size from the collector; a result copied from a scratch slice takes only its own.
@@ -22,7 +26,6 @@ func NewScratch[T any]() Scratch[T] { return Scratch[T]{NewState[shelf[T]]()} }
 var (
 	ScratchBytes  = NewScratch[byte]()
 	ScratchValues = NewScratch[Value]()
-	ScratchParts  = NewScratch[string]()
 )
 
 // Take returns an empty slice. Not to put it back only wastes it.
@@ -62,8 +65,7 @@ func (t *Thread) FinishBytes(built []byte) *Bytes {
 	if !isKeepable(built) {
 		return NewBytes(built)
 	}
-	b, data := t.AllocBytes(len(built))
-	copy(data, built)
+	b := t.CopyData(text.View(built))
 	ScratchBytes.PutBack(t, built[:0])
 	return b
 }

@@ -2,7 +2,6 @@ package object
 
 import (
 	"math/bits"
-	"strings"
 	"unsafe"
 
 	"github.com/krait/krait/internal/heap"
@@ -38,10 +37,16 @@ type longStr struct {
 	index *charIndex
 }
 
-// maxInlineText is the longest text stored in the same allocation as its Str.
-// Such a string holds no pointer that the collector needs, and never keeps a
-// larger one alive.
+// A str that is made here has its text after it, in one allocation that the collector need not scan. The
+// exception is a longStr. Text from elsewhere is copied there too if it has at most maxInlineText bytes, so
+// a short str never keeps a larger one alive.
 const maxInlineText = 96
+
+// The sizes of what comes before the text. Bytes are laid out like an ASCII str.
+const (
+	strHeader  = int(unsafe.Sizeof(Str{}))
+	wideHeader = int(unsafe.Sizeof(wideStr{}))
+)
 
 var (
 	// EmptyStr is "".
@@ -80,7 +85,7 @@ func NewStrOfLength(s string, length int) *Str {
 	case len(s) == 1:
 		return &ASCIIChars[s[0]&0x7f]
 	case len(s) <= maxInlineText:
-		result, data := allocInlineStr(len(s), length)
+		result, data := AllocStr(len(s), length)
 		copy(data, s)
 		return result
 	case len(s) == length:
@@ -102,36 +107,41 @@ func CopyStr(scratch []byte) *Str {
 // AllocStr returns a str of size bytes and length characters, and its bytes,
 // which the caller fills before anything else sees the str.
 func AllocStr(size, length int) (*Str, []byte) {
-	switch {
-	case size == 0:
+	if size == 0 {
 		return EmptyStr, nil
-	case size <= maxInlineText:
-		return allocInlineStr(size, length)
+	} else if size != length && size > maxInlineText {
+		data := MakeBytes(size)
+		return newLongStr(StrType, text.Freeze(data), length), data
 	}
-	data := make([]byte, size)
-	return NewStrOfLength(unsafe.String(&data[0], size), length), data
+	return initInlineStr(allocScalars(inlineStrSize(size, length)/WordSize), size, length)
+}
+
+func headerSize(size, length int) int {
+	if size != length {
+		return wideHeader
+	}
+	return strHeader
 }
 
 // inlineStrSize returns the bytes that a str and its text take together, in whole words.
 func inlineStrSize(size, length int) int {
-	if size != length {
-		size += int(unsafe.Sizeof(wideStr{}) - unsafe.Sizeof(Str{}))
-	}
-	return (int(unsafe.Sizeof(Str{})) + size + WordSize - 1) &^ (WordSize - 1)
-}
-
-func allocInlineStr(size, length int) (*Str, []byte) {
-	return initInlineStr(allocScalars(inlineStrSize(size, length)/WordSize), size, length)
+	return (headerSize(size, length) + size + WordSize - 1) &^ (WordSize - 1)
 }
 
 func initInlineStr(p unsafe.Pointer, size, length int) (*Str, []byte) {
-	s, data := (*Str)(p), unsafe.Add(p, unsafe.Sizeof(Str{}))
+	header, flags := strHeader, 0
 	if size != length {
-		s.meta, (*wideStr)(p).length, data = StrWide, length, unsafe.Add(p, unsafe.Sizeof(wideStr{}))
+		header, flags, (*wideStr)(p).length = wideHeader, StrWide, length
 	}
-	// The collector does not scan this memory, so its pointers are stored as plain words, without write barriers.
-	*(*[3]uintptr)(p) = [3]uintptr{uintptr(unsafe.Pointer(&StrType.root)), uintptr(data), uintptr(size)}
-	return s, (*[maxInlineText]byte)(data)[:size:size]
+	putHeader(p, &StrType.root, header, size, flags)
+	return (*Str)(p), unsafe.Slice((*byte)(unsafe.Add(p, header)), size)
+}
+
+// putHeader fills a Str or a Bytes whose text is at an offset from it. The collector does not scan
+// this memory, so its pointers are stored as plain words, without write barriers.
+func putHeader(p unsafe.Pointer, shape *Shape, offset, size, flags int) {
+	words := (*[4]uintptr)(p)
+	words[0], words[1], words[2], words[3] = uintptr(unsafe.Pointer(shape)), uintptr(p)+uintptr(offset), uintptr(size), uintptr(flags)
 }
 
 func newLongStr(cls *Type, s string, length int) *Str {
@@ -217,7 +227,7 @@ func (s *Str) CodeAt(i int) int {
 	} else {
 		i = s.Offset(i)
 	}
-	r, _ := text.DecodeRune(s.text[i:])
+	r, _ := text.RuneAt(s.text, i)
 	return int(r)
 }
 
@@ -237,9 +247,16 @@ func (s *Str) Substring(part string) *Str {
 func (s *Str) sub(part string, length int) *Str {
 	if len(part) == len(s.text) {
 		return s.Exact()
+	} else if len(part) <= 1 || sharesStorage(part, s.text) {
+		return NewStrOfLength(part, length)
 	}
-	if len(part) > maxInlineText && bits.Len(uint(len(part))) < bits.Len(uint(len(s.text))) {
-		part = strings.Clone(part) // no part, nor a part of that, keeps alive more than twice its size
-	}
-	return NewStrOfLength(part, length)
+	result, data := AllocStr(len(part), length)
+	copy(data, part)
+	return result
+}
+
+// sharesStorage reports whether a part of a str or of bytes should point into the whole. No part, nor a
+// part of that, keeps alive more than twice its size.
+func sharesStorage(part, whole string) bool {
+	return len(part) > maxInlineText && bits.Len(uint(len(part))) == bits.Len(uint(len(whole)))
 }

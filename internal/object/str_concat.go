@@ -12,7 +12,8 @@ import (
 // longest may claim the spare room, which makes `s += piece` amortised O(1).
 // The text follows the buffer in memory, so a string finds it without a pointer.
 type appendBuffer struct {
-	used     int64 // claimed atomically once threads share the interpreter
+	first    [strHeader / WordSize]uintptr // the first string, if that is ASCII
+	used     int64                         // claimed atomically once threads share the interpreter
 	capacity int
 	appends  int // changed only by the thread that has just claimed room
 }
@@ -33,16 +34,56 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 		return a.Exact(), nil
 	case len(a.text) == 0:
 		return b.Exact(), nil
-	case size <= maxCarvedText && len(b.text) == 1:
-		// Words are often built a character at a time (text_scanner).
-		s, data := initInlineStr(t.strings.carve(inlineStrSize(size, length)), size, length)
-		text.Put(data, a.text)[0] = b.text[0]
-		return s, nil
 	case size <= maxInlineText:
-		s, data := t.AllocStr(size, length)
-		text.Put(text.Put(data, a.text), b.text)
-		return s, nil
+		draft := t.Draft(size, length)
+		draft.Prepend(b.text)
+		draft.Prepend(a.text)
+		return draft.Str(), nil
 	}
+	return t.appendStr(a, b, size, length)
+}
+
+// ConcatBytes returns a + b.
+func (t *Thread) ConcatBytes(a, b *Bytes) (*Bytes, error) {
+	size := len(a.data) + len(b.data)
+	switch {
+	case len(b.data) == 0:
+		return a, nil
+	case len(a.data) == 0:
+		return b, nil
+	}
+	if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	draft := t.Draft(size, size)
+	draft.Prepend(b.data)
+	draft.Prepend(a.data)
+	return draft.Bytes(), nil
+}
+
+// JoinStrs returns sep.join(items).
+func (t *Thread) JoinStrs(sep *Str, items []Value) (*Str, error) {
+	size, length := len(sep.text)*(len(items)-1), sep.Len()*(len(items)-1)
+	for i, item := range items {
+		piece, ok := item.AsStr()
+		if !ok {
+			return nil, TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
+		}
+		size, length = size+len(piece.text), length+piece.Len()
+	}
+	if len(items) == 0 {
+		return EmptyStr, nil
+	} else if len(items) == 1 {
+		return Cast[Str](items[0]).Exact(), nil
+	} else if err := t.Reserve(size); err != nil {
+		return nil, err
+	}
+	draft := t.Draft(size, length)
+	draft.Join(sep.text, items)
+	return draft.Str(), nil
+}
+
+func (t *Thread) appendStr(a, b *Str, size, length int) (*Str, error) {
 	buffer, err := t.claimRoom(a, size)
 	if err != nil {
 		return nil, err
@@ -57,6 +98,10 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 	switch n := buffer.appends; {
 	case size != length:
 		s = newLongStr(StrType, "", length)
+	case n == 0:
+		buffer.appends++
+		putHeader(unsafe.Pointer(buffer), &StrType.root, int(unsafe.Sizeof(*buffer)), size, strGrowable)
+		return (*Str)(unsafe.Pointer(buffer)), nil
 	case n < chainBlock:
 		s = heap.New[Str]()
 	case n%chainBlock == 0:

@@ -13,14 +13,15 @@ import (
 // for little more than a byte per character.
 type charIndex struct {
 	starts []int   // the byte offset of each group of characters
-	deltas []uint8 // each character's offset within its group
+	lows   []uint8 // the low byte of each character's offset
 }
 
 func (index *charIndex) offset(i int) int {
-	return index.starts[uint(i)/indexGroup] + int(index.deltas[i])
+	start := index.starts[uint(i)/indexGroup]
+	return start + int(index.lows[i]-uint8(start))
 }
 
-// indexGroup characters of up to four bytes each keep a delta within a byte.
+// indexGroup characters of up to four bytes each all start within 256 bytes.
 const indexGroup = 64
 
 // Near either end a scan is cheaper than building the index.
@@ -32,16 +33,14 @@ func (s *Str) charIndex() *charIndex {
 		return index
 	}
 	index := &charIndex{make([]int, long.length/indexGroup+1), make([]uint8, long.length+1)}
-	offset := 0
-	for group := range index.starts {
-		index.starts[group] = offset
-		deltas, rest, delta := index.deltas[group*indexGroup:], s.text[offset:], 0
-		for i := range min(len(deltas), indexGroup) {
-			if deltas[i] = uint8(delta); delta < len(rest) {
-				delta += text.SizeFromLead(rest[delta])
-			}
-		}
-		offset += delta
+	lows, count := index.lows, 0
+	for offset, b := range []byte(s.text) {
+		lows[count] = uint8(offset) // what a continuation byte stores is overwritten
+		count += int(bit(utf8.RuneStart(b)))
+	}
+	lows[count] = uint8(len(s.text))
+	for group := 1; group < len(index.starts); group++ {
+		index.starts[group] = index.starts[group-1] + int(lows[group*indexGroup]-lows[(group-1)*indexGroup]-1) + 1
 	}
 	fence.Stores()
 	long.index = index

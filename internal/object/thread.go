@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/host"
+	"github.com/krait/krait/internal/text"
 )
 
 // A Thread is the state of one Python thread, which runs on one goroutine.
@@ -48,7 +49,8 @@ type Thread struct {
 	staleWatchers  []Watcher
 	spareIterators spareIterators
 	spareParts     *List
-	nursery        []Value // see Watch
+	parts          []text.Part // see TakeParts
+	nursery        []Value     // see Watch
 	states         []any
 	held           []any // see Hold
 	leash          atomic.Pointer[Leash]

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 
@@ -34,17 +33,12 @@ func KeepsCase(s string, casing Casing) bool {
 	} else if casing != Lower && casing != Fold {
 		return false
 	}
-	for ; len(s) >= 8; s = s[8:] {
-		if bytesWithin(word(s), first, first+25) != 0 {
+	for i := 0; i+8 <= len(s); i += 8 {
+		if bytesWithin(word(s, i), first, first+25) != 0 {
 			return false
 		}
 	}
-	for i := range len(s) {
-		if s[i]-first < 26 {
-			return false
-		}
-	}
-	return true
+	return bytesWithin(leftover(s), first, first+25) == 0
 }
 
 // RecaseASCII fills dst, which is as long as s, with s after changing the case of its ASCII letters.
@@ -75,14 +69,17 @@ func RecaseASCII(dst []byte, s string, casing Casing) {
 
 // flipLetters copies s, changing the case of the 26 letters from first on.
 func flipLetters(dst []byte, s string, first byte) {
-	for ; len(s) >= 8; dst, s = dst[8:], s[8:] {
-		binary.LittleEndian.PutUint64(dst, word(s)^bytesWithin(word(s), first, first+25)>>2)
-	}
-	for i, c := range []byte(s) {
-		if c-first < 26 {
-			c ^= caseBit
+	if len(s) < 8 {
+		w := leftover(s)
+		for i := range dst {
+			dst[i] = byte((w ^ bytesWithin(w, first, first+25)>>2) >> (i & 7 * 8))
 		}
-		dst[i] = c
+		return
+	}
+	for i := 0; i < len(s); i += 8 {
+		at := min(i, len(s)-8)
+		w := word(s, at)
+		putWord(dst, at, w^bytesWithin(w, first, first+25)>>2)
 	}
 }
 
@@ -98,7 +95,7 @@ func AppendRecased(buf []byte, s string, casing Casing) []byte {
 				break
 			}
 		}
-		r, size := DecodeRune(s[i:])
+		r, size := RuneAt(s, i)
 		to := ucd.Case(casing)
 		switch casing {
 		case Title:

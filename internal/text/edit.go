@@ -3,6 +3,7 @@ package text
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,9 +12,7 @@ import (
 // AppendReplace appends s with the first count occurrences of old replaced. All says that there are no others.
 func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int, all bool) []byte {
 	if all && len(old) == 1 && len(with) == 1 {
-		for ; len(s) >= 8; s = s[8:] {
-			buf = binary.LittleEndian.AppendUint64(buf, word(s)^bytesEqual(word(s), old[0])>>7*uint64(old[0]^with[0]))
-		}
+		return appendReplacedByte(buf, s, old[0], with[0])
 	}
 	for n := range count {
 		i := 0
@@ -29,6 +28,22 @@ func (a Alphabet) AppendReplace(buf []byte, s, old, with string, count int, all 
 		s = s[i+len(old):]
 	}
 	return append(buf, s...)
+}
+
+func appendReplacedByte(buf []byte, s string, old, with byte) []byte {
+	start := len(buf)
+	buf = append(buf, s...)
+	dst, i := buf[start:], 0
+	for ; i+8 <= len(s); i += 8 {
+		w := word(s, i)
+		putWord(dst, i, w^bytesEqual(w, old)>>7*uint64(old^with))
+	}
+	for ; i < len(s); i++ {
+		if s[i] == old {
+			dst[i] = with
+		}
+	}
+	return buf
 }
 
 // AppendPadded appends s between the given numbers of fill characters.
@@ -65,7 +80,10 @@ func AppendRepeat(buf []byte, s string, count int) []byte {
 	}
 	start := len(buf)
 	end := start + count*len(s)
-	if len(s) == 1 && count <= 32 {
+	if len(s) == 1 && count <= 256 {
+		for ; count >= 8; count -= 8 {
+			buf = binary.LittleEndian.AppendUint64(buf, uint64(s[0])*lowBits)
+		}
 		for range count {
 			buf = append(buf, s[0])
 		}
@@ -123,16 +141,23 @@ func FromLatin1(data string) string {
 
 // AppendLatin1 appends the text whose code points are the given bytes.
 func AppendLatin1(buf []byte, data string) []byte {
-	plain := ASCIIPrefixLen(data)
-	buf = append(slices.Grow(buf, 2*len(data)-plain), data[:plain]...)
-	end, room := len(buf), buf[:cap(buf)]
-	for _, c := range []byte(data[plain:]) {
-		lead := c
-		if c >= utf8.RuneSelf {
-			lead = 0xC0 | c>>6
+	end := len(buf)
+	room := slices.Grow(buf, 2*len(data))[:end+2*len(data)]
+	for i := 0; i < len(data); {
+		if i+8 <= len(data) {
+			w := word(data, i)
+			putWord(room, end, w)
+			plain := bits.TrailingZeros64(w&highBits) / 8
+			if i, end = i+plain, end+plain; plain == 8 {
+				continue
+			}
 		}
-		binary.LittleEndian.PutUint16(room[end:], uint16(lead)|uint16(c&0xBF)<<8)
-		end += 1 + int(c>>7)
+		if c := data[i]; c < utf8.RuneSelf {
+			room[end], end = c, end+1
+		} else {
+			room[end], room[end+1], end = 0xC0|c>>6, c&0xBF, end+2
+		}
+		i++
 	}
 	return room[:end]
 }
@@ -156,12 +181,24 @@ func Reverse(dst []byte, s string) {
 
 // reverseBytes fills dst, which is as long as s, with the bytes of s in reverse order.
 func reverseBytes(dst []byte, s string) {
-	for ; len(s) >= 8; dst, s = dst[8:], s[:len(s)-8] {
-		binary.BigEndian.PutUint64(dst, word(s[len(s)-8:]))
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		putWord(dst, i, bits.ReverseBytes64(word(s, len(s)-8-i)))
 	}
-	for i := range dst {
+	for ; i < len(s); i++ {
 		dst[i] = s[len(s)-1-i]
 	}
+}
+
+// ReverseInPlace is slices.Reverse, a word at a time.
+func ReverseInPlace(data []byte) {
+	low, high := 0, len(data)
+	for ; high-low >= 16; low, high = low+8, high-8 {
+		first, last := word(View(data), low), word(View(data), high-8)
+		putWord(data, low, bits.ReverseBytes64(last))
+		putWord(data, high-8, bits.ReverseBytes64(first))
+	}
+	slices.Reverse(data[low:high])
 }
 
 // PutStrided fills dst with the bytes of s from start on, at intervals of step.
@@ -184,15 +221,13 @@ func Put(dst []byte, s string) []byte {
 	case n > 16:
 		copy(dst, s)
 	case n >= 8:
-		binary.LittleEndian.PutUint64(dst, word(s))
-		binary.LittleEndian.PutUint64(dst[n-8:], word(s[n-8:]))
+		putWord(dst, 0, word(s, 0))
+		putWord(dst, n-8, word(s, n-8))
 	case n >= 4:
-		binary.LittleEndian.PutUint32(dst, halfWord(s))
-		binary.LittleEndian.PutUint32(dst[n-4:], halfWord(s[n-4:]))
+		binary.LittleEndian.PutUint32(dst, halfWord(s, 0))
+		binary.LittleEndian.PutUint32(dst[n-4:], halfWord(s, n-4))
 	case n > 0:
 		dst[0], dst[n/2], dst[n-1] = s[0], s[n/2], s[n-1]
 	}
 	return rest
 }
-
-func halfWord(s string) uint32 { return binary.LittleEndian.Uint32([]byte(s)) }

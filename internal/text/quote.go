@@ -1,15 +1,12 @@
 package text
 
 import (
-	"encoding/binary"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/text/ucd"
 )
-
-const hexDigits = "0123456789abcdef"
 
 // Quote returns the repr of a str.
 func Quote(s string) string {
@@ -39,13 +36,16 @@ func AppendQuote(buf []byte, s string) []byte {
 }
 
 // QuoteBytes returns the repr of a bytes object, with its b prefix.
-func QuoteBytes(data string) string {
+func QuoteBytes(data string) string { return Freeze(AppendQuoteBytes(nil, data)) }
+
+// AppendQuoteBytes appends what QuoteBytes returns.
+func AppendQuoteBytes(buf []byte, data string) []byte {
 	quote := chooseQuote(data)
-	buf := append(make([]byte, 0, len(data)+len(data)/8+8), 'b', quote)
+	buf = append(slices.Grow(buf, len(data)+3), 'b', quote)
 	for {
 		plain := PlainPrefixLen(data, quote)
 		if buf = append(buf, data[:plain]...); plain == len(data) {
-			return Freeze(append(buf, quote))
+			return append(buf, quote)
 		}
 		buf, data = appendEscaped(buf, rune(data[plain]), quote), data[plain+1:]
 	}
@@ -53,21 +53,23 @@ func QuoteBytes(data string) string {
 
 // EscapeNonASCII replaces what is not ASCII by \x, \u and \U escapes, as ascii() does to a repr.
 func EscapeNonASCII(s string) string {
-	plain := ASCIIPrefixLen(s)
-	if plain == len(s) {
+	if IsASCII(s) {
 		return s
 	}
-	buf := append(make([]byte, 0, len(s)*2), s[:plain]...)
-	for s = s[plain:]; s != ""; {
-		r, size := DecodeRune(s)
-		if r < utf8.RuneSelf {
-			buf = append(buf, byte(r))
+	return Freeze(AppendEscapedNonASCII(make([]byte, 0, 2*len(s)), s))
+}
+
+// AppendEscapedNonASCII appends what EscapeNonASCII returns.
+func AppendEscapedNonASCII(buf []byte, s string) []byte {
+	for i := 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			buf, i = append(buf, s[i]), i+1
 		} else {
-			buf = AppendHexEscape(buf, r)
+			r, size := DecodeRune(s[i:])
+			buf, i = AppendHexEscape(buf, r), i+size
 		}
-		s = s[size:]
 	}
-	return Freeze(buf)
+	return buf
 }
 
 // AppendHexEscape appends the shortest of \xhh, \uhhhh and \Uhhhhhhhh that denotes r.
@@ -84,28 +86,6 @@ func AppendHexEscape(buf []byte, r rune) []byte {
 // AppendUnicodeEscape appends \uhhhh.
 func AppendUnicodeEscape(buf []byte, r rune) []byte {
 	return append(buf, '\\', 'u', hexDigits[r>>12&0xF], hexDigits[r>>8&0xF], hexDigits[r>>4&0xF], hexDigits[r&0xF])
-}
-
-// PutHex fills dst with two hexadecimal digits for each byte. Unlike encoding/hex, it takes four at a time.
-func PutHex(dst []byte, data string) {
-	for ; len(data) >= 4; dst, data = dst[8:], data[4:] {
-		w := uint64(halfWord(data))
-		w = (w | w<<16) & 0x0000FFFF0000FFFF
-		w = (w | w<<8) & 0x00FF00FF00FF00FF
-		w = (w>>4 | w<<8) & (0xF * lowBits)
-		binary.LittleEndian.PutUint64(dst, w+'0'*lowBits+(w+6*lowBits)>>4&lowBits*('a'-'9'-1))
-	}
-	for i, b := range []byte(data) {
-		dst[2*i], dst[2*i+1] = hexDigits[b>>4], hexDigits[b&0xF]
-	}
-}
-
-// AppendHex appends r as the given number of lower-case hexadecimal digits.
-func AppendHex(buf []byte, r rune, digits int) []byte {
-	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
-		buf = append(buf, hexDigits[r>>shift&0xF])
-	}
-	return buf
 }
 
 func chooseQuote(s string) byte {
@@ -130,32 +110,4 @@ func appendEscaped(buf []byte, r rune, quote byte) []byte {
 		return AppendHexEscape(buf, r)
 	}
 	return append(buf, byte(r))
-}
-
-// AppendDecimal is strconv.AppendInt for base ten, with a shorter path for the small numbers that are usual.
-func AppendDecimal(buf []byte, n int) []byte {
-	switch u := uint(n); {
-	case u < 10:
-		return append(buf, '0'+byte(u))
-	case u < 100:
-		return append(buf, '0'+byte(u/10), '0'+byte(u%10))
-	case u < 1000:
-		return append(buf, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
-	case u < 10000:
-		return append(buf, '0'+byte(u/1000), '0'+byte(u/100%10), '0'+byte(u/10%10), '0'+byte(u%10))
-	case u < 1e8:
-		low := u % 10000
-		return append(AppendDecimal(buf, int(u/10000)), '0'+byte(low/1000), '0'+byte(low/100%10), '0'+byte(low/10%10), '0'+byte(low%10))
-	}
-	return strconv.AppendInt(buf, int64(n), 10)
-}
-
-// HexValue returns the value of a hexadecimal digit, or -1.
-func HexValue(c byte) int { return int(hexValues[c]) - 1 }
-
-// hexValues holds one more than each digit's value.
-var hexValues = [256]uint8{
-	'0': 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
-	'A': 11, 12, 13, 14, 15, 16,
-	'a': 11, 12, 13, 14, 15, 16,
 }

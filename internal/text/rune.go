@@ -11,7 +11,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
@@ -19,11 +18,6 @@ import (
 
 // MaxRune is the largest code point.
 const MaxRune = utf8.MaxRune
-
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
 
 // IsSurrogate reports whether r is in U+D800 to U+DFFF.
 func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
@@ -71,6 +65,27 @@ func decodeMultibyte(s string) (rune, int) {
 		return utf8.RuneError, 1
 	}
 	return r, 4
+}
+
+// RuneAt is DecodeRune for text that is known to be well formed. It does not branch on the size of the
+// code point, which cannot be predicted when scripts mix.
+func RuneAt(s string, at int) (r rune, size int) {
+	if at+4 > len(s) {
+		return DecodeRune(s[at:])
+	}
+	w := bits.ReverseBytes32(halfWord(s, at))
+	form := &runeForms[w>>28]
+	return rune((w>>6&form.leadBits | w>>4&0x3F000 | w>>2&0xFC0 | w&0x3F) >> (form.unused & 31)), int(form.size)
+}
+
+// runeForms describes an encoding, taken as four bytes, by the top four bits of the first.
+var runeForms = [16]struct {
+	leadBits     uint32
+	unused, size uint8
+}{
+	{0x7F << 18, 18, 1}, {0x7F << 18, 18, 1}, {0x7F << 18, 18, 1}, {0x7F << 18, 18, 1},
+	{0x7F << 18, 18, 1}, {0x7F << 18, 18, 1}, {0x7F << 18, 18, 1}, {0x7F << 18, 18, 1},
+	0xC: {0x1F << 18, 12, 2}, {0x1F << 18, 12, 2}, {0x0F << 18, 6, 3}, {0x07 << 18, 0, 4},
 }
 
 // DecodeLastRune is DecodeRune for the last code point of s.
@@ -131,31 +146,14 @@ func FromRune(r rune) string {
 	return string(AppendRune(buf[:0], r))
 }
 
-// word loads eight bytes; the compiler turns it into one instruction.
-func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s)) }
-
-// continuationBytes counts the bytes of w that have the form 10xxxxxx.
-func continuationBytes(w uint64) int {
-	return int((w &^ (w << 1) & highBits >> 7) * lowBits >> 56)
-}
-
 // RuneCount returns the number of code points in s.
 func RuneCount(s string) int {
-	count := len(s)
-	if len(s) < 8 {
-		var w uint64
-		for _, c := range []byte(s) {
-			w = w<<8 | uint64(c)
-		}
-		return count - continuationBytes(w)
-	}
-	// The last word overlaps those before it, so it is shifted to hold only the leftover bytes.
-	count -= continuationBytes(word(s[len(s)-8:]) >> (64 - len(s)%8*8))
+	count, i := len(s)-continuationBytes(leftover(s)), 0
 	if len(s) >= 64 {
-		s = s[ASCIIPrefixLen(s)&^7:]
+		i = ASCIIPrefixLen(s) &^ 7
 	}
-	for ; len(s) >= 8; s = s[8:] {
-		count -= continuationBytes(word(s))
+	for ; i+8 <= len(s); i += 8 {
+		count -= continuationBytes(word(s, i))
 	}
 	return count
 }
@@ -164,7 +162,7 @@ func RuneCount(s string) int {
 func RuneOffset(s string, n int) int {
 	offset := 0
 	for ; n >= 8 && len(s)-offset >= 8; offset += 8 {
-		n -= 8 - continuationBytes(word(s[offset:]))
+		n -= 8 - continuationBytes(word(s, offset))
 	}
 	for ; offset < len(s); offset++ {
 		if utf8.RuneStart(s[offset]) {
@@ -182,23 +180,18 @@ func IsASCII(s string) bool { return ASCIIPrefixLen(s) == len(s) }
 
 // ASCIIPrefixLen returns the offset of the first byte of s that is not ASCII, or len(s).
 func ASCIIPrefixLen(s string) int {
-	rest := s
-	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
-		rest = rest[32:]
-	}
-	for ; len(rest) >= 8; rest = rest[8:] {
-		if high := word(rest) & highBits; high != 0 {
-			return len(s) - len(rest) + bits.TrailingZeros64(high)/8
+	i := 0
+	for ; i+32 <= len(s); i += 32 {
+		if four := s[i : i+32]; (word(four, 0)|word(four, 8)|word(four, 16)|word(four, 24))&highBits != 0 {
+			break
 		}
 	}
-	if rest == "" || lastBytes(s)&highBits == 0 {
-		return len(s)
+	for ; i+8 <= len(s); i += 8 {
+		if high := word(s, i) & highBits; high != 0 {
+			return i + bits.TrailingZeros64(high)/8
+		}
 	}
-	i := len(s) - len(rest)
-	for i < len(s) && s[i] < utf8.RuneSelf {
-		i++
-	}
-	return i
+	return min(i+bits.TrailingZeros64(leftover(s)&highBits)/8, len(s))
 }
 
 // IndexSurrogate returns the byte offset of the first surrogate in s, or -1.
@@ -212,15 +205,4 @@ func IndexSurrogate(s string) int {
 			return offset
 		}
 	}
-}
-
-// lastBytes fills a word with the last eight bytes of s, or with all of them and some twice. s is not empty.
-func lastBytes(s string) uint64 {
-	n := len(s)
-	if n >= 8 {
-		return word(s[n-8:])
-	} else if n >= 4 {
-		return uint64(halfWord(s)) | uint64(halfWord(s[n-4:]))<<32
-	}
-	return uint64(s[0])*0x010101010101 | uint64(s[n/2])<<48 | uint64(s[n-1])<<56
 }

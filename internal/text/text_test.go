@@ -84,7 +84,7 @@ func TestASCIIAgreesWithUnicode(t *testing.T) {
 			}
 		}
 		if left, right := ASCII.AppendFields(nil, s, -1), Unicode.AppendFieldsFromRight(nil, s, -1); !slices.Equal(left, right) {
-			t.Fatalf("fields of %q are %q from the left and %q from the right", s, left, right)
+			t.Fatalf("fields of %q are %v from the left and %v from the right", s, left, right)
 		}
 	}
 }

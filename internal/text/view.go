@@ -11,3 +11,6 @@ func View(data []byte) string { return Freeze(data) }
 
 // BytesOf returns the bytes of s without copying them. The caller must not change them.
 func BytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// arrayOf is BytesOf for a string of known size, without the checks that a conversion leaves in a tight loop.
+func arrayOf[A [4]byte | [8]byte](s string) *A { return (*A)(unsafe.Pointer(unsafe.StringData(s))) }

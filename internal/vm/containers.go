@@ -6,7 +6,6 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
-	"github.com/krait/krait/internal/text"
 )
 
 func getItem(t *thread, f *frame, in *instruction) (value, error) {
@@ -97,7 +96,7 @@ func getSlice(t *thread, f *frame, in *instruction) (value, error) {
 
 // GetSlice returns container[start:stop].
 func GetSlice(t *thread, container, start, stop value) (value, error) {
-	const shortSlice = 96 // a longer one needs a check of the memory, or may share the whole's
+	const shortSlice = 96 // a longer one needs a check of the memory
 	if container.Is(object.StrType) {
 		s := object.Cast[object.Str](container)
 		if low, high, ok := SimpleBounds(start, stop, s.Len()); ok {
@@ -110,11 +109,10 @@ func GetSlice(t *thread, container, start, stop value) (value, error) {
 			return object.ValueOrNone(list), err
 		}
 	} else if container.Is(object.BytesType) {
-		data := object.Cast[object.Bytes](container).Text()
-		if low, high, ok := SimpleBounds(start, stop, len(data)); ok && high-low < min(len(data), shortSlice) {
-			part, storage := t.AllocBytes(high - low)
-			text.Put(storage, data[low:high])
-			return part.Value(), nil
+		b := object.Cast[object.Bytes](container)
+		if low, high, ok := SimpleBounds(start, stop, b.Len()); ok {
+			part, err := t.SliceBytes(b, low, high)
+			return object.ValueOrNone(part), err
 		}
 	} else if container.Is(object.TupleType) {
 		items := object.Cast[object.Tuple](container).Items()

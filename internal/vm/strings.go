@@ -2,6 +2,7 @@ package vm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -61,70 +62,43 @@ func convert(t *thread, f *frame, in *instruction) (value, error) {
 	return object.ValueOrNone(s), err
 }
 
-// buildString puts a short result together on Go's stack, in one pass over the pieces.
+// buildString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
 func buildString(t *thread, f *frame, in *instruction) (value, error) {
-	var scratch [160]byte
-	built, continuations := scratch[:0], 0
-	pieces := f.operands(in)
-	for i := range pieces.count {
-		piece := f.get(pieces.at(i))
-		if piece.IsSmallInt() || piece.IsSmallFloat() {
-			start := len(built)
-			spec := in.FieldSpec(int(i))
-			if built = appendNumber(built, piece, spec); spec != nil {
-				continuations += len(built) - start - text.RuneCount(text.View(built[start:]))
-			}
-			continue
-		}
-		s, free := object.Cast[object.Str](piece), built[len(built):cap(built)]
-		if !piece.Is(object.StrType) || len(s.Text()) > len(free) {
-			return buildLongString(t, f, in)
-		}
-		text.Put(free, s.Text())
-		built, continuations = built[:len(built)+len(s.Text())], continuations+len(s.Text())-s.Len()
-	}
-	s, data := t.AllocStr(len(built), len(built)-continuations)
-	copy(data, built)
-	return s.Value(), nil
-}
-
-// buildLongString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
-func buildLongString(t *thread, f *frame, in *instruction) (value, error) {
 	var scratch [96]byte
-	var room [12]int
-	numbers, numberSizes := scratch[:0], room[:0]
-	var size, length int
+	var room [8]int
+	numbers, starts := scratch[:0], room[:0]
+	size, length := 0, 0
 	pieces := f.list(in)
 	for i, operand := range pieces {
 		piece := f.get(operand)
 		if s, ok := piece.AsStr(); ok {
 			size, length = size+len(s.Text()), length+s.Len()
-		} else if start := len(numbers); piece.IsSmallInt() || piece.IsExactFloat() {
+		} else if piece.IsSmallInt() || piece.IsExactFloat() {
+			starts = append(starts, len(numbers))
 			numbers = appendNumber(numbers, piece, in.FieldSpec(i))
-			numberSizes = append(numberSizes, len(numbers)-start)
 		} else {
 			return null, wrongOperand(in)
 		}
 	}
+	if size += len(numbers); in.Cache != nil { // a spec's fill may be any character
+		length += text.RuneCount(text.View(numbers))
+	} else {
+		length += len(numbers)
+	}
 	if err := t.Reserve(size); err != nil {
 		return null, err
 	}
-	rest := text.View(numbers)
-	s, data := t.AllocStr(size+len(rest), length+text.RuneCount(rest))
-	for _, operand := range pieces {
-		var part string
-		if piece, ok := f.get(operand).AsStr(); ok {
-			part = piece.Text()
+	draft := t.Draft(size, length)
+	for _, operand := range slices.Backward(pieces) {
+		if s, ok := f.get(operand).AsStr(); ok {
+			draft.Prepend(s.Text())
 		} else {
-			part, rest, numberSizes = rest[:numberSizes[0]], rest[numberSizes[0]:], numberSizes[1:]
-		}
-		if len(part) == 1 {
-			data[0], data = part[0], data[1:]
-		} else {
-			data = text.Put(data, part)
+			last := len(starts) - 1
+			draft.Prepend(text.View(numbers[starts[last]:]))
+			numbers, starts = numbers[:starts[last]], starts[:last]
 		}
 	}
-	return s.Value(), nil
+	return draft.Str().Value(), nil
 }
 
 func appendNumber(dst []byte, number value, spec *regcode.FieldSpec) []byte {

@@ -10,7 +10,6 @@ import (
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
-	"github.com/krait/krait/internal/text"
 )
 
 // Scanners take text apart a character at a time, so a str of one ASCII character is kept as its code.
@@ -171,41 +170,26 @@ func (tr *translator) feedsAddition() bool {
 	return false
 }
 
-func measureText(pieces []object.Value) (size, length int) {
-	for _, piece := range pieces {
-		size, length = size+len(object.Cast[object.Str](piece).Text()), length+object.Cast[object.Str](piece).Len()
-	}
-	return size, length
-}
-
-func fillText(s *object.Str, data []byte, pieces []object.Value) *object.Str {
-	for _, piece := range pieces {
-		data = text.Put(data, object.Cast[object.Str](piece).Text())
-	}
-	return s
-}
-
 func remakeText(pieces []object.Value) object.Value {
-	s, data := object.AllocStr(measureText(pieces))
-	return fillText(s, data, pieces).Value()
+	var joined strings.Builder
+	for _, piece := range pieces {
+		joined.WriteString(object.Cast[object.Str](piece).Text())
+	}
+	return object.StrValue(joined.String())
 }
 
 // joinText appends to a long first piece, so that a str built up in a loop is not copied each time.
 func joinText(t *object.Thread, pieces []object.Value) (*object.Str, error) {
 	const long = 96
 	first := object.Cast[object.Str](pieces[0])
-	if len(first.Text()) > long {
-		pieces = pieces[1:]
+	if len(first.Text()) <= long {
+		return t.JoinStrs(object.EmptyStr, pieces)
 	}
-	size, length := measureText(pieces)
-	if err := t.Reserve(size); err != nil {
+	rest, err := t.JoinStrs(object.EmptyStr, pieces[1:])
+	if err != nil {
 		return nil, err
 	}
-	s, data := t.AllocStr(size, length)
-	if s = fillText(s, data, pieces); len(first.Text()) > long {
-		return t.Concat(first, s)
-	}
-	return s, nil
+	return t.Concat(first, rest)
 }
 
 func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }

@@ -89,7 +89,7 @@ func zerosOrItems(t *object.Thread, source object.Value, target string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	return make([]byte, count), nil
+	return object.MakeBytes(count), nil
 }
 
 // collect copies the bytes of a buffer or an iterable of integers. Messages name the target type.
@@ -145,7 +145,7 @@ func copyBuffer(t *object.Thread, source object.Value) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append([]byte(nil), buffer.Data...), nil
+	return append(object.MakeBytes(len(buffer.Data))[:0], buffer.Data...), nil
 }
 
 func toByte(t *object.Thread, v object.Value, noun string) (byte, error) {

@@ -39,7 +39,7 @@ func resize(t *object.Thread, b *object.ByteArray, size int) error {
 	if err := t.Reserve(room); err != nil {
 		return err
 	}
-	data := make([]byte, size, max(room, min(2*size, 64)))
+	data := object.MakeBytes(max(room, min(2*size, 64)))[:size]
 	copy(data, b.Data)
 	b.Data = data
 	return nil
@@ -290,7 +290,7 @@ func resizeWithZeros(t *object.Thread, b *object.ByteArray, size int) error {
 // reverse puts the bytes in the opposite order.
 //
 //py:method bytearray.reverse()
-func reverse(b *object.ByteArray) { slices.Reverse(b.Data) }
+func reverse(b *object.ByteArray) { text.ReverseInPlace(b.Data) }
 
 // copyArray returns a new bytearray with the same bytes.
 //

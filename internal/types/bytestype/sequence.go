@@ -16,9 +16,6 @@ import (
 	"github.com/krait/krait/internal/types/transcode"
 )
 
-// A part of a bytes object shares its storage only if it is at least this long, and half of the whole.
-const minSharedSize = 96
-
 func isArray(self object.Value) bool { return self.Kind() == object.KindByteArray }
 
 func contents(t *object.Thread, self object.Value) string {
@@ -69,8 +66,7 @@ func allocLike(t *object.Thread, self object.Value, size int) (object.Value, []b
 		return object.Null, nil, err
 	}
 	if isArray(self) {
-		array := object.New[object.ByteArray](object.ByteArrayType)
-		array.Data = make([]byte, size)
+		array := object.NewByteArray(object.MakeBytes(size))
 		return array.Value(), array.Data, nil
 	}
 	result, data := t.AllocBytes(size)
@@ -89,12 +85,10 @@ func copyLike(t *object.Thread, self object.Value, data string) (object.Value, e
 // partOf is copyLike for a part of self's own contents, which bytes can share.
 func partOf(t *object.Thread, self object.Value, part string) (object.Value, error) {
 	if whole, ok := self.AsBytes(); ok {
-		if len(part) == whole.Len() && self.Is(object.BytesType) {
-			return self, nil
+		if err := t.Reserve(len(part)); err != nil {
+			return object.Null, err
 		}
-		if len(part) >= max(minSharedSize, whole.Len()/2) {
-			return object.BytesFromString(part).Value(), nil
-		}
+		return t.Subbytes(whole, part).Value(), nil
 	}
 	return copyLike(t, self, part)
 }
@@ -151,10 +145,10 @@ func repr(t *object.Thread, self object.Value) (*object.Str, error) {
 	if err := t.ReserveEach(len(data), len(`\xff`)); err != nil {
 		return nil, err
 	}
-	literal := text.QuoteBytes(data)
 	if !isArray(self) {
-		return object.NewASCII(literal), nil
+		return t.FinishStr(text.AppendQuoteBytes(object.ScratchBytes.Take(t), data)), nil
 	}
+	literal := text.QuoteBytes(data)
 	if strings.HasSuffix(literal, `"`) {
 		literal = strings.ReplaceAll(literal, "'", `\'`) // unlike bytes, whatever the quotes
 	}
@@ -165,11 +159,8 @@ func repr(t *object.Thread, self object.Value) (*object.Str, error) {
 //py:slot bytearray.Concat
 func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
 	if self.Is(object.BytesType) && other.Is(object.BytesType) {
-		if a, b := object.Cast[object.Bytes](self).Text(), object.Cast[object.Bytes](other).Text(); a != "" && b != "" && len(a)+len(b) <= minSharedSize {
-			result, data := t.AllocBytes(len(a) + len(b))
-			text.Put(text.Put(data, a), b)
-			return result.Value(), nil
-		}
+		sum, err := t.ConcatBytes(object.Cast[object.Bytes](self), object.Cast[object.Bytes](other))
+		return object.ValueOrNone(sum), err
 	}
 	left := borrow(t, self)
 	defer left.release(t)

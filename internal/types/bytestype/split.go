@@ -1,33 +1,11 @@
 package bytestype
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 )
-
-// listOfParts returns a list of the parts of self in a slice from ScratchParts, and puts that back.
-func listOfParts(t *object.Thread, self object.Value, parts []string) (_ *object.List, err error) {
-	if err := t.ReserveEntries(len(parts), self.Type().BasicSize()+object.WordSize); err != nil {
-		return nil, err
-	}
-	items := slices.Grow(object.ScratchValues.Take(t), len(parts))[:len(parts)]
-	for i, part := range parts {
-		if len(part) < minSharedSize && len(parts) > 1 && !isArray(self) {
-			item, data := t.AllocBytes(len(part))
-			text.Put(data, part)
-			items[i] = item.Value()
-		} else if items[i], err = partOf(t, self, part); err != nil {
-			return nil, err
-		}
-	}
-	list := object.NewList(items...)
-	object.ScratchValues.PutBack(t, items)
-	object.ScratchParts.PutBack(t, parts)
-	return list, nil
-}
 
 func reserveParts(t *object.Thread, data, sep string, limit int) error {
 	if len(data) < text.ManyParts {
@@ -70,18 +48,18 @@ func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Si
 	if err == nil {
 		err = reserveParts(t, data, by.data, limit)
 	}
-	parts := object.ScratchParts.Take(t)
+	parts := t.TakeParts()
 	switch {
 	case err != nil:
 		return nil, err
 	case by.data == "" && from == text.Left:
-		return listOfParts(t, self, text.Bytes.AppendFields(parts, data, limit))
+		return t.ListOfParts(self, data, text.Bytes.AppendFields(parts, data, limit))
 	case by.data == "":
-		return listOfParts(t, self, text.Bytes.AppendFieldsFromRight(parts, data, limit))
+		return t.ListOfParts(self, data, text.Bytes.AppendFieldsFromRight(parts, data, limit))
 	case from == text.Left:
-		return listOfParts(t, self, text.AppendSplit(parts, data, by.data, limit))
+		return t.ListOfParts(self, data, text.AppendSplit(parts, data, by.data, limit))
 	}
-	return listOfParts(t, self, text.AppendSplitFromRight(parts, data, by.data, limit))
+	return t.ListOfParts(self, data, text.AppendSplitFromRight(parts, data, by.data, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -93,8 +71,8 @@ func splitLines(t *object.Thread, self object.Value, keepEnds bool) (*object.Lis
 	if err := reserveParts(t, data, "", -1); err != nil {
 		return nil, err
 	}
-	parts := object.ScratchParts.Take(t)
-	return listOfParts(t, self, text.Bytes.AppendLines(parts, data, keepEnds))
+	parts := t.TakeParts()
+	return t.ListOfParts(self, data, text.Bytes.AppendLines(parts, data, keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
@@ -151,10 +129,34 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	if len(items) == 1 && items[0].Is(object.BytesType) && !isArray(self) {
-		return items[0], nil
+	if size, ok := sizeOfPlainBytes(items); ok && !isArray(self) {
+		if len(items) == 1 {
+			return items[0], nil
+		}
+		size += len(sep) * max(len(items)-1, 0)
+		if err := t.Reserve(size); err != nil {
+			return object.Null, err
+		}
+		draft := t.Draft(size, size)
+		draft.Join(sep, items)
+		return draft.Bytes().Value(), nil
 	}
-	parts, size := slices.Grow(object.ScratchParts.Take(t), len(items)), len(sep)*max(len(items)-1, 0)
+	return joinBuffers(t, self, sep, iterable, items)
+}
+
+// sizeOfPlainBytes returns the total size of some items, if they are all exactly bytes.
+func sizeOfPlainBytes(items []object.Value) (size int, ok bool) {
+	for _, item := range items {
+		if !item.Is(object.BytesType) {
+			return 0, false
+		}
+		size += object.Cast[object.Bytes](item).Len()
+	}
+	return size, true
+}
+
+func joinBuffers(t *object.Thread, self object.Value, sep string, iterable object.Value, items []object.Value) (object.Value, error) {
+	parts, size := make([]string, 0, len(items)), len(sep)*max(len(items)-1, 0)
 	for i, item := range items {
 		part, ok := item.ByteView(t)
 		if !ok {
@@ -180,7 +182,6 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 		}
 		data = text.Put(data, part)
 	}
-	object.ScratchParts.PutBack(t, parts)
 	return result, nil
 }
 

@@ -7,13 +7,6 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-// listOf returns a list of the parts of s in a slice from ScratchParts, and puts that back.
-func listOf(t *object.Thread, s *object.Str, parts []string) (*object.List, error) {
-	list, err := t.Substrings(s, parts)
-	object.ScratchParts.PutBack(t, parts)
-	return list, err
-}
-
 func reserveParts(t *object.Thread, s *object.Str, sep string, limit int) error {
 	if len(s.Text()) < text.ManyParts {
 		return nil
@@ -49,11 +42,11 @@ func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*objec
 	if err != nil {
 		return nil, err
 	}
-	parts := object.ScratchParts.Take(t)
+	parts := t.TakeParts()
 	if by == "" {
-		return listOf(t, s, alphabet(s).AppendFields(parts, s.Text(), limit))
+		return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendFields(parts, s.Text(), limit))
 	}
-	return listOf(t, s, text.AppendSplit(parts, s.Text(), by, limit))
+	return t.ListOfParts(s.Value(), s.Text(), text.AppendSplit(parts, s.Text(), by, limit))
 }
 
 // rsplit splits as split does, but makes its cuts from the end.
@@ -67,11 +60,11 @@ func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*obje
 	if err != nil {
 		return nil, err
 	}
-	parts := object.ScratchParts.Take(t)
+	parts := t.TakeParts()
 	if by == "" {
-		return listOf(t, s, alphabet(s).AppendFieldsFromRight(parts, s.Text(), limit))
+		return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendFieldsFromRight(parts, s.Text(), limit))
 	}
-	return listOf(t, s, text.AppendSplitFromRight(parts, s.Text(), by, limit))
+	return t.ListOfParts(s.Value(), s.Text(), text.AppendSplitFromRight(parts, s.Text(), by, limit))
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -81,8 +74,8 @@ func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, e
 	if err := reserveParts(t, s, "", -1); err != nil {
 		return nil, err
 	}
-	parts := object.ScratchParts.Take(t)
-	return listOf(t, s, alphabet(s).AppendLines(parts, s.Text(), keepEnds))
+	parts := t.TakeParts()
+	return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendLines(parts, s.Text(), keepEnds))
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
@@ -129,32 +122,10 @@ func join(t *object.Thread, s *object.Str, iterable object.Value) (*object.Str, 
 		return nil, object.TypeError.Errorf("can only join an iterable")
 	}
 	items, err := t.Items(iterable)
-	if err != nil || len(items) == 0 {
-		return object.EmptyStr, err
-	}
-	sep := s.Text()
-	size, length := len(sep)*(len(items)-1), s.Len()*(len(items)-1)
-	for i, item := range items {
-		part, ok := item.AsStr()
-		if !ok {
-			return nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
-		}
-		size, length = size+len(part.Text()), length+part.Len()
-	}
-	if len(items) == 1 {
-		return object.Cast[object.Str](items[0]).Exact(), nil
-	}
-	if err := t.Reserve(size); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	result, data := t.AllocStr(size, length)
-	for i, item := range items {
-		if i > 0 {
-			data = text.Put(data, sep)
-		}
-		data = text.Put(data, object.Cast[object.Str](item).Text())
-	}
-	return result, nil
+	return t.JoinStrs(s, items)
 }
 
 // strip removes white space, or the characters in chars, from both ends.

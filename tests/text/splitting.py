@@ -1,0 +1,69 @@
+"""Splitting, joining and slicing agree with plain loops, wherever the pieces fall among words and stretches."""
+import mmap
+import random
+import re
+
+generator = random.Random(9)
+SPACES, BREAKS = " \t\x1c\x1f\x85\xa0\u1680\u2003\u2028\u3000\n\r", "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+
+
+def sample(alphabet, most):
+    weights = [generator.choice((1, 1, 60)) for _ in alphabet]
+    return "".join(generator.choices(alphabet, weights, k=generator.randrange(most)))
+
+
+def parts(s, sep):
+    found = [""]
+    for c in s:
+        if c == sep:
+            found.append("")
+        else:
+            found[-1] += c
+    return found
+
+
+for turn in range(150):
+    most = 700 if turn % 10 == 0 else 140
+    s = sample("ab,\0é" if turn % 2 else "ab,\0", most)
+    for sep in ",\0":
+        assert s.split(sep) == parts(s, sep) and sep.join(parts(s, sep)) == s
+        assert s.encode().split(sep.encode()) == [part.encode() for part in parts(s, sep)]
+        assert bytearray(s.encode()).split(sep.encode()) == s.encode().split(sep.encode())
+        assert sep.encode().join(s.encode().split(sep.encode())) == s.encode()
+    assert [len(part) for part in s.split(",")] == [len(part) for part in parts(s, ",")]
+    assert s.strip("a\0") == re.sub("^[a\0]*|[a\0]*$", "", s) and s.strip("aé") == re.sub("^[aé]*|[aé]*$", "", s)
+    assert [s[i] for i in range(len(s))] == list(s)
+
+    s = sample("a\0¢€ぁ" + SPACES if turn % 2 else "a\0 \t\x1c", most)
+    assert s.split() == re.findall(r"\S+", s) == s.rsplit()
+    rest = re.match(r"\s*\S*\s*\S*\s*(.*)", s, re.DOTALL)[1]
+    assert s.split(None, 2) == s.split()[:2] + [rest] * bool(rest)
+
+    s = sample("a\x0e\x1b\x1f¢€" + BREAKS if turn % 2 else "a\n\r\x1e", most)
+    lines = re.findall(f"[^{BREAKS}]*(?:\r\n|[{BREAKS}])|[^{BREAKS}]+", s)
+    assert s.splitlines(True) == lines and s.splitlines() == [line.rstrip(BREAKS) for line in lines]
+    assert s.encode().splitlines(True) == re.findall(b"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+", s.encode())
+
+# A pattern is found at any distance, whether its first byte is rare or common.
+for filler in "x", "n", "n" + "x" * 200:
+    for at in [*range(80), *range(1000, 1200, 7)]:
+        s = (filler * 1200)[:at] + "needle" + (filler * 100)[:at % 90]
+        assert (s.find("needle"), s.rfind("needle"), s[::-1].rfind("eldeen")) == (at, at, at % 90)
+        assert s.find("neelde") == s.rfind("neelde") == -1
+
+# Short text is copied together with what lies before it, but never from the page before.
+with mmap.mmap(-1, mmap.PAGESIZE) as page:
+    page[:40] = b"0123456789" * 4
+    assert [re.compile(b".{2,30}").match(page, start)[0] for start in range(3)] == [page[i:i + 30] for i in range(3)]
+
+for size in [*range(100), 500, 600]:
+    for unit in "a", "é":
+        s = unit * size
+        joined = f"{s}{size}{s}"
+        assert joined == s + str(size) + s and len(joined) == 2 * size + len(str(size)) and joined[size] == str(size)[0]
+        assert hash(joined[:size]) == hash(s) and (s + "b" + "c")[-2:] == "bc"
+
+for n in [10**power + offset for power in range(19) for offset in (-1, 0, 1)]:
+    assert int(str(n)) == n and f"{-n}" == "-" * bool(n) + "%d" % n and str(n)[0] != "0" or n == 0  # noqa: UP031
+    assert [f"{n:0{width}d}" for width in (1, 8, 9, 17, 21)] == [str(n).zfill(width) for width in (1, 8, 9, 17, 21)]
+    assert f"{n:02d} {n:é>12}" == str(n).zfill(2) + " " + str(n).rjust(12, "é")
