@@ -145,7 +145,7 @@ func (p *prototype) call(t *object.Thread, address int, args []object.Value) (ob
 		return object.Null, err
 	}
 	defer runtime.KeepAlive(converted) // the result may point into them
-	if err := callC(t, address, p.flags, result, values); err != nil {
+	if err := callTranslatingThread(t, address, p.flags, result, values); err != nil {
 		return object.Null, err
 	}
 	return p.result(t, c, result.Bytes)
