@@ -3,6 +3,8 @@ package heap
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/krait/krait/internal/heap/resident"
 )
 
 // The system gives a process its memory a page at a time, at the first write, and twice over if a read came
@@ -29,14 +31,14 @@ func Grown(object unsafe.Pointer) {
 	}
 	start, end := max(done, address)&^(touchStep-1), min(address&^(touchStep-1)+3*touchStep, address|(mappingUnit-1)+1)
 	if end > done && touchedUpTo.CompareAndSwap(done, end) {
-		go populate(start, end-start)
+		go resident.Populate(start, end-start)
 	}
 }
 
 // Touch prepares a new slice that is about to be read and written all over, such as a hash table.
 func Touch[T any](items []T) []T {
 	if size := uintptr(len(items)) * unsafe.Sizeof(items[0]); size >= minTouched {
-		populate(uintptr(unsafe.Pointer(&items[0])), size)
+		resident.Populate(uintptr(unsafe.Pointer(&items[0])), size)
 	}
 	return items
 }

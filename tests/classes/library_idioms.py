@@ -1,5 +1,7 @@
 """Idioms of real libraries that have a short path of their own."""
 
+from types import SimpleNamespace
+
 from support import raises
 
 
@@ -40,3 +42,13 @@ Base.method.marker = True
 assert Base().method.marker and not hasattr(Base().method, "other")
 with raises(AttributeError, "'function' object has no attribute 'other'"):
     Base().method.other
+
+options = {"a": 1}
+first, second = SimpleNamespace(**options), SimpleNamespace(**options)
+first.b = 2
+first.__init__(c=3)
+assert (vars(first), vars(second), options) == ({"a": 1, "b": 2, "c": 3}, {"a": 1}, {"a": 1})
+late = SimpleNamespace()
+late.a = 1
+late.__init__(b=2)
+assert late == SimpleNamespace(a=1, b=2)

@@ -34,6 +34,7 @@ type output struct {
 type directive struct {
 	kind, owner, name string
 	signature         signature
+	shown             signature // to inspect.signature
 	options           []string
 	file              *sourceFile
 	function          *function // nil for a directive that stands alone
@@ -90,11 +91,16 @@ func generate(l *loader, dir string) (files map[string][]byte, err error) {
 func isSeparator(c rune) bool { return strings.ContainsRune(" &|()", c) }
 
 func parseDirective(line string, file *sourceFile, group *ast.CommentGroup) *directive {
+	line, shown, isShownOtherwise := strings.Cut(line, " as (")
 	match := directivePattern.FindStringSubmatch(line)
 	if match == nil {
 		fail("malformed directive")
 	}
 	d := &directive{kind: match[1], owner: match[2], signature: parseSignature(match[3]), options: strings.Fields(match[4]), file: file}
+	d.shown = d.signature
+	if isShownOtherwise {
+		d.shown = parseSignature(strings.TrimSuffix(shown, ")"))
+	}
 	if dot := strings.LastIndexByte(d.owner, '.'); dot >= 0 && d.kind != "module" && d.kind != "iterator" {
 		d.owner, d.name = d.owner[:dot], d.owner[dot+1:]
 	}
@@ -164,7 +170,7 @@ func (o *output) addMethod(d *directive, registration, receiver, kind string) {
 	b.arguments(wrapper)
 	b.finish("Value")
 	o.addEntry(registration, "Method", fmt.Sprintf("{Name: %q, Func: %s, Signature: %q, Doc: %q%s}",
-		d.name, wrapper, d.signature.withReceiver(receiver), d.doc, kind))
+		d.name, wrapper, d.shown.withReceiver(receiver), d.doc, kind))
 }
 
 func (o *output) wrapperName(d *directive) string {

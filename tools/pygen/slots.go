@@ -88,7 +88,7 @@ func (o *output) addSlot(d *directive) {
 		o.register("%s.Slots.%s = func(t *object.Thread, self, other object.Value) (object.Value, error) { return %s(t, other, self) }",
 			class, strings.Replace(field, "Binary", "Reflected", 1), wrapper)
 	}
-	if s := d.signature; (field == "New" || field == "Init") && (len(s.params) > 0 || !s.varKw) {
+	if s := d.shown; (field == "New" || field == "Init") && (len(s.params) > 0 || !s.varKw) {
 		o.register("%s.Signature = %q", class, s.withReceiver(""))
 	}
 }

@@ -3,8 +3,20 @@
 // It imports next to nothing, so that Go initialises it before the packages that allocate.
 package prefault
 
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/heap/resident"
+)
+
+const startUpHeap, largestPage = 1536 << 10, 64 << 10
+
+// newest has a size that nothing has had before, and so marks the end of the heap.
+var newest *[9000]byte
+
 func init() {
-	prepareHeap()
+	newest = new([9000]byte)
+	go resident.Populate(uintptr(unsafe.Pointer(newest))&^(largestPage-1), startUpHeap)
 	growStack(0)
 }
 

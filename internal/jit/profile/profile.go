@@ -144,13 +144,6 @@ func (r *Routine) Sample(times uint8) {
 	}
 }
 
-// Disarm removes every probe.
-func (r *Routine) Disarm() {
-	for pc := range r.Instructions {
-		r.Instructions[pc].Form &^= regcode.Probed
-	}
-}
-
 // Record samples the operands of an instruction that the frame is about to run.
 func (r *Routine) Record(f *object.Frame, pc int) {
 	in, site := &r.Instructions[pc], &r.Sites[pc]

@@ -12,8 +12,8 @@ import (
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
-	"github.com/krait/krait/internal/types/collection"
 	"github.com/krait/krait/internal/types/element"
+	"github.com/krait/krait/internal/types/generics"
 	"github.com/krait/krait/internal/types/inttype"
 	"github.com/krait/krait/internal/types/memoryview"
 )
@@ -265,8 +265,8 @@ func (a *array) code() *object.Str { return object.Char(rune(a.Element.Code)) }
 func (a *array) itemSize() int { return a.Element.Size }
 
 //py:classmethod array.__class_getitem__(item, /)
-func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func parameterize(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 // size returns the bytes that the array takes, with its spare room.

@@ -141,10 +141,7 @@ func pyArrayClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyArrayClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := parameterize(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := parameterize(receiver, args[0])
 	return result0, nil
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 	"github.com/krait/krait/internal/types/inttype"
 )
 
@@ -52,8 +52,8 @@ func reduceEnumerate(e *object.Enumerate) *object.Tuple {
 }
 
 //py:classmethod enumerate.__class_getitem__(item, /)
-func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func parameterize(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 func iterators(t *object.Thread, iterables []object.Value) (*object.Tuple, error) {
@@ -181,7 +181,7 @@ type mapper struct {
 	strict   bool
 }
 
-//py:slot map.__new__(*args, strict=False)
+//py:slot map.__new__(*args, strict=False) as (function, iterable, /, *iterables, strict=False)
 func newMap(t *object.Thread, cls *object.Type, args []object.Value, strict bool) (m *mapper, err error) {
 	if len(args) < 2 {
 		return nil, object.TypeError.Errorf("map() must have at least two arguments.")

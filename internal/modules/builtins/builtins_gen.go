@@ -22,7 +22,7 @@ func init() {
 	object.ZipType.Slots.NextPair = pyZipNextPair
 	mapType.Slots.Iter = object.SelfIter
 	mapType.Slots.New = pyMapNew
-	mapType.Signature = "(*args, strict=False)"
+	mapType.Signature = "(function, iterable, /, *iterables, strict=False)"
 	mapType.Slots.Next = pyMapNext
 	filterType.Slots.Iter = object.SelfIter
 	filterType.Slots.New = pyFilterNew
@@ -75,7 +75,7 @@ var pyObjectDefineModuleBuiltinsAddFunctions = [...]object.Method{
 	{Name: "aiter", Func: pyBuiltinsAiter, Signature: "($module, async_iterable, /)", Doc: "Returns an asynchronous iterator over an object."},
 	{Name: "anext", Func: pyBuiltinsAnext, Signature: "($module, async_iterator, default=<unrepresentable>, /)", Doc: "Returns an awaitable for an asynchronous iterator's next item.\nAt the end that gives the default, or raises StopAsyncIteration."},
 	{Name: "print", Func: pyBuiltinsPrint, Signature: "($module, /, *args, sep=' ', end='\\n', file=None, flush=False)", Doc: "Writes str() of each argument to file, or to sys.stdout, with sep between them and end after them."},
-	{Name: "input", Func: pyBuiltinsInput, Signature: "($module, prompt=<unrepresentable>, /)", Doc: "Writes the prompt to sys.stdout, and returns a line of sys.stdin without its newline.\nIt raises EOFError if there is none."},
+	{Name: "input", Func: pyBuiltinsInput, Signature: "($module, prompt='', /)", Doc: "Writes the prompt to sys.stdout, and returns a line of sys.stdin without its newline.\nIt raises EOFError if there is none."},
 	{Name: "breakpoint", Func: pyBuiltinsBreakpoint, Signature: "($module, /, *args, **kws)", Doc: "Passes its arguments to sys.breakpointhook, which by default starts the debugger."},
 	{Name: "globals", Func: pyBuiltinsGlobals, Signature: "($module, /)", Doc: "Returns the dict that holds the current module's variables."},
 	{Name: "locals", Func: pyBuiltinsLocals, Signature: "($module, /)", Doc: "Returns a mapping of the current scope's variables. In a function it is a snapshot."},
@@ -194,10 +194,7 @@ func pyEnumerateClassGetitem(t *object.Thread, args []object.Value, kw *object.T
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyEnumerateClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := parameterize(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := parameterize(receiver, args[0])
 	return result0, nil
 }
 

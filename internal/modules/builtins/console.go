@@ -120,7 +120,7 @@ func joinPlain(t *object.Thread, values []object.Value, sep, end object.Value) (
 // input writes the prompt to sys.stdout, and returns a line of sys.stdin without its newline.
 // It raises EOFError if there is none.
 //
-//py:function builtins.input(prompt=?, /)
+//py:function builtins.input(prompt=?, /) as (prompt='', /)
 func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 	var streams [3]object.Value
 	for i, name := range [...]*object.Str{nameStdin, nameStdout, nameStderr} {

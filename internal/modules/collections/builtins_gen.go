@@ -978,10 +978,7 @@ func pyDequeClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyDequeClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 
@@ -993,10 +990,7 @@ func pyDefaultdictClassGetitem(t *object.Thread, args []object.Value, kw *object
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyDefaultdictClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 

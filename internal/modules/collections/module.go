@@ -3,7 +3,7 @@ package collections
 
 import (
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 // The parts of the collections module that are written in Go.
@@ -69,6 +69,6 @@ func increment(t *object.Thread, d *object.Dict, key object.Value) error {
 
 //py:classmethod deque.__class_getitem__(object, /)
 //py:classmethod defaultdict.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }

@@ -409,10 +409,7 @@ func pyPartialClassGetitem(t *object.Thread, args []object.Value, kw *object.Tup
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyPartialClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := genericAlias(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := genericAlias(receiver, args[0])
 	return result0, nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 // A partial's fields are each one word, so it is read without a lock.
@@ -204,6 +205,6 @@ func (p *partial) setState(t *object.Thread, state object.Value) error {
 // genericAlias returns partial[item], for annotations.
 //
 //py:classmethod partial.__class_getitem__(item, /)
-func genericAlias(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func genericAlias(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }

@@ -746,10 +746,7 @@ func pyChainClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyChainClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 

@@ -2,7 +2,7 @@ package itertools
 
 import (
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 type chain struct {
@@ -53,8 +53,8 @@ func (c *chain) next(t *object.Thread) (object.Value, error) {
 }
 
 //py:classmethod chain.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 type zipLongest struct {

@@ -132,7 +132,7 @@ func (w *writer) simple(v object.Value) bool {
 
 // repeated writes a reference if the value has appeared before.
 func (w *writer) repeated(v object.Value) bool {
-	if w.version < referenceVersion {
+	if w.version < referenceVersion || v.IsSmallFloat() { // such a float has no identity to keep
 		return false
 	}
 	target, ok := w.seen.Get(v)

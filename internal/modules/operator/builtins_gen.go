@@ -102,7 +102,7 @@ var pyObjectDefineModuleOperatorAddFunctions = [...]object.Method{
 	{Name: "is_not", Func: pyOperatorIsNot, Signature: "($module, a, b, /)", Doc: "Tells whether a and b are different objects."},
 	{Name: "is_none", Func: pyOperatorIsNone, Signature: "($module, a, /)", Doc: "Tells whether a is None."},
 	{Name: "is_not_none", Func: pyOperatorIsNotNone, Signature: "($module, a, /)", Doc: "Tells whether a is anything but None."},
-	{Name: "call", Func: pyOperatorCall, Signature: "($module, /, *args, **kwargs)", Doc: "Returns obj(*args, **kwargs)."},
+	{Name: "call", Func: pyOperatorCall, Signature: "($module, obj, /, *args, **kwargs)", Doc: "Returns obj(*args, **kwargs)."},
 	{Name: "getitem", Func: pyOperatorGetitem, Signature: "($module, a, b, /)", Doc: "Returns a[b]."},
 	{Name: "setitem", Func: pyOperatorSetitem, Signature: "($module, a, b, c, /)", Doc: "Assigns c to a[b]."},
 	{Name: "delitem", Func: pyOperatorDelitem, Signature: "($module, a, b, /)", Doc: "Deletes a[b]."},

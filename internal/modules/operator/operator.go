@@ -283,7 +283,7 @@ func isNotNone(a object.Value) bool { return !a.IsNone() }
 
 // call returns obj(*args, **kwargs).
 //
-//py:function _operator.call(*args, **kwargs)
+//py:function _operator.call(*args, **kwargs) as (obj, /, *args, **kwargs)
 func call(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if len(args) == kw.Len() {
 		return object.Null, object.CountError("call", 0, 1, object.MaxItems)

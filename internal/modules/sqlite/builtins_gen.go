@@ -121,11 +121,11 @@ var pyCursorTypeAddGetSets = [...]object.GetSet{
 
 var pyCursorTypeAddMethods = [...]object.Method{
 	{Name: "close", Func: pyCursorClose, Signature: "($self, /)", Doc: "Ends the cursor's query, and forbids further use."},
-	{Name: "execute", Func: pyCursorExecute, Signature: "($self, sql, parameters=<unrepresentable>, /)", Doc: "Runs one statement, with a sequence or dict of values for its placeholders."},
+	{Name: "execute", Func: pyCursorExecute, Signature: "($self, sql, parameters=(), /)", Doc: "Runs one statement, with a sequence or dict of values for its placeholders."},
 	{Name: "executemany", Func: pyCursorExecutemany, Signature: "($self, sql, seq_of_parameters, /)", Doc: "Runs a statement that changes rows once for each set of values."},
 	{Name: "executescript", Func: pyCursorExecutescript, Signature: "($self, sql_script, /)", Doc: "Runs several statements, after committing under legacy transaction control."},
 	{Name: "fetchone", Func: pyCursorFetchone, Signature: "($self, /)", Doc: "Returns the next row, or None."},
-	{Name: "fetchmany", Func: pyCursorFetchmany, Signature: "($self, /, size=<unrepresentable>)", Doc: "Returns a list of the next rows: as many as size, or by default arraysize."},
+	{Name: "fetchmany", Func: pyCursorFetchmany, Signature: "($self, /, size=1)", Doc: "Returns a list of the next rows: as many as size, or by default arraysize."},
 	{Name: "fetchall", Func: pyCursorFetchall, Signature: "($self, /)", Doc: "Returns a list of the remaining rows."},
 	{Name: "setinputsizes", Func: pyCursorSetinputsizes, Signature: "($self, sizes, /)", Doc: "Does nothing. The DB-API requires it, and SQLite has no use for the hint."},
 	{Name: "setoutputsize", Func: pyCursorSetoutputsize, Signature: "($self, size, column=None, /)", Doc: "Does nothing. The DB-API requires it, and SQLite has no use for the hint."},

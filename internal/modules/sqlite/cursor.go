@@ -138,7 +138,7 @@ func (cur *cursor) close(t *object.Thread) error {
 
 // execute runs one statement, with a sequence or dict of values for its placeholders.
 //
-//py:method Cursor.execute(sql, parameters=?, /)
+//py:method Cursor.execute(sql, parameters=?, /) as (sql, parameters=(), /)
 func (cur *cursor) execute(t *object.Thread, sql *object.Str, parameters object.Value) (*cursor, error) {
 	if parameters.IsNull() {
 		parameters = object.EmptyTuple.Value()
@@ -389,7 +389,7 @@ func (cur *cursor) fetchOne(t *object.Thread) (object.Value, error) {
 
 // fetchMany returns a list of the next rows: as many as size, or by default arraysize.
 //
-//py:method Cursor.fetchmany(size=?)
+//py:method Cursor.fetchmany(size=?) as (size=1)
 func (cur *cursor) fetchMany(t *object.Thread, limit rowLimit) (*object.List, error) {
 	if !limit.given {
 		limit.rows = cur.arraySize

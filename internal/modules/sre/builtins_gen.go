@@ -498,10 +498,7 @@ func pyPatternClassGetitem(t *object.Thread, args []object.Value, kw *object.Tup
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyPatternClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 
@@ -513,10 +510,7 @@ func pyMatchClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyMatchClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 

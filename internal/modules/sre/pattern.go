@@ -8,7 +8,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regex"
-	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 type pattern struct {
@@ -103,6 +103,6 @@ func deepCopyImmutable(self, _ object.Value) object.Value { return self }
 
 //py:classmethod Pattern.__class_getitem__(object, /)
 //py:classmethod Match.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }

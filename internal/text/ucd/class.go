@@ -90,12 +90,6 @@ func IsAlnum(r rune) bool { return classOf(r).flags&(alpha|numeric) != 0 }
 // IsDecimal reports whether r is a digit of a positional base-ten system.
 func IsDecimal(r rune) bool { return classOf(r).flags&decimal != 0 }
 
-// IsDigit reports whether r is a decimal or another form of digit, such as a superscript.
-func IsDigit(r rune) bool { return classOf(r).flags&digit != 0 }
-
-// IsNumeric reports whether r has a numeric value.
-func IsNumeric(r rune) bool { return classOf(r).flags&numeric != 0 }
-
 // IsSpace reports whether str.split treats r as white space.
 func IsSpace(r rune) bool { return classOf(r).flags&space != 0 }
 

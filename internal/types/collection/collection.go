@@ -8,11 +8,6 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-// GenericAlias returns cls[item], for __class_getitem__.
-func GenericAlias(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return t.Call(object.BuiltinTypeNamed("types.GenericAlias").Value(), cls.Value(), item)
-}
-
 // Reducer returns the builtin, iter or reversed, that remakes a pickled iterator. The
 // lookup can run Python code, so call it before reading the iterator's state.
 func Reducer(t *object.Thread, name string) (object.Value, error) {

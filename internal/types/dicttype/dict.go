@@ -6,6 +6,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 var (
@@ -328,6 +329,6 @@ func copyDict(t *object.Thread, d *object.Dict) (*object.Dict, error) {
 func sizeOf(d *object.Dict) int { return d.Type().BasicSize() + d.TableBytes() }
 
 //py:classmethod dict.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }

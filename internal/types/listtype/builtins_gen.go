@@ -526,10 +526,7 @@ func pyListClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple)
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyListClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 //py:slot list.__new__(*args, **kwargs)
@@ -224,6 +225,6 @@ func reverse(t *object.Thread, l *object.List) {
 func sizeOf(l *object.List) int { return l.Value().Size() }
 
 //py:classmethod list.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }

@@ -470,10 +470,7 @@ func pyMemoryviewClassGetitem(t *object.Thread, args []object.Value, kw *object.
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyMemoryviewClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := parameterize(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := parameterize(receiver, args[0])
 	return result0, nil
 }
 

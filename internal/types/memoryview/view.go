@@ -12,7 +12,7 @@ import (
 
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 // Access to the memory of another object, without copying it.
@@ -221,8 +221,8 @@ func (v *View) repr() string {
 }
 
 //py:classmethod memoryview.__class_getitem__(item, /)
-func parameterize(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func parameterize(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 func intTuple(numbers []int) *object.Tuple {

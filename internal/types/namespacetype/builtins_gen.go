@@ -10,7 +10,7 @@ func init() {
 	Type.Doc = "An object that only holds attributes, shows them in its repr and is compared by them."
 	Type.Slots.New = pySimpleNamespaceNew
 	Type.Slots.Init = pySimpleNamespaceInit
-	Type.Signature = "(mapping_or_iterable=<unrepresentable>, /, **kwargs)"
+	Type.Signature = "(mapping_or_iterable=(), /, **kwargs)"
 	Type.Slots.Repr = pySimpleNamespaceRepr
 	Type.Slots.Compare[object.Equal] = pySimpleNamespaceEquality
 	Type.Slots.Compare[object.NotEqual] = pySimpleNamespaceEquality2

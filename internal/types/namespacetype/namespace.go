@@ -25,8 +25,12 @@ func allocate(cls *object.Type, _ []object.Value, _ *object.Tuple) *Namespace {
 	return object.New[Namespace](cls)
 }
 
-//py:slot SimpleNamespace.__init__(mapping_or_iterable=?, /, **kwargs)
+//py:slot SimpleNamespace.__init__(mapping_or_iterable=?, /, **kwargs) as (mapping_or_iterable=(), /, **kwargs)
 func initialize(t *object.Thread, ns *Namespace, source object.Value, kwargs *object.Dict) error {
+	if source.IsNull() && kwargs != nil && !t.Shared && ns.Value().ExistingDict() == nil {
+		t.SetInstanceDict(ns.Value(), kwargs) // it has no attributes yet, and nothing else has that dict
+		return nil
+	}
 	if !source.IsNull() {
 		copied, err := t.Call(object.DictType.Value(), source)
 		if err != nil {

@@ -37,7 +37,7 @@ func init() {
 var pyObjectObjectTypeAddMethods = [...]object.Method{
 	{Name: "__format__", Func: pyObjectFormat, Signature: "($self, format_spec, /)", Doc: "Returns str(self). The specification must be empty."},
 	{Name: "__sizeof__", Func: pyObjectSizeof, Signature: "($self, /)", Doc: "Returns the bytes that the object itself takes."},
-	{Name: "__init_subclass__", Func: pyObjectInitSubclass, Signature: "($type, /, *args, **kwargs)", Doc: "Called when the class is subclassed. This one does nothing.", Kind: object.ClassMethod},
+	{Name: "__init_subclass__", Func: pyObjectInitSubclass, Signature: "($type, /)", Doc: "Called when the class is subclassed. This one does nothing.", Kind: object.ClassMethod},
 	{Name: "__subclasshook__", Func: pyObjectSubclasshook, Signature: "($type, object, /)", Doc: "Lets an abstract class decide issubclass. This one leaves the decision to the usual rules.", Kind: object.ClassMethod},
 	{Name: "__dir__", Func: pyObjectDir, Signature: "($self, /)", Doc: "Lists the attributes of the object and of its class."},
 	{Name: "__reduce__", Func: pyObjectReduce, Signature: "($self, /)", Doc: "Describes the object for pickle's protocols 0 and 1."},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/mappingproxy"
 )
 
 var (
@@ -129,7 +130,7 @@ func sizeOf(self object.Value) int { return self.Size() }
 
 // initSubclass is called when the class is subclassed. This one does nothing.
 //
-//py:classmethod object.__init_subclass__(*args, **kwargs)
+//py:classmethod object.__init_subclass__(*args, **kwargs) as ()
 func initSubclass(cls *object.Type, args []object.Value, kw *object.Tuple) error {
 	switch {
 	case kw.Len() > 0:
@@ -231,6 +232,9 @@ func MergeClassDicts(t *object.Thread, names *object.Dict, cls object.Value) err
 	defer t.Leave()
 	dict, err := t.LookupAttr(cls, nameDict)
 	if !dict.IsNull() {
+		if view, ok := object.As[mappingproxy.Proxy](dict, mappingproxy.Type); ok && view.Mapping.Is(object.DictType) {
+			dict = view.Mapping
+		}
 		_, err = names.Update(t, dict, nil)
 	}
 	if err != nil {

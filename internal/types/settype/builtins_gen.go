@@ -853,10 +853,7 @@ func pySetClassGetitem(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pySetClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 
@@ -868,10 +865,7 @@ func pyFrozensetClassGetitem(t *object.Thread, args []object.Value, kw *object.T
 	if kw != nil || len(args) < 1 || len(args) > 1 {
 		return object.Null, pyFrozensetClassGetitemParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := classGetItem(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := classGetItem(receiver, args[0])
 	return result0, nil
 }
 

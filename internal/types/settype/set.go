@@ -7,6 +7,7 @@ package settype
 import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 //py:slot set.__new__(*args, **kwargs)
@@ -156,8 +157,8 @@ func sizeOf(s *object.Set) int { return s.Type().BasicSize() + s.TableBytes() }
 
 //py:classmethod set.__class_getitem__(object, /)
 //py:classmethod frozenset.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 type iterator struct {

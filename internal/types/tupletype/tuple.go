@@ -4,6 +4,7 @@ package tupletype
 import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
+	"github.com/krait/krait/internal/types/generics"
 )
 
 //py:slot tuple.__new__(iterable=(), /)
@@ -154,8 +155,8 @@ func newArgs(tuple *object.Tuple) *object.Tuple {
 func sizeOf(tuple *object.Tuple) int { return tuple.Value().Size() }
 
 //py:classmethod tuple.__class_getitem__(object, /)
-func classGetItem(t *object.Thread, cls *object.Type, item object.Value) (object.Value, error) {
-	return collection.GenericAlias(t, cls, item)
+func classGetItem(cls *object.Type, item object.Value) object.Value {
+	return generics.NewAlias(cls.Value(), item)
 }
 
 //py:iterator tuple_iterator

@@ -54,7 +54,7 @@ var pyObjectTypeTypeAddMethods = [...]object.Method{
 	{Name: "__subclasscheck__", Func: pyTypeSubclasscheck, Signature: "($self, subclass, /)", Doc: "Reports whether another class inherits from this one."},
 	{Name: "__dir__", Func: pyTypeDir, Signature: "($self, /)", Doc: "Lists the attributes of the class and its ancestors."},
 	{Name: "mro", Func: pyTypeMro2, Signature: "($self, /)", Doc: "Returns the order in which the class and its ancestors are searched for attributes."},
-	{Name: "__prepare__", Func: pyTypePrepare, Signature: "($type, /, *args, **kwargs)", Doc: "Returns the namespace in which a class body runs.", Kind: object.ClassMethod},
+	{Name: "__prepare__", Func: pyTypePrepare, Signature: "($type, name, bases, /, **kwds)", Doc: "Returns the namespace in which a class body runs.", Kind: object.ClassMethod},
 }
 
 var pyObjectDefineModuleBuiltinsAddFunctions = [...]object.Method{

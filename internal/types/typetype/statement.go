@@ -124,7 +124,7 @@ func prepareNamespace(t *object.Thread, meta, name object.Value, bases *object.T
 
 // prepare returns the namespace in which a class body runs.
 //
-//py:classmethod type.__prepare__(*args, **kwargs)
+//py:classmethod type.__prepare__(*args, **kwargs) as (name, bases, /, **kwds)
 func prepare(_ *object.Type, _ []object.Value, _ *object.Tuple) *object.Dict {
 	// Every body stores five names or so of its own accord, so the smallest table never suffices.
 	const typicalNames = 10

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package heap
+package resident
 
 func populate(_, _ uintptr) {}
