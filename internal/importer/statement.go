@@ -9,7 +9,7 @@ import (
 // Statement calls the running frame's __import__, as an import statement does.
 func Statement(t *object.Thread, name *object.Str, globals, locals, fromList, level object.Value) (object.Value, error) {
 	var hook object.Value
-	if _, builtins := t.CurrentScope(); builtins.Is(object.DictType) {
+	if builtins := t.CurrentScope().Builtins; builtins.Is(object.DictType) {
 		hook = object.Cast[object.Dict](builtins).GetStr(nameImport)
 	} else {
 		var err error

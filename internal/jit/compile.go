@@ -62,7 +62,7 @@ func versionOf(routines []*profile.Routine) (version uint32) {
 // compile starts making code for a way, which goes on using what it has meanwhile. The caller holds the
 // feedback lock.
 func (e *Engine) compile(t *object.Thread, w *way, fn *object.Function, inGlobals bool) {
-	if w.entries, w.isGivenUp = 0, w.recompiles > maxRecompiles; w.isGivenUp {
+	if w.entries, w.isGivenUp = 0, w.isGivenUp || w.recompiles > maxRecompiles; w.isGivenUp {
 		return
 	}
 	defer e.survive(w)

@@ -86,6 +86,10 @@ type unit struct {
 	waited       int   // entries since it first became warm
 	calls, turns int   // that the interpreter has reported since it was profiled
 	skipped      int32 // entries that the interpreter has been told not to report
+
+	forgotten      int // pieces of its code that gc.collect has dropped
+	inspections    int // of the call stack, for which it had to be given a frame
+	inspectedSince time.Time
 }
 
 // A way is a way into a routine.

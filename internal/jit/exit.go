@@ -96,7 +96,7 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 		c := calls[i]
 		switch c.point.Reason {
 		case lower.Calling, lower.Stepping:
-			if err == nil {
+			if result, err = c.complete(t, result, err); err == nil {
 				err = m.deliver(c, result)
 			}
 			if in := &c.point.Routine.Instructions[c.point.PC]; in.Op == regcode.ForIter && object.Matches(err, object.StopIteration) {
@@ -137,18 +137,25 @@ func (m *machine) finish(calls []call, result object.Value, err error) (object.V
 	return result, err
 }
 
-// deliver completes the instruction at which a call is waiting.
-func (m *machine) deliver(c call, result object.Value) (err error) {
+// complete turns the outcome of what a call was waiting for into that of its instruction.
+func (c call) complete(t *object.Thread, result object.Value, err error) (object.Value, error) {
+	extras := c.extras
+	if consumer := c.point.Consumer; consumer != nil {
+		extras = extras[consumer.Totals:]
+	}
+	switch {
+	case err != nil && c.point.Rescue != nil:
+		return c.point.Rescue(t, err, extras)
+	case err == nil && c.point.Finish != nil:
+		return c.point.Finish(t, result, extras)
+	}
+	return result, err
+}
+
+// deliver gives its result to the instruction at which a call is waiting.
+func (m *machine) deliver(c call, result object.Value) error {
 	t, f, routine := m.t, c.frame, c.point.Routine.Routine
 	in := &routine.Instructions[f.PC]
-	if finish, extras := c.point.Finish, c.extras; finish != nil {
-		if c.point.Consumer != nil {
-			extras = extras[c.point.Consumer.Totals:]
-		}
-		if result, err = finish(t, result, extras); err != nil {
-			return err
-		}
-	}
 	op, jumps := in.Op, false
 	if c.point.Reason == lower.Stepping {
 		for i, register := range lower.ExtraDestinations(routine, in) {

@@ -36,6 +36,7 @@ type activation struct {
 // A settledFrame is a frame of machine code whose calls have been given interpreter frames before it exits.
 type settledFrame struct {
 	frame native.Frame
+	code  *compiled
 	calls []call
 	level int // of its activation
 }
@@ -122,48 +123,6 @@ func (m *machine) takeOver(code *compiled, f *object.Frame) (object.Value, error
 
 func snapshotOf(site *native.Site) *regalloc.Snapshot { return site.Info.(*regalloc.Snapshot) }
 
-// Settle implements object.Machine.
-func (m *machine) Settle() {
-	level := len(m.activations) - 1
-	if level < 0 || m.activations[level].isSettled {
-		return // and so are all beneath it
-	}
-	for _, e := range m.eliminated {
-		e.replay(m.t, e.callee.Back)
-	}
-	var fresh []settledFrame
-	link := &m.t.Frame // where the next frame that is rebuilt belongs
-	for site, frame := range m.context.Frames() {
-		a := &m.activations[level]
-		for *link != a.base {
-			link = &(*link).Back
-		}
-		if site == nil {
-			a.isSettled = true
-			if level--; level < 0 || m.activations[level].isSettled {
-				break
-			}
-		} else if site.Code.Owner != nil {
-			calls := m.rebuild(site, frame, a, false, nil)
-			if e := calls[0].eliminated; e != nil {
-				calls[0].eliminated = nil
-				calls = append(e.replay(m.t, nil), calls...)
-			}
-			if outermost := calls[0].frame; outermost != a.base {
-				outermost.Back, *link = a.base, calls[len(calls)-1].frame
-				link = &outermost.Back
-			} else {
-				*link = calls[len(calls)-1].frame
-			}
-			frame.Divert(site)
-			fresh = append(fresh, settledFrame{frame, calls, level})
-		}
-	}
-	for i := len(fresh) - 1; i >= 0; i-- {
-		m.settled = append(m.settled, fresh[i])
-	}
-}
-
 // Sweep implements object.Machine.
 func (m *machine) Sweep() {
 	clear(m.args[:])
@@ -179,24 +138,6 @@ func (m *machine) Checkpoint() (restore func()) {
 		m.activations, m.eliminated, m.context.Failure = m.activations[:depth], m.eliminated[:eliminated], nil
 		m.settled = slices.DeleteFunc(m.settled, func(s settledFrame) bool { return s.level >= depth })
 	}
-}
-
-// Scope implements object.Machine.
-func (m *machine) Scope() (*object.Dict, object.Value, bool) {
-	level := len(m.activations) - 1
-	if level < 0 || m.activations[level].isSettled || m.activations[level].base != m.t.Frame {
-		return nil, object.Null, false
-	}
-	for site := range m.context.Frames() {
-		if site == nil {
-			if level--; level < 0 || m.activations[level].base != m.t.Frame {
-				break
-			}
-		} else if point, ok := snapshotOf(site).State.Point.(*lower.Point); ok {
-			return point.Target.Globals, point.Target.Builtins, true
-		}
-	}
-	return nil, object.Null, false
 }
 
 // divertInvalid has every frame of code that is no longer valid exit when its call returns.

@@ -30,6 +30,8 @@ const (
 	maxRecompiles = 14
 	// So does each look that finds nothing new to compile, up to this many times.
 	maxReprieves = 5
+	// gc.collect drops a routine's code no more often than this.
+	mostForgotten = 3
 
 	// A program in which more routines than this have become warm is a large one.
 	manyRoutines              = 100
@@ -45,6 +47,10 @@ const (
 	exitsPerReview   = 2000
 	leastTimePerExit = 450 * time.Nanosecond
 	leastTimePerLoop = 150 * time.Nanosecond
+
+	// The same for a function that is given a frame whenever the program looks at the call stack, as logging does.
+	inspectionsPerReview   = 100
+	leastTimePerInspection = 25 * time.Microsecond
 )
 
 // caution multiplies the thresholds, more as compiling takes more time in all.
@@ -173,6 +179,12 @@ func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 			}
 		}
 	}
+	for _, c := range calls {
+		if site := &c.point.Routine.Sites[c.point.PC]; c.point.Rescue != nil && site.Failures == 0 && (failed || point.Routine.Instructions[point.PC].Op == regcode.Raise) {
+			site.Failures++ // Go deals with the exception faster than an exit does
+			site.Version++
+		}
+	}
 	if point.Reason <= lower.Unseen || len(calls) > 1 || failed {
 		code.mistakes++
 	}
@@ -200,11 +212,42 @@ func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 	}
 }
 
+// noteInspection is told of calls that had to leave the code because the program looked at the call stack.
+func (code *compiled) noteInspection(calls []call) {
+	e := code.engine
+	if e.eager || !e.feedback.TryLock() {
+		return
+	}
+	defer e.feedback.Unlock()
+	for i, c := range calls {
+		u := unitOf(c.point.Routine.Routine)
+		if u.Resumable || i == 0 && code.way.mode == lower.Loop {
+			continue
+		}
+		if u.inspections++; u.inspections%inspectionsPerReview == 1 {
+			if time.Since(u.inspectedSince) < inspectionsPerReview*leastTimePerInspection {
+				u.keepFrame(e)
+			}
+			u.inspectedSince = time.Now()
+		}
+		if u.KeepsFrame {
+			code.withdraw()
+		}
+	}
+}
+
+func (u *unit) keepFrame(e *Engine) {
+	u.KeepsFrame, u.call.isGivenUp = true, true
+	e.journal.note(&u.call, "given up", "the program keeps asking for its frame")
+	e.logf("gave up on %v, whose frame is needed", &u.call)
+}
+
 // Forget implements vm.Tier. A program that collects often and has much hot code keeps its code, and so
 // keeps some classes alive, rather than spend its time compiling again.
 func (e *Engine) Forget(t *object.Thread, r *regcode.Routine) {
 	u := unitOf(r)
-	if u.Sites == nil || !e.eager && time.Duration(e.spent.Load()) > compilingAllowance/2 || !e.feedback.TryLock() {
+	isCostly := time.Duration(e.spent.Load()) > compilingAllowance/2 || u.forgotten >= mostForgotten
+	if u.Sites == nil || isCostly && !e.eager || !e.feedback.TryLock() {
 		return
 	}
 	defer e.feedback.Unlock()
@@ -214,7 +257,7 @@ func (e *Engine) Forget(t *object.Thread, r *regcode.Routine) {
 		}
 		if code := w.code.Load(); code != nil {
 			code.invalidate(t)
-			w.recompiles = max(w.recompiles, min(w.recompiles+1, maxRecompiles/2))
+			u.forgotten++
 		}
 		w.entries = 0
 	}

@@ -48,7 +48,7 @@ func (m *Manager) Collect(t *object.Thread, generation int) (collected int) {
 		t.Pause(func() { deleted = m.deletions.takeCensus() })
 		if generation > 0 {
 			// The program asked, so it is watching objects die and can bear the cost.
-			m.prompt.renew()
+			m.prompt.reward()
 			t.Pause(func() {
 				vm.Of(t).ForgetCaches(t)
 				t.ForgetAccesses()

@@ -29,6 +29,7 @@ const (
 	costPerFrame      = time.Microsecond
 
 	loanCollections  = 4
+	fullRewards      = 2
 	maxYoung         = 16
 	maxTrappedFrames = 8
 	// nearby bounds the references that a trap follows, and the size of a container that it opens.
@@ -46,6 +47,7 @@ type promptness struct {
 	young     []handle
 	allowance time.Duration
 	topped    time.Time // when the allowance was last full
+	exhausted int       // how many times in a row an explicit collection has found it all spent
 }
 
 // CollectPromptly lets the interpreter force collections unasked, which slows the whole process.
@@ -61,6 +63,22 @@ func (p *promptness) renew() {
 	p.allowance, p.topped = startingAllowance, time.Now()
 	p.dormant.Store(false)
 	p.borrowed.Store(false)
+}
+
+// reward renews the allowance for an explicit collection. A program that keeps using it all up gets less each time.
+func (p *promptness) reward() {
+	p.mu.Lock()
+	if p.exhausted++; p.allowance > 0 {
+		p.exhausted = 0
+	}
+	halvings := p.exhausted - fullRewards
+	if halvings > 0 {
+		p.allowance = startingAllowance >> halvings
+		p.dormant.Store(false)
+	}
+	if p.mu.Unlock(); halvings <= 0 {
+		p.renew()
+	}
 }
 
 func (p *promptness) isNearlySpent() bool {
@@ -104,9 +122,11 @@ func (p *promptness) spend(cost time.Duration) bool {
 	return true
 }
 
+var nameName, nameStandardModules = object.Intern("__name__"), object.Intern("stdlib_module_names")
+
 func isOwnModule(t *object.Thread, name string) bool {
 	top, _, _ := strings.Cut(name, ".")
-	standard, ok := t.Interp.Sys.GetText("stdlib_module_names").OrNone().AsSet()
+	standard, ok := t.Interp.Sys.GetStr(nameStandardModules).OrNone().AsSet()
 	if !ok {
 		return false
 	}
@@ -115,7 +135,7 @@ func isOwnModule(t *object.Thread, name string) bool {
 }
 
 func runsOwnCode(t *object.Thread, f *object.Frame) bool {
-	name, ok := f.Globals().GetText("__name__").OrNone().AsStr()
+	name, ok := f.Globals().GetStr(nameName).OrNone().AsStr()
 	return !ok || isOwnModule(t, name.Text())
 }
 
@@ -196,21 +216,20 @@ func estimateCollection() time.Duration {
 //
 //go:noinline
 func (p *promptness) forgetMissing(t *object.Thread) (dropped bool) {
-	missing := map[object.Value]bool{}
+	var s search
 	p.mu.Lock()
 	for _, key := range p.young {
 		if o := key.Value(); o != nil && !o.Value().IsSpent() {
-			missing[o.Value()] = true
+			s.wanted = append(s.wanted, o.Value())
 		}
 	}
 	p.mu.Unlock()
-	if len(missing) > 0 {
+	if len(s.wanted) > 0 {
 		t.Pause(func() {
-			s := search{wanted: missing}
 			s.fromFrames(t)
-			for v := range missing {
+			for _, v := range s.wanted {
 				// An object in a cycle would outlive its last reference in CPython too.
-				cycle := search{wanted: map[object.Value]bool{v: true}}
+				cycle := search{wanted: []object.Value{v}}
 				object.References(v, cycle.visit)
 				cycle.drain()
 				dropped, s.followed = dropped || len(cycle.wanted) > 0, s.followed+cycle.followed
@@ -222,14 +241,14 @@ func (p *promptness) forgetMissing(t *object.Thread) (dropped bool) {
 	defer p.mu.Unlock()
 	p.young = slices.DeleteFunc(p.young, func(key handle) bool {
 		o := key.Value()
-		return o == nil || missing[o.Value()] || o.Value().IsSpent()
+		return o == nil || slices.Contains(s.wanted, o.Value()) || o.Value().IsSpent()
 	})
 	return dropped
 }
 
 // A search goes breadth first through small containers, and crosses off the wanted objects that it meets.
 type search struct {
-	wanted   map[object.Value]bool
+	wanted   []object.Value
 	seen     map[object.Value]bool
 	pending  []object.Value
 	followed int
@@ -237,7 +256,10 @@ type search struct {
 
 func (s *search) visit(v object.Value) {
 	s.followed++
-	if delete(s.wanted, v); len(s.wanted) > 0 && isWorthOpening(v) && !s.seen[v] {
+	if i := slices.Index(s.wanted, v); i >= 0 {
+		s.wanted = slices.Delete(s.wanted, i, i+1)
+	}
+	if len(s.wanted) > 0 && isWorthOpening(v) && !s.seen[v] {
 		if s.seen == nil {
 			s.seen = map[object.Value]bool{}
 		}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"sync"
 	"weak"
-
-	"github.com/krait/krait/internal/fence"
 )
 
 // typeLock orders changes to classes with the making of bindings and shapes.
@@ -39,10 +37,11 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 		cls.Flags &^= HasDict // a class's attributes live in its namespace
 	}
 	cls.dict.Store(spec.Dict)
-	cls.MRO = AllocTuple(1 + base.MRO.Len())
-	cls.MRO.Items()[0] = cls.Value()
-	copy(cls.MRO.Items()[1:], base.MRO.Items())
-	cls.Slots = base.Slots
+	mro := AllocTuple(1 + base.MRO.Len())
+	mro.Items()[0] = cls.Value()
+	copy(mro.Items()[1:], base.MRO.Items())
+	cls.storeMRO(mro)
+	cls.Slots, cls.Serial = base.Slots, lastSerial.Add(1)
 	cls.noteSlots()
 	return cls
 }
@@ -66,8 +65,7 @@ func NewNativeClass(t *Thread, module, name, doc string, flags Flags, methods []
 // with layouts that its own extends. Subclasses need their own call.
 func (typ *Type) SetMRO(t *Thread, mro *Tuple) {
 	typeLock.Lock()
-	fence.Stores()
-	typ.MRO = mro
+	typ.storeMRO(mro)
 	typ.Flags &^= Unordered
 	typ.retireBindings(t)
 	typ.resolveSlots()
@@ -222,7 +220,9 @@ func (typ *Type) Binding(name *Str) *Binding {
 	if b := typ.bindings.get(name); b != nil && b.Current != Retired {
 		return b
 	}
-	typ.search(name) // builds namespaces outside the lock, since constants run code
+	for _, class := range typ.MRO.Items() {
+		Cast[Type](class).Dict() // is built outside the lock, since constants run code
+	}
 	typeLock.Lock()
 	defer typeLock.Unlock()
 	if b := typ.bindings.get(name); b != nil {

@@ -157,13 +157,19 @@ func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
 	}
 	hash, err = t.Hash(key)
 	if err != nil {
-		if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
-			if reason, failure := t.Str(exc.Value()); failure == nil {
-				err = TypeError.Errorf("cannot use '%s' as a %s (%s)", key.Type().FullName(), use, reason)
-			}
-		}
+		err = t.UnusableKey(err, key, use)
 	}
 	return hash, err
+}
+
+// UnusableKey returns HashKey's error for one that came from the key's __hash__.
+func (t *Thread) UnusableKey(err error, key Value, use string) error {
+	if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
+		if reason, failure := t.Str(exc.Value()); failure == nil {
+			return TypeError.Errorf("cannot use '%s' as a %s (%s)", key.Type().FullName(), use, reason)
+		}
+	}
+	return err
 }
 
 // HashDictKey is HashKey for a dict.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 	"unicode"
 
@@ -112,6 +113,9 @@ func (typ *Type) onlyStoresArguments() bool {
 // Errorf returns an exception of class typ with a formatted message. A *Str
 // prints as its text; for a repr, see [Thread.Errorf].
 func (typ *Type) Errorf(format string, args ...any) *Exception {
+	if len(args) == 0 && !strings.Contains(format, "%") { // programs catch many of these, such as IndexError
+		return NewError(typ, StrValue(format))
+	}
 	return NewError(typ, StrValue(fmt.Sprintf(format, args...)))
 }
 

@@ -6,11 +6,14 @@ func (t *Thread) IsInstance(v, classInfo Value) (bool, error) {
 	if typ.Value() == classInfo {
 		return true, nil
 	}
-	if found, sure := typ.inheritsAny(classInfo); found || sure && typ.Flags&honestClass != 0 {
+	if found, sure := typ.inheritsAny(classInfo); found || sure && v.IsHonest() {
 		return found, nil
 	}
 	return t.checkClassInfo(v, classInfo, nameInstanceCheck, (*Thread).IsInstance, (*Thread).DefaultIsInstance)
 }
+
+// IsHonest reports whether v.__class__ is sure to be type(v).
+func (v Value) IsHonest() bool { return v.Type().Flags&honestClass != 0 }
 
 // IsPlainClass reports whether v is a class whose metaclass leaves isinstance and issubclass alone.
 func (v Value) IsPlainClass() bool { return v.IsPointer() && v.Shape().Type.Flags&plainChecks != 0 }
@@ -84,11 +87,10 @@ func (t *Thread) checkClassInfo(subject, classInfo Value, hook *Str, recur, fall
 func (t *Thread) DefaultIsInstance(v, class Value) (bool, error) {
 	cls, isType := class.AsType()
 	if isType {
-		typ := v.Type()
-		if typ.IsSubtype(cls) {
+		if v.IsInstance(cls) {
 			return true, nil
 		}
-		if typ.Flags&honestClass != 0 {
+		if v.IsHonest() {
 			return false, nil
 		}
 	} else if err := t.requireClass(class, "isinstance() arg 2 must be a type, a tuple of types, or a union"); err != nil {

@@ -11,18 +11,43 @@ type Machine interface {
 	Step(g *Generator) (item Value, stepped bool, err error)
 	// Settle gives each of those calls a frame, and has the interpreter finish it.
 	Settle()
+	// Outline is Settle, except that a loop which has a frame goes on running, with only its position stored there.
+	Outline()
 	// Sweep forgets the objects that finished calls have left behind.
 	Sweep()
 	// Checkpoint returns a function that abandons the calls begun since, after a Go panic has passed through them.
 	Checkpoint() (restore func())
-	// Scope returns the namespaces of the innermost call, if machine code is running it.
-	Scope() (globals *Dict, builtins Value, ok bool)
+	// Scope describes the innermost call, if machine code is running it, and otherwise returns nil.
+	Scope() *Scope
+}
+
+// A Scope is what a call has from the start.
+type Scope struct {
+	Code     *Code
+	Globals  *Dict
+	Builtins Value
 }
 
 // CurrentFrame returns the innermost running Python call, or nil. It and all its callers are complete
 // and up to date, which may take time.
 func (t *Thread) CurrentFrame() *Frame {
 	if t.Machine != nil {
+		t.Machine.Settle()
+	}
+	return t.Frame
+}
+
+// CallStack is CurrentFrame for a caller that reads no variables, which may be out of date.
+func (t *Thread) CallStack() *Frame {
+	if t.Machine != nil {
+		t.Machine.Outline()
+	}
+	return t.Frame
+}
+
+// InnermostFrame is CurrentFrame for a caller that looks no further.
+func (t *Thread) InnermostFrame() *Frame {
+	if t.Machine != nil && t.Machine.Scope() != nil {
 		t.Machine.Settle()
 	}
 	return t.Frame
@@ -36,18 +61,17 @@ func (t *Thread) MachineCheckpoint() (restore func()) {
 	return t.Machine.Checkpoint()
 }
 
-// CurrentScope returns the namespaces of the innermost running Python call, or nil and Null. It is
-// cheaper than CurrentFrame.
-func (t *Thread) CurrentScope() (globals *Dict, builtins Value) {
+// CurrentScope describes the innermost running Python call, and is zero if there is none. It leaves machine code running.
+func (t *Thread) CurrentScope() Scope {
 	if t.Machine != nil {
-		if globals, builtins, ok := t.Machine.Scope(); ok {
-			return globals, builtins
+		if scope := t.Machine.Scope(); scope != nil {
+			return *scope
 		}
 	}
 	if f := t.Frame; f != nil {
-		return f.Function.Globals, f.Function.Builtins
+		return Scope{f.Code(), f.Function.Globals, f.Function.Builtins}
 	}
-	return nil, Null
+	return Scope{}
 }
 
 // What machine code needs to know of the layouts that this package keeps to itself.
@@ -56,6 +80,8 @@ const (
 	ItemsOffset  = headerWords * WordSize
 	CountTag     = countTag
 	ScalarBlock  = scalarBlock
+
+	AncestryOffset = unsafe.Offsetof(Type{}.ancestry)
 
 	ListBlockOffset    = unsafe.Offsetof(List{}.block)
 	DictTableOffset    = unsafe.Offsetof(Dict{}.table)

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"unsafe"
@@ -269,7 +270,9 @@ func (typ *Type) noteSlots() {
 	if typ == TypeType || typ.IsHeap() && typ.root.Kind == KindType && typ.inheritsFromType(nameInstanceCheck) && typ.inheritsFromType(nameSubclassCheck) {
 		flags |= plainChecks
 	}
-	typ.Flags = flags
+	if typ.Flags = flags; flags&honestClass == 0 {
+		typ.ancestry = math.MaxUint64
+	}
 }
 
 func (typ *Type) inheritsFromType(name *Str) bool { return typ.search(name) == TypeType.search(name) }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 	"weak"
+
+	"github.com/krait/krait/internal/fence"
 )
 
 // A Type is a class. The built-in ones come from [Define] and the rest from [NewClass].
@@ -15,6 +17,7 @@ type Type struct {
 	Object
 	// These share a cache line with the start of root (app_sqlglot).
 	Flags    Flags
+	ancestry uint64 // see Mark
 	MRO      *Tuple
 	bindings nameTable[Binding]
 
@@ -24,6 +27,9 @@ type Type struct {
 	Name, QualName *Str  // nil for a built-in type, which has definedName
 	Base           *Type // the base that gives instances their layout
 	Bases          *Tuple
+
+	// Serial is a number that no other type has, or ever will.
+	Serial uint64
 
 	// Layout is the built-in type whose Go struct the instances have.
 	Layout *Type
@@ -94,7 +100,10 @@ type constant struct {
 	value func() Value
 }
 
-var builtinTypes []*Type
+var (
+	builtinTypes []*Type
+	lastSerial   atomic.Uint64
+)
 
 // Define declares a built-in type whose instances are laid out as T. The name
 // includes the module unless that is builtins; a nil base means object. Call it
@@ -107,7 +116,7 @@ func Define[T any](name string, base *Type, flags Flags) *Type {
 
 func define(name string, base *Type, flags Flags, goType reflect.Type, allocate func(*Type) Value) *Type {
 	typ := &Type{Flags: flags, Base: base, definedName: name, goType: goType, allocate: allocate}
-	typ.Layout = typ
+	typ.Layout, typ.Serial = typ, lastSerial.Add(1)
 	if base != nil {
 		typ.Flags |= base.Flags & inheritedFlags
 		typ.root.Kind = base.root.Kind
@@ -180,7 +189,8 @@ func (typ *Type) ready() {
 	}
 	typ.ownSlots = typ.Slots.filled()
 	if typ == ObjectType {
-		typ.Bases, typ.MRO = EmptyTuple, NewTuple(typ.Value())
+		typ.Bases = EmptyTuple
+		typ.storeMRO(NewTuple(typ.Value()))
 		typ.noteSlots()
 		return
 	}
@@ -198,7 +208,7 @@ func (typ *Type) ready() {
 		mro = slices.DeleteFunc(mro, func(v Value) bool { return slices.Contains(inherited, v) })
 		mro = append(mro, inherited...)
 	}
-	typ.MRO = NewTuple(mro...)
+	typ.storeMRO(NewTuple(mro...))
 	typ.inheritBuiltinSlots()
 }
 
@@ -238,12 +248,19 @@ func (typ *Type) BasicSize() int { return int(typ.Layout.goType.Size()) }
 func (typ *Type) IsSubtype(other *Type) bool { return typ == other || typ.inherits(other) }
 
 func (typ *Type) inherits(other *Type) bool {
-	for _, ancestor := range typ.MRO.Items() {
-		if ancestor == other.Value() {
-			return true
-		}
+	return typ.ancestry&other.Mark() != 0 && slices.Contains(typ.MRO.Items(), other.Value())
+}
+
+// Mark is one bit, which is set in the ancestry of every class that has ever had typ in its MRO. So most
+// tests for a class fail at once. A class whose instances can claim to be of another has every bit set.
+func (typ *Type) Mark() uint64 { return 1 << (typ.Value().Bits() * golden >> 58) }
+
+func (typ *Type) storeMRO(mro *Tuple) {
+	for _, ancestor := range mro.Items() {
+		typ.ancestry |= Cast[Type](ancestor).Mark()
 	}
-	return false
+	fence.Stores()
+	typ.MRO = mro
 }
 
 // ShortName returns __name__.

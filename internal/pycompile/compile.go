@@ -72,8 +72,8 @@ func Source(t *object.Thread, source object.Value, function string) (*object.Cod
 
 // InheritedFlags are the __future__ features of the running code.
 func InheritedFlags(t *object.Thread) Flags {
-	if frame := t.CurrentFrame(); frame != nil {
-		return Flags(frame.Code().Flags & bytecode.FlagsFuture)
+	if code := t.CurrentScope().Code; code != nil {
+		return Flags(code.Flags & bytecode.FlagsFuture)
 	}
 	return 0
 }

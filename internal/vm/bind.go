@@ -164,7 +164,12 @@ func bindDefaults(fn *object.Function, code *object.Code, params []value, bound 
 	complete := true
 	for i := code.ArgCount; i < len(params); i++ {
 		if kwDefaults := fn.KwDefaults; params[i].IsNull() && kwDefaults != nil {
-			params[i] = kwDefaults.GetStr(object.Cast[object.Str](code.LocalNames.At(i)))
+			name := object.Cast[object.Str](code.LocalNames.At(i))
+			if usual := kwDefaults.SlotAt(kwDefaults.Len()-(len(params)-i), name); usual != nil {
+				params[i] = *usual
+			} else {
+				params[i] = kwDefaults.GetStr(name)
+			}
 		}
 		complete = complete && !params[i].IsNull()
 	}

@@ -112,9 +112,9 @@ func pythonFunction(callable value) (fn *object.Function, self value) {
 
 var nameInit = object.Intern("__init__")
 
-// PlainInit returns the __init__ of a class whose call does nothing but allocate
+// plainInit returns the __init__ of a class whose call does nothing but allocate
 // a plain instance and run that Python function, or nil.
-func PlainInit(cls *object.Type) *object.Function {
+func plainInit(cls *object.Type) *object.Function {
 	if cls.InstanceKind() != object.KindInstance || cls.Flags&object.Abstract != 0 || cls.Slots.Del != nil ||
 		!object.SameSlot(&cls.Slots.New, &object.ObjectType.Slots.New) ||
 		!object.SameSlot(&cls.Type().Slots.Call, &object.TypeType.Slots.Call) {
@@ -128,7 +128,7 @@ func PlainInit(cls *object.Type) *object.Function {
 
 func newPlainInstance(class value) (instance value, init *object.Function) {
 	cls := object.Cast[object.Type](class)
-	if init = PlainInit(cls); init == nil {
+	if init = plainInit(cls); init == nil {
 		return null, nil
 	}
 	return cls.Alloc(), init
@@ -210,7 +210,7 @@ func NewFunction(t *thread, code *object.Code, globals *object.Dict) *object.Fun
 	builtins := globals.GetStr(nameBuiltins)
 	switch {
 	case builtins.IsNull():
-		if _, builtins = t.CurrentScope(); builtins.IsNull() {
+		if builtins = t.CurrentScope().Builtins; builtins.IsNull() {
 			builtins = t.Interp.Builtins.Value()
 		}
 	case builtins.Kind() == object.KindModule:

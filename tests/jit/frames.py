@@ -143,3 +143,25 @@ def twins(x, last):
 
 assert not any(twins(float("inf") if i == HOT - 1 else 1.0, False) for i in range(HOT))
 assert twins(float("inf"), True)
+
+
+def where():
+    frame = sys._getframe(1)
+    return frame.f_back.f_code.co_name, frame.f_back.f_lineno - frame.f_back.f_code.co_firstlineno, frame.f_back
+
+
+def report():
+    return where()
+
+
+def reporting_loop():
+    for i in range(5000):
+        assert report()[:2] == ("reporting_loop", 2)
+        name, line, frame = report()
+        assert line == 3 and frame.f_lineno - frame.f_code.co_firstlineno == 4
+        if i % 1000 == 999:
+            assert frame.f_locals["i"] == i
+        assert globals() is frame.f_globals and eval("1", {}) == 1
+
+
+reporting_loop()

@@ -198,12 +198,12 @@ func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.
 			fast = single(func() *ssa.Value { return tr.bindNative(found, owner.Value) })
 		}
 	case object.AccessBound:
-		fast = tr.wrappedPath(found, shape.Type, forCall)
-	case object.AccessDescriptor:
-		// With a __getattr__, an AttributeError from a descriptor is not the end.
-		if tr.lookUp(shape.Type, "__getattr__").IsNull() {
-			fast = tr.descriptorPath(found, owner, shape.Type)
+		// One that an object's dict can hide has usually put its value there, as cached_property does.
+		if fast = tr.wrappedPath(found, shape.Type, forCall); fast == nil && !shape.UsesDict {
+			fast = tr.withFallback(tr.descriptorPath(found, owner, shape.Type), owner, shape.Type, name)
 		}
+	case object.AccessDescriptor:
+		fast = tr.withFallback(tr.descriptorPath(found, owner, shape.Type), owner, shape.Type, name)
 	}
 	if access.Kind >= object.AccessValue && shape.UsesDict {
 		return tr.dictPath(owner.Value, access, name, fast)
@@ -216,7 +216,7 @@ func (tr *translator) getterPath(owner input, shape *object.Shape, name *object.
 // dictPath is for an object that keeps its attributes in a dict. It expects that to have the name if the
 // class does not, and otherwise to lack it.
 func (tr *translator) dictPath(owner *ssa.Value, access *object.Access, name *object.Str, fromClass path) shapePath {
-	if fromClass == nil && !access.Found.IsNull() {
+	if fromClass == nil && !access.Found.IsNull() && access.Kind != object.AccessBound {
 		return nil
 	}
 	return func(needs *ssa.Value) (_, _ *ssa.Value) {
@@ -377,6 +377,8 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 			if set := tr.accessorPath(access.Found, propertySetter, object.Cast[object.Property](access.Found).Setter, owner, value); set != nil {
 				return func(*ssa.Value) *ssa.Value { return set() }
 			}
+		case access.Kind == object.AccessDescriptor:
+			return tr.specialPath(access.Found.AnyShape(), "__set__", input{tr.constant(access.Found), unknown}, owner, value)
 		}
 		return nil
 	})
@@ -413,32 +415,6 @@ func (tr *translator) deleteAttribute(owner input, name *object.Str) {
 			tr.Store(shapeField, owner.Value, pointerTo(tr, smaller)).Fresh = true
 			tr.addHint(owner.Value, smaller)
 			return nil
-		}
-	})
-}
-
-func (tr *translator) superAttribute(in *regcode.Instruction) (value, self *ssa.Value) {
-	list := tr.frame.List(in.D)
-	super, class, instance, name := tr.read(list[0]), tr.object(1, list[1]), tr.object(2, list[2]), tr.name(list[3])
-	if super != tr.constant(object.SuperType.Value()) || in.Sub&regcode.SuperMethod == 0 || len(class.seen.Targets) != 1 {
-		return tr.stepMethod()
-	}
-	start, isClass := class.seen.Targets[0].Value.OrNone().AsType()
-	return tr.byShape(instance.Value, instance.seen, tr.stepMethod, func(shape *object.Shape) shapePath {
-		if !isClass || shape.Kind == object.KindType {
-			return nil
-		}
-		// Any change to what a class in the MRO holds under the name shows in that class's own binding.
-		for _, ancestor := range shape.Type.MRO.Items() {
-			tr.watchClass(object.Cast[object.Type](ancestor), object.Cast[object.Type](ancestor).Binding(name))
-		}
-		found := shape.Type.LookupAfter(start, name)
-		if found.IsNull() || found.Type().Flags&object.BindsLikeFunction == 0 {
-			return nil
-		}
-		return func(*ssa.Value) (_, _ *ssa.Value) {
-			tr.require(ssa.Eq, class.Value, tr.constant(start.Value()))
-			return tr.constant(found), instance.Value
 		}
 	})
 }

@@ -256,23 +256,6 @@ func (tr *translator) binaryIntrinsic(name string, a, b input, general func() *s
 	return nil, nil
 }
 
-// plainClasses lists the classes in the second argument of isinstance or issubclass, if none has its own hook.
-func (tr *translator) plainClasses(classInfo object.Value, hook string) []object.Value {
-	if classInfo.Type() == object.UnionType {
-		classInfo = object.Cast[object.UnionLike](classInfo).Args.Value()
-	}
-	classes := []object.Value{classInfo}
-	if classInfo.Is(object.TupleType) {
-		classes = object.Cast[object.Tuple](classInfo).Items()
-	}
-	for _, class := range classes {
-		if class.Kind() != object.KindType || tr.lookUp(class.Type(), hook) != tr.lookUp(object.TypeType, hook) {
-			return nil
-		}
-	}
-	return classes
-}
-
 // knownTuple is known, which also sees through a tuple of constants that was made here.
 func (tr *translator) knownTuple(v *ssa.Value) (object.Value, bool) {
 	if v.Op != ssa.Alloc || tr.fixedShape(v) != object.TupleType.Root() {
@@ -287,62 +270,6 @@ func (tr *translator) knownTuple(v *ssa.Value) (object.Value, bool) {
 		items = append(items, item)
 	}
 	return object.NewTuple(items...).Value(), true
-}
-
-func (tr *translator) isInstance(x input, classInfo *ssa.Value) *ssa.Value {
-	constant, isKnown := tr.knownTuple(classInfo)
-	var classes []object.Value
-	if isKnown {
-		classInfo, classes = tr.constant(constant), tr.plainClasses(constant, "__instancecheck__")
-	}
-	general := func() *ssa.Value { return tr.call((*object.Thread).IsInstance, tr.thread, x.Value, classInfo) }
-	if len(classes) == 1 && x.seen.ManyShapes {
-		slow := general
-		general = func() *ssa.Value {
-			return tr.either(just(tr.Int(1)), slow, ssa.Eq, tr.load(shapeType, tr.shapeOf(x.Value, nil)), tr.constant(classes[0]))
-		}
-	}
-	return tr.Op(ssa.BoxBool, tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
-		holds, isSure := tr.isInstanceOf(shape.Type, classes)
-		if classes == nil || !isSure {
-			return nil
-		}
-		return func(*ssa.Value) *ssa.Value { return tr.truthConstant(holds) }
-	}))
-}
-
-// isInstanceOf decides isinstance for the instances of a class, unless they can pretend to have another.
-func (tr *translator) isInstanceOf(typ *object.Type, classes []object.Value) (holds, isSure bool) {
-	honest := tr.lookUp(typ, "__class__") == tr.lookUp(object.ObjectType, "__class__") &&
-		(typ.Flags&object.GenericGetAttr != 0 || typ == object.TypeType || typ == object.ModuleType)
-	holds = tr.descends(typ, classes)
-	return holds, holds || honest
-}
-
-// isSubclass returns nil unless all the classes are known.
-func (tr *translator) isSubclass(class, classInfo *ssa.Value) *ssa.Value {
-	constant, ok := tr.knownTuple(classInfo)
-	if !ok {
-		return nil
-	}
-	bases := tr.plainClasses(constant, "__subclasscheck__")
-	return tr.mapChoices(class, func(class object.Value) object.Value {
-		cls, ok := class.AsType()
-		if !ok || bases == nil {
-			return object.Null
-		}
-		return object.Bool(tr.descends(cls, bases))
-	})
-}
-
-// descends reports whether a class is, for good, a subclass of any of some others.
-func (tr *translator) descends(cls *object.Type, bases []object.Value) bool {
-	tr.lookUp(cls, "__class__") // the binding is retired if the class's ancestry changes
-	return isSubtypeOfAny(cls, bases)
-}
-
-func isSubtypeOfAny(cls *object.Type, bases []object.Value) bool {
-	return slices.ContainsFunc(bases, func(base object.Value) bool { return cls.IsSubtype(object.Cast[object.Type](base)) })
 }
 
 func (tr *translator) rangePath(args []input) func() *ssa.Value {

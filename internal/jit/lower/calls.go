@@ -208,6 +208,8 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		builtin := object.Cast[object.Builtin](callee)
 		if tuple := tr.newNamedTuple(callee, args, kw); tuple != nil {
 			return tuple
+		} else if blank := tr.plainNewPath(callee, args, kw); blank != nil {
+			return blank()
 		} else if builtin.TakesSelf {
 			args = prepend(input{tr.constant(builtin.Self), unknown}, args)
 		}

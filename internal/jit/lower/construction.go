@@ -5,7 +5,6 @@ import (
 
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/vm"
 )
 
 func checkInitResult(_ *object.Thread, returned object.Value, instance []object.Value) (object.Value, error) {
@@ -18,8 +17,7 @@ func checkInitResult(_ *object.Thread, returned object.Value, instance []object.
 // pythonNewPath is for a class that does all its work in a __new__ written in Python, as named tuples do.
 func (tr *translator) pythonNewPath(cls *object.Type, args []input, kw *object.Tuple) func() *ssa.Value {
 	wrapped := tr.lookUp(cls, "__new__")
-	if !wrapped.Is(object.StaticMethodType) || !tr.inherits(cls, object.ObjectType, "__init__", "__del__") ||
-		!tr.inherits(cls.Type(), object.TypeType, "__call__") {
+	if !wrapped.Is(object.StaticMethodType) || !tr.inherits(cls, object.ObjectType, "__init__", "__del__") {
 		return nil
 	}
 	create := object.Cast[object.WrappedMethod](wrapped).Func
@@ -50,28 +48,68 @@ func (tr *translator) pythonNewPath(cls *object.Type, args []input, kw *object.T
 	}
 }
 
-// constructionPath is for a class whose call only allocates an instance and runs __init__.
+// constructionPath returns how to call a class of the program's without going through Go, or nil.
 func (tr *translator) constructionPath(cls *object.Type, args []input, kw *object.Tuple) func() *ssa.Value {
 	if !cls.IsHeap() || !tr.canFinish() {
 		return nil
 	}
-	tr.lookUp(cls.Type(), "__call__")
-	for _, name := range [...]string{"__new__", "__init__", "__abstractmethods__"} {
-		tr.lookUp(cls, name)
-	}
-	if fast := tr.pythonNewPath(cls, args, kw); fast != nil {
-		return fast
-	}
-	init := vm.PlainInit(cls)
-	if init == nil || !tr.lookUp(cls, "__del__").IsNull() {
+	if call := tr.pythonMethod(cls.Type(), "__call__"); call != nil { // as that of an enumeration
+		return func() *ssa.Value {
+			class := tr.constant(cls.Value())
+			tr.requireShape(class, cls.Value().Shape())
+			return tr.callKnown(call.Value(), prepend(input{class, unknown}, args), kw)
+		}
+	} else if !tr.inherits(cls.Type(), object.TypeType, "__call__") {
 		return nil
 	}
-	return func() *ssa.Value {
-		shape := cls.FreshShape()
-		instance := tr.allocateWith(part{shapeField, pointerTo(tr, shape)}, instancePools+int(shape.Inline+1)/2)
-		tr.addHint(instance, shape)
-		return tr.initialise(instance, init, args, kw)
+	if !tr.inherits(cls, cls.Layout, "__new__") {
+		return tr.pythonNewPath(cls, args, kw)
 	}
+	blank, init := tr.blankPath(cls), tr.pythonMethod(cls, "__init__")
+	switch {
+	case blank == nil:
+	case init != nil:
+		return func() *ssa.Value { return tr.initialise(blank(), init, args, kw) }
+	case len(args) == 0 && tr.inherits(cls, cls.Layout, "__init__"):
+		return blank
+	}
+	return nil
+}
+
+// blankPath returns how to do what the __new__ of a class's layout does, if that is only to allocate, or nil.
+func (tr *translator) blankPath(cls *object.Type) func() *ssa.Value {
+	tr.lookUp(cls, "__abstractmethods__")
+	if cls.Flags&object.Abstract != 0 || !tr.lookUp(cls, "__del__").IsNull() {
+		return nil
+	}
+	switch cls.Layout {
+	case object.ObjectType:
+		return func() *ssa.Value {
+			shape := cls.FreshShape()
+			instance := tr.allocateWith(part{shapeField, pointerTo(tr, shape)}, instancePools+int(shape.Inline+1)/2)
+			tr.addHint(instance, shape)
+			return instance
+		}
+	case object.DictType, object.ListType, object.SetType:
+		return func() *ssa.Value {
+			instance := tr.compute((*object.Type).Alloc, pointerTo(tr, cls))
+			tr.addHint(instance, cls.Root())
+			return instance
+		}
+	}
+	return nil
+}
+
+// plainNewPath is for object.__new__(cls), and returns nil for any other call.
+func (tr *translator) plainNewPath(callee object.Value, args []input, kw *object.Tuple) func() *ssa.Value {
+	if kw != nil || len(args) != 1 || callee != tr.lookUp(object.ObjectType, "__new__") {
+		return nil
+	}
+	class, _ := known(args[0].Value)
+	if cls, ok := class.OrNone().AsType(); ok && cls.IsHeap() && cls.Layout == object.ObjectType {
+		return tr.blankPath(cls)
+	}
+	return nil
 }
 
 // initialise calls an __init__, and gives the instance.

@@ -410,17 +410,25 @@ func (tr *translator) contains(container, item input) *ssa.Value {
 		return found
 	}
 	return tr.valueByShape(container.Value, container.seen, general, func(shape *object.Shape) valuePath {
-		isSet := shape.Type == object.SetType || shape.Type == object.FrozenSetType
-		if (isSet || tr.actsAsDict(shape, "__contains__")) && tr.canPeek(item) {
-			return func(needs *ssa.Value) *ssa.Value {
+		typ, search, op := shape.Type, general, keyedOperation{asDictKey, isInDict}
+		if !typ.IsHeap() && typ.Slots.Contains != nil {
+			search = func() *ssa.Value { return tr.call(typ.Slots.Contains, tr.thread, container.Value, item.Value) }
+		}
+		isSet := typ == object.SetType || typ == object.FrozenSetType
+		switch {
+		case isSet:
+			op = keyedOperation{asSetElement, isInSet}
+		case tr.actsAsDict(shape, "__contains__"):
+		case typ.IsHeap():
+			return tr.testPath(shape, "__contains__", (*object.Thread).Truth, container, item)
+		default:
+			return func(*ssa.Value) *ssa.Value { return search() }
+		}
+		return func(needs *ssa.Value) *ssa.Value {
+			if tr.canPeek(item) {
 				return tr.Compare(ssa.Ne, tr.peek(container.Value, !isSet, item, needs), tr.Null())
 			}
+			return tr.isTrue(tr.withHash(op, container.Value, item, func() *ssa.Value { return tr.Op(ssa.BoxBool, search()) }))
 		}
-		if typ := shape.Type; !typ.IsHeap() && typ.Slots.Contains != nil {
-			return func(*ssa.Value) *ssa.Value {
-				return tr.call(typ.Slots.Contains, tr.thread, container.Value, item.Value)
-			}
-		}
-		return tr.testPath(shape, "__contains__", (*object.Thread).Truth, container, item)
 	})
 }

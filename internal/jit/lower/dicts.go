@@ -200,7 +200,7 @@ func (tr *translator) dictItem(typ *object.Type, dict *ssa.Value, key input, nee
 		return tr.call(typ.Slots.GetItem, tr.thread, dict, key.Value)
 	}
 	if !tr.canPeek(key) {
-		return general()
+		return tr.withHash(keyedOperation{asDictKey, subscriptDict}, dict, key, general)
 	}
 	if tr.hasUsualEntry(key.Value) {
 		return tr.atUsualEntry(dict, key.Value, needs, false, tr.Load, general)
@@ -219,7 +219,7 @@ func (tr *translator) dictItem(typ *object.Type, dict *ssa.Value, key input, nee
 
 func (tr *translator) dictGet(dict *ssa.Value, key input, otherwise *ssa.Value, general func() *ssa.Value) *ssa.Value {
 	if !tr.canPeek(key) {
-		return general()
+		return tr.withHash(keyedOperation{asDictKey, getFromDict}, dict, key, general, otherwise)
 	}
 	return tr.firstOf(true, general, func() *ssa.Value {
 		v := tr.peek(dict, true, key, tr.Anchor())
@@ -241,7 +241,7 @@ func (tr *translator) setDefault(dict *ssa.Value, key input, general func() *ssa
 func (tr *translator) addToSet(set *ssa.Value, item input) {
 	general := func() *ssa.Value { return tr.call((*object.Set).Add, set, tr.thread, item.Value) }
 	if !tr.canPeek(item) || !tr.unshared() {
-		general()
+		tr.withHash(keyedOperation{asSetElement, storeInSet}, set, item, general)
 		return
 	}
 	tr.firstOf(true, general, func() *ssa.Value {
@@ -256,7 +256,7 @@ func (tr *translator) setDictItem(dict *ssa.Value, key input, value, needs *ssa.
 		store := func(field ssa.Field, entries, _ *ssa.Value) *ssa.Value { return tr.Store(field, entries, value) }
 		return tr.atUsualEntry(dict, key.Value, needs, true, store, general)
 	} else if !tr.canPeek(key) || !tr.unshared() {
-		return general()
+		return tr.withHash(keyedOperation{asDictKey, storeInDict}, dict, key, general, value)
 	}
 	var done, missed join
 	if hash := tr.hashOf(key, &missed); hash != nil {

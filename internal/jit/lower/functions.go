@@ -53,7 +53,7 @@ func sizeOf(routine *profile.Routine) (size int) {
 }
 
 func (tr *translator) shouldInline(routine *profile.Routine) bool {
-	if !tr.does("inline") || routine.Sites == nil || tr.frame.depth >= maxInliningDepth || routine.Registers > 2*largestInlined {
+	if !tr.does("inline") || routine.Sites == nil || routine.KeepsFrame || tr.frame.depth >= maxInliningDepth || routine.Registers > 2*largestInlined {
 		return false
 	}
 	if routine.Resumable {

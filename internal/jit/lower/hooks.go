@@ -41,6 +41,27 @@ func (tr *translator) fallbackPath(owner input, shape *object.Shape, name *objec
 	return single(func() *ssa.Value { return call(nil) })
 }
 
+// withFallback has a class's __getattr__, if there is one, answer for a descriptor that raises AttributeError. Get may be nil.
+func (tr *translator) withFallback(get path, owner input, typ *object.Type, name *object.Str) path {
+	if get == nil || tr.lookUp(typ, "__getattr__").IsNull() {
+		return get
+	} else if !tr.canFinish() || !tr.confident() {
+		return nil
+	}
+	rescue := func(t *object.Thread, failure error, owner []object.Value) (object.Value, error) {
+		if fallback := owner[0].Type().Slots.GetAttr; fallback != nil && object.Matches(failure, object.AttributeError) {
+			return fallback(t, owner[0], name)
+		}
+		return object.Null, failure
+	}
+	return single(func() *ssa.Value {
+		return tr.completing(finisher{rescue: rescue, extras: []*ssa.Value{owner.Value}}, func() *ssa.Value {
+			value, _ := get()
+			return value
+		})
+	})
+}
+
 // setsPlainly translates a call of object.__setattr__, by which a class passes over its own, if that is what it is.
 func (tr *translator) setsPlainly(callee object.Value, args []input, kw *object.Tuple, general func() *ssa.Value) *ssa.Value {
 	if kw != nil || len(args) != 3 || callee != tr.lookUp(object.ObjectType, "__setattr__") || !tr.unshared() {

@@ -67,7 +67,9 @@ var (
 	fixedShapeField = pointerField(0, immutable) // to compare with shapes that objects never gain or lose
 	shapeType       = pointerField(unsafe.Offsetof(object.Shape{}.Type), immutable)
 
-	typeFlags = intField(unsafe.Offsetof(object.Type{}.Flags), uint8(unsafe.Sizeof(object.Type{}.Flags)), foreign)
+	typeFlags    = intField(unsafe.Offsetof(object.Type{}.Flags), uint8(unsafe.Sizeof(object.Type{}.Flags)), foreign)
+	typeAncestry = intField(object.AncestryOffset, 8, foreign)
+	typeMRO      = pointerField(unsafe.Offsetof(object.Type{}.MRO), foreign)
 
 	instancePrefix = ssa.Field{Offset: -object.WordSize, Width: 8, Type: ssa.Tagged, Alias: foreign}
 	overflowSlots  = pointerField(object.ItemsOffset, foreign)

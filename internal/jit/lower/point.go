@@ -26,8 +26,12 @@ const (
 // A Finish completes an operation whose call has returned, and gives the operation's own result.
 type Finish func(t *object.Thread, result object.Value, extras []object.Value) (object.Value, error)
 
+// A Rescue is a Finish for a call that has failed.
+type Rescue func(t *object.Thread, failure error, extras []object.Value) (object.Value, error)
+
 type finisher struct {
 	run    Finish
+	rescue Rescue
 	extras []*ssa.Value
 }
 
@@ -36,10 +40,11 @@ type finisher struct {
 // a Recursion, and the extras for Finish. A register that holds what the existing frame has there is ssa.Unboxed.
 type Point struct {
 	Routine *profile.Routine
-	Target  *profile.Target
+	Scope   *object.Scope
 	PC      int
 	Reason  Reason
 	Finish  Finish // nil if the call's result is the instruction's
+	Rescue  Rescue // nil if the call's error is the instruction's
 	// Consumer is set for a generator that has been inlined into the builtin that consumes it.
 	Consumer *Consumer
 	// Recursion is set for a function whose tail calls have been eliminated.
@@ -72,7 +77,7 @@ func (p *Point) String() string {
 func (tr *translator) stateAt(reason Reason, pc int) *ssa.State {
 	fr := tr.frame
 	values := append(make([]*ssa.Value, 0, FirstRegister+len(fr.registers)), fr.memory, fr.function)
-	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Recursion: fr.recursion, Target: fr.scope}
+	point := &Point{Routine: fr.Routine, PC: pc, Reason: reason, Version: fr.Sites[pc].Version, Consumer: fr.consumer, Recursion: fr.recursion, Scope: fr.scope}
 	values = tr.liveRegisters(values, pc)
 	for i, v := range fr.stored {
 		if values[FirstRegister+i] == v {
@@ -103,7 +108,8 @@ func (tr *translator) callingState() *ssa.State {
 			state.Values[FirstRegister+i] = tr.Null()
 		}
 	}
-	state.Point.(*Point).Finish = fr.finish.run
+	point := state.Point.(*Point)
+	point.Finish, point.Rescue = fr.finish.run, fr.finish.rescue
 	state.Values = append(state.Values, fr.finish.extras...)
 	return state
 }
@@ -115,14 +121,21 @@ func (fr *frame) writes(register int32) (found bool) {
 
 // finishing makes the calls that call emits complete with finish, should the code be abandoned in one.
 func (tr *translator) finishing(finish Finish, extras []*ssa.Value, call func() *ssa.Value) *ssa.Value {
+	return tr.completing(finisher{run: finish, extras: extras}, call)
+}
+
+// completing is finishing with a rescue, which makes any failure of those calls an exit.
+func (tr *translator) completing(how finisher, call func() *ssa.Value) *ssa.Value {
 	fr, outer := tr.frame, tr.frame.finish
-	fr.finish = finisher{finish, extras}
+	fr.finish = how
 	defer func() { fr.finish = outer }()
 	return call()
 }
 
 // canFinish reports whether finishing is free to use: a call has room for only one Finish.
-func (tr *translator) canFinish() bool { return tr.frame.finish.run == nil }
+func (tr *translator) canFinish() bool {
+	return tr.frame.finish.run == nil && tr.frame.finish.rescue == nil
+}
 
 // exit hands the frame to the interpreter at an instruction.
 func (tr *translator) exit(reason Reason, pc int) {

@@ -67,6 +67,9 @@ func (tr *translator) hash(x input) *ssa.Value {
 	}
 	general := func() *ssa.Value { return tr.call((*object.Thread).Hash, tr.thread, x.Value) }
 	return tr.Op(ssa.BoxInt, tr.valueByShape(x.Value, x.seen, general, func(shape *object.Shape) valuePath {
+		if shape.Type == object.StrType {
+			return func(*ssa.Value) *ssa.Value { return tr.compute((*object.Str).Hash, x.Value) }
+		}
 		return tr.countPath(x, shape, "__hash__", (*object.Thread).CheckHash)
 	}))
 }

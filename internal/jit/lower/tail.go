@@ -246,7 +246,7 @@ func (tr *translator) eliminateCall(in *regcode.Instruction, step *replayStep) b
 	copy(fr.registers, fr.atEntry)
 	copy(fr.registers, params)
 	step.assigns = assigns
-	step.call, fr.recursion.used = &Point{Routine: fr.Routine, Target: fr.scope, PC: int(in.PC), Reason: Calling}, true
+	step.call, fr.recursion.used = &Point{Routine: fr.Routine, Scope: fr.scope, PC: int(in.PC), Reason: Calling}, true
 	tr.goTo(fr.recursion.start)
 	return true
 }

@@ -129,9 +129,9 @@ type frame struct {
 
 	function *ssa.Value
 	target   profile.Target
-	scope    *profile.Target // a copy of target, for the points that outlive translation
-	memory   *ssa.Value      // the object.Frame that already exists for it, or null
-	stored   []*ssa.Value    // what that frame's registers hold
+	scope    *object.Scope
+	memory   *ssa.Value   // the object.Frame that already exists for it, or null
+	stored   []*ssa.Value // what that frame's registers hold
 
 	// The routine's registers are followed by the hidden ones, and then by those of a consumer or a recursion.
 	registers []*ssa.Value
@@ -255,7 +255,8 @@ func LoopEnd(r *regcode.Routine, top int) (end int) {
 }
 
 func (tr *translator) pushFrame(routine *profile.Routine, target profile.Target) *frame {
-	fr := &frame{Routine: routine, caller: tr.frame, depth: 1, target: target, scope: &target, memory: tr.Null()}
+	fr := &frame{Routine: routine, caller: tr.frame, depth: 1, target: target, memory: tr.Null()}
+	fr.scope = &object.Scope{Code: routine.Code, Globals: target.Globals, Builtins: target.Builtins}
 	if fr.caller != nil {
 		fr.depth += fr.caller.depth
 	}

@@ -26,7 +26,7 @@ func (fr *frame) catcher(pc int) *regcode.Handler {
 // the next intercepts it. It is the interpreter's to carry if that has not been seen to happen, or if it ends
 // a frame that only Go can end.
 func (tr *translator) unwound() (frames []*frame, intercepted *join, ok bool) {
-	for fr := tr.frame; fr.consumer == nil; fr = fr.caller {
+	for fr := tr.frame; fr.consumer == nil && fr.finish.rescue == nil; fr = fr.caller {
 		if fr.intercepted != nil || fr.site.Raised == 0 {
 			return frames, fr.intercepted, fr.intercepted != nil
 		} else if frames = append(frames, fr); fr.HandlerAt(fr.in.PC) != nil {

@@ -29,8 +29,10 @@ type Routine struct {
 	Entry uintptr
 
 	*regcode.Routine
-	Sites    []Site // nil until Arm
-	liveness *regcode.Liveness
+	Sites []Site // nil until Arm
+	// KeepsFrame says that the program often looks at its calls, so the interpreter makes them.
+	KeepsFrame bool
+	liveness   *regcode.Liveness
 }
 
 // Site is the feedback for one instruction.

@@ -30,6 +30,8 @@ type data struct {
 	registry, accepted, rejected classSet
 	// rejectedAt is the token for which the rejections hold. Any registration may overturn one.
 	rejectedAt int64
+	// recent repeats some of the answers, to be read without the lock. Each is twice a class's serial number, plus one if it is accepted.
+	recent [8]atomic.Uint64
 }
 
 // registrations counts the calls of register, and is the cache token.
@@ -177,15 +179,31 @@ func register(t *object.Thread, class, subclass object.Value) (object.Value, err
 
 // recall returns the cached answer for a class, if there is one.
 func (d *data) recall(t *object.Thread, cls *object.Type) (isSubclass, known bool) {
+	recent, rejection := &d.recent[cls.Serial%uint64(len(d.recent))], 2*cls.Serial
+	if answer := recent.Load(); answer == rejection+1 || answer == rejection && d.rejectedAt == cacheToken(t) {
+		return answer != rejection, true
+	}
 	t.Lock(&d.lock)
 	defer t.Unlock()
 	if d.accepted.has(cls) {
+		recent.Store(rejection + 1)
 		return true, true
 	}
 	if token := cacheToken(t); d.rejectedAt != token {
-		d.rejected, d.rejectedAt = classSet{}, token
+		d.forgetRejections()
+		d.rejectedAt = token
 	}
-	return false, d.rejected.has(cls)
+	if known = d.rejected.has(cls); known {
+		recent.Store(rejection)
+	}
+	return false, known
+}
+
+func (d *data) forgetRejections() {
+	d.rejected = classSet{}
+	for i := range d.recent {
+		d.recent[i].Store(0)
+	}
 }
 
 // instanceCheck is isinstance for an abstract class.
@@ -196,11 +214,13 @@ func instanceCheck(t *object.Thread, class, instance object.Value) (object.Value
 	if err != nil {
 		return object.Null, err
 	}
-	claimed, err := t.GetAttr(instance, nameClass)
-	if err != nil {
-		return object.Null, err
-	}
 	actual := instance.Type().Value()
+	claimed := actual
+	if !instance.IsHonest() {
+		if claimed, err = t.GetAttr(instance, nameClass); err != nil {
+			return object.Null, err
+		}
+	}
 	if cls, ok := claimed.AsType(); ok {
 		if isSubclass, known := d.recall(t, cls); isSubclass || known && claimed == actual {
 			return object.Bool(isSubclass), nil
@@ -302,7 +322,10 @@ func resetRegistry(t *object.Thread, class object.Value) error {
 //
 //py:function _abc._reset_caches(self, /)
 func resetCaches(t *object.Thread, class object.Value) error {
-	return change(t, class, func(d *data) { d.accepted, d.rejected = classSet{}, classSet{} })
+	return change(t, class, func(d *data) {
+		d.accepted = classSet{}
+		d.forgetRejections()
+	})
 }
 
 // dump returns the registry and both caches, as sets of weak references, and the token of the second cache.

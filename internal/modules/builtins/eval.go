@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/krait/krait/internal/bytecode"
@@ -10,33 +11,26 @@ import (
 
 var nameBuiltins = object.Intern("__builtins__")
 
-func runningFrame(t *object.Thread) (*object.Frame, error) {
-	if frame := t.CurrentFrame(); frame != nil {
-		return frame, nil
-	}
-	return nil, object.SystemError.Errorf("frame does not exist")
-}
+func noFrame() error { return object.SystemError.Errorf("frame does not exist") }
 
 // globals returns the dict that holds the current module's variables.
 //
 //py:function builtins.globals()
 func globals(t *object.Thread) (*object.Dict, error) {
-	frame, err := runningFrame(t)
-	if err != nil {
-		return nil, err
+	if dict := t.CurrentScope().Globals; dict != nil {
+		return dict, nil
 	}
-	return frame.Globals(), nil
+	return nil, noFrame()
 }
 
 // locals returns a mapping of the current scope's variables. In a function it is a snapshot.
 //
 //py:function builtins.locals()
 func locals(t *object.Thread) (object.Value, error) {
-	frame, err := runningFrame(t)
-	if err != nil {
-		return object.Null, err
+	if frame := t.InnermostFrame(); frame != nil {
+		return t.Interp.Executor.Locals(t, frame)
 	}
-	return t.Interp.Executor.Locals(t, frame)
+	return object.Null, noFrame()
 }
 
 // eval returns the value of an expression, given as source or as a code object.
@@ -96,25 +90,22 @@ func run(t *object.Thread, function string, source, global, local, closure objec
 
 // namespaces applies the defaults, and gives the globals the caller's builtins if they name none.
 func namespaces(t *object.Thread, global, local object.Value) (*object.Dict, object.Value, error) {
-	frame := t.CurrentFrame()
+	scope := t.CurrentScope()
 	if global.IsNone() {
-		if frame == nil {
+		if scope.Globals == nil {
 			return nil, object.Null, object.SystemError.Errorf("globals and locals cannot be NULL")
 		}
-		if global = frame.Globals().Value(); local.IsNone() {
+		if global = scope.Globals.Value(); local.IsNone() {
 			var err error
-			if local, err = t.Interp.Executor.Locals(t, frame); err != nil {
+			if local, err = locals(t); err != nil {
 				return nil, object.Null, err
 			}
 		}
 	} else if local.IsNone() {
 		local = global
 	}
-	dict, inherited := object.Cast[object.Dict](global), t.Interp.Builtins.Value()
-	if frame != nil {
-		inherited = frame.Function.Builtins
-	}
-	_, err := dict.SetDefault(t, nameBuiltins.Value(), inherited)
+	dict := object.Cast[object.Dict](global)
+	_, err := dict.SetDefault(t, nameBuiltins.Value(), cmp.Or(scope.Builtins, t.Interp.Builtins.Value()))
 	return dict, local, err
 }
 

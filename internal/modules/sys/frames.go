@@ -7,7 +7,7 @@ import (
 
 // frameAt returns nil if there are not that many callers.
 func frameAt(t *object.Thread, depth int32) *object.Frame {
-	frame := t.CurrentFrame()
+	frame := t.CallStack()
 	for ; depth > 0 && frame != nil; depth-- {
 		frame = frame.Back
 	}

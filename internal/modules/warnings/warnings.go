@@ -117,7 +117,7 @@ func warn(t *object.Thread, message, category object.Value, stackLevel int, sour
 
 	w := warning{message: message, category: category, source: source.OrNone(), filename: object.Intern("<sys>")}
 	globals := t.Interp.Sys
-	if frame := blame(t.CurrentFrame(), stackLevel, prefixes); frame != nil {
+	if frame := blame(t.CallStack(), stackLevel, prefixes); frame != nil {
 		globals, w.filename, w.line = frame.Globals(), frame.Code().Filename, frame.Line()
 	}
 	if w.module = globals.GetText("__name__"); !w.module.IsNone() && w.module.OrNone().Kind() != object.KindStr {

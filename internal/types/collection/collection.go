@@ -11,7 +11,7 @@ import (
 // Reducer returns the builtin, iter or reversed, that remakes a pickled iterator. The
 // lookup can run Python code, so call it before reading the iterator's state.
 func Reducer(t *object.Thread, name string) (object.Value, error) {
-	_, builtins := t.CurrentScope()
+	builtins := t.CurrentScope().Builtins
 	if builtins.IsNull() {
 		builtins = t.Interp.Builtins.Value()
 	}

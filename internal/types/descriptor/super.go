@@ -35,7 +35,7 @@ func initSuper(t *object.Thread, s *object.Super, args []object.Value, kw *objec
 	case len(args) == 1:
 		class, self = args[0], object.None
 	default:
-		if class, self, err = implicitArguments(t.CurrentFrame()); err != nil {
+		if class, self, err = implicitArguments(t.InnermostFrame()); err != nil {
 			return err
 		}
 	}

@@ -18,6 +18,14 @@ func inspect[T any](t *object.Thread, o *object.FrameObject, look func(f *object
 	return inspectFixed(t, o, look)
 }
 
+// inspectPosition is inspect for where a frame is and what called it.
+func inspectPosition[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) T {
+	if !o.Finished {
+		t.CallStack()
+	}
+	return inspectFixed(t, o, look)
+}
+
 // inspectFixed is inspect for what never changes in a frame, so the thread's machine code can go on running.
 func inspectFixed[T any](t *object.Thread, o *object.FrameObject, look func(f *object.Frame) T) (result T) {
 	if o.Finished || !t.Interp.Threaded || o.Thread == t && vm.GeneratorOf(o.Frame) == nil {
@@ -34,7 +42,7 @@ func inspectFixed[T any](t *object.Thread, o *object.FrameObject, look func(f *o
 
 //py:getter frame.f_back
 func back(t *object.Thread, o *object.FrameObject) *object.FrameObject {
-	return inspect(t, o, func(f *object.Frame) *object.FrameObject {
+	return inspectPosition(t, o, func(f *object.Frame) *object.FrameObject {
 		if f.Back == nil {
 			return o.Back
 		}
@@ -64,12 +72,12 @@ func builtins(t *object.Thread, o *object.FrameObject) object.Value {
 
 //py:getter frame.f_lasti
 func lastInstruction(t *object.Thread, o *object.FrameObject) int {
-	return inspect(t, o, (*object.Frame).Offset)
+	return inspectPosition(t, o, (*object.Frame).Offset)
 }
 
 //py:getter frame.f_lineno
 func line(t *object.Thread, o *object.FrameObject) object.Value {
-	return lineValue(inspect(t, o, func(f *object.Frame) int {
+	return lineValue(inspectPosition(t, o, func(f *object.Frame) int {
 		return int(vm.RoutineOf(f).LineAt(f.Offset())) // from a table, since tracing and logging ask again and again
 	}))
 }

@@ -44,7 +44,7 @@ func checkType(t *object.Thread, v object.Value, message string) (object.Value, 
 
 // callerModule is the name of the module whose code is running, or None.
 func callerModule(t *object.Thread) object.Value {
-	if frame := t.CurrentFrame(); frame != nil {
+	if frame := t.InnermostFrame(); frame != nil {
 		return frame.Function.Module.OrNone()
 	}
 	return object.None

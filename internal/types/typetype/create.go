@@ -190,7 +190,7 @@ func takeQualName(t *object.Thread, name *object.Str, namespace *object.Dict) (*
 // completeNamespace adds what every class has, and what its own methods imply.
 func completeNamespace(t *object.Thread, cls *object.Type) error {
 	namespace := cls.Dict()
-	if globals, _ := t.CurrentScope(); globals != nil {
+	if globals := t.CurrentScope().Globals; globals != nil {
 		setDefault(t, namespace, nameModule, globals.GetStr(nameName))
 	}
 	wrapFunction(t, namespace, nameNew, object.StaticMethodType)
