@@ -23,7 +23,7 @@ func (l Library) Own(module string) (source []byte, ok bool) {
 // It defines a function adapt(module), which is called once the module's body has run.
 func Adapter(module string, fromLibrary func() bool) (source []byte, ok bool) {
 	switch module {
-	case "platform", "multiprocessing.context", "concurrent.futures", "traceback":
+	case "ctypes", "platform", "multiprocessing.context", "concurrent.futures", "traceback":
 		ok = fromLibrary()
 	case "pyspark.java_gateway":
 		ok = true
