@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,11 +26,16 @@ func TestPackages(t *testing.T) {
 		t.Fatal(err)
 	}
 	jobs, _ := filepath.Glob(filepath.Join(testdata, "packages", "*_job.py"))
-	if len(jobs) == 0 {
+	benchmarks, _ := filepath.Glob(filepath.Join(testdata, "../../bench/libraries/*.py"))
+	if len(jobs) == 0 || len(benchmarks) == 0 {
 		t.Fatal("there are no jobs")
 	}
-	for _, job := range jobs {
-		t.Run(strings.TrimSuffix(filepath.Base(job), "_job.py"), func(t *testing.T) {
+	for _, job := range append(jobs, benchmarks...) {
+		args := []string{job}
+		if slices.Contains(benchmarks, job) {
+			args = append(args, "0.2") // the scale
+		}
+		t.Run(strings.TrimSuffix(filepath.Base(job), ".py"), func(t *testing.T) {
 			t.Parallel()
 			output := func(cmd *exec.Cmd) string {
 				var complaints strings.Builder
@@ -41,9 +47,9 @@ func TestPackages(t *testing.T) {
 				}
 				return string(printed)
 			}
-			reference := krait(t, job)
+			reference := krait(t, args...)
 			reference.Path, reference.Args[0] = cpython, cpython
-			if got, want := output(krait(t, job)), output(reference); got != want {
+			if got, want := output(krait(t, args...)), output(reference); got != want {
 				t.Errorf("printed:\n%s\nCPython printed:\n%s", got, want)
 			}
 		})
