@@ -183,12 +183,12 @@ func (a *Access) DictSlot(v Value, name *Str) *Value {
 		return slot
 	}
 	position := dict.PositionOf(name)
-	if table := dict.table; uint(position) < uint(len(table.entries)) {
+	if table := dict.table; uint(position) < uint(table.capacity) {
 		if a.Index == 0 {
 			a.Index = position // only once, or threads would fight over the hint
 		}
-		if e := table.entry(position); e.hasText(name) {
-			return &e.value
+		if table.hasText(position, name) {
+			return table.value(position)
 		}
 	}
 	return nil

@@ -31,16 +31,20 @@ const maxSmallWords = 64
 var scannedTypes, scalarTypes = arrayTypes[Value](), arrayTypes[uint64]()
 
 // arrayTypes returns, for each number of words, the smallest of Go's size classes that holds them.
-func arrayTypes[W any]() (types [maxSmallWords + 1]heap.Type) {
-	classes := [len(types)]heap.Type{
+func arrayTypes[W any]() [maxSmallWords + 1]heap.Type {
+	return roundedUp([maxSmallWords + 1]heap.Type{
 		2: heap.TypeOf[[2]W](), 3: heap.TypeOf[[3]W](), 4: heap.TypeOf[[4]W](), 6: heap.TypeOf[[6]W](),
 		8: heap.TypeOf[[8]W](), 10: heap.TypeOf[[10]W](), 12: heap.TypeOf[[12]W](), 14: heap.TypeOf[[14]W](),
 		16: heap.TypeOf[[16]W](), 18: heap.TypeOf[[18]W](), 20: heap.TypeOf[[20]W](), 24: heap.TypeOf[[24]W](),
 		28: heap.TypeOf[[28]W](), 32: heap.TypeOf[[32]W](), 40: heap.TypeOf[[40]W](), 48: heap.TypeOf[[48]W](),
 		64: heap.TypeOf[[64]W](),
-	}
-	for n := maxSmallWords; n >= 0; n-- {
-		if types[n] = classes[n]; types[n].IsZero() {
+	})
+}
+
+// roundedUp fills each gap in a table of types with the next one.
+func roundedUp(types [maxSmallWords + 1]heap.Type) [maxSmallWords + 1]heap.Type {
+	for n := maxSmallWords - 1; n >= 0; n-- {
+		if types[n].IsZero() {
 			types[n] = types[n+1]
 		}
 	}
@@ -103,5 +107,14 @@ func copyValues(dst *Value, src []Value) {
 	}
 	for i, v := range src {
 		*wordAt(unsafe.Pointer(dst), i) = v
+	}
+}
+
+// copyWords copies n values. Go's bulk write barrier expects scanned memory, so it must be told of any other.
+func copyWords(dst, src *Value, n int, unscanned bool) {
+	if unscanned {
+		copy(unsafe.Slice((*uint64)(unsafe.Pointer(dst)), n), unsafe.Slice((*uint64)(unsafe.Pointer(src)), n))
+	} else {
+		copy(unsafe.Slice(dst, n), unsafe.Slice(src, n))
 	}
 }

@@ -116,13 +116,13 @@ func (b *Binding) TryStore(t *Thread, value Value) bool {
 
 // link points b at the storage of name, and returns the value there.
 func (d *Dict) link(name *Str, b *Binding) Value {
-	e := d.table.findStr(name, name.Hash())
-	if e == nil {
+	position := d.PositionOf(name)
+	if position < 0 {
 		b.Slot = nil
 		return Null
 	}
-	b.Slot = &e.value
-	return e.value
+	b.Slot = d.table.value(position)
+	return *b.Slot
 }
 
 func (d *Dict) relinkBindings() {

@@ -258,9 +258,9 @@ func (typ *Type) SetClassAttr(t *Thread, name *Str, value Value) (existed bool) 
 	name = name.Interned()
 	typeLock.Lock()
 	dict := typ.Dict()
-	e := dict.table.findStr(name, name.Hash())
+	position := dict.PositionOf(name)
 	if value.IsNull() {
-		dict.remove(e)
+		dict.remove(position)
 	} else {
 		dict.putStr(name, value)
 	}
@@ -282,7 +282,7 @@ func (typ *Type) SetClassAttr(t *Thread, name *Str, value Value) (existed bool) 
 	}
 	typeLock.Unlock()
 	t.notifyWatchers()
-	return e != nil
+	return position >= 0
 }
 
 func (typ *Type) refresh(t *Thread, name *Str, slot *slotInfo) {

@@ -146,28 +146,6 @@ func (t *Thread) Equal(a, b Value) (bool, error) {
 	return t.CompareBool(Equal, a, b)
 }
 
-// surelyEqual reports whether a, which may be Null, and b are equal strings, or tuples of such
-// or of identical items. It settles most lookups in a hash table without running Python code.
-func surelyEqual(a, b Value) bool {
-	switch {
-	case a.IsNull():
-		return false
-	case a.Is(TupleType) && b.Is(TupleType) && Cast[Tuple](a).length == Cast[Tuple](b).length:
-		for i := range int(Cast[Tuple](a).length.n) {
-			if x, y := Cast[Tuple](a).At(i), Cast[Tuple](b).At(i); x != y && !sameText(x, y) {
-				return false
-			}
-		}
-		return true
-	}
-	return sameText(a, b)
-}
-
-func sameText(a, b Value) bool {
-	// Bytes are laid out like a str, as far as the text goes.
-	return (a.Is(StrType) && b.Is(StrType) || a.Is(BytesType) && b.Is(BytesType)) && Cast[Bytes](a).data == Cast[Bytes](b).data
-}
-
 // CompareItems orders two sequences by their first items that differ.
 func (t *Thread) CompareItems(op CompareOp, a, b []Value) (Value, error) {
 	for i := range min(len(a), len(b)) {

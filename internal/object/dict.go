@@ -1,8 +1,6 @@
 package object
 
 import (
-	"unsafe"
-
 	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
@@ -25,7 +23,7 @@ func NewDictWithRoom(n int) *Dict {
 	if n == 0 {
 		return NewDict()
 	}
-	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n)})
+	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n, strKeys)})
 }
 
 // NewDictOfNames returns a dict of plain strs and their values, given alternately.
@@ -55,30 +53,21 @@ func (d *Dict) Len() int {
 }
 
 // Cap returns the number of items that fit without growing.
-func (d *Dict) Cap() int { return len(d.table.entries) }
-
-// Expect makes room in an empty dict for n items, or as many of them as it would not hurt to be wrong about.
-func (d *Dict) Expect(t *Thread, n int) {
-	if n > 0 && d.table == emptyTable && !t.Shared {
-		d.setTable(newDictTable(min(n, 128)))
-	}
-}
+func (d *Dict) Cap() int { return int(d.table.capacity) }
 
 // GetStr returns the value under a name, or Null. It runs no Python code: only
 // keys that are strings can match.
 func (d *Dict) GetStr(name *Str) Value {
-	if e := d.table.findStr(name, name.Hash()); e != nil {
-		return e.value
+	table := d.table
+	if i := table.findStr(name, name.Hash()); i >= 0 {
+		return *table.value(i)
 	}
 	return Null
 }
 
 // GetText is GetStr for a Go string.
 func (d *Dict) GetText(name string) Value {
-	if e := d.table.findStr(&Str{text: name}, HashText(name)); e != nil {
-		return e.value
-	}
-	return Null
+	return d.GetStr(&Str{Object: Object{&StrType.root}, text: name})
 }
 
 // SetStr stores value under a name. It runs no Python code and cannot fail, so
@@ -95,8 +84,8 @@ func (d *Dict) SetText(t *Thread, name string, value Value) { d.SetStr(t, Intern
 // putStr stores into a dict that the caller has to itself.
 func (d *Dict) putStr(name *Str, value Value) {
 	hash := name.Hash()
-	if e := d.table.findStr(name, hash); e != nil {
-		e.value = value
+	if i := d.table.findStr(name, hash); i >= 0 {
+		*d.table.value(i) = value
 		return
 	}
 	d.add(hash, name.Value(), value)
@@ -105,7 +94,7 @@ func (d *Dict) putStr(name *Str, value Value) {
 // MakeRoom gives a new dict room for n items.
 func (d *Dict) MakeRoom(n int) {
 	if n > 0 {
-		d.table = newDictTable(n)
+		d.table = newDictTable(n, strKeys)
 	}
 }
 
@@ -114,12 +103,9 @@ func (d *Dict) AddNew(name *Str, value Value) { d.add(name.Hash(), name.Value(),
 
 func (d *Dict) add(hash int, key, value Value) {
 	if d.table.isFull() {
-		d.setTable(d.table.resized(grownCapacity(d.Len())))
+		d.setTable(d.table.resized(d.Len(), grownCapacity(d.Len())))
 	}
-	table := d.table
-	table.put(table.used, hash, key, value)
-	fence.Stores()
-	table.used++
+	d.table.add(hash, key, value)
 	d.size++
 }
 
@@ -139,20 +125,19 @@ func (d *Dict) DeleteStr(t *Thread, name *Str) Value {
 	return value
 }
 
-func (d *Dict) remove(e *dictEntry) Value {
-	if e == nil {
+// remove deletes entry i and returns its value, or does nothing and returns Null if i is negative.
+func (d *Dict) remove(i int) Value {
+	if i < 0 {
 		return Null
 	}
-	value := e.value
-	e.key, e.value = Null, Null
 	d.size--
-	return value
+	return d.table.remove(i)
 }
 
 // HashKey returns the hash of a key, with the error that names its use in a
-// container, such as "dict key".
+// container, such as AsDictKey.
 func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
-	if hash, ok := quickHash(key); ok {
+	if hash = quickHash(key); hash != noHash {
 		return hash, nil
 	}
 	hash, err = t.Hash(key)
@@ -173,76 +158,53 @@ func (t *Thread) UnusableKey(err error, key Value, use string) error {
 }
 
 // HashDictKey is HashKey for a dict.
-func (t *Thread) HashDictKey(key Value) (int, error) {
-	if hash := knownHash(key); hash != 0 {
-		return hash, nil
-	}
-	return t.HashKey(key, dictKey)
-}
+func (t *Thread) HashDictKey(key Value) (int, error) { return t.HashKey(key, "dict key") }
 
-const dictKey = "dict key"
-
-// find returns the entry for key, or nil. A comparison may run Python code that
-// changes the dict, and then the search starts again.
-func (d *Dict) find(t *Thread, key Value, hash int) (*dictEntry, error) {
-	table := d.table
-	if e, sure := table.locate(key, hash); sure {
-		return e, nil
+// find returns the table, the number of its entry for key, and the key that is there; or -1 and Null for those.
+// A comparison may run Python code that changes the dict, and then the search starts again.
+func (d *Dict) find(t *Thread, key Value, hash int) (table *dictTable, i int, found Value, err error) {
+	table = d.table
+	if i, found = table.locate(key, hash); !found.isUnsure() {
+		return table, i, found, nil
 	}
 	for p := table.probe(hash); ; {
-		var e *dictEntry
-		if e, p = table.next(p, hash); e == nil {
-			return nil, nil
+		if i, p = table.next(p, hash); i < 0 {
+			return table, -1, Null, nil
 		}
-		candidate := e.key
-		if candidate == key {
-			return e, nil
-		}
-		if candidate.IsNull() {
+		found = *table.key(i)
+		if found.IsNull() || found != key && table.hashAt(i, found) != hash {
 			continue
 		}
 		used := table.used
-		equal, err := t.Equal(candidate, key)
+		equal, err := t.Equal(found, key)
 		switch {
 		case err != nil:
-			return nil, err
-		case d.table != table || e.key != candidate || !equal && table.used != used:
+			return table, -1, Null, err
+		case d.table != table || *table.key(i) != found || !equal && table.used != used:
 			table = d.table
 			p = table.probe(hash)
 		case equal:
-			return e, nil
+			return table, i, found, nil
 		}
 	}
 }
 
 // Get returns the value under key, or Null.
-func (d *Dict) Get(t *Thread, key Value) (_ Value, err error) {
-	hash := knownHash(key)
-	if hash == 0 {
-		if hash, err = t.HashKey(key, dictKey); err != nil {
-			return Null, err
-		}
+func (d *Dict) Get(t *Thread, key Value) (Value, error) {
+	if value := d.Peek(key); !value.isUnsure() {
+		return value, nil
 	}
-	if e, sure := d.table.locate(key, hash); sure {
-		return e.valueFor(hash), nil
+	hash, err := t.HashDictKey(key)
+	if err != nil {
+		return Null, err
 	}
 	return d.GetHashed(t, key, hash)
 }
 
 // GetHashed is Get for a key whose hash is known.
 func (d *Dict) GetHashed(t *Thread, key Value, hash int) (Value, error) {
-	e, err := d.find(t, key, hash)
-	return e.valueFor(hash), err
-}
-
-// valueFor returns the value of an entry that was found, or Null for nil.
-func (e *dictEntry) valueFor(hash int) Value {
-	if e != nil {
-		if value := e.value; e.hash == hash { // a racing popitem and store can reuse the entry
-			return value
-		}
-	}
-	return Value{}
+	table, i, found, err := d.find(t, key, hash)
+	return table.valueOf(i, found), err
 }
 
 // Set stores value under key.
@@ -260,8 +222,8 @@ func (d *Dict) Set(t *Thread, key, value Value) error {
 // ValueSlot returns where the value under key is stored, if that is quick to find and the
 // caller may store there directly. Otherwise, and for an absent key, it returns nil.
 func (d *Dict) ValueSlot(t *Thread, key Value, hash int) *Value {
-	if e, sure := d.table.locate(key, hash); sure && e != nil && !t.Shared && d.bindings == nil {
-		return &e.value
+	if i, _ := d.table.locate(key, hash); i >= 0 && !t.Shared && d.bindings == nil {
+		return d.table.value(i)
 	}
 	return nil
 }
@@ -286,15 +248,15 @@ func (d *Dict) SetDefault(t *Thread, key, value Value) (Value, error) {
 
 func (d *Dict) store(t *Thread, key Value, hash int, value Value, replace bool) (Value, error) {
 	t.Lock(&d.lock)
-	e, err := d.find(t, key, hash)
+	table, i, _, err := d.find(t, key, hash)
 	switch {
-	case e != nil && replace:
-		e.value = value
-	case e != nil:
-		value = e.value
+	case i >= 0 && replace:
+		*table.value(i) = value
+	case i >= 0:
+		value = *table.value(i)
 	case err == nil:
 		if d.table.isFull() {
-			err = t.ReserveEntries(grownCapacity(d.Len()), int(unsafe.Sizeof(dictEntry{}))+WordSize)
+			err = t.ReserveEntries(grownCapacity(d.Len()), dictEntryBytes)
 		}
 		if err == nil {
 			d.add(hash, key, value)
@@ -316,8 +278,8 @@ func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
 // DeleteHashed is Delete for a key whose hash is known.
 func (d *Dict) DeleteHashed(t *Thread, key Value, hash int) (Value, error) {
 	t.Lock(&d.lock)
-	e, err := d.find(t, key, hash)
-	value := d.remove(e)
+	_, i, _, err := d.find(t, key, hash)
+	value := d.remove(i)
 	d.unlockAfterChange(t, key)
 	return value, err
 }
@@ -327,9 +289,8 @@ func (d *Dict) PopLast(t *Thread) (key, value Value) {
 	t.Lock(&d.lock)
 	for table := d.table; key.IsNull() && d.size > 0; {
 		table.used--
-		if e := table.entry(int(table.used)); !e.key.IsNull() {
-			key = e.key
-			value = d.remove(e)
+		if key = *table.key(int(table.used)); !key.IsNull() {
+			value = d.remove(int(table.used))
 		}
 	}
 	d.unlockAfterChange(t, key)
@@ -348,7 +309,7 @@ func (d *Dict) Clear(t *Thread) {
 func (d *Dict) Copy() *Dict {
 	copied := NewDict()
 	if size := d.Len(); size > 0 {
-		copied.table = d.table.resized(size)
+		copied.table = d.table.compacted(size)
 		copied.size = copied.table.used
 	}
 	return copied
@@ -358,8 +319,7 @@ func (d *Dict) Copy() *Dict {
 // The key is Null at the end. Positions start at zero.
 func (d *Dict) Next(position int) (key, value Value, next int) {
 	for table := d.table; uint(position) < uint(table.used); position++ {
-		e := table.entry(position)
-		if key, value := e.key, e.value; !key.IsNull() && !value.IsNull() {
+		if key, value, ok := table.item(position); ok {
 			return key, value, position + 1
 		}
 	}
@@ -371,8 +331,7 @@ func (d *Dict) Next(position int) (key, value Value, next int) {
 func (d *Dict) Previous(position int) (key, value Value, previous int) {
 	table := d.table
 	for position = min(position, int(table.used)) - 1; position >= 0; position-- {
-		e := table.entry(position)
-		if key, value := e.key, e.value; !key.IsNull() && !value.IsNull() {
+		if key, value, ok := table.item(position); ok {
 			return key, value, position
 		}
 	}
@@ -400,7 +359,7 @@ func (d *Dict) AllHashed(yield func(key, value Value, hash int) bool) {
 			return
 		}
 		fence.Loads()
-		if e := *table.entry(i); !e.key.IsNull() && !e.value.IsNull() && !yield(e.key, e.value, e.hash) {
+		if key, value, ok := table.item(i); ok && !yield(key, value, table.hashAt(i, key)) {
 			return
 		}
 	}
@@ -409,78 +368,11 @@ func (d *Dict) AllHashed(yield func(key, value Value, hash int) bool) {
 // SlotAt returns where the value of the item at a position is stored, if its key
 // is that very name. Inline caches remember positions and try this first.
 func (d *Dict) SlotAt(position int, name *Str) *Value {
-	if table := d.table; uint(position) < uint(len(table.entries)) && table.entry(position).key == name.Value() {
-		return &table.entry(position).value
+	if table := d.table; uint(position) < uint(table.capacity) && *table.key(position) == name.Value() {
+		return table.value(position)
 	}
 	return nil
 }
 
 // PositionOf returns the position of a name, or -1.
-func (d *Dict) PositionOf(name *Str) int {
-	table := d.table
-	e := table.findStr(name, name.Hash())
-	if e == nil {
-		return -1
-	}
-	return int((uintptr(unsafe.Pointer(e)) - uintptr(unsafe.Pointer(table.entry(0)))) / unsafe.Sizeof(*e))
-}
-
-// Update stores the items of a mapping: a dict, or an object with keys and
-// __getitem__. It reports false if mapping is neither. If duplicate is not nil,
-// a key that is already present ends the update with the error it returns.
-func (d *Dict) Update(t *Thread, mapping Value, duplicate func(key Value) error) (bool, error) {
-	put := func(key, value Value, hash int) error {
-		size := d.size
-		_, err := d.store(t, key, hash, value, duplicate == nil)
-		if err == nil && duplicate != nil && d.size == size {
-			return duplicate(key)
-		}
-		return err
-	}
-	if source, ok := mapping.AsDict(); ok && source.Type().InheritsSlot(DictType, "__iter__") {
-		return true, d.updateFromDict(t, source, put)
-	}
-	method, err := t.LookupAttr(mapping, nameKeys)
-	if method.IsNull() {
-		return false, err
-	}
-	view, err := t.Call(method)
-	if err != nil {
-		return true, err
-	}
-	t.Hold(d.Value())
-	defer t.Release()
-	keys, err := t.Items(view)
-	for i := 0; err == nil && i < len(keys); i++ {
-		var value Value
-		var hash int
-		if value, err = t.GetItem(mapping, keys[i]); err == nil {
-			if hash, err = t.HashDictKey(keys[i]); err == nil {
-				err = put(keys[i], value, hash)
-			}
-		}
-	}
-	return true, err
-}
-
-func (d *Dict) updateFromDict(t *Thread, source *Dict, put func(key, value Value, hash int) error) (err error) {
-	if d.size == 0 && d.bindings == nil && !t.Shared {
-		if source.size > 0 {
-			d.table = source.table.copied(source.Len())
-			d.size = d.table.used
-		}
-		return t.Reserve(d.Len() * int(unsafe.Sizeof(dictEntry{})))
-	}
-	t.Lock(&d.lock)
-	t.Lock(&source.lock)
-	defer t.Unlock()
-	defer t.Unlock()
-	end := source.End()
-	source.AllHashed(func(key, value Value, hash int) bool {
-		if err = put(key, value, hash); err == nil && source.End() != end && !t.Shared {
-			err = RuntimeError.Errorf("dict mutated during update")
-		}
-		return err == nil
-	})
-	return err
-}
+func (d *Dict) PositionOf(name *Str) int { return d.table.findStr(name, name.Hash()) }

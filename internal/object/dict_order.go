@@ -15,7 +15,7 @@ func (d *Dict) Front(front *DictFront) int {
 	if front.table != table {
 		*front = DictFront{table, 0}
 	}
-	for front.position < int(table.used) && table.entry(front.position).key.IsNull() {
+	for front.position < int(table.used) && table.key(front.position).IsNull() {
 		front.position++
 	}
 	return front.position
@@ -25,9 +25,9 @@ func (d *Dict) Front(front *DictFront) int {
 func (d *Dict) PopFirst(t *Thread, front *DictFront) (key, value Value) {
 	t.Lock(&d.lock)
 	if d.size > 0 {
-		e := d.table.entry(d.Front(front))
-		key = e.key
-		value = d.remove(e)
+		i := d.Front(front)
+		key = *d.table.key(i)
+		value = d.remove(i)
 	}
 	d.unlockAfterChange(t, key)
 	return key, value
@@ -41,34 +41,30 @@ func (d *Dict) MoveToEnd(t *Thread, key Value, last bool, front *DictFront) (fou
 		return false, false, err
 	}
 	t.Lock(&d.lock)
-	e, err := d.find(t, key, hash)
+	_, i, stored, err := d.find(t, key, hash)
 	switch {
-	case e == nil:
-	case last && e != d.table.entry(d.End()-1):
-		key, moved = e.key, true
-		d.add(hash, key, d.remove(e))
-	case !last && e != d.table.entry(d.Front(front)):
-		key, moved = e.key, true
-		d.addFirst(hash, key, d.remove(e), front)
+	case i < 0:
+	case last && i != d.End()-1:
+		key, moved = stored, true
+		d.add(hash, key, d.remove(i))
+	case !last && i != d.Front(front):
+		key, moved = stored, true
+		d.addFirst(hash, key, d.remove(i), front)
 	}
 	d.unlockAfterChange(t, key)
-	return e != nil, moved, err
+	return i >= 0, moved, err
 }
 
 func (d *Dict) addFirst(hash int, key, value Value, front *DictFront) {
 	if d.Front(front) == 0 || d.table.isFull() {
 		gap := d.Len()/2 + 1
-		table := newDictTable(grownCapacity(d.Len() + gap))
+		table := newDictTable(grownCapacity(d.Len()+gap), d.table.kind)
 		table.used = uint32(gap)
-		for _, e := range d.table.entries[:d.End()] {
-			if !e.key.IsNull() {
-				table.add(e.hash, e.key, e.value)
-			}
-		}
+		table.addAll(d.table)
 		d.setTable(table)
 		*front = DictFront{table, gap}
 	}
 	front.position--
-	d.table.put(uint32(front.position), hash, key, value)
+	d.table.put(front.position, hash, key, value)
 	d.size++
 }

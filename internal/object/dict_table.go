@@ -8,92 +8,91 @@ import (
 	"github.com/krait/krait/internal/heap"
 )
 
-// A dictTable is a dict's storage: entries in insertion order, and a way to find
+// A dictTable is a dict's storage: keys and values in insertion order, and a way to find
 // them. Its capacity never changes, so a reader that loads it once is safe
 // whatever a writer does. A deleted entry has a Null key and keeps its place.
 //
-// Up to smallTable entries are found through tags, one byte of each entry's
-// hash in a single word. Larger tables have an open-addressed index, whose slots
-// hold an entry's number plus one under the mask and bits of its hash above.
+// Up to smallTable entries are found through their tags, which fit in one word. Larger tables have an
+// open-addressed index, whose slots hold an entry's number plus one under the mask and bits of its hash above.
+//
+// Records, and the copies of a large dict, have only their values to themselves. They share the keys
+// and the index until they gain or lose a key.
 type dictTable struct {
-	entries []dictEntry
-	index   *uint32
-	tags    uint64 // in an indexed table, the number of index slots in use
-	mask    uint32
-	used    uint32
-}
-
-type dictEntry struct {
-	hash       int
-	key, value Value
+	keyColumn
+	values *Value
+	index  *uint32
+	tags   uint64 // in an indexed table, the number of index slots in use
+	mask   uint32
+	used   uint32
 }
 
 const (
 	smallTable = 8
-	golden     = 0x9E3779B97F4A7C15
-	lowBits    = 0x0101010101010101
-	highBits   = 0x8080808080808080
+
+	// Up to this capacity, keys and values are allocated with their table.
+	maxInlineEntries = maxInlineWords / 2
+	maxInlineWords   = maxSmallWords - int(unsafe.Sizeof(dictTable{})/WordSize)
+
+	// While an index fits in the cache, a collision costs more than anything else, so it is kept
+	// at most half full (container_shortest_paths).
+	maxSparseEntries = 1 << 15
+
+	// dictEntryBytes is the most that an entry takes, with its share of the index.
+	dictEntryBytes = 4 * WordSize
 )
 
 var emptyTable = new(dictTable)
 
-func newDictTable(capacity int) *dictTable {
-	// Up to the fifth size, a table is one allocation.
-	switch {
-	case capacity <= 2:
-		tiny := heap.New[inlineTable[[2]dictEntry]]()
-		tiny.entries = tiny.storage[:]
-		return &tiny.dictTable
-	case capacity <= smallTable/2:
-		small := heap.New[inlineTable[[smallTable / 2]dictEntry]]()
-		small.entries = small.storage[:]
-		return &small.dictTable
-	case capacity <= smallTable:
-		small := heap.New[inlineTable[[smallTable]dictEntry]]()
-		small.entries = small.storage[:]
-		return &small.dictTable
-	case capacity <= 14:
-		medium := heap.New[indexedTable[[14]dictEntry]]()
-		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
-		return &medium.dictTable
-	case capacity <= inlineSlots*2/3:
-		medium := heap.New[indexedTable[[inlineSlots * 2 / 3]dictEntry]]()
-		medium.entries, medium.index, medium.mask = medium.storage[:], &medium.slots[0], inlineSlots-1
-		return &medium.dictTable
-	}
-	slots := 1 << bits.Len(uint(capacity+capacity/2-1))
-	if slots <= sparseSlots {
-		slots *= 2
-	}
-	return &dictTable{
-		entries: makeScanned[dictEntry](capacity),
-		index:   &heap.Touch(make([]uint32, slots))[0],
-		mask:    uint32(slots - 1),
-	}
-}
-
-const inlineSlots = 32
-
-// While an index fits in the cache, a collision costs more than anything else, so it is kept a third full (container_shortest_paths).
-const sparseSlots = 1 << 15
-
-type inlineTable[Entries any] struct {
+type inlineTable[Words any] struct {
 	dictTable
-	storage Entries
+	room Words
 }
 
-type indexedTable[Entries any] struct {
-	inlineTable[Entries]
-	slots [inlineSlots]uint32
+// inlineTableTypes has a type for each number of words that may follow a table.
+var inlineTableTypes = roundedUp([maxSmallWords + 1]heap.Type{
+	3: heap.TypeOf[inlineTable[[3]Value]](), 5: heap.TypeOf[inlineTable[[5]Value]](), 9: heap.TypeOf[inlineTable[[9]Value]](),
+	13: heap.TypeOf[inlineTable[[13]Value]](), 17: heap.TypeOf[inlineTable[[17]Value]](), 29: heap.TypeOf[inlineTable[[29]Value]](),
+	45: heap.TypeOf[inlineTable[[45]Value]](), maxInlineWords: heap.TypeOf[inlineTable[[maxInlineWords]Value]](),
+})
+
+// allocTable returns a blank table whose values point at n words.
+func allocTable(n int) *dictTable {
+	if n > maxInlineWords {
+		return heap.Copy(dictTable{values: (*Value)(AllocWords(n))})
+	}
+	table := (*inlineTable[Value])(inlineTableTypes[n].New())
+	table.values = &table.room
+	return &table.dictTable
 }
 
-func hashTag(hash int) uint64 { return uint64(hash)*golden>>57 | 0x80 }
-
-// candidates has the top bit set in each byte of tags that may match hash.
-func (table *dictTable) candidates(hash int) uint64 {
-	difference := table.tags ^ hashTag(hash)*lowBits
-	return (difference - lowBits) &^ difference & highBits
+func newDictTable(capacity int, kind keyKind) (table *dictTable) {
+	if capacity <= smallTable {
+		capacity = max(2, 1<<bits.Len(uint(capacity-1)))
+	}
+	if capacity <= maxInlineEntries {
+		table = allocTable(2 * capacity)
+		table.prepare(capacity, kind, table.value(capacity))
+	} else {
+		table = allocTable(capacity)
+		table.prepare(capacity, kind, nil)
+	}
+	if capacity > smallTable {
+		slots := capacity + capacity/2
+		if maxInlineEntries < capacity && capacity <= maxSparseEntries/2 {
+			slots = 2 * capacity
+		}
+		table.mask = 1<<bits.Len(uint(slots-1)) - 1
+		table.index = &heap.Touch(table.allocIndex())[0]
+	}
+	return table
 }
+
+func (table *dictTable) allocIndex() []uint32 {
+	slots := int(table.mask) + 1
+	return unsafe.Slice((*uint32)(allocScalars(slots/2)), slots)
+}
+
+func (table *dictTable) slots() []uint32 { return unsafe.Slice(table.index, int(table.mask)+1) }
 
 func (table *dictTable) filter(hash int) uint32 { return uint32(uint64(hash)*golden>>32) &^ table.mask }
 
@@ -101,8 +100,23 @@ func (table *dictTable) slot(i uint) *uint32 {
 	return (*uint32)(unsafe.Add(unsafe.Pointer(table.index), i&uint(table.mask)*4))
 }
 
-func (table *dictTable) entry(i int) *dictEntry {
-	return (*dictEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(table.entries)), i*int(unsafe.Sizeof(dictEntry{}))))
+func (table *dictTable) value(i int) *Value { return wordAt(unsafe.Pointer(table.values), i) }
+
+// item returns entry i, and whether it holds an item. One that another thread is changing may be half there.
+func (table *dictTable) item(i int) (key, value Value, ok bool) {
+	key, value = *table.key(i), *table.value(i)
+	return key, value, !key.IsNull() && !value.IsNull()
+}
+
+// valueOf returns the value that goes with what locate found, or that itself if it is Null or Unsure.
+func (table *dictTable) valueOf(i int, found Value) Value {
+	if i < 0 {
+		return found
+	}
+	if value := *table.value(i); *table.key(i) == found { // a racing popitem and store can reuse the entry
+		return value
+	}
+	return Value{}
 }
 
 // A probe visits the entries that may have a given hash.
@@ -113,7 +127,7 @@ type probe struct {
 
 func (table *dictTable) probe(hash int) probe {
 	if table.index == nil {
-		return probe{uint(table.candidates(hash)), 0}
+		return probe{uint(tagsLike(table.tags, hash)), 0}
 	}
 	return probe{uint(hash), uint(hash)}
 }
@@ -122,145 +136,178 @@ func (table *dictTable) probe(hash int) probe {
 // then brings in its high bits, which breaks up every other pattern.
 func (p probe) advance() probe { return probe{p.position*5 + p.step>>5 + 1, p.step >> 5} }
 
-// findStr returns the entry whose key is a str with the text of key, or nil.
-func (table *dictTable) findStr(key *Str, hash int) *dictEntry {
+// next returns the number of the probe's next entry, or -1.
+func (table *dictTable) next(p probe, hash int) (int, probe) {
 	if table.index == nil {
-		for found := table.candidates(hash); found != 0; found &= found - 1 {
-			if e := table.entry(bits.TrailingZeros64(found) / 8); e.key.p == unsafe.Pointer(key) || e.hash == hash && e.hasText(key) {
-				return e
-			}
+		if p.position == 0 {
+			return -1, p
 		}
-		return nil
-	}
-	filter := table.filter(hash)
-	for p := table.probe(hash); ; p = p.advance() {
-		slot := *table.slot(p.position)
-		if slot == 0 {
-			return nil
-		}
-		if slot ^= filter; slot <= table.mask {
-			if e := table.entry(int(slot - 1)); e.key.p == unsafe.Pointer(key) || e.hash == hash && e.hasText(key) {
-				return e
-			}
-		}
-	}
-}
-
-func (e *dictEntry) hasText(s *Str) bool {
-	key := e.key
-	return !key.IsNull() && key.hasKind(KindStr) && Cast[Str](key).text == s.text
-}
-
-// locate returns the entry for key, or nil. It gives up, and is not sure, where it would have to run Python code.
-func (table *dictTable) locate(key Value, hash int) (e *dictEntry, sure bool) {
-	if table.index == nil {
-		for found := table.candidates(hash); found != 0; found &= found - 1 {
-			if e = table.entry(bits.TrailingZeros64(found) / 8); e.key == key {
-				return e, true
-			} else if e.hash == hash && !e.key.IsNull() {
-				return e, surelyEqual(e.key, key)
-			}
-		}
-		return nil, true
-	}
-	for p, filter := (probe{uint(hash), uint(hash)}), table.filter(hash); ; p = p.advance() {
-		slot := *table.slot(p.position)
-		if slot == 0 {
-			return nil, true
-		}
-		if slot ^= filter; slot <= table.mask {
-			if e = table.entry(int(slot - 1)); e.key == key {
-				return e, true
-			} else if e.hash == hash && !e.key.IsNull() {
-				return e, surelyEqual(e.key, key)
-			}
-		}
-	}
-}
-
-// next returns the probe's next entry with the given hash, or nil.
-func (table *dictTable) next(p probe, hash int) (*dictEntry, probe) {
-	if table.index == nil {
-		for p.position != 0 {
-			e := table.entry(bits.TrailingZeros(p.position) / 8)
-			if p.position &= p.position - 1; e.hash == hash {
-				return e, p
-			}
-		}
-		return nil, p
+		return firstTag(uint64(p.position)), probe{p.position & (p.position - 1), 0}
 	}
 	for filter := table.filter(hash); ; {
 		slot := *table.slot(p.position)
 		if slot == 0 {
-			return nil, p
+			return -1, p
 		}
-		p = p.advance()
-		if slot ^= filter; slot <= table.mask && table.entry(int(slot-1)).hash == hash {
-			return table.entry(int(slot - 1)), p
+		if p, slot = p.advance(), slot^filter; slot <= table.mask {
+			return int(slot - 1), p
 		}
 	}
 }
 
+// locate returns the number of the entry for key, and the key that is there. Otherwise it returns -1, with Null if
+// there is no such entry, or with Unsure where it would have to run Python code. It has the loops of next in line.
+func (table *dictTable) locate(key Value, hash int) (i int, found Value) {
+	if table.index == nil {
+		for like := tagsLike(table.tags, hash); like != 0; like &= like - 1 {
+			i = firstTag(like)
+			if found = *table.key(i); found == key {
+				return i, found
+			} else if found = table.match(i, key, hash); !found.IsNull() {
+				return placeOf(i, found)
+			}
+		}
+		return -1, Value{}
+	}
+	for p, filter := (probe{uint(hash), uint(hash)}), table.filter(hash); ; p = p.advance() {
+		slot := *table.slot(p.position)
+		if slot == 0 {
+			return -1, Value{}
+		}
+		if slot ^= filter; slot <= table.mask {
+			i = int(slot - 1)
+			if found = *table.key(i); found == key {
+				return i, found
+			} else if found = table.match(i, key, hash); !found.IsNull() {
+				return placeOf(i, found)
+			}
+		}
+	}
+}
+
+func placeOf(i int, found Value) (int, Value) {
+	if found.isUnsure() {
+		return -1, found
+	}
+	return i, found
+}
+
+// findStr returns the number of the entry whose key is a str of any class with the text of name, or -1.
+func (table *dictTable) findStr(name *Str, hash int) int {
+	if i, found := table.locate(name.Value(), hash); !found.isUnsure() {
+		return i
+	}
+	for i, p := table.next(table.probe(hash), hash); i >= 0; i, p = table.next(p, hash) {
+		if table.hasText(i, name) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (table *dictTable) hasText(i int, s *Str) bool {
+	key := *table.key(i)
+	return !key.IsNull() && key.hasKind(KindStr) && Cast[Str](key).text == s.text
+}
+
 func (table *dictTable) isFull() bool {
-	return int(table.used) == len(table.entries) || table.index != nil && int(table.tags) == len(table.entries)
+	return table.used == table.capacity || table.index != nil && table.tags == uint64(table.capacity)
 }
 
 // add appends an entry for a key that is absent from a table that is not full.
 func (table *dictTable) add(hash int, key, value Value) {
-	table.put(table.used, hash, key, value)
+	table.put(int(table.used), hash, key, value)
+	fence.Stores()
 	table.used++
 }
 
 // put is add for an entry that is empty or deleted.
-func (table *dictTable) put(i uint32, hash int, key, value Value) {
-	e := table.entry(int(i))
-	e.hash, e.value, e.key = hash, value, key
-	table.enter(i, hash)
+func (table *dictTable) put(i, hash int, key, value Value) {
+	if table.shared {
+		table.unshare()
+	}
+	if !table.takes(key) {
+		table.widenFor(key)
+	}
+	*table.value(i) = value
+	table.store(i, key, hash)
+	if table.index == nil {
+		table.enterTag(i, hash)
+	} else {
+		*table.freeSlot(hash) = table.filter(hash) | uint32(i+1)
+		table.tags++
+	}
 }
 
 // enter lets searches find entry i.
-func (table *dictTable) enter(i uint32, hash int) {
-	if table.index == nil {
-		shift := i % smallTable * 8
-		table.tags = table.tags&^(0xff<<shift) | hashTag(hash)<<shift
-		return
-	}
-	p := probe{uint(hash), uint(hash)}
-	for *table.slot(p.position) != 0 {
-		p = p.advance()
-	}
-	*table.slot(p.position) = table.filter(hash) | (i + 1)
-	table.tags++
+func (table *dictTable) enterTag(i, hash int) {
+	shift := uint(i) % smallTable * 8
+	table.tags = table.tags&^(0xff<<shift) | hashTag(hash)<<shift
 }
 
-// resized returns a table of the given capacity with the live entries of this one.
-func (table *dictTable) resized(capacity int) *dictTable {
-	resized := newDictTable(capacity)
-	used, entries := 0, table.entries[:table.used]
-	fence.Loads()
-	for _, e := range entries {
-		if !e.key.IsNull() && !e.value.IsNull() && used < len(resized.entries) {
-			resized.entries[used] = e
-			resized.enter(uint32(used), e.hash)
-			used++
+func (table *dictTable) freeSlot(hash int) *uint32 {
+	for p := (probe{uint(hash), uint(hash)}); ; p = p.advance() {
+		if slot := table.slot(p.position); *slot == 0 {
+			return slot
 		}
 	}
-	resized.used = uint32(used)
+}
+
+// remove deletes entry i, and returns its value.
+func (table *dictTable) remove(i int) Value {
+	if table.shared {
+		table.unshare()
+	}
+	value := *table.value(i)
+	*table.key(i), *table.value(i) = Value{}, Value{}
+	return value
+}
+
+// compacted returns a table of the given capacity with the live entries of this one, which may be changing.
+func (table *dictTable) compacted(capacity int) *dictTable {
+	compacted := newDictTable(capacity, table.kind)
+	compacted.addAll(table)
+	return compacted
+}
+
+// resized is compacted for a table with size items that no other thread is changing.
+func (table *dictTable) resized(size, capacity int) *dictTable {
+	if int(table.used) != size || size == 0 {
+		return table.compacted(capacity)
+	}
+	resized := newDictTable(capacity, table.kind)
+	resized.copyFrom(&table.keyColumn, size)
+	copyValues(resized.values, unsafe.Slice(table.values, size))
+	switch resized.used = table.used; {
+	case resized.mask == table.mask && (table.index == nil || table.tags == uint64(size)):
+		if resized.tags = table.tags; table.index != nil {
+			copy(resized.slots(), table.slots())
+		}
+	case resized.index == nil:
+		for i := range size {
+			resized.enterTag(i, table.hashAt(i, *table.key(i)))
+		}
+	default:
+		var room keyBatch
+		for start := 0; start < size; start += len(room) {
+			for i, key := range table.readKeys(start, &room) {
+				*resized.freeSlot(key.Hash) = resized.filter(key.Hash) | uint32(start+i+1)
+			}
+		}
+		resized.tags = uint64(size)
+	}
 	return resized
 }
 
-// copied is resized for a table with size items that no other thread is changing.
-func (table *dictTable) copied(size int) *dictTable {
-	if int(table.used) != size || size <= len(table.entries)/2 && len(table.entries) > smallTable/2 {
-		return table.resized(size)
+// addAll adds as many of the live entries of another table as fit.
+func (table *dictTable) addAll(source *dictTable) {
+	used := int(source.used)
+	fence.Loads()
+	for i := 0; i < used && table.used < table.capacity; i++ {
+		if key, value, ok := source.item(i); ok {
+			table.add(source.hashAt(i, key), key, value)
+		}
 	}
-	clone := newDictTable(len(table.entries))
-	copy(clone.entries, table.entries[:size])
-	if table.index != nil {
-		copy(unsafe.Slice(clone.index, clone.mask+1), unsafe.Slice(table.index, table.mask+1))
-	}
-	clone.tags, clone.used = table.tags, table.used
-	return clone
 }
 
 // grownCapacity fills the index of a table about twice as large as size needs.
@@ -271,11 +318,15 @@ func grownCapacity(size int) int {
 	return 1 << bits.Len(uint(size*3-1)) * 2 / 3
 }
 
-// TableBytes returns the size of the storage.
+// TableBytes returns the size of the storage, without the keys of a record.
 func (d *Dict) TableBytes() int {
 	table := d.table
 	if table == emptyTable {
 		return 0
 	}
-	return int(unsafe.Sizeof(*table)) + len(table.entries)*int(unsafe.Sizeof(dictEntry{})) + int(table.mask)*4
+	bytes := int(unsafe.Sizeof(*table)) + int(table.capacity)*WordSize
+	if table.shared && table.capacity <= maxTemplateKeys {
+		return bytes
+	}
+	return bytes + table.columnBytes() + int(table.mask)*4
 }

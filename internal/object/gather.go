@@ -1,6 +1,9 @@
 package object
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A new list or tuple is gathered in scratch memory, and then made in one allocation of the right size.
 
@@ -10,13 +13,35 @@ func (t *Thread) mayGather(iterable Value) bool {
 	return !iterable.Type().IsHeap() && !iterable.Is(RangeType) && t.Interp.Limits.Memory == 0
 }
 
+// maxGathered is the most that is taken from an iterator.
+const maxGathered = maxScratchBytes / WordSize / 2
+
+// gatherAtOnce returns all the items of a built-in container in a slice from ScratchValues, if it has a quick way to.
+func (t *Thread) gatherAtOnce(container Value) (items []Value, ok bool) {
+	typ := container.Type()
+	if typ.AppendItems == nil || t.Shared {
+		return nil, false
+	}
+	n, err := typ.Slots.Len(t, container)
+	if err != nil || t.ReserveValues(n) != nil {
+		return nil, false
+	}
+	return typ.AppendItems(t, slices.Grow(ScratchValues.Take(t), n), container), true
+}
+
+// finishList makes a list from what gather returned.
+func (t *Thread) finishList(items []Value, rest Value, err error) (*List, error) {
+	list := NewList(items...)
+	if ScratchValues.PutBack(t, items); !rest.IsNull() {
+		err = list.ExtendFrom(t, rest)
+	}
+	return list, err
+}
+
 // gather returns the first items of an iterable in a slice from ScratchValues, and its iterator if there may be more.
 func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
-	const most = maxScratchBytes / WordSize / 2
-	if typ := iterable.Type(); typ.AppendItems != nil && !t.Shared {
-		if n, err := typ.Slots.Len(t, iterable); err == nil && n <= most {
-			return typ.AppendItems(t, slices.Grow(ScratchValues.Take(t), n), iterable), Null, t.ReserveValues(n)
-		}
+	if items, ok := t.gatherAtOnce(iterable); ok {
+		return items, Null, t.ReserveValues(len(items))
 	}
 	iterator, err := t.Iter(iterable)
 	if err == nil {
@@ -25,8 +50,8 @@ func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
 	if err != nil {
 		return nil, Null, err
 	}
-	items, err = appendYielded(t, ScratchValues.Take(t), iterator, most)
-	if t.Leave(); len(items) == most {
+	items, err = appendYielded(t, ScratchValues.Take(t), iterator)
+	if t.Leave(); len(items) == maxGathered {
 		return items, iterator, nil
 	} else if err = Suppress(err, StopIteration); err != nil {
 		return items, Null, err
@@ -35,8 +60,8 @@ func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
 }
 
 // appendYielded is a loop over Next, for a caller that has counted the depth.
-func appendYielded(t *Thread, items []Value, iterator Value, most int) ([]Value, error) {
-	for len(items) < most {
+func appendYielded(t *Thread, items []Value, iterator Value) ([]Value, error) {
+	for len(items) < maxGathered {
 		next := iterator.Type().Slots.Next
 		if next == nil || t.IsPoked() || iterator.Is(GeneratorType) {
 			next = (*Thread).NextOrStop
@@ -64,35 +89,29 @@ func init() {
 		return items
 	}
 	DictType.AppendItems = func(_ *Thread, items []Value, self Value) []Value { return Cast[Dict](self).AppendKeys(items) }
-	SetType.AppendItems = func(_ *Thread, items []Value, self Value) []Value {
-		// Half of the entries are unused, at random, so this does without a branch.
-		count := len(items)
-		items = slices.Grow(items, Cast[Set](self).Len()+1)
-		room := items[:cap(items)]
-		for _, e := range Cast[Set](self).current().entries {
-			room[count] = e.key
-			count += int(bit(!e.key.IsNull()))
-		}
-		return room[:count]
-	}
+	SetType.AppendItems = func(_ *Thread, items []Value, self Value) []Value { return Cast[Set](self).appendItems(items) }
 	FrozenSetType.AppendItems = SetType.AppendItems
 }
 
-// AppendKeys appends the keys.
+// AppendKeys appends the keys of a dict that no other thread is changing.
 func (d *Dict) AppendKeys(items []Value) []Value {
-	for _, e := range d.table.entries[:d.table.used] {
-		if !e.key.IsNull() && !e.value.IsNull() {
-			items = append(items, e.key)
-		}
-	}
-	return items
+	table := d.table
+	return d.appendColumn(items, unsafe.Slice(table.keys, table.used))
 }
 
-// AppendValues appends the values.
+// AppendValues is AppendKeys for the values.
 func (d *Dict) AppendValues(items []Value) []Value {
-	for _, e := range d.table.entries[:d.table.used] {
-		if !e.key.IsNull() && !e.value.IsNull() {
-			items = append(items, e.value)
+	table := d.table
+	return d.appendColumn(items, unsafe.Slice(table.values, table.used))
+}
+
+func (d *Dict) appendColumn(items, column []Value) []Value {
+	if len(column) == d.Len() {
+		return append(items, column...)
+	}
+	for _, item := range column {
+		if !item.IsNull() {
+			items = append(items, item)
 		}
 	}
 	return items

@@ -31,9 +31,20 @@ func (t *Thread) Hash(v Value) (int, error) {
 	case v.Is(StrType):
 		return Cast[Str](v).Hash(), nil
 	case v.Is(TupleType):
-		return t.HashItems(Cast[Tuple](v).Items())
+		return t.hashTuple(Cast[Tuple](v))
 	}
 	return v.Shape().Type.Slots.Hash(t, v)
+}
+
+func (t *Thread) hashTuple(tuple *Tuple) (int, error) {
+	if hash := tuple.cachedHash(); hash != noHash {
+		return hash, nil
+	}
+	hash, err := t.HashItems(tuple.Items())
+	if err != nil {
+		return 0, err
+	}
+	return tuple.cacheHash(hash), nil
 }
 
 // Unhashable is the Hash slot of a type whose __hash__ is None.

@@ -45,20 +45,37 @@ func (t *Thread) Next(iterator Value) (Value, error) { return t.advance(iterator
 func (t *Thread) NextOrStop(iterator Value) (Value, error) { return t.advance(iterator, nil) }
 
 func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
-	if it := Cast[ListIterator](iterator); iterator.Is(ListIteratorType) && !t.IsPoked() {
-		if item, sure := it.Peek(); sure {
-			it.Index++
+	typ := iterator.Type()
+	if !t.IsPoked() {
+		// Where these have no item, their slots see to the rest.
+		var item Value
+		switch typ {
+		case ListIteratorType:
+			it := Cast[ListIterator](iterator)
+			if item, sure := it.Peek(); sure {
+				it.Index++
+				return item, nil
+			}
+		case TupleIteratorType:
+			item = Cast[TupleIterator](iterator).Step()
+		case RangeIteratorType:
+			item = Cast[RangeIterator](iterator).Step()
+		case StrIteratorType:
+			item = Cast[StrIterator](iterator).Step()
+		case GeneratorType:
+			if t.Machine != nil {
+				if item, stepped, err := t.Machine.Step(Cast[Generator](iterator)); stepped && (err == nil || suppressed == nil) {
+					return item, err
+				} else if stepped {
+					return Null, Suppress(err, suppressed)
+				}
+			}
+		}
+		if !item.IsNull() {
 			return item, nil
 		}
 	}
-	if iterator.Is(GeneratorType) && t.Machine != nil && !t.IsPoked() {
-		if item, stepped, err := t.Machine.Step(Cast[Generator](iterator)); stepped && (err == nil || suppressed == nil) {
-			return item, err
-		} else if stepped {
-			return Null, Suppress(err, suppressed)
-		}
-	}
-	next := iterator.Type().Slots.Next
+	next := typ.Slots.Next
 	if next == nil {
 		return Null, TypeError.Errorf("'%s' object is not an iterator", iterator.TypeName())
 	}
@@ -144,11 +161,9 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if iterable == l.Value() {
 		return l.Extend(t, l.Items())
 	}
-	if iterable.Is(DictType) {
-		return l.extendWithKeys(t, Cast[Dict](iterable))
-	}
-	if iterable.Is(SetType) || !t.Shared && iterable.Is(FrozenSetType) {
-		return l.extendWithSet(t, Cast[Set](iterable))
+	if items, ok := t.gatherAtOnce(iterable); ok {
+		defer ScratchValues.PutBack(t, items)
+		return l.Extend(t, items)
 	}
 	iterator, err := t.Iter(iterable)
 	if err != nil {
@@ -223,12 +238,7 @@ func (t *Thread) ToList(iterable Value) (*List, error) {
 		list := NewList()
 		return list, list.ExtendFrom(t, iterable)
 	}
-	items, rest, err := t.gather(iterable)
-	list := NewList(items...)
-	if ScratchValues.PutBack(t, items); !rest.IsNull() {
-		err = list.ExtendFrom(t, rest)
-	}
-	return list, err
+	return t.finishList(t.gather(iterable))
 }
 
 // CopyList is NewList for items whose number a program controls, or that another thread may be changing.
@@ -243,11 +253,23 @@ func (t *Thread) CopyList(items []Value) (*List, error) {
 }
 
 // ToTuple returns tuple(iterable).
-func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
+func (t *Thread) ToTuple(iterable Value) (_ *Tuple, err error) {
 	if iterable.Is(TupleType) {
 		return Cast[Tuple](iterable), nil
 	}
-	items, err := t.Items(iterable)
+	var items []Value
+	if iterable.Is(ListType) || t.Interp.Threaded || !t.mayGather(iterable) {
+		items, err = t.Items(iterable)
+	} else {
+		var rest Value
+		if items, rest, err = t.gather(iterable); rest.IsNull() {
+			defer ScratchValues.PutBack(t, items)
+		} else {
+			var list *List
+			list, err = t.finishList(items, rest, nil)
+			items = list.Items()
+		}
+	}
 	if err == nil {
 		err = t.ReserveValues(len(items))
 	}

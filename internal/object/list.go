@@ -94,12 +94,8 @@ func (b *Block) store(i int, items []Value) {
 	case len(items) == 0:
 	case len(items) == 1:
 		*b.slot(i) = items[0]
-	case b.isScalar():
-		// Go's bulk write barrier expects scanned memory.
-		copy(unsafe.Slice((*uint64)(unsafe.Pointer(b.slot(i))), len(items)),
-			unsafe.Slice((*uint64)(unsafe.Pointer(&items[0])), len(items)))
 	default:
-		copy(unsafe.Slice(b.slot(i), len(items)), items)
+		copyWords(b.slot(i), &items[0], len(items), b.isScalar())
 	}
 }
 
@@ -268,7 +264,7 @@ func (l *List) makeRoom(t *Thread, n int, scalar bool) error {
 	switch {
 	case n <= capacity:
 	case capacity < 1024:
-		capacity = max(n, 2*capacity+2, 4)
+		capacity = max(n+2, 2*capacity+2, 4) // an extension is often followed by an item or two
 	default:
 		capacity = max(n, min(capacity+capacity/2, MaxItems))
 	}

@@ -82,30 +82,6 @@ func strided(items []Value, scalar bool, start, n, step int) *List {
 
 // The rest are for an interpreter with one thread.
 
-func (l *List) extendWithKeys(t *Thread, d *Dict) (err error) {
-	if first, _, _ := d.Next(0); d.Len() > l.Cap()-l.Len() {
-		err = l.makeRoom(t, l.Len()+d.Len(), isScalar(first))
-	}
-	for key, _, next := d.Next(0); err == nil && !key.IsNull(); key, _, next = d.Next(next) {
-		if !l.Push(key) {
-			err = l.Append(t, key)
-		}
-	}
-	return err
-}
-
-func (l *List) extendWithSet(t *Thread, s *Set) (err error) {
-	if first, _ := s.Next(0); s.Len() > l.Cap()-l.Len() {
-		err = l.makeRoom(t, l.Len()+s.Len(), isScalar(first))
-	}
-	for item, next := s.Next(0); err == nil && !item.IsNull(); item, next = s.Next(next) {
-		if !l.Push(item) {
-			err = l.Append(t, item)
-		}
-	}
-	return err
-}
-
 func (l *List) extendWithRange(t *Thread, it *RangeIterator) error {
 	start, n := l.Len(), min(it.Remaining, MaxItems+1)
 	if n <= 0 {

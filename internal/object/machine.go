@@ -83,23 +83,21 @@ const (
 
 	AncestryOffset = unsafe.Offsetof(Type{}.ancestry)
 
-	ListBlockOffset    = unsafe.Offsetof(List{}.block)
-	DictTableOffset    = unsafe.Offsetof(Dict{}.table)
-	DictSizeOffset     = unsafe.Offsetof(Dict{}.size)
-	DictBindingsOffset = unsafe.Offsetof(Dict{}.bindings)
-	EntriesOffset      = unsafe.Offsetof(dictTable{}.entries)
-	TableIndexOffset   = unsafe.Offsetof(dictTable{}.index)
-	TableTagsOffset    = unsafe.Offsetof(dictTable{}.tags)
+	ListBlockOffset     = unsafe.Offsetof(List{}.block)
+	DictTableOffset     = unsafe.Offsetof(Dict{}.table)
+	DictSizeOffset      = unsafe.Offsetof(Dict{}.size)
+	DictBindingsOffset  = unsafe.Offsetof(Dict{}.bindings)
+	TableKeysOffset     = unsafe.Offsetof(dictTable{}.keys) // in a set's table too
+	TableValuesOffset   = unsafe.Offsetof(dictTable{}.values)
+	TableCapacityOffset = unsafe.Offsetof(dictTable{}.capacity)
+	TableIndexOffset    = unsafe.Offsetof(dictTable{}.index)
+	TableTagsOffset     = unsafe.Offsetof(dictTable{}.tags)
 	// ExportsInUseOffset is that of a word that is zero unless a bytearray may have lent its buffer.
 	ExportsInUseOffset = unsafe.Offsetof(ByteArray{}.Exports)
 	TableUsedOffset    = unsafe.Offsetof(dictTable{}.used)
 	SetTableOffset     = unsafe.Offsetof(Set{}.table)
-	SetEntrySize       = unsafe.Sizeof(setEntry{})
 	SetSizeOffset      = unsafe.Offsetof(Set{}.size)
 	TableMaskOffset    = unsafe.Offsetof(dictTable{}.mask)
-	EntrySize          = unsafe.Sizeof(dictEntry{})
-	EntryKeyOffset     = unsafe.Offsetof(dictEntry{}.key)
-	EntryValueOffset   = unsafe.Offsetof(dictEntry{}.value)
 	TextOffset         = unsafe.Offsetof(Str{}.text) // of the data of Bytes too
 	WideLengthOffset   = unsafe.Offsetof(wideStr{}.length)
 	StrFlagsOffset     = unsafe.Offsetof(Str{}.meta)
@@ -108,8 +106,7 @@ const (
 // These fail to compile unless the offsets that are shared above are equal.
 var (
 	_ [0]struct{} = [unsafe.Offsetof(Block{}.length) - LengthOffset]struct{}{}
-	_ [0]struct{} = [unsafe.Offsetof(setTable{}.entries) - EntriesOffset]struct{}{}
-	_ [0]struct{} = [unsafe.Offsetof(setEntry{}.key) - EntryKeyOffset]struct{}{}
+	_ [0]struct{} = [unsafe.Offsetof(setTable{}.keys) - TableKeysOffset]struct{}{}
 	_ [0]struct{} = [unsafe.Offsetof(Bytes{}.data) - TextOffset]struct{}{}
 )
 

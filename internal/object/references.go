@@ -123,6 +123,10 @@ func (s *scanner) object(v Value) {
 			s.bytes += cls.cacheBytes()
 			s.values([]Value{cls.Dict().Value(), cls.MRO.Value(), cls.Bases.Value()})
 		}
+	case KindSet:
+		table := Cast[Set](v).current()
+		s.bytes += Cast[Set](v).TableBytes()
+		s.values(unsafe.Slice(table.keys, table.capacity))
 	case KindDict:
 		s.dict(Cast[Dict](v))
 		if typ.Layout != DictType {
@@ -155,9 +159,9 @@ func (s *scanner) attributes(v Value, shape *Shape) {
 
 func (s *scanner) dict(d *Dict) {
 	s.bytes += d.TableBytes()
-	for i := range d.table.entries[:d.table.used] {
-		s.word(&d.table.entries[i].key)
-		s.word(&d.table.entries[i].value)
+	for i := range d.End() {
+		s.word(d.table.key(i))
+		s.word(d.table.value(i))
 	}
 }
 

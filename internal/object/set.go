@@ -2,7 +2,6 @@ package object
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
@@ -53,7 +52,12 @@ func (s *Set) Lock() *Lock { return &s.lock }
 func (s *Set) Len() int { return int(s.size) }
 
 // TableBytes returns the size of the storage.
-func (s *Set) TableBytes() int { return len(s.current().entries) * int(unsafe.Sizeof(setEntry{})) }
+func (s *Set) TableBytes() int {
+	if table := s.table; table != nil {
+		return table.columnBytes() + int(table.capacity)
+	}
+	return 0
+}
 
 func (s *Set) current() *setTable {
 	if table := s.table; table != nil {
@@ -63,54 +67,45 @@ func (s *Set) current() *setTable {
 }
 
 // HashElement returns the hash of something to put in a set or look for there.
-func (t *Thread) HashElement(item Value) (int, error) {
-	if hash := knownHash(item); hash != 0 {
-		return hash, nil
-	}
-	return t.HashKey(item, "set element")
-}
+func (t *Thread) HashElement(item Value) (int, error) { return t.HashKey(item, AsSetElement) }
 
-// find returns the entry that holds item, or else the one where it would go. A
-// comparison may run Python code that changes the set, and then the search starts again.
-func (s *Set) find(t *Thread, item Value, hash int) (e *setEntry, found bool, err error) {
+// find returns the position of item, if it is there.
+// A comparison may run Python code that changes the set, and then the search starts again.
+func (s *Set) find(t *Thread, item Value, hash int) (i int, found bool, err error) {
+	i, stored := s.current().locate(item, hash)
+	if !stored.isUnsure() {
+		return i, !stored.IsNull(), nil
+	}
+restart:
 	table := s.current()
-	var reusable *setEntry
-	for p := table.probe(hash); ; {
-		e = table.at(p)
-		switch key := e.key; {
-		case key == item:
-			return e, true, nil
-		case key.IsNull() && e.hash == removedHash:
-			reusable = e
-		case key.IsNull():
-			if reusable != nil && reusable.key.IsNull() {
-				e = reusable
-			}
-			return e, false, nil
-		case e.hash == hash:
-			if found, err = t.Equal(key, item); err != nil {
-				return nil, false, err
-			}
-			if s.table != table || e.key != key {
-				table, reusable = s.current(), nil
-				p = table.probe(hash)
+	for p := table.probe(hash); ; p = table.advance(p) {
+		tags, window := table.look(p)
+		for like := tagsLike(tags, hash) & p.unseen(window); like != 0; like &= like - 1 {
+			i = p.at + firstTag(like)
+			if stored = *table.key(i); stored.IsNull() || stored != item && table.hashAt(i, stored) != hash {
 				continue
 			}
-			if found {
-				return e, true, nil
+			occupied := table.occupied
+			switch equal, err := t.Equal(stored, item); {
+			case err != nil:
+				return 0, false, err
+			case s.current() != table || *table.key(i) != stored || !equal && table.occupied != occupied:
+				goto restart
+			case equal:
+				return i, true, nil
 			}
 		}
-		p = table.advance(p)
+		if unusedTags(tags)&window != 0 {
+			return 0, false, nil
+		}
 	}
 }
 
 // Contains returns item in s. A set stands for the equal frozenset.
-func (s *Set) Contains(t *Thread, item Value) (_ bool, err error) {
-	hash := knownHash(item)
-	if hash == 0 {
-		if hash, err = t.hashToFind(item); err != nil {
-			return false, err
-		}
+func (s *Set) Contains(t *Thread, item Value) (bool, error) {
+	hash, err := t.hashToFind(item)
+	if err != nil {
+		return false, err
 	}
 	return s.ContainsHashed(t, item, hash)
 }
@@ -125,82 +120,92 @@ func (t *Thread) hashToFind(item Value) (int, error) {
 
 // ContainsHashed is Contains for an item whose hash is known.
 func (s *Set) ContainsHashed(t *Thread, item Value, hash int) (bool, error) {
-	if e, found := s.current().locate(item, hash); e != nil {
-		return found, nil
-	}
 	_, found, err := s.find(t, item, hash)
 	return found, err
 }
 
 // Add puts item in the set, unless an equal one is there.
-func (s *Set) Add(t *Thread, item Value) (err error) {
-	hash := knownHash(item)
-	if hash == 0 {
-		if hash, err = t.HashElement(item); err != nil {
-			return err
-		}
+func (s *Set) Add(t *Thread, item Value) error {
+	if done, err := s.Put(t, item); done {
+		return err
+	}
+	hash, err := t.HashElement(item)
+	if err != nil {
+		return err
 	}
 	return s.AddHashed(t, item, hash)
 }
 
 // AddHashed is Add for an item whose hash is known.
 func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
-	if !t.Shared && s.tryAdd(item, hash) {
-		return nil
-	}
 	t.Lock(&s.lock)
-	e, found, err := s.find(t, item, hash)
+	_, found, err := s.find(t, item, hash)
 	if err == nil && !found {
-		err = s.occupy(t, e, item, hash)
+		err = s.occupy(t, item, hash)
 	}
 	t.Unlock()
 	return err
 }
 
-// tryAdd is for a set that no other thread is using. It reports false unless the item is there or easily fits.
-func (s *Set) tryAdd(item Value, hash int) bool {
-	table := s.table
-	if table == nil {
-		return false
+// addPlainly is AddHashed for a caller that has the set to itself. It does nothing, and reports false, where that
+// would run Python code.
+func (s *Set) addPlainly(t *Thread, item Value, hash int) (done bool, err error) {
+	table := s.current()
+	i := table.probe(hash).at
+	if *table.tag(i) != unusedTag {
+		if table.holds(i, item, hash) {
+			return true, nil
+		}
+		var found Value
+		if i, found = table.locate(item, hash); !found.IsNull() {
+			return !found.isUnsure(), nil
+		} else if table.occupied != s.Len() {
+			return true, s.occupy(t, item, hash)
+		}
 	}
-	e, found := table.locate(item, hash)
-	if found || e == nil || table.isCrowdedBy(1) {
-		return found
+	if s.table == nil || table.isCrowdedBy(1) || !table.takes(item) {
+		return true, s.occupy(t, item, hash)
 	}
-	if e.hash != removedHash {
-		table.occupied++
-	}
-	e.hash, e.key = hash, item
+	table.store(i, item, hash)
+	*table.tag(i) = uint8(hashTag(hash))
+	table.occupied++
 	s.size++
-	return true
+	return true, nil
 }
 
-func (s *Set) occupy(t *Thread, e *setEntry, item Value, hash int) error {
-	if s.table == nil {
-		s.setTable(newSetTable(0))
-		e = s.table.at(s.table.probe(hash))
+// occupy adds an item that is absent.
+func (s *Set) occupy(t *Thread, item Value, hash int) error {
+	table := s.table
+	if table == nil {
+		table = newSetTable(0, kindOfKey(item))
+		s.setTable(table)
+	} else if !table.takes(item) {
+		table.widenFor(item)
 	}
-	table, unused := s.table, e.hash != removedHash
-	e.hash, e.key = hash, item
-	s.size++
-	if !unused {
-		return nil
+	i := table.vacancy(hash)
+	if *table.tag(i) == unusedTag {
+		table.occupied++
 	}
-	if table.occupied++; !table.isCrowdedBy(0) {
+	table.store(i, item, hash)
+	*table.tag(i) = uint8(hashTag(hash))
+	if s.size++; !table.isCrowdedBy(0) {
 		return nil
 	}
 	room := s.roomToGrow()
 	if s.size > largeStrSet && item.Is(StrType) {
 		room = 2 * s.Len() // nothing can depend on the order of strs, and a denser table misses the cache less
 	}
-	err := s.resize(t, room)
-	if err != nil && s.table == table && e.key == item {
-		*e = setEntry{}
+	err := s.resize(t, room, intKeys)
+	if err != nil && s.table == table && *table.key(i) == item {
+		*table.tag(i), *table.key(i) = unusedTag, Null
 		table.occupied--
 		s.size--
 	}
 	return err
 }
+
+// From these sizes on, a set grows by less.
+const largeSet, largeStrSet = 50000, 64
 
 func (s *Set) roomToGrow() int {
 	if s.size > largeSet {
@@ -209,16 +214,22 @@ func (s *Set) roomToGrow() int {
 	return 4 * s.Len()
 }
 
-// resize moves to a table of more than n entries.
-func (s *Set) resize(t *Thread, n int) error {
-	if err := t.ReserveEntries(1<<bits.Len(uint(n)), int(unsafe.Sizeof(setEntry{}))); err != nil {
+// resize moves to a table of more than n entries, which is ready for the items and for keys of a kind.
+func (s *Set) resize(t *Thread, n int, kind keyKind) error {
+	t.Lock(&s.lock)
+	defer t.Unlock()
+	if err := t.ReserveEntries(1<<bits.Len(uint(n)), setEntryBytes); err != nil {
 		return err
 	}
-	table := newSetTable(max(n, s.Len()*5/3)) // Reserve may have let other threads in
-	table.addAll(s.current().entries)
-	s.setTable(table)
+	s.setTable(s.current().rehashed(max(n, roomFor(s.Len())), kind)) // Reserve may have let other threads in
 	return nil
 }
+
+// setEntryBytes is the most that an entry takes.
+const setEntryBytes = 2*WordSize + 1
+
+// roomFor returns a number of entries that n items do not crowd.
+func roomFor(n int) int { return n*5/3 + 1 }
 
 func (s *Set) setTable(table *setTable) {
 	fence.Stores()
@@ -237,28 +248,23 @@ func (s *Set) Discard(t *Thread, item Value) (bool, error) {
 // DiscardHashed is Discard for an item whose hash is known.
 func (s *Set) DiscardHashed(t *Thread, item Value, hash int) (bool, error) {
 	t.Lock(&s.lock)
-	e, found, err := s.find(t, item, hash)
+	i, found, err := s.find(t, item, hash)
 	if found {
-		s.remove(e)
+		s.table.remove(i)
+		s.size--
 	}
 	t.Unlock()
 	return found, err
-}
-
-func (s *Set) remove(e *setEntry) {
-	e.hash = removedHash // first, so that a racing search never takes the entry for unused
-	e.key = Null
-	s.size--
 }
 
 // Compact sweeps away the traces of removed items, if there are many.
 func (s *Set) Compact(t *Thread) error {
 	t.Lock(&s.lock)
 	defer t.Unlock()
-	if table := s.current(); table.occupied-s.Len() <= (len(table.entries)-1)/4 {
+	if table := s.current(); table.occupied-s.Len() <= int(table.capacity-1)/4 {
 		return nil
 	}
-	return s.resize(t, s.roomToGrow())
+	return s.resize(t, s.roomToGrow(), intKeys)
 }
 
 // Pop removes and returns some item, or Null if there is none.
@@ -268,14 +274,15 @@ func (s *Set) Pop(t *Thread) Value {
 	if s.size == 0 {
 		return Null
 	}
-	for entries := s.table.entries; ; {
-		i := s.cursor & (len(entries) - 1)
-		if s.cursor = i + 1; !entries[i].key.IsNull() {
-			item := entries[i].key
-			s.remove(&entries[i])
-			return item
-		}
+	table := s.table
+	i := table.next(s.cursor & int(table.capacity-1))
+	if i < 0 {
+		i = table.next(0)
 	}
+	item := *table.key(i)
+	table.remove(i)
+	s.cursor, s.size = i+1, s.size-1
+	return item
 }
 
 // Clear removes every item.
@@ -291,38 +298,19 @@ func (s *Set) Adopt(t *Thread, other *Set) {
 // Next returns the first item at or after a position, and the position after it.
 // The item is Null at the end. Positions start at zero.
 func (s *Set) Next(position int) (item Value, next int) {
-	for {
-		at := s.PositionFrom(position)
-		if at < 0 {
-			return Null, position
+	table := s.current()
+	for i := table.next(position); i >= 0; i = table.next(i + 1) {
+		if item = *table.key(i); !item.IsNull() { // another thread may have removed it meanwhile
+			return item, i + 1
 		}
-		// Another thread may have changed the set meanwhile.
-		if entries := s.current().entries; at < len(entries) {
-			if item = entries[at].key; !item.IsNull() {
-				return item, at + 1
-			}
-		}
-		position = at + 1
 	}
+	return Null, position
 }
 
 // All yields the items. It survives any change made meanwhile.
 func (s *Set) All(yield func(item Value) bool) {
 	for item, next := s.Next(0); !item.IsNull() && yield(item); {
 		item, next = s.Next(next)
-	}
-}
-
-// AllHashed is All with each item's hash.
-func (s *Set) AllHashed(yield func(item Value, hash int) bool) {
-	for i := 0; ; i++ {
-		entries := s.current().entries
-		if i >= len(entries) {
-			return
-		}
-		if e := entries[i]; !e.key.IsNull() && e.hash != removedHash && !yield(e.key, e.hash) {
-			return
-		}
 	}
 }
 
@@ -337,8 +325,11 @@ func (s *Set) FrozenHash() int {
 // hashOfItems agrees with collections.abc.Set._hash.
 func (s *Set) hashOfItems() int {
 	hash := uint(s.size+1) * 1927868237
-	for _, h := range s.AllHashed {
-		hash ^= uint(h^h<<16^89869747) * 3644798167
+	var room keyBatch
+	for table, start := s.current(), 0; start < int(table.capacity); start += len(room) {
+		for _, item := range table.readKeys(start, &room) {
+			hash ^= uint(item.Hash^item.Hash<<16^89869747) * 3644798167
+		}
 	}
 	if hash = (hash^hash>>11^hash>>25)*69069 + 907133923; int(hash) == -1 {
 		return 590923713

@@ -1,168 +1,129 @@
 package object
 
-// Operations on many items of a set at once. Strings hash differently in every run, so nothing
-// can depend on their order, and a set of them may go straight to its final size.
+import "math/bits"
 
-// batchSize is how many items a loop handles between polls.
-const batchSize = 256
+// Operations on many items of a set at once.
 
 // Update adds the items of an iterable.
 func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := iterable.AsSet(); ok {
 		return s.merge(t, other)
 	}
+	if d := Cast[Dict](iterable); iterable.Is(DictType) {
+		t.Lock(&s.lock)
+		t.Lock(&d.lock)
+		defer func() { t.Unlock(); t.Unlock() }()
+		return s.addDistinct(t, iterable, d.Len(), d.table.kind)
+	}
 	if copied, err := t.snapshot(iterable); err != nil {
 		return err
 	} else if copied != nil {
 		iterable = copied.Value()
 	}
-	if items, ok := iterable.ExactItems(); ok {
-		if s.table == nil && len(items) > 0 && items[0].Is(StrType) && !t.Shared {
-			s.table = newSetTable(roomFor(min(len(items), batchSize)))
-		}
-		for i := 0; i < len(items); i++ {
-			if err := s.Add(t, items[i]); err != nil {
-				return err
-			} else if err := t.Poll(); err != nil {
-				return err
-			}
-			items, _ = iterable.ExactItems() // hashing may have changed a list
-		}
-		return nil
-	}
-	if !iterable.Is(DictType) {
+	if t.Interp.Limits.Memory > 0 {
 		t.Hold(s.Value())
 		defer t.Release()
-		return t.ForEach(iterable, func(item Value) error { return s.Add(t, item) })
 	}
-	t.Lock(&s.lock)
-	defer t.Unlock()
-	if err := s.makeRoom(t, Cast[Dict](iterable).Len()); err != nil {
-		return err
+	return s.addEach(t, iterable)
+}
+
+func (s *Set) addEach(t *Thread, iterable Value) error {
+	var keys KeyReader
+	keys.Open(t, iterable, AsSetElement)
+	if t.Interp.Limits.Memory > 0 {
+		t.Hold(keys.iterator)
+		defer t.Release()
 	}
-	for key, hash := range Cast[Dict](iterable).HashedKeys {
-		if err := s.AddHashed(t, key, hash); err != nil {
+	for batch := keys.Read(t); len(batch) > 0; batch = keys.Read(t) {
+		if err := s.AddKeys(t, batch, keys.Left()); err != nil {
 			return err
 		}
 	}
-	return nil
+	return keys.Err
 }
 
-// HashedKeys yields the keys of d as [Set.AllHashed] does items.
-func (d *Dict) HashedKeys(yield func(key Value, hash int) bool) {
-	d.AllHashed(func(key, _ Value, hash int) bool { return yield(key, hash) })
-}
-
-func (s *Set) makeRoom(t *Thread, n int) error {
-	if !s.current().isCrowdedBy(n) {
-		return nil
+// AddKeys adds a batch of items, after which about as many more as following are known to come.
+func (s *Set) AddKeys(t *Thread, batch []HashedKey, following int) (err error) {
+	t.Lock(&s.lock)
+	// Strs hash differently in every run, so nothing can depend on their order, and a set of them need not grow step by step.
+	if n := len(batch) + following; len(batch) > 1 && n > s.Len() && s.current().isCrowdedBy(len(batch)) && batch[0].Key.Is(StrType) {
+		err = s.resize(t, roomFor(s.Len()+trustedGrowth(s.Len(), n)), strKeys)
 	}
-	return s.resize(t, 2*(s.Len()+n))
+	for i := 0; i < len(batch) && err == nil; i++ {
+		var done bool
+		if done, err = s.addPlainly(t, batch[i].Key, batch[i].Hash); !done {
+			err = s.AddHashed(t, batch[i].Key, batch[i].Hash)
+		}
+	}
+	t.Unlock()
+	return err
+}
+
+// Sift returns those of a batch of items for which the answer to `item in s` is the wanted one. It overwrites the batch.
+func (s *Set) Sift(t *Thread, batch []HashedKey, wanted bool) (_ []HashedKey, err error) {
+	kept := 0
+	for _, item := range batch {
+		table := s.current()
+		home := table.probe(item.Hash).at
+		found := *table.tag(home) != unusedTag
+		if found && !table.holds(home, item.Key, item.Hash) {
+			if _, stored := table.locate(item.Key, item.Hash); !stored.isUnsure() {
+				found = !stored.IsNull()
+			} else if found, err = s.ContainsHashed(t, item.Key, item.Hash); err != nil {
+				return nil, err
+			}
+		}
+		if found == wanted {
+			batch[kept] = item
+			kept++
+		}
+	}
+	return batch[:kept], nil
+}
+
+// addDistinct adds the n keys of a set or a dict. It does not poll, so it sees them as they are at one instant.
+func (s *Set) addDistinct(t *Thread, source Value, n int, kind keyKind) error {
+	if s.current().isCrowdedBy(n) {
+		if err := s.resize(t, 2*(s.Len()+n), kind); err != nil {
+			return err
+		}
+	}
+	return s.addEach(t, source)
 }
 
 func (s *Set) merge(t *Thread, other *Set) error {
 	if other == s || other.size == 0 {
 		return nil
 	}
+	if err := t.Reserve(other.TableBytes()); err != nil {
+		return err
+	}
 	t.Lock(&s.lock)
 	t.Lock(&other.lock)
 	defer func() { t.Unlock(); t.Unlock() }()
-	if err := s.makeRoom(t, other.Len()); err != nil {
-		return err
+	if s.current().occupied > 0 {
+		return s.addDistinct(t, other.Value(), other.Len(), other.current().kind)
 	}
-	if s.table == nil {
-		s.setTable(newSetTable(0))
+	// A set that has never had an item needs no comparisons.
+	source, n := other.current(), int(s.current().capacity)-1
+	if s.current().isCrowdedBy(other.Len()) {
+		n = 2 * other.Len()
 	}
-	if table, source := s.table, other.current(); table.occupied == 0 && !table.isCrowdedBy(other.Len()) {
-		if len(table.entries) == len(source.entries) && source.occupied == other.Len() {
-			copy(table.entries, source.entries)
-			table.occupied = source.occupied
-		} else {
-			table.addAll(source.entries)
-		}
-		s.size = other.size
-		return nil
+	if int(source.capacity) == 1<<bits.Len(uint(n)) && source.occupied == other.Len() {
+		s.setTable(source.clone())
+	} else {
+		s.setTable(source.rehashed(n, intKeys))
 	}
-	for item, hash := range other.AllHashed {
-		if err := s.AddHashed(t, item, hash); err != nil {
-			return err
-		}
-	}
+	s.size = other.size
 	return nil
 }
 
-var scratchEntries = NewScratch[setEntry]()
-
-// Sift returns a set, of class cls, of the items of s for which the answer to `item in other` is the wanted one.
-func (s *Set) Sift(t *Thread, cls *Type, other *Set, wanted bool) (*Set, error) {
-	kept := scratchEntries.Take(t)
-	defer func() { scratchEntries.PutBack(t, kept) }()
-	for position := 0; position < len(s.current().entries); position += batchSize {
-		entries := s.current().entries
-		entries = entries[min(position, len(entries)):min(position+batchSize, len(entries))]
-		var err error
-		if kept, err = other.appendSifted(t, kept, entries, wanted); err != nil {
-			return nil, err
+func (s *Set) appendItems(items []Value) []Value {
+	table := s.current()
+	for start := 0; start < int(table.capacity); start += len(keyBatch{}) {
+		for used := table.usedFrom(start); used != 0; used &= used - 1 {
+			items = append(items, *table.key(start + bits.TrailingZeros32(used)))
 		}
 	}
-	return setOfDistinct(t, cls, kept)
+	return items
 }
-
-// appendSifted works in phases so that the processor waits for many cache misses at once (container_dict_keys).
-func (s *Set) appendSifted(t *Thread, kept, entries []setEntry, wanted bool) ([]setEntry, error) {
-	var used [batchSize]uint8
-	n := 0
-	for i, e := range entries {
-		if used[n%batchSize] = uint8(i); !e.key.IsNull() {
-			n++
-		}
-	}
-	var verdicts [batchSize]uint8
-	table, rejected, left := s.current(), uint8(isPresent), 0
-	if wanted {
-		rejected = isAbsent
-	}
-	table.fetch(entries, used[:n])
-	for _, i := range used[:n] {
-		verdict := table.glance(entries[i])
-		used[left%batchSize], verdicts[i] = i, verdict
-		left += int(bit(verdict != rejected))
-	}
-	for _, i := range used[:left] {
-		e, found := entries[i], wanted
-		if e.key.IsNull() || e.hash == removedHash {
-			continue
-		}
-		if verdicts[i] == 0 {
-			var err error
-			if found, err = s.ContainsHashed(t, e.key, e.hash); err != nil {
-				return kept, err
-			}
-		}
-		if found == wanted {
-			kept = append(kept, e)
-		}
-	}
-	return kept, t.Poll()
-}
-
-func setOfDistinct(t *Thread, cls *Type, entries []setEntry) (*Set, error) {
-	s := New[Set](cls)
-	if len(entries) > 0 && entries[0].key.Is(StrType) && !t.Shared {
-		if err := s.resize(t, roomFor(len(entries))); err != nil {
-			return nil, err
-		}
-		s.table.addAll(entries)
-		s.size = uint32(len(entries))
-		return s, nil
-	}
-	for _, e := range entries {
-		if err := s.AddHashed(t, e.key, e.hash); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-// roomFor returns a number of entries that n items do not crowd.
-func roomFor(n int) int { return n*5/3 + 1 }

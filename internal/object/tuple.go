@@ -2,7 +2,7 @@ package object
 
 import "unsafe"
 
-// A Tuple is followed in memory by its items.
+// A Tuple is followed in memory by its items, and a long one of the plain type by room for its hash.
 type Tuple struct {
 	Object
 	length count
@@ -68,9 +68,12 @@ func NewTupleOf(cls *Type, items []Value, hidden ...Value) *Tuple {
 
 func allocTuple(cls *Type, n int) *Tuple {
 	var tuple *Tuple
-	if cls.Flags&hasPrefix == 0 {
+	switch {
+	case n >= minHashedItems && cls == TupleType:
+		tuple = (*Tuple)(AllocWords(headerWords + n + len(tupleHash{})))
+	case cls.Flags&hasPrefix == 0:
 		tuple = (*Tuple)(AllocWords(headerWords + n))
-	} else {
+	default:
 		tuple = (*Tuple)(unsafe.Add(AllocWords(1+headerWords+n), WordSize))
 	}
 	tuple.shape, tuple.length = &cls.root, count{uint32(n), countTag}
@@ -97,4 +100,33 @@ func (tuple *Tuple) Items() []Value {
 		return nil // a pointer past the header would lie in the next allocation
 	}
 	return unsafe.Slice(wordAt(unsafe.Pointer(tuple), headerWords), tuple.length.n)
+}
+
+// MaxShortTuple is the most items of a tuple that ends with them, as those that machine code allocates do.
+const MaxShortTuple = minHashedItems - 1
+
+const minHashedItems = 16
+
+// A tupleHash has the halves of a hash as immediates, or Nulls.
+type tupleHash [2]Value
+
+func (tuple *Tuple) hashRoom() *tupleHash {
+	return (*tupleHash)(unsafe.Pointer(wordAt(unsafe.Pointer(tuple), headerWords+int(tuple.length.n))))
+}
+
+// cachedHash returns what cacheHash was given, or noHash. Both are for the plain type only.
+func (tuple *Tuple) cachedHash() int {
+	if tuple.length.n >= minHashedItems {
+		if halves := *tuple.hashRoom(); !halves[0].IsNull() && !halves[1].IsNull() {
+			return halves[0].SmallInt()<<32 | halves[1].SmallInt()
+		}
+	}
+	return noHash
+}
+
+func (tuple *Tuple) cacheHash(hash int) int {
+	if tuple.length.n >= minHashedItems {
+		*tuple.hashRoom() = tupleHash{SmallInt(hash >> 32), SmallInt(int(uint32(hash)))}
+	}
+	return hash
 }

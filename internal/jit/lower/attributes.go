@@ -243,16 +243,15 @@ func (tr *translator) dictPath(owner *ssa.Value, access *object.Access, name *ob
 }
 
 // usualAttribute finds an attribute in an object's dict, if it is where the getter has seen it before.
-func (tr *translator) usualAttribute(owner *ssa.Value, getter *object.Access, name *object.Str, needs *ssa.Value, missed *join) (entries *ssa.Value, value ssa.Field) {
+func (tr *translator) usualAttribute(owner *ssa.Value, getter *object.Access, name *object.Str, needs *ssa.Value, missed *join) (values *ssa.Value, value ssa.Field) {
 	dict := tr.Load(instancePrefix, owner, needs)
 	shape := tr.Load(fixedShapeField, dict, tr.leaveUnless(missed, ssa.Ne, dict, tr.Null()))
 	isDict := tr.leaveUnless(missed, ssa.Eq, shape, pointerTo(tr, object.DictType.Root()))
 	tr.leaveUnless(missed, ssa.Eq, tr.Load(dictBindings, dict, isDict), tr.Null())
-	table, at := tr.Load(dictTable, dict, isDict), getter.Index*entryWords
-	entries = tr.load(tableEntries, table)
-	exists := tr.leaveUnless(missed, ssa.Below, tr.Int(int64(getter.Index)), tr.load(tableCapacity, table))
-	tr.leaveUnless(missed, ssa.Eq, tr.Load(nth(entryKeys, at), entries, exists), pointerTo(tr, name))
-	return entries, nth(entryValues, at)
+	table, at := tr.Load(dictTable, dict, isDict), getter.Index
+	exists := tr.leaveUnless(missed, ssa.Below, tr.Int(int64(at)), tr.load(tableCapacity, table))
+	tr.leaveUnless(missed, ssa.Eq, tr.Load(nth(entryKeys, at), tr.load(tableKeys, table), exists), pointerTo(tr, name))
+	return tr.load(tableValues, table), nth(entryValues, at)
 }
 
 // metaclassPath is for an attribute that all the classes of a metaclass compute alike, such as __name__.

@@ -91,7 +91,7 @@ func (tr *translator) newTuple(items ...*ssa.Value) *ssa.Value {
 	words := object.ItemsOffset/object.WordSize + len(items)
 	if len(items) == 0 {
 		return tr.constant(object.EmptyTuple.Value())
-	} else if words > maxPooledWords {
+	} else if words > maxPooledWords || len(items) > object.MaxShortTuple {
 		return tr.certainly(object.TupleType, tr.compute(object.NewTuple, items...))
 	}
 	return tr.allocate(object.TupleType, words, tr.tupleFields(items)...)

@@ -13,8 +13,6 @@ import (
 // A search of a dict takes its first step here, which usually ends it, and otherwise goes on in Go. With
 // keys that need no Python code, it leaves what is known about the rest of memory as it was.
 
-const entryWords = int(object.EntrySize / object.WordSize)
-
 // dictMemory includes that of sets.
 var dictMemory = dictParts.Set() | dictValues.Set()
 
@@ -64,7 +62,7 @@ func (tr *translator) hashOf(key input, missed *join) *ssa.Value {
 func (tr *translator) word(bits uint64) *ssa.Value { return tr.Int(int64(bits)) }
 
 // probe mirrors the first step of object's dictTable.locate. It goes on if it finds that very key, with the
-// number of the entry's first word.
+// number of the entry.
 func (tr *translator) probe(table, key, hash *ssa.Value, absent, missed *join) (at *ssa.Value) {
 	const lowBits, highBits, byteNumbers = 0x0101010101010101, 0x8080808080808080, 0x0001020304050607
 	var indexed, candidate join
@@ -83,8 +81,8 @@ func (tr *translator) probe(table, key, hash *ssa.Value, absent, missed *join) (
 	tr.leaveUnless(absent, ssa.Ne, slot, tr.Int(0))
 	tr.arrive(&candidate, tr.Op(ssa.Sub, tr.Op(ssa.And, slot, mask), tr.Int(1)))
 
-	at = tr.Op(ssa.Mul, tr.mergeOne(candidate, ssa.Int), tr.Int(int64(entryWords)))
-	tr.leaveUnless(missed, ssa.Eq, tr.LoadIndexed(entryKeys, tr.load(tableEntries, table), at, tr.Anchor()), key)
+	at = tr.mergeOne(candidate, ssa.Int)
+	tr.leaveUnless(missed, ssa.Eq, tr.LoadIndexed(entryKeys, tr.load(tableKeys, table), at, tr.Anchor()), key)
 	return at
 }
 
@@ -96,7 +94,7 @@ func (tr *translator) peek(container *ssa.Value, isDict bool, key input, needs *
 		if hash := tr.hashOf(key, &missed); hash != nil {
 			table := tr.Load(dictTable, container, needs)
 			at := tr.probe(table, key.Value, hash, &absent, &missed)
-			tr.arrive(&done, tr.LoadIndexed(entryValues, tr.load(tableEntries, table), at, tr.Anchor()))
+			tr.arrive(&done, tr.LoadIndexed(entryValues, tr.load(tableValues, table), at, tr.Anchor()))
 			tr.merge(absent)
 			tr.arrive(&done, tr.Null())
 			tr.merge(missed)
@@ -149,15 +147,14 @@ func (tr *translator) hasUsualEntry(key *ssa.Value) bool {
 func (tr *translator) atUsualEntry(dict, key, needs *ssa.Value, writes bool, fast func(ssa.Field, *ssa.Value, *ssa.Value) *ssa.Value,
 	general func() *ssa.Value) *ssa.Value {
 	position := int(tr.frame.site.Position - 1)
-	at := position * entryWords
 	return tr.firstOf(true, general, func() *ssa.Value {
 		if writes {
 			tr.require(ssa.Eq, tr.Load(dictBindings, dict, needs), tr.Null())
 		}
 		table := tr.Load(dictTable, dict, needs)
-		entries, exists := tr.load(tableEntries, table), tr.require(ssa.Below, tr.Int(int64(position)), tr.load(tableCapacity, table))
-		tr.require(ssa.Eq, tr.Load(nth(entryKeys, at), entries, exists), key)
-		return fast(nth(entryValues, at), entries, exists)
+		exists := tr.require(ssa.Below, tr.Int(int64(position)), tr.load(tableCapacity, table))
+		tr.require(ssa.Eq, tr.Load(nth(entryKeys, position), tr.load(tableKeys, table), exists), key)
+		return fast(nth(entryValues, position), tr.load(tableValues, table), exists)
 	})
 }
 
@@ -253,7 +250,7 @@ func (tr *translator) addToSet(set *ssa.Value, item input) {
 func (tr *translator) setDictItem(dict *ssa.Value, key input, value, needs *ssa.Value) *ssa.Value {
 	general := func() *ssa.Value { return tr.call((*object.Dict).Set, dict, tr.thread, key.Value, value) }
 	if tr.hasUsualEntry(key.Value) {
-		store := func(field ssa.Field, entries, _ *ssa.Value) *ssa.Value { return tr.Store(field, entries, value) }
+		store := func(field ssa.Field, values, _ *ssa.Value) *ssa.Value { return tr.Store(field, values, value) }
 		return tr.atUsualEntry(dict, key.Value, needs, true, store, general)
 	} else if !tr.canPeek(key) || !tr.unshared() {
 		return tr.withHash(keyedOperation{asDictKey, storeInDict}, dict, key, general, value)
@@ -263,7 +260,7 @@ func (tr *translator) setDictItem(dict *ssa.Value, key input, value, needs *ssa.
 		tr.require(ssa.Eq, tr.Load(dictBindings, dict, needs), tr.Null())
 		table := tr.Load(dictTable, dict, needs)
 		at := tr.probe(table, key.Value, hash, &missed, &missed)
-		tr.StoreIndexed(entryValues, tr.load(tableEntries, table), at, value)
+		tr.StoreIndexed(entryValues, tr.load(tableValues, table), at, value)
 		tr.arrive(&done)
 		tr.merge(missed)
 	}

@@ -43,9 +43,9 @@ func (tr *translator) requireRecord(dict *ssa.Value, names []object.Value) recor
 	r, isDict := record{names: names}, tr.requireShape(dict, object.DictType.Root())
 	needs := tr.require(ssa.Eq, tr.Load(dictSize, dict, isDict), tr.Int(int64(len(names))))
 	for i, name := range names {
-		entries := tr.load(tableEntries, tr.Load(dictTable, dict, isDict))
-		tr.require(ssa.Eq, tr.Load(nth(entryKeys, i*entryWords), entries, needs), tr.constant(name))
-		r.values = append(r.values, tr.Load(nth(entryValues, i*entryWords), entries, needs))
+		table := tr.Load(dictTable, dict, isDict)
+		tr.require(ssa.Eq, tr.Load(nth(entryKeys, i), tr.load(tableKeys, table), needs), tr.constant(name))
+		r.values = append(r.values, tr.Load(nth(entryValues, i), tr.load(tableValues, table), needs))
 	}
 	return r
 }

@@ -86,17 +86,18 @@ var (
 
 	dictTable     = pointerField(object.DictTableOffset, dictParts)
 	dictBindings  = pointerField(object.DictBindingsOffset, dictParts)
-	tableEntries  = pointerField(object.EntriesOffset, immutable)
-	tableCapacity = intField(object.EntriesOffset+8, 8, immutable)
-	tableIndex    = pointerField(object.TableIndexOffset, immutable)
+	tableKeys     = pointerField(object.TableKeysOffset, dictParts)
+	tableValues   = pointerField(object.TableValuesOffset, immutable)
+	tableCapacity = intField(object.TableCapacityOffset, 4, immutable)
+	tableIndex    = pointerField(object.TableIndexOffset, dictParts)
 	tableMask     = intField(object.TableMaskOffset, 4, immutable)
 	tableUsed     = intField(object.TableUsedOffset, 4, dictParts)
 	setTable      = pointerField(object.SetTableOffset, dictParts)
 	setSize       = intField(object.SetSizeOffset, 4, dictParts)
 	tableTags     = intField(object.TableTagsOffset, 8, dictParts)
 	indexSlots    = intField(0, 4, dictParts)
-	entryKeys     = pointerField(object.EntryKeyOffset, dictParts)
-	entryValues   = pointerField(object.EntryValueOffset, dictValues)
+	entryKeys     = pointerField(0, dictParts)
+	entryValues   = pointerField(0, dictValues)
 	dictSize      = intField(object.DictSizeOffset, 4, dictParts)
 
 	// Bytes are laid out like a str, as far as these go.

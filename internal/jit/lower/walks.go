@@ -102,15 +102,15 @@ func (tr *translator) requireNoSurplus(it, dict, needs *ssa.Value) {
 
 func (tr *translator) nextInDict(iterator string, dict, position, needs *ssa.Value, ended *join) (item, following *ssa.Value) {
 	table := tr.Load(dictTable, dict, needs)
-	entries, words := tr.load(tableEntries, table), tr.Int(int64(entryWords))
+	keys := tr.load(tableKeys, table)
 	exists := tr.leaveUnless(ended, ssa.Below, position, tr.load(tableUsed, table))
 	position = tr.either(just(position), tr.rarely(func() *ssa.Value {
 		later := tr.callReading(dictMemory, (*object.Dict).PositionFrom, dict, position)
 		tr.leaveUnless(ended, ssa.Ge, later, tr.Int(0))
 		return later
-	}), ssa.Ne, tr.LoadIndexed(entryKeys, entries, tr.Op(ssa.Mul, position, words), exists), tr.Null())
-	at, following := tr.Op(ssa.Mul, position, words), tr.Op(ssa.Add, position, tr.Int(1))
-	key, value := tr.LoadIndexed(entryKeys, entries, at, tr.Anchor()), tr.LoadIndexed(entryValues, entries, at, tr.Anchor())
+	}), ssa.Ne, tr.LoadIndexed(entryKeys, keys, position, exists), tr.Null())
+	following = tr.Op(ssa.Add, position, tr.Int(1))
+	key, value := tr.LoadIndexed(entryKeys, keys, position, tr.Anchor()), tr.LoadIndexed(entryValues, tr.load(tableValues, table), position, tr.Anchor())
 	switch iterator {
 	case "dict_keyiterator":
 		return key, following
@@ -123,6 +123,6 @@ func (tr *translator) nextInDict(iterator string, dict, position, needs *ssa.Val
 func (tr *translator) nextInSet(set, position *ssa.Value, ended *join) (item, following *ssa.Value) {
 	position = tr.callReading(dictMemory, (*object.Set).PositionFrom, set, position)
 	exists := tr.leaveUnless(ended, ssa.Ge, position, tr.Int(0))
-	entries := tr.load(tableEntries, tr.Load(setTable, set, exists))
-	return tr.LoadIndexed(entryKeys, entries, tr.Op(ssa.Mul, position, tr.Int(int64(object.SetEntrySize/object.WordSize))), exists), tr.Op(ssa.Add, position, tr.Int(1))
+	keys := tr.load(tableKeys, tr.Load(setTable, set, exists))
+	return tr.LoadIndexed(entryKeys, keys, position, exists), tr.Op(ssa.Add, position, tr.Int(1))
 }

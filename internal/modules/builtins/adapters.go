@@ -23,7 +23,7 @@ func newEnumerate(t *object.Thread, cls *object.Type, iterable, start object.Val
 
 //py:slot enumerate.NextPair
 func nextCounted(t *object.Thread, e *object.Enumerate) (count, item object.Value, err error) {
-	if item, err = step(t, e.Source); item.IsNull() {
+	if item, err = t.NextOrStop(e.Source); item.IsNull() {
 		return object.Null, object.Null, err
 	}
 	if count = e.Count; count.IsSmallInt() {
@@ -82,7 +82,7 @@ func stepAll(t *object.Thread, function string, sources *object.Tuple, strict bo
 				continue
 			}
 		}
-		item, err := step(t, source)
+		item, err := t.NextOrStop(source)
 		if item.IsNull() {
 			if strict && object.Suppress(err, object.StopIteration) == nil {
 				err = checkEqualLengths(t, function, sources, i)
@@ -153,8 +153,8 @@ func nextZippedPair(t *object.Thread, z *object.Zip) (first, second object.Value
 		first, err = nextZipped(t, z)
 		return first, object.Null, err
 	}
-	if first, err = step(t, z.Sources.At(0)); !first.IsNull() {
-		if second, err = step(t, z.Sources.At(1)); !second.IsNull() {
+	if first, err = t.NextOrStop(z.Sources.At(0)); !first.IsNull() {
+		if second, err = t.NextOrStop(z.Sources.At(1)); !second.IsNull() {
 			return first, second, nil
 		}
 	}
@@ -195,7 +195,7 @@ func newMap(t *object.Thread, cls *object.Type, args []object.Value, strict bool
 //py:slot map.__next__
 func (m *mapper) next(t *object.Thread) (result object.Value, err error) {
 	if m.sources.Len() == 1 && m.function.Is(object.FunctionType) {
-		if result, err = step(t, m.sources.At(0)); result.IsNull() {
+		if result, err = t.NextOrStop(m.sources.At(0)); result.IsNull() {
 			return object.Null, err
 		}
 		return t.Call(m.function, result)

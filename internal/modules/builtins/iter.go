@@ -37,25 +37,6 @@ func next(t *object.Thread, iterator, fallback object.Value) (object.Value, erro
 	return object.Null, object.NewError(object.StopIteration)
 }
 
-// step is Thread.NextOrStop, with a short cut for the commonest iterators.
-func step(t *object.Thread, iterator object.Value) (object.Value, error) {
-	switch iterator.Shape() {
-	case object.ListIteratorType.Root():
-		it := object.Cast[object.ListIterator](iterator)
-		if item, sure := it.Peek(); sure {
-			it.Index++
-			return item, nil
-		}
-		return it.Step(t), nil
-	case object.TupleIteratorType.Root():
-		return object.Cast[object.TupleIterator](iterator).Step(), nil
-	case object.RangeIteratorType.Root():
-		return object.Cast[object.RangeIterator](iterator).Step(), nil
-	case object.StrIteratorType.Root():
-		return object.Cast[object.StrIterator](iterator).Step(), nil
-	}
-	return t.NextOrStop(iterator)
-}
 
 // reduction is the result of __reduce__: a callable, its arguments and perhaps a state.
 func reduction(callable object.Value, args []object.Value, state ...object.Value) *object.Tuple {

@@ -3,6 +3,7 @@ package builtins
 import (
 	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/dicttype"
 	"github.com/krait/krait/internal/types/floattype"
 	"github.com/krait/krait/internal/types/listtype"
 )
@@ -15,7 +16,14 @@ type cursor struct {
 	index    int
 }
 
-func (c *cursor) open(t *object.Thread, iterable object.Value) (err error) {
+// open is told whether the loop runs no Python code for an item that is immediate.
+func (c *cursor) open(t *object.Thread, iterable object.Value, inert bool) (err error) {
+	if inert && iterable.Is(dicttype.ValuesType) {
+		if values, ok := object.Cast[dicttype.View](iterable).Dict.ImmediateValues(t); ok {
+			c.items = values
+			return nil
+		}
+	}
 	switch {
 	case iterable.Is(object.ListType):
 		c.list = object.Cast[object.List](iterable)
@@ -26,6 +34,7 @@ func (c *cursor) open(t *object.Thread, iterable object.Value) (err error) {
 	}
 	return err
 }
+
 
 // next is like Thread.Next.
 func (c *cursor) next(t *object.Thread) (object.Value, error) {
@@ -58,7 +67,7 @@ func (c *cursor) rest() []object.Value {
 // find reports whether some item has the wanted truth value.
 func find(t *object.Thread, iterable object.Value, wanted bool) (bool, error) {
 	var items cursor
-	if err := items.open(t, iterable); err != nil {
+	if err := items.open(t, iterable, false); err != nil {
 		return false, err
 	}
 	for {
@@ -125,7 +134,7 @@ func extreme(t *object.Thread, name string, better object.CompareOp, args []obje
 	key, fallback, err := extremeOptions(name, args, kw)
 	if err == nil && len(items.items) == 1 {
 		items.items = nil
-		err = items.open(t, args[0])
+		err = items.open(t, args[0], key.IsAbsent())
 	}
 	if err != nil {
 		return object.Null, err
@@ -228,7 +237,7 @@ func bestLeadingFloat(items *cursor, better object.CompareOp) (best object.Value
 //py:function builtins.sum(iterable, /, start=0)
 func sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
 	var items cursor
-	if err := items.open(t, iterable); err != nil {
+	if err := items.open(t, iterable, !total.IsPointer()); err != nil {
 		return object.Null, err
 	}
 	switch total.Kind() {

@@ -222,6 +222,10 @@ func (d *orderedDict) clear(t *object.Thread) {
 //
 //py:method OrderedDict.copy()
 func (d *orderedDict) copy(t *object.Thread) (object.Value, error) {
+	if d.isPlain() {
+		result := object.NewDictOf(orderedDictType)
+		return result.Value(), result.FillFrom(t, &d.Dict)
+	}
 	result, err := t.Call(d.Type().Value())
 	if err != nil {
 		return object.Null, err
@@ -256,7 +260,7 @@ func (d *orderedDict) compare(t *object.Thread, value object.Value, op object.Co
 	if !ok {
 		return object.NotImplemented, nil
 	}
-	equal, err := dicttype.Equal(t, &d.Dict, dict)
+	equal, err := d.Equal(t, dict)
 	if other, ordered := object.As[orderedDict](value, orderedDictType); ordered && equal && err == nil {
 		equal, err = sameOrder(t, d.iterate(t), other.iterate(t))
 	}

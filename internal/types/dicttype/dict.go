@@ -58,12 +58,11 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 		}
 	}
 	pairs, err := t.Iter(source)
-	if err == nil {
-		d.AddZipped(t, pairs)
-		if d.Len() == 0 {
-			d.Expect(t, knownLength(pairs))
-		}
+	if err != nil {
+		return err
 	}
+	d.AddZipped(t, pairs)
+	total := knownLength(pairs)
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
 		if nextPair := pairs.Type().Slots.NextPair; nextPair == nil {
@@ -78,6 +77,7 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 			key, value, err = unpackPair(t, key, i)
 		}
 		if err == nil {
+			d.Expect(t, total-i)
 			err = d.Set(t, key, value)
 		}
 	}
@@ -141,23 +141,19 @@ func FromKeys(t *object.Thread, cls *object.Type, keys, value object.Value) (obj
 	if !result.Is(object.DictType) {
 		return result, t.ForEach(keys, func(key object.Value) error { return t.SetItem(result, key, value) })
 	}
-	d := object.Cast[object.Dict](result)
-	store := func(key object.Value, hash int) bool {
-		err = d.SetHashed(t, key, hash, value)
-		return err == nil
-	}
-	switch {
-	case keys.Is(object.DictType):
-		object.Cast[object.Dict](keys).HashedKeys(store)
-	case keys.Is(object.SetType) || keys.Is(object.FrozenSetType):
-		object.Cast[object.Set](keys).AllHashed(store)
-	default:
-		if items, ok := keys.ExactItems(); ok {
-			d.Expect(t, len(items))
+	if keys.Kind() == object.KindSet && keys.Type().IsHeap() { // it may iterate in its own way
+		if keys, err = t.Iter(keys); err != nil {
+			return object.Null, err
 		}
-		err = t.ForEach(keys, func(key object.Value) error { return d.Set(t, key, value) })
 	}
-	return result, err
+	var reader object.KeyReader
+	reader.Open(t, keys, object.AsDictKey)
+	for batch := reader.Read(t); len(batch) > 0; batch = reader.Read(t) {
+		if err := object.Cast[object.Dict](result).StoreKeys(t, batch, reader.Left(), value); err != nil {
+			return object.Null, err
+		}
+	}
+	return result, reader.Err
 }
 
 // Repr is dict.__repr__.
@@ -218,26 +214,8 @@ func compare(t *object.Thread, d *object.Dict, value object.Value, op object.Com
 	if !ok {
 		return object.NotImplemented, nil
 	}
-	equal, err := Equal(t, d, other)
+	equal, err := d.Equal(t, other)
 	return object.Bool(equal == (op == object.Equal)), err
-}
-
-// Equal reports whether two dicts have the same items, in any order.
-func Equal(t *object.Thread, a, b *object.Dict) (equal bool, err error) {
-	if a.Len() != b.Len() {
-		return false, nil
-	}
-	equal = true
-	a.AllHashed(func(key, value object.Value, hash int) bool {
-		var other object.Value
-		if other, err = b.GetHashed(t, key, hash); other.IsNull() {
-			equal = false
-		} else if equal, err = t.Equal(value, other); err == nil {
-			err = t.Poll()
-		}
-		return equal && err == nil
-	})
-	return equal, err
 }
 
 //py:operator dict.__or__
@@ -311,16 +289,11 @@ func clearDict(t *object.Thread, d *object.Dict) { d.Clear(t) }
 //
 //py:method dict.copy()
 func copyDict(t *object.Thread, d *object.Dict) (*object.Dict, error) {
-	if !t.Shared || !d.Type().InheritsSlot(object.DictType, "__iter__") {
-		result := object.NewDict()
-		return result, Merge(t, result, d.Value())
+	result := object.NewDict()
+	if d.Type().InheritsSlot(object.DictType, "__iter__") {
+		return result, result.FillFrom(t, d)
 	}
-	if err := t.Reserve(d.TableBytes()); err != nil {
-		return nil, err
-	}
-	t.Lock(d.Lock())
-	defer t.Unlock()
-	return d.Copy(), nil
+	return result, Merge(t, result, d.Value())
 }
 
 // sizeOf returns the bytes that the dict takes, without its keys and values.

@@ -15,12 +15,6 @@ var (
 	ItemsType  = object.Define[View]("dict_items", nil, 0)
 )
 
-func init() {
-	for _, cls := range [...]*object.Type{KeysType, ValuesType, ItemsType} {
-		cls.ItemsLock = LockOfView
-	}
-}
-
 // LockOfView is the ItemsLock of a View.
 func LockOfView(v object.Value) *object.Lock { return object.Cast[View](v).Dict.Lock() }
 
@@ -114,15 +108,18 @@ func (v *View) containsItem(t *object.Thread, item object.Value) (bool, error) {
 }
 
 func init() {
+	for _, cls := range [...]*object.Type{KeysType, ValuesType, ItemsType} {
+		cls.ItemsLock = LockOfView
+	}
 	KeysType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
 		return object.Cast[View](self).Dict.AppendKeys(items)
 	}
 	ValuesType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
 		return object.Cast[View](self).Dict.AppendValues(items)
 	}
-	ItemsType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+	ItemsType.AppendItems = func(t *object.Thread, items []object.Value, self object.Value) []object.Value {
 		for key, value := range object.Cast[View](self).Dict.All {
-			items = append(items, object.NewPair(key, value).Value())
+			items = append(items, t.NewPair(key, value).Value())
 		}
 		return items
 	}

@@ -66,13 +66,17 @@ func knownSize(v object.Value) int {
 	return -1
 }
 
-// toSet goes through the dict itself where it can, which spares hashing its keys again.
-func toSet(t *object.Thread, iterable object.Value) (*object.Set, error) {
+// behind returns the plain dict behind a view of keys, which spares hashing them again, or else the iterable itself.
+func behind(iterable object.Value) object.Value {
 	if iterable.Is(KeysType) && object.Cast[View](iterable).Dict.Type() == object.DictType {
-		iterable = object.Cast[View](iterable).Dict.Value()
+		return object.Cast[View](iterable).Dict.Value()
 	}
+	return iterable
+}
+
+func toSet(t *object.Thread, iterable object.Value) (*object.Set, error) {
 	s := object.NewSet()
-	return s, s.Update(t, iterable)
+	return s, s.Update(t, behind(iterable))
 }
 
 //py:operator dict_keys.__or__
@@ -92,7 +96,7 @@ func viewDifference(t *object.Thread, left, right object.Value) (*object.Set, er
 	if err != nil {
 		return nil, err
 	}
-	return s, settype.Subtract(t, s, right)
+	return s, settype.Subtract(t, s, behind(right))
 }
 
 //py:operator dict_keys.__and__
@@ -103,10 +107,13 @@ func viewIntersection(t *object.Thread, view, other object.Value) (*object.Set, 
 	}
 	// The smaller side is walked.
 	if other.Is(object.SetType) && knownSize(view) <= knownSize(other) {
-		return settype.Intersect(t, object.Cast[object.Set](other), view)
+		return settype.Intersect(t, object.Cast[object.Set](other), behind(view))
 	}
 	if isSetLikeView(other) && knownSize(other) > knownSize(view) {
 		view, other = other, view
+	}
+	if view.Is(KeysType) && (other.Is(KeysType) || other.Is(object.SetType)) {
+		return settype.Select(t, object.SetType, behind(other), object.Cast[View](view).Dict.Value(), true, object.MaxItems)
 	}
 	result := object.NewSet()
 	return result, t.ForEach(other, func(item object.Value) error {

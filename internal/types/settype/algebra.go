@@ -6,41 +6,6 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// walk calls visit with each item of an iterable and its hash, for as long as that returns true.
-// It reports whether it reached the end.
-func walk(t *object.Thread, iterable object.Value, visit func(item object.Value, hash int) (bool, error)) (bool, error) {
-	more, err := true, error(nil)
-	if s, ok := iterable.AsSet(); ok {
-		s.AllHashed(func(item object.Value, hash int) bool {
-			if more, err = visit(item, hash); err == nil {
-				err = t.Poll()
-			}
-			return more && err == nil
-		})
-		return more, err
-	}
-	items, err := t.Iter(iterable)
-	for more && err == nil {
-		var item object.Value
-		var hash int
-		if item, err = t.Next(items); item.IsNull() {
-			break
-		}
-		if hash, err = t.HashElement(item); err == nil {
-			more, err = visit(item, hash)
-		}
-	}
-	return more, err
-}
-
-// everyItem reports whether the answer to `item in s` is the wanted one for each item of an iterable.
-func everyItem(t *object.Thread, iterable object.Value, s *object.Set, wanted bool) (bool, error) {
-	return walk(t, iterable, func(item object.Value, hash int) (bool, error) {
-		found, err := s.ContainsHashed(t, item, hash)
-		return found == wanted, err
-	})
-}
-
 // CompareBySize decides a comparison of set-like objects. If their sizes allow it to hold, included
 // says whether the left is in the right, or when reversed the right in the left.
 func CompareBySize(op object.CompareOp, left, right int, included func(reversed bool) (bool, error)) (bool, error) {
@@ -142,18 +107,7 @@ func Intersect(t *object.Thread, s *object.Set, iterable object.Value) (*object.
 	}
 	cls := s.Type().Layout
 	s, iterable = largerFirst(s, iterable)
-	if other, ok := iterable.AsSet(); ok {
-		return other.Sift(t, cls, s, true)
-	}
-	result := object.New[object.Set](cls)
-	_, err := walk(t, iterable, func(item object.Value, hash int) (bool, error) {
-		if found, err := s.ContainsHashed(t, item, hash); !found {
-			return true, err
-		}
-		err := result.AddHashed(t, item, hash)
-		return result.Len() < s.Len(), err
-	})
-	return result, err
+	return Select(t, cls, iterable, s.Value(), true, s.Len())
 }
 
 // intersection returns a set of the items that are in this one and in all the others.
@@ -196,9 +150,9 @@ func Subtract(t *object.Thread, s *object.Set, iterable object.Value) error {
 		}
 		iterable = common.Value()
 	}
-	if _, err := walk(t, iterable, func(item object.Value, hash int) (bool, error) {
-		_, err := s.DiscardHashed(t, item, hash)
-		return true, err
+	if err := forEach(t, iterable, func(item object.HashedKey) error {
+		_, err := s.DiscardHashed(t, item.Key, item.Hash)
+		return err
 	}); err != nil {
 		return err
 	}
@@ -223,7 +177,7 @@ func differenceUpdate(t *object.Thread, s *object.Set, others []object.Value) er
 //py:method frozenset.difference(*others)
 func difference(t *object.Thread, s *object.Set, others []object.Value) (result *object.Set, err error) {
 	if len(others) > 0 && hashedSize(others[0]) >= s.Len()/4 {
-		result, err = absentFrom(t, s, others[0])
+		result, err = Select(t, s.Type().Layout, s.Value(), others[0], false, object.MaxItems)
 		others = others[1:]
 	} else {
 		result, err = duplicate(t, s)
@@ -244,46 +198,27 @@ func hashedSize(v object.Value) int {
 	return -1
 }
 
-// absentFrom returns the items of s that are not in a set or a plain dict.
-func absentFrom(t *object.Thread, s *object.Set, other object.Value) (*object.Set, error) {
-	if set, ok := other.AsSet(); ok {
-		return s.Sift(t, s.Type().Layout, set, false)
-	}
-	result := object.New[object.Set](s.Type().Layout)
-	_, err := walk(t, s.Value(), func(item object.Value, hash int) (bool, error) {
-		value, err := object.Cast[object.Dict](other).GetHashed(t, item, hash)
-		if err == nil && value.IsNull() {
-			err = result.AddHashed(t, item, hash)
-		}
-		return true, err
-	})
-	return result, err
-}
-
 // Toggle removes the items of other that are in the set, and adds the rest.
 //
 //py:method set.symmetric_difference_update(other, /)
-func Toggle(t *object.Thread, s *object.Set, iterable object.Value) (err error) {
-	toggle := func(item object.Value, hash int) bool {
-		var found bool
-		if found, err = s.DiscardHashed(t, item, hash); err == nil && !found {
-			err = s.AddHashed(t, item, hash)
-		}
-		return err == nil
-	}
-	switch other, isSet := iterable.AsSet(); {
-	case other == s:
+func Toggle(t *object.Thread, s *object.Set, iterable object.Value) error {
+	if iterable == s.Value() {
 		s.Clear(t)
-	case isSet:
-		other.AllHashed(toggle)
-	case iterable.Is(object.DictType):
-		object.Cast[object.Dict](iterable).HashedKeys(toggle)
-	default:
-		if other, err = collect(t, object.SetType, iterable); err == nil {
-			other.AllHashed(toggle)
-		}
+		return nil
 	}
-	return err
+	if hashedSize(iterable) < 0 {
+		distinct, err := collect(t, object.SetType, iterable)
+		if err != nil {
+			return err
+		}
+		iterable = distinct.Value()
+	}
+	return forEach(t, iterable, func(item object.HashedKey) error {
+		if found, err := s.DiscardHashed(t, item.Key, item.Hash); found || err != nil {
+			return err
+		}
+		return s.AddHashed(t, item.Key, item.Hash)
+	})
 }
 
 // symmetricDifference returns a set of the items that are in this one or in other, but not in both.

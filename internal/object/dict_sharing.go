@@ -1,16 +1,56 @@
 package object
 
 import (
+	"slices"
 	"unsafe"
 
+	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
-// Programs make many dicts with the same names for keys: from a display, or by zipping a header
-// with each row. A copy of a finished table is quicker than entering the keys again.
+// Programs make many dicts with the same keys: from a display, by zipping a header with each row, or by copying.
+// Those share one column of keys and its index.
+
+// withValues returns a table that shares the keys of this one, which is marked as shared.
+func (table *dictTable) withValues(values []Value) *dictTable {
+	twin := allocTable(int(table.capacity))
+	twin.keyColumn, twin.index, twin.tags, twin.mask, twin.used = table.keyColumn, table.index, table.tags, table.mask, table.used
+	copyValues(twin.values, values[:table.used])
+	return twin
+}
+
+// unshare gives the table keys of its own.
+func (table *dictTable) unshare() {
+	table.replaceKeys()
+	if table.hashes != nil {
+		hashes := slices.Clone(unsafe.Slice(table.hashes, table.capacity))
+		fence.Stores()
+		table.hashes = &hashes[0]
+	}
+	if table.index != nil {
+		index := table.allocIndex()
+		copy(index, table.slots())
+		fence.Stores()
+		table.index = &index[0]
+	}
+	table.shared = false
+}
+
+// copied returns a copy of a table with size items that no other thread is changing.
+func (table *dictTable) copied(size int) *dictTable {
+	capacity := int(table.capacity)
+	switch {
+	case int(table.used) != size || size <= capacity/2 && capacity > smallTable/2:
+		return table.resized(size, size)
+	case !table.shared && capacity <= maxInlineEntries: // keys that were allocated with their values would keep those alive
+		return table.resized(size, capacity)
+	}
+	table.shared = true
+	return table.withValues(unsafe.Slice(table.values, size))
+}
 
 // A KeyTemplate is a table of distinct plain strs, without values. It never changes.
-type KeyTemplate dictTable
+type KeyTemplate struct{ table dictTable }
 
 // maxTemplateKeys bounds what a thread keeps alive, and what a dict takes without a Reserve.
 const maxTemplateKeys = 64
@@ -20,45 +60,27 @@ func NewKeyTemplate(keys []Value) *KeyTemplate {
 	if len(keys) == 0 || len(keys) > maxTemplateKeys {
 		return nil
 	}
-	table := newDictTable(len(keys))
+	table := newDictTable(len(keys), strKeys)
 	for _, key := range keys {
 		name := Cast[Str](key)
-		if !key.Is(StrType) || table.findStr(name, name.Hash()) != nil {
+		if !key.Is(StrType) || table.findStr(name, name.Hash()) >= 0 {
 			return nil
 		}
 		table.add(name.Hash(), key, Null)
 	}
-	return (*KeyTemplate)(table)
+	table.shared, table.capacity = true, table.used
+	return &KeyTemplate{*table}
 }
 
 // Dict returns a dict of the keys, with one value for each.
 func (template *KeyTemplate) Dict(values []Value) *Dict {
-	return heap.Copy(Dict{Object: Object{&DictType.root}, table: template.filled(values), size: template.used})
-}
-
-func (template *KeyTemplate) filled(values []Value) *dictTable {
-	table := newDictTable(len(template.entries))
-	for i, value := range values[:template.used] {
-		from, to := (*dictTable)(template).entry(i), table.entry(i)
-		to.hash, to.key, to.value = from.hash, from.key, value
-	}
-	if template.index != nil {
-		copy(unsafe.Slice(table.index, table.mask+1), unsafe.Slice(template.index, template.mask+1))
-	}
-	table.tags, table.used = template.tags, template.used
-	return table
+	d := heap.New[Dict]()
+	d.shape, d.table, d.size = &DictType.root, template.table.withValues(values), template.table.used
+	return d
 }
 
 func (template *KeyTemplate) hasKeys(keys []Value) bool {
-	if template == nil || int(template.used) != len(keys) {
-		return false
-	}
-	for i, key := range keys {
-		if (*dictTable)(template).entry(i).key != key {
-			return false
-		}
-	}
-	return true
+	return template != nil && slices.Equal(unsafe.Slice(template.table.keys, template.table.used), keys)
 }
 
 // zipHistory is what a thread remembers of the keys that it zipped last.
@@ -86,7 +108,7 @@ func (d *Dict) AddZipped(t *Thread, iterator Value) {
 	left, right := Cast[sequenceIterator](sources.At(0)), Cast[sequenceIterator](sources.At(1))
 	history := zipHistories.OfThread(t)
 	if history.template.hasKeys(keys) {
-		d.table, d.size = history.template.filled(values), uint32(len(keys))
+		d.table, d.size = history.template.table.withValues(values), uint32(len(keys))
 		left.index, right.index = len(keys), len(keys)
 	} else if address := left.sequence.Bits(); address != history.address {
 		*history = zipHistory{address: address}

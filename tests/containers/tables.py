@@ -1,0 +1,116 @@
+"""The storage of dicts and sets: keys of changing kinds, keys shared between dicts, and probes that collide."""
+import gc
+import random
+import weakref
+import zlib
+
+rng = random.Random(7)
+
+
+class Key:
+    hashed = 0
+
+    def __init__(self, n):
+        self.n = n
+
+    def __hash__(self):
+        Key.hashed += 1
+        return self.n % 7
+
+    def __eq__(self, other):
+        return isinstance(other, Key) and self.n == other.n
+
+
+MAKERS = [lambda n: n * 8 - 40, lambda n: f"key{n}", lambda n: (n % 5 - 2, (n, "x")), lambda n: n + 0.5, Key]
+
+
+def random_key(kinds, spread):
+    return rng.choice(MAKERS[:kinds])(rng.randrange(spread))
+
+
+def check(table, pairs):
+    assert list(table.items()) == pairs and list(table) == [key for key, _ in pairs] and list(table.values()) == [v for _, v in pairs]
+    assert all(table[key] == value for key, value in pairs)
+
+
+# Each copy changes apart from its source, whichever kind of key comes next.
+for size in (0, 3, 8, 20, 28, 29, 70):
+    for kinds in range(1, len(MAKERS) + 1):
+        first = {random_key(kinds, 1000): n for n in range(size)}
+        family = [(first, list(first.items()))]
+        for step in range(25):
+            table, pairs = rng.choice(family)
+            key = rng.choice(pairs)[0] if pairs and rng.random() < 0.5 else random_key(kinds + 1, 1000)
+            at = next((i for i, pair in enumerate(pairs) if pair[0] == key), len(pairs))
+            match rng.randrange(5):
+                case 0 | 1:
+                    family.append((table.copy(), pairs[:]))
+                case 2:
+                    table[key] = step
+                    pairs[at:at + 1] = [(key, step)]
+                case 3:
+                    table.pop(key, None)
+                    del pairs[at:at + 1]
+                case 4 if pairs:
+                    assert table.popitem() == pairs.pop()
+        for table, pairs in family:
+            check(table, pairs)
+
+records = [{"a": n, "b": -n, "c": None} for n in range(20)]
+records[10]["d"] = 1
+del records[11]["a"]
+records[12].popitem()
+records[13][1.5] = 2
+assert ["".join(map(str, record)) for record in records[9:15]] == ["abc", "abcd", "bc", "ab", "abc1.5", "abc"]
+
+for size in (3, 100):
+    value = Key(1)
+    source, reference = dict.fromkeys(range(size), value), weakref.ref(value)
+    copy = source.copy()
+    copy.update(dict.fromkeys(range(size)))
+    del source, value
+    gc.collect()
+    assert reference() is None, "a copy keeps its source's values alive"
+
+# Objects that join a large table of ints stay alive, and are hashed once.
+numbers, table = set(range(500)), dict.fromkeys(range(500))
+for n in range(300):
+    numbers.add(str(n) * 30)
+    table[str(n) * 30] = n
+gc.collect()
+assert all(str(n) * 30 in numbers and table[str(n) * 30] == n for n in range(300))
+Key.hashed = 0
+numbers.update(map(Key, range(40)))
+numbers.update(range(5000))
+assert len(dict.fromkeys(numbers | set(table))) == 5340 and Key.hashed == 40
+
+# The order of a set of numbers and tuples is CPython's after any history.
+history = []
+for spread in (12, 40, 400):
+    for stride in (1, 8, 31, 1 << 20):
+        members = set()
+        for _ in range(30):
+            other = [rng.randrange(spread) * stride - 3 for _ in range(rng.randrange(spread // 2))]
+            other += [(n, 1) for n in other[:rng.randrange(8) // 7]]
+            match rng.randrange(9):
+                case 0 | 1 | 2:
+                    members.update(other)
+                case 3:
+                    for item in other:
+                        members.discard(item)
+                case 4:
+                    members = members - set(other)
+                case 5:
+                    members = members ^ set(other)
+                case 6:
+                    members = members & set(other) | set(other[::2])
+                case 7:
+                    members = members.copy()
+                case 8 if members:
+                    history.append(members.pop())
+            history.append(list(members))
+assert zlib.crc32(repr(history).encode()) == 123065903
+
+long = tuple(range(-5, 40))
+assert hash(long) == hash(long) == hash(tuple(list(long))) and {long: 1}[long[:20] + long[20:]] == 1
+assert {(1, (2.0, "a")): 1}[True, (2, "a")] == 1 and (-1, 0) not in {(-2, 0)} and (-1, 0) not in {(-2, 0): 1}
