@@ -93,3 +93,10 @@ func (s *Str) IndexAt(offset int) int {
 	group := sort.SearchInts(starts, offset+1) - 1
 	return group*indexGroup + text.RuneCount(s.text[starts[group]:offset])
 }
+
+func bit(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
+}
