@@ -1,6 +1,7 @@
 package bigint
 
 import (
+	"encoding/binary"
 	"math/big"
 	"slices"
 )
@@ -41,4 +42,45 @@ func FillBytes(dst []byte, x *big.Int, littleEndian, signed bool) bool {
 		slices.Reverse(dst)
 	}
 	return true
+}
+
+// WideBytes is the most bytes that a Wide is sure to hold.
+const WideBytes = 16
+
+// WideFromBytes is FromBytes for at most WideBytes.
+func WideFromBytes(data []byte, littleEndian, signed bool) Wide {
+	var low, high uint64
+	negative := false
+	for i, b := range data {
+		if littleEndian {
+			b = data[len(data)-1-i]
+		}
+		if i == 0 && signed && b >= 0x80 {
+			low, high, negative = ^low, ^high, true
+		}
+		low, high = low<<8|uint64(b), high<<8|low>>56
+	}
+	w, _ := fromTwosComplement(low, high, negative)
+	return w
+}
+
+// Bytes is FillBytes for a length of at most WideBytes. It returns a part of room.
+func (x Wide) Bytes(room *[WideBytes]byte, length int, littleEndian, signed bool) (data []byte, fits bool) {
+	low, high := x.twosComplement()
+	needed := x.BitLen()
+	if x.Negative {
+		needed = Wide{Low: ^low, High: ^high}.BitLen()
+	}
+	if signed && x.Sign() != 0 {
+		needed++
+	}
+	fits = needed <= 8*length && (signed || !x.Negative)
+	if littleEndian {
+		binary.LittleEndian.PutUint64(room[:], low)
+		binary.LittleEndian.PutUint64(room[8:], high)
+		return room[:length], fits
+	}
+	binary.BigEndian.PutUint64(room[:], high)
+	binary.BigEndian.PutUint64(room[8:], low)
+	return room[WideBytes-length:], fits
 }

@@ -64,6 +64,9 @@ func signed(low, high uint64, negative bool) Wide { return Wide{low, high, negat
 // Neg returns -x.
 func (x Wide) Neg() Wide { return signed(x.Low, x.High, !x.Negative) }
 
+// Abs returns the magnitude of x.
+func (x Wide) Abs() Wide { return Wide{Low: x.Low, High: x.High} }
+
 // Cmp returns -1, 0 or 1 as x is less than, equal to or greater than y.
 func (x Wide) Cmp(y Wide) int {
 	order := 1
@@ -105,22 +108,64 @@ func (x Wide) Mul(y Wide) (Wide, bool) {
 	return signed(low, high, x.Negative != y.Negative), y.High|lost|carry == 0
 }
 
-// FloorDivMod returns x // y and x % y, for a positive y of one word.
+// FloorDivMod returns x // y and x % y, unless y is zero.
 func (x Wide) FloorDivMod(y Wide) (quotient, remainder Wide, ok bool) {
-	if y.High != 0 || y.Negative || y.Low == 0 {
+	if y.Low|y.High == 0 {
 		return Wide{}, Wide{}, false
 	}
-	var high, rest uint64
-	if rest = x.High; rest >= y.Low {
-		high, rest = rest/y.Low, rest%y.Low
+	quotient, remainder = x.divideMagnitudes(y)
+	if x.Negative != y.Negative && remainder.Low|remainder.High != 0 {
+		quotient, _ = quotient.Add(Wide{Low: 1})
+		remainder, _ = y.Abs().Add(remainder.Neg())
 	}
-	low, rest := bits.Div64(rest, x.Low, y.Low)
-	if x.Negative && rest != 0 {
-		var carry uint64
-		low, carry = bits.Add64(low, 1, 0)
-		high, rest = high+carry, y.Low-rest
+	return signed(quotient.Low, quotient.High, x.Negative != y.Negative), signed(remainder.Low, remainder.High, y.Negative), true
+}
+
+func (x Wide) divideMagnitudes(y Wide) (quotient, remainder Wide) {
+	if y.High == 0 {
+		if remainder.Low = x.High; x.High >= y.Low {
+			quotient.High, remainder.Low = x.High/y.Low, x.High%y.Low
+		}
+		quotient.Low, remainder.Low = bits.Div64(remainder.Low, x.Low, y.Low)
+		return quotient, remainder
 	}
-	return signed(low, high, x.Negative), Wide{Low: rest}, true
+	// Dividing by the top 64 bits of y gives at most one too many. Halving x keeps that from overflowing.
+	dropped := uint(bits.Len64(y.High))
+	estimate, _ := bits.Div64(x.High>>1, x.High<<63|x.Low>>1, y.High<<(64-dropped)|y.Low>>dropped)
+	quotient.Low = max(estimate>>(dropped-1), 1) - 1
+	product, _ := y.Abs().Mul(quotient)
+	remainder, _ = x.Abs().Add(product.Neg())
+	if less, _ := remainder.Add(y.Abs().Neg()); !less.Negative {
+		return Wide{Low: quotient.Low + 1}, less
+	}
+	return quotient, remainder
+}
+
+// GCD returns the non-negative greatest common divisor of x and y.
+func (x Wide) GCD(y Wide) Wide {
+	for x, y = x.Abs(), y.Abs(); x.High|y.High != 0; {
+		if y.Low|y.High == 0 {
+			return x
+		}
+		_, remainder := x.divideMagnitudes(y)
+		x, y = y, remainder
+	}
+	return Wide{Low: GCD64(x.Low, y.Low)}
+}
+
+// GCD64 is GCD for one word. One division evens out the sizes, and after that shifts are quicker.
+func GCD64(x, y uint64) uint64 {
+	if x, y = max(x, y), min(x, y); y == 0 {
+		return x
+	} else if x %= y; x == 0 {
+		return y
+	}
+	twos := bits.TrailingZeros64(x | y)
+	x, y = x>>bits.TrailingZeros64(x), y>>bits.TrailingZeros64(y)
+	for x != y {
+		x, y = min(x, y), (max(x, y)-min(x, y))>>(bits.TrailingZeros64(x-y)&63)
+	}
+	return x << twos
 }
 
 // twosComplement returns the low 128 bits of x. It also recovers a magnitude from them.
@@ -171,7 +216,12 @@ func (x Wide) Lsh(n uint) (Wide, bool) {
 	return Wide{x.Low << n, x.High<<n | x.Low>>(64-n) | x.Low<<(n-64), x.Negative}, n <= uint(128-x.BitLen())
 }
 
-// Rsh returns x >> n, for an x that is not negative.
+// Rsh returns x >> n.
 func (x Wide) Rsh(n uint) (Wide, bool) {
-	return Wide{Low: x.Low>>n | x.High<<(64-n) | x.High>>(n-64), High: x.High >> n}, !x.Negative
+	if x.Negative {
+		inverse, _ := x.Abs().Add(WideOf(-1))
+		inverse, _ = inverse.Rsh(n)
+		return inverse.Neg().Add(WideOf(-1))
+	}
+	return Wide{Low: x.Low>>n | x.High<<(64-n) | x.High>>(n-64), High: x.High >> n}, true
 }

@@ -11,6 +11,8 @@ func TestWideAgreesWithBig(t *testing.T) {
 	edgy := func() *big.Int {
 		x := randomInt(r, r.Intn(128))
 		switch r.Intn(6) {
+		case 2:
+			return x.Sub(x.Lsh(big.NewInt(1), uint(1+r.Intn(128))), big.NewInt(1+r.Int63n(2)))
 		case 0:
 			return new(big.Int)
 		case 1:
@@ -39,8 +41,21 @@ func TestWideAgreesWithBig(t *testing.T) {
 		check(">>", new(big.Int).Rsh(x, n))(a.Rsh(n))
 		check("cmp", big.NewInt(int64(x.Cmp(y))))(WideOf(int64(a.Cmp(b))), true)
 		if quotient, remainder, ok := a.FloorDivMod(b); ok {
-			check("//", new(big.Int).Div(x, y))(quotient, true)
-			check("%", new(big.Int).Mod(x, y))(remainder, true)
+			wantQuotient, wantRemainder, _ := FloorDivMod(x, y, nil)
+			check("//", wantQuotient)(quotient, true)
+			check("%", wantRemainder)(remainder, true)
 		}
+		check("gcd", new(big.Int).GCD(nil, nil, x, y))(a.GCD(b), true)
+		for _, base := range []int{10, 16} {
+			if got := string(a.Append(nil, base)); got != x.Text(base) {
+				t.Fatalf("%v in base %d is %s", x, base, got)
+			}
+		}
+		want, littleEndian, signed := make([]byte, r.Intn(WideBytes+1)), n&1 == 0, n&2 == 0
+		got, fits := a.Bytes(new([WideBytes]byte), len(want), littleEndian, signed)
+		if fits != FillBytes(want, x, littleEndian, signed) || fits && string(got) != string(want) {
+			t.Fatalf("%v as %d bytes is %x", x, len(want), got)
+		}
+		check("from bytes", FromBytes(got, littleEndian, signed))(WideFromBytes(got, littleEndian, signed), true)
 	}
 }

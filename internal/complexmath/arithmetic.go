@@ -127,10 +127,12 @@ func Pow(z, w complex128) (result complex128, defined bool) {
 
 func wholePow(z complex128, n uint) complex128 {
 	result := complex128(1)
-	for ; n != 0; n, z = n>>1, Mul(z, z) {
+	for ; ; z = Mul(z, z) {
 		if n&1 == 1 {
 			result = Mul(result, z)
 		}
+		if n >>= 1; n == 0 {
+			return result
+		}
 	}
-	return result
 }

@@ -26,6 +26,22 @@ func NewGrid(itemSize int, shape ...int) Grid {
 	return Grid{ItemSize: itemSize, Shape: shape, Strides: strides}
 }
 
+// A Room is storage for the shape and the strides of a grid of one dimension, as nearly all are.
+type Room [2]int
+
+// Line is NewGrid for one dimension.
+func (room *Room) Line(itemSize, length int) Grid {
+	*room = Room{length, itemSize}
+	return Grid{ItemSize: itemSize, Shape: room[:1], Strides: room[1:]}
+}
+
+// Copy returns an equal grid whose slices, unlike those of g, the caller may change until it shares them.
+func (room *Room) Copy(g Grid) Grid {
+	both := append(append(room[:0], g.Shape...), g.Strides...)
+	g.Shape, g.Strides = both[:len(g.Shape)], both[len(g.Shape):]
+	return g
+}
+
 // Bytes returns the total size of the items.
 func (g Grid) Bytes() int {
 	size := g.ItemSize
@@ -62,15 +78,19 @@ func (g Grid) Row(index int) Grid {
 	return Grid{g.ItemSize, g.Offset + index*g.Strides[0], g.Shape[1:], g.Strides[1:]}
 }
 
-// Slice keeps count indices of the first dimension.
-func (g Grid) Slice(start, step, count int) Grid {
+// Narrow keeps count indices of the first dimension, in a grid that is not yet shared.
+func (g *Grid) Narrow(start, step, count int) {
 	if count > 0 {
 		g.Offset += start * g.Strides[0]
 	}
-	both := slices.Concat(g.Shape, g.Strides)
-	g.Shape, g.Strides = both[:len(g.Shape)], both[len(g.Shape):]
 	g.Shape[0] = count
 	g.Strides[0] *= step
+}
+
+// Slice is Narrow for a copy.
+func (g Grid) Slice(start, step, count int) Grid {
+	g = new(Room).Copy(g)
+	g.Narrow(start, step, count)
 	return g
 }
 

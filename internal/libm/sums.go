@@ -115,6 +115,11 @@ func (s *ProductSum) Total() float64 {
 
 // Hypot returns the length of a vector. An infinite coordinate outweighs a NaN.
 func Hypot(coordinates ...float64) float64 {
+	if len(coordinates) == 2 {
+		if x, y := coordinates[0], coordinates[1]; 0x1p-390 < math.Abs(x)+math.Abs(y) && math.Abs(x)+math.Abs(y) < 0x1p400 {
+			return exactProduct(x, x).add(exactProduct(y, y)).sqrt().hi
+		}
+	}
 	var largest, total float64
 	for _, x := range coordinates {
 		if total += math.Abs(x); math.Abs(x) > largest {

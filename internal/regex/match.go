@@ -1,6 +1,8 @@
 package regex
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -36,8 +38,12 @@ type Matcher struct {
 
 	program *Program
 	subject string
-	slots   []int
-	stack   []frame // only a prefix is in use; the height is a local of attempt
+	// Each group has two marks. All are unset but those from firstMark to before endMark, which keeps
+	// a lexer's pattern from paying for the many groups that take no part in a match.
+	marks              []int
+	firstMark, endMark int
+	registers          []int   // of loops and atomic groups
+	stack              []frame // only a prefix is in use; the height is a local of attempt
 	// earliestEnd carries out the Options.
 	earliestEnd int
 	// resume is where a search can go on after a failed attempt.
@@ -66,8 +72,14 @@ func (m *Matcher) Group(n int) (start, end int) {
 	return m.span(2*n - 2)
 }
 
+// GroupRange returns the first group that may have taken part in the latest match, and how many from that one on.
+func (m *Matcher) GroupRange() (first, count int) {
+	first = min(m.firstMark, m.endMark) / 2
+	return first + 1, m.endMark/2 - first
+}
+
 func (m *Matcher) span(slot int) (start, end int) {
-	start, end = m.slots[slot], m.slots[slot+1]
+	start, end = m.marks[slot], m.marks[slot+1]
 	if start == unset || end < start {
 		return unset, unset
 	}
@@ -89,20 +101,26 @@ func (m *Matcher) Match(p *Program, subject string, pos int, options Options) (b
 }
 
 func (m *Matcher) prepare(p *Program, subject string, pos int, options Options) {
-	m.program, m.subject, m.LastGroup, m.earliestEnd = p, subject, 0, 0
+	m.program, m.subject, m.earliestEnd = p, subject, 0
 	if options&ToEnd != 0 {
 		m.earliestEnd = len(subject)
 	}
 	if options&MustAdvance != 0 {
 		m.earliestEnd = max(m.earliestEnd, pos+1)
 	}
-	if len(m.slots) < p.slots {
-		m.slots = make([]int, p.slots)
+	if m.unsetMarks(); len(m.marks) < p.marks {
+		m.marks = slices.Repeat([]int{unset}, p.marks)
 	}
-	marks := m.slots[:p.marks]
-	for i := range marks {
-		marks[i] = unset
+	if len(m.registers) < p.registers {
+		m.registers = make([]int, p.registers)
 	}
+}
+
+func (m *Matcher) unsetMarks() {
+	for i := m.firstMark; i < m.endMark; i++ {
+		m.marks[i] = unset
+	}
+	m.firstMark, m.endMark, m.LastGroup = math.MaxInt, 0, 0
 }
 
 // maintain polls and makes room for the frame that the next instruction may push.
@@ -215,26 +233,26 @@ func (m *Matcher) attempt(start int) (bool, error) {
 			in = in.targets[in.selector[next]]
 			continue
 
-		case opOpen:
-			pushed = frame{in, m.slots[in.slot], 0}
-			m.slots[in.slot] = pos
-			goto push
-
-		case opClose:
-			pushed = frame{in, m.slots[in.slot], m.LastGroup}
-			m.slots[in.slot], m.LastGroup = pos, in.slot>>1+1
-			goto push
+		case opOpen, opClose:
+			pushed = frame{in, m.marks[in.slot], m.LastGroup}
+			m.marks[in.slot], m.firstMark, m.endMark = pos, min(m.firstMark, in.slot&^1), max(m.endMark, in.slot|1+1)
+			if in.op == opClose {
+				m.LastGroup = in.slot>>1 + 1
+			}
+			if height > 0 { // with no choice to come back to, a failure unsets all the marks
+				goto push
+			}
 
 		case opLoopEnter:
-			pushed = frame{in, m.slots[in.slot], m.slots[in.slot+1]}
-			m.slots[in.slot], m.slots[in.slot+1] = 0, unset
+			pushed = frame{in, m.registers[in.slot], m.registers[in.slot+1]}
+			m.registers[in.slot], m.registers[in.slot+1] = 0, unset
 			goto push
 
 		case opLoop:
-			switch count := m.slots[in.slot]; {
+			switch count := m.registers[in.slot]; {
 			case count < in.min:
 				in = in.targets[loopRequired]
-			case count < in.max && pos != m.slots[in.slot+1]: // an empty iteration is the last
+			case count < in.max && pos != m.registers[in.slot+1]: // an empty iteration is the last
 				in = in.targets[loopOptional]
 			default:
 				in = in.targets[loopDone]
@@ -242,9 +260,9 @@ func (m *Matcher) attempt(start int) (bool, error) {
 			continue
 
 		case opLoopIterate:
-			pushed = frame{in, m.slots[in.slot], m.slots[in.slot+1]}
-			if m.slots[in.slot]++; pushed.a >= in.min {
-				m.slots[in.slot+1] = pos
+			pushed = frame{in, m.registers[in.slot], m.registers[in.slot+1]}
+			if m.registers[in.slot]++; pushed.a >= in.min {
+				m.registers[in.slot+1] = pos
 			}
 			goto push
 
@@ -274,21 +292,21 @@ func (m *Matcher) attempt(start int) (bool, error) {
 			}
 
 		case opRemember:
-			m.slots[in.slot], m.slots[in.slot+1] = height, pos
+			m.registers[in.slot], m.registers[in.slot+1] = height, pos
 
 		case opCommit:
-			height = m.dropChoices(m.slots[in.slot], height)
+			height = m.dropChoices(m.registers[in.slot], height)
 
 		case opRewind:
-			height, pos = m.dropChoices(m.slots[in.slot], height), m.slots[in.slot+1]
+			height, pos = m.dropChoices(m.registers[in.slot], height), m.registers[in.slot+1]
 
 		case opForbid:
-			m.slots[in.slot] = height
+			m.registers[in.slot] = height
 			pushed = frame{in, pos, 0}
 			goto push
 
 		case opReject:
-			height = m.dropChoices(m.slots[in.slot], height)
+			height = m.dropChoices(m.registers[in.slot], height)
 			goto fail
 
 		case opBackreference:
@@ -325,17 +343,16 @@ func (m *Matcher) attempt(start int) (bool, error) {
 	unwind:
 		for {
 			if height == 0 {
+				m.unsetMarks()
 				return false, nil
 			}
 			height--
 			top := &m.stack[height]
 			switch in = top.owner; in.op {
-			case opOpen:
-				m.slots[in.slot] = top.a
-			case opClose:
-				m.slots[in.slot], m.LastGroup = top.a, top.b
+			case opOpen, opClose:
+				m.marks[in.slot], m.LastGroup = top.a, top.b
 			case opLoopEnter, opLoopIterate:
-				m.slots[in.slot], m.slots[in.slot+1] = top.a, top.b
+				m.registers[in.slot], m.registers[in.slot+1] = top.a, top.b
 			case opRun:
 				if pos = in.lastViable(subject, top.b, top.a-1); pos >= top.b {
 					top.a, height, in = pos, height+1, in.next

@@ -2,12 +2,12 @@ package regex
 
 // A Program is a pattern translated for one encoding. It is safe for concurrent use.
 type Program struct {
-	entry    *instruction
-	first    byteSet
-	encoding Encoding
-	marks    int // two slots for each group
-	slots    int // the marks, then the registers of loops and atomic groups
-	plan     searchPlan
+	entry     *instruction
+	first     byteSet
+	encoding  Encoding
+	marks     int // two for each group
+	registers int // for loops and atomic groups
+	plan      searchPlan
 }
 
 // MayMatchAt is a quick test that fails for most of the places where a lexer tries a pattern in vain.
@@ -80,26 +80,26 @@ type continuation struct {
 // A translator builds a program from its end backwards, so each instruction knows what follows it.
 type translator struct {
 	analyser
-	slots      int
+	registers  int
 	leadingRun *repeat
 	failure    *instruction
 }
 
 func (r *Regexp) translate(encoding Encoding) *Program {
-	t := translator{analyser: newAnalyser(encoding), slots: 2 * r.groups}
+	t := translator{analyser: newAnalyser(encoding)}
 	t.failure = &instruction{op: opChar, test: new(charTest)}
 	if !r.backreferences {
 		t.leadingRun = leadingRun(r.root)
 	}
 	whole := t.sequence(r.root, continuation{&instruction{op: opAccept}, t.anything})
-	p := &Program{whole.entry, whole.needs, encoding, 2 * r.groups, t.slots, t.planSearch(r.root, whole.needs)}
+	p := &Program{whole.entry, whole.needs, encoding, 2 * r.groups, t.registers, t.planSearch(r.root, whole.needs)}
 	r.programs[encoding].Store(p)
 	return p
 }
 
 func (t *translator) registerPair() int {
-	t.slots += 2
-	return t.slots - 2
+	t.registers += 2
+	return t.registers - 2
 }
 
 func (t *translator) sequence(nodes sequence, rest continuation) continuation {

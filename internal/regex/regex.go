@@ -9,7 +9,7 @@
 // skips to the bytes that can start a match. The benchmarks are stdlib_re and app_pygments.
 //
 // Matching does not recurse. Choices to come back to, and the old values of whatever has changed since, share one
-// stack on the heap, so a failed attempt leaves a [Matcher] as it found it.
+// stack on the heap, so a failed attempt leaves nothing behind in a [Matcher].
 package regex
 
 import (

@@ -63,7 +63,7 @@ func (a *array) like(t *object.Thread, count int) (*array, error) {
 	if err := t.ReserveEach(count, a.Element.Size); err != nil {
 		return nil, err
 	}
-	return allocate(arrayType, a.Element, make([]byte, 0, count*a.Element.Size)), nil
+	return allocate(arrayType, a.Element, object.MakeBytes(count * a.Element.Size)[:0]), nil
 }
 
 func asArray(v object.Value) (*array, bool) { return object.As[array](v, arrayType) }

@@ -10,16 +10,19 @@ import (
 // toBase64 returns the data in base 64, as one line.
 //
 //py:function binascii.b2a_base64(data, /, *, newline=True)
-func toBase64(t *object.Thread, data []byte, newline bool) ([]byte, error) {
-	size := base64.StdEncoding.EncodedLen(len(data)) + 1
+func toBase64(t *object.Thread, data []byte, newline bool) (*object.Bytes, error) {
+	size := base64.StdEncoding.EncodedLen(len(data))
+	if newline {
+		size++
+	}
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	line := base64.StdEncoding.AppendEncode(make([]byte, 0, size), data)
-	if newline {
-		line = append(line, '\n')
+	result, line := t.AllocBytes(size)
+	if base64.StdEncoding.Encode(line, data); newline {
+		line[size-1] = '\n'
 	}
-	return line, nil
+	return result, nil
 }
 
 func isBase64Digit(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '+' || c == '/' }

@@ -2,10 +2,10 @@
 package binascii
 
 import (
-	"encoding/hex"
 	"hash/crc32"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/bytestype"
 	"github.com/krait/krait/internal/types/element"
 )
@@ -31,7 +31,7 @@ type encoded []byte
 
 func (e *encoded) FromPython(t *object.Thread, v object.Value) error {
 	if s, ok := v.AsStr(); ok {
-		if *e = object.BytesFromString(s.Text()).Data(); !s.IsASCII() {
+		if *e = text.BytesOf(s.Text()); !s.IsASCII() {
 			return object.ValueError.Errorf("string argument should contain only ASCII characters")
 		}
 		return t.Reserve(len(*e))
@@ -62,15 +62,15 @@ func toHex(t *object.Thread, data []byte, sep object.Value, bytesPerSep int32) (
 //
 //py:function binascii.a2b_hex(hexstr, /)
 //py:function binascii.unhexlify(hexstr, /)
-func fromHex(digits encoded) ([]byte, error) {
+func fromHex(t *object.Thread, digits encoded) (*object.Bytes, error) {
 	if len(digits)%2 != 0 {
 		return nil, errorType.Errorf("Odd-length string")
 	}
-	data, err := hex.AppendDecode(make([]byte, 0, len(digits)/2), digits)
-	if err != nil {
+	result, data := t.AllocBytes(len(digits) / 2)
+	if text.PutUnhexed(data, text.View(digits)) < len(data) {
 		return nil, errorType.Errorf("Non-hexadecimal digit found")
 	}
-	return data, nil
+	return result, nil
 }
 
 // checksum32 continues a CRC-32 from the given value.

@@ -57,7 +57,7 @@ func pyBinasciiB2aBase64(t *object.Thread, args []object.Value, kw *object.Tuple
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyBinasciiB2aBase64Parameters = object.Parameters{Function: "b2a_base64", Qualified: "binascii.b2a_base64", Names: []string{"data", "newline"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
@@ -220,11 +220,11 @@ func pyBinasciiA2bHex(t *object.Thread, args []object.Value, kw *object.Tuple) (
 	if err := a0.FromPython(t, args[0]); err != nil {
 		return object.Null, err
 	}
-	result0, callErr := fromHex(a0)
+	result0, callErr := fromHex(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyBinasciiA2bHexParameters = object.Parameters{Function: "a2b_hex", Qualified: "binascii.a2b_hex", Names: []string{"hexstr"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
@@ -237,11 +237,11 @@ func pyBinasciiUnhexlify(t *object.Thread, args []object.Value, kw *object.Tuple
 	if err := a0.FromPython(t, args[0]); err != nil {
 		return object.Null, err
 	}
-	result0, callErr := fromHex(a0)
+	result0, callErr := fromHex(t, a0)
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyBinasciiUnhexlifyParameters = object.Parameters{Function: "unhexlify", Qualified: "binascii.unhexlify", Names: []string{"hexstr"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -10,7 +10,7 @@ import (
 // Every encoder and decoder returns its result and how much of the input it used.
 
 func encodeWith(t *object.Thread, encoder transcode.Coder, s *object.Str, errors string) (*object.Tuple, error) {
-	encoded, err := encoder.Encode(t, nil, s, errors)
+	encoded, err := encoder.Encode(t, "", s, errors)
 	return object.NewPair(object.ValueOrNone(encoded), object.Int(s.Len())), err
 }
 

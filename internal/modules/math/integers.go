@@ -20,26 +20,11 @@ func (n *integer) FromPython(t *object.Thread, v object.Value) (err error) {
 
 func (n integer) isNegative() bool { return inttype.Sign(n.Value) < 0 }
 
-func gcdOfTwo(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if !a.IsSmallInt() || !b.IsSmallInt() {
-		divisor, err := bigint.GCD(a.Big(), b.Big(), t.Poll)
-		if err != nil {
-			return object.Null, err
-		}
-		return object.IntFromBig(divisor), nil
-	}
-	x, y := a.SmallInt(), b.SmallInt()
-	for y != 0 {
-		x, y = y, x%y
-	}
-	return object.Int(max(x, -x)), nil
-}
-
 func lcmOfTwo(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if inttype.Sign(a) == 0 || inttype.Sign(b) == 0 {
 		return object.Int(0), nil
 	}
-	n, err := gcdOfTwo(t, a, b)
+	n, err := inttype.GCD(t, a, b)
 	if err == nil {
 		n, err = inttype.FloorDivide(t, a, n)
 	}
@@ -69,7 +54,11 @@ func foldIntegers(t *object.Thread, args []object.Value, result object.Value, co
 //
 //py:function math.gcd(*integers)
 func gcd(t *object.Thread, args []object.Value) (object.Value, error) {
-	return foldIntegers(t, args, object.Int(0), gcdOfTwo)
+	if len(args) == 2 && args[0].IsSmallInt() && args[1].IsSmallInt() { // as every Fraction is made
+		x, y := args[0].SmallInt(), args[1].SmallInt()
+		return object.Int(int(bigint.GCD64(uint64(max(x, -x)), uint64(max(y, -y))))), nil
+	}
+	return foldIntegers(t, args, object.Int(0), inttype.GCD)
 }
 
 // lcm returns the least common multiple of the integers.

@@ -97,7 +97,7 @@ func (c *conversion) encode(t *object.Thread, s *object.Str, final bool) (*objec
 		cut := len(ready) - c.codec.UndecidedSize(ready)
 		ready, pending = ready[:cut], ready[cut:]
 	}
-	encoded, err := transcode.Coder{Name: c.codec.Name, Step: c.codec.Encoder(&c.state)}.Encode(t, nil, object.NewStr(ready), c.errors)
+	encoded, err := transcode.Coder{Name: c.codec.Name, Step: c.codec.Encoder(&c.state)}.Encode(t, "", object.NewStr(ready), c.errors)
 	if err != nil {
 		return nil, err
 	}

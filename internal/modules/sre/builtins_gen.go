@@ -19,13 +19,28 @@ func init() {
 	patternType.Slots.Compare[object.NotEqual] = pyPatternEquality2
 	matchIteratorType.Slots.Iter = object.SelfIter
 	matchIteratorType.Slots.Next = pyMatchIteratorNext
+	patternType.AddMethods(pyPatternTypeAddMethods[:])
 	matchType.AddGetSets(pyMatchTypeAddGetSets[:])
 	matchType.AddMethods(pyMatchTypeAddMethods[:])
 	object.DefineModule("_sre").AddFunctions(pyObjectDefineModuleSreAddFunctions[:])
 	patternType.AddGetSets(pyPatternTypeAddGetSets[:])
-	patternType.AddMethods(pyPatternTypeAddMethods[:])
 	scannerType.AddGetSets(pyScannerTypeAddGetSets[:])
 	scannerType.AddMethods(pyScannerTypeAddMethods[:])
+}
+
+var pyPatternTypeAddMethods = [...]object.Method{
+	{Name: "findall", Func: pyPatternFindall, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns a list with an item for each match: its text, its only group, or a tuple of its groups."},
+	{Name: "split", Func: pyPatternSplit, Signature: "($self, /, string, maxsplit=0)", Doc: "Returns the pieces between matches, each followed by the groups of the match that ends it."},
+	{Name: "__copy__", Func: pyPatternCopy, Signature: "($self, /)", Doc: ""},
+	{Name: "__deepcopy__", Func: pyPatternDeepcopy, Signature: "($self, memo, /)", Doc: ""},
+	{Name: "__class_getitem__", Func: pyPatternClassGetitem, Signature: "($type, object, /)", Doc: "", Kind: object.ClassMethod},
+	{Name: "scanner", Func: pyPatternScanner, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: ""},
+	{Name: "finditer", Func: pyPatternFinditer, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns an iterator over the matches, which do not overlap."},
+	{Name: "match", Func: pyPatternMatch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the match that begins at pos, or None."},
+	{Name: "fullmatch", Func: pyPatternFullmatch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the match that reaches from pos to endpos, or None."},
+	{Name: "search", Func: pyPatternSearch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the first match, or None."},
+	{Name: "sub", Func: pyPatternSub, Signature: "($self, /, repl, string, count=0)", Doc: "Returns the string with each match replaced by repl: a template, or a function of the match."},
+	{Name: "subn", Func: pyPatternSubn, Signature: "($self, /, repl, string, count=0)", Doc: "Returns what sub does, together with the number of replacements."},
 }
 
 var pyMatchTypeAddGetSets = [...]object.GetSet{
@@ -68,21 +83,6 @@ var pyPatternTypeAddGetSets = [...]object.GetSet{
 	{Name: "groupindex", Get: pyPatternGroupindex, Doc: "Maps the names of groups to their numbers.", Member: false},
 }
 
-var pyPatternTypeAddMethods = [...]object.Method{
-	{Name: "__copy__", Func: pyPatternCopy, Signature: "($self, /)", Doc: ""},
-	{Name: "__deepcopy__", Func: pyPatternDeepcopy, Signature: "($self, memo, /)", Doc: ""},
-	{Name: "__class_getitem__", Func: pyPatternClassGetitem, Signature: "($type, object, /)", Doc: "", Kind: object.ClassMethod},
-	{Name: "scanner", Func: pyPatternScanner, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: ""},
-	{Name: "finditer", Func: pyPatternFinditer, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns an iterator over the matches, which do not overlap."},
-	{Name: "match", Func: pyPatternMatch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the match that begins at pos, or None."},
-	{Name: "fullmatch", Func: pyPatternFullmatch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the match that reaches from pos to endpos, or None."},
-	{Name: "search", Func: pyPatternSearch, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns the first match, or None."},
-	{Name: "findall", Func: pyPatternFindall, Signature: "($self, /, string, pos=0, endpos=sys.maxsize)", Doc: "Returns a list with an item for each match: its text, its only group, or a tuple of its groups."},
-	{Name: "split", Func: pyPatternSplit, Signature: "($self, /, string, maxsplit=0)", Doc: "Returns the pieces between matches, each followed by the groups of the match that ends it."},
-	{Name: "sub", Func: pyPatternSub, Signature: "($self, /, repl, string, count=0)", Doc: "Returns the string with each match replaced by repl: a template, or a function of the match."},
-	{Name: "subn", Func: pyPatternSubn, Signature: "($self, /, repl, string, count=0)", Doc: "Returns what sub does, together with the number of replacements."},
-}
-
 var pyScannerTypeAddGetSets = [...]object.GetSet{
 	{Name: "pattern", Get: pySREScannerPattern, Member: true},
 }
@@ -91,6 +91,70 @@ var pyScannerTypeAddMethods = [...]object.Method{
 	{Name: "match", Func: pySREScannerMatch, Signature: "($self, /)", Doc: ""},
 	{Name: "search", Func: pySREScannerSearch, Signature: "($self, /)", Doc: ""},
 }
+
+func pyPatternFindall(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[pattern](args[0])
+	args = args[1:]
+	var bound [3]object.Value
+	_, _, bindErr := pyPatternFindallParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a2 int
+	if !bound[1].IsNull() {
+		if v, err := t.ToInt(bound[1]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 0
+	}
+	var a3 int
+	if !bound[2].IsNull() {
+		if v, err := t.ToInt(bound[2]); err == nil {
+			a3 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a3 = 1<<63 - 1
+	}
+	result0, callErr := receiver.findAll(t, bound[0], a2, a3)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPatternFindallParameters = object.Parameters{Function: "findall", Qualified: "Pattern.findall", Names: []string{"string", "pos", "endpos"}, PosOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyPatternSplit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[pattern](args[0])
+	args = args[1:]
+	var bound [2]object.Value
+	_, _, bindErr := pyPatternSplitParameters.Bind(args, kw, bound[:])
+	if bindErr != nil {
+		return object.Null, bindErr
+	}
+	var a2 int
+	if !bound[1].IsNull() {
+		if v, err := t.ToInt(bound[1]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 0
+	}
+	result0, callErr := receiver.split(t, bound[0], a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyPatternSplitParameters = object.Parameters{Function: "split", Qualified: "Pattern.split", Names: []string{"string", "maxsplit"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyMatchString(_ *object.Thread, self object.Value) (object.Value, error) {
 	return object.Cast[match](self).subject.OrNone(), nil
@@ -243,7 +307,7 @@ var pyMatchSpanParameters = object.Parameters{Function: "span", Qualified: "Matc
 
 func pyMatchRegs(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[match](self)
-	result0 := receiver.spans()
+	result0 := receiver.spans(t)
 	return object.ValueOrNone(result0), nil
 }
 
@@ -749,70 +813,6 @@ func pyPatternSearch(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyPatternSearchParameters = object.Parameters{Function: "search", Qualified: "Pattern.search", Names: []string{"string", "pos", "endpos"}, PosOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPatternFindall(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[pattern](args[0])
-	args = args[1:]
-	var bound [3]object.Value
-	_, _, bindErr := pyPatternFindallParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a2 int
-	if !bound[1].IsNull() {
-		if v, err := t.ToInt(bound[1]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 0
-	}
-	var a3 int
-	if !bound[2].IsNull() {
-		if v, err := t.ToInt(bound[2]); err == nil {
-			a3 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a3 = 1<<63 - 1
-	}
-	result0, callErr := receiver.findAll(t, bound[0], a2, a3)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPatternFindallParameters = object.Parameters{Function: "findall", Qualified: "Pattern.findall", Names: []string{"string", "pos", "endpos"}, PosOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyPatternSplit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[pattern](args[0])
-	args = args[1:]
-	var bound [2]object.Value
-	_, _, bindErr := pyPatternSplitParameters.Bind(args, kw, bound[:])
-	if bindErr != nil {
-		return object.Null, bindErr
-	}
-	var a2 int
-	if !bound[1].IsNull() {
-		if v, err := t.ToInt(bound[1]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 0
-	}
-	result0, callErr := receiver.split(t, bound[0], a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyPatternSplitParameters = object.Parameters{Function: "split", Qualified: "Pattern.split", Names: []string{"string", "maxsplit"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pySreTemplate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil || len(args) < 2 || len(args) > 2 {

@@ -10,9 +10,11 @@ type match struct {
 	object.Object
 	pattern     *pattern
 	subject     object.Value
-	bounds      []span // of each group
 	pos, endPos int
-	lastGroup   int
+	whole       span
+	// Only the groups from firstGroup on that may have taken part are kept: few, of a lexer's many.
+	kept                  []span
+	firstGroup, lastGroup int32
 }
 
 // A span holds byte offsets, or -1 twice for a group that took no part in the match.
@@ -34,37 +36,51 @@ type matchWith[Storage any] struct {
 
 func allocMatch(groups int) *match {
 	switch {
-	case groups <= 1:
+	case groups == 0:
+		return object.New[match](matchType)
+	case groups == 1:
 		m := object.New[matchWith[[1]span]](matchType)
-		m.bounds = m.storage[:groups]
+		m.kept = m.storage[:]
 		return &m.match
-	case groups <= 4:
-		m := object.New[matchWith[[4]span]](matchType)
-		m.bounds = m.storage[:groups]
+	case groups <= 3:
+		m := object.New[matchWith[[3]span]](matchType)
+		m.kept = m.storage[:groups]
 		return &m.match
-	case groups <= 8:
-		m := object.New[matchWith[[8]span]](matchType)
-		m.bounds = m.storage[:groups]
+	case groups <= 7:
+		m := object.New[matchWith[[7]span]](matchType)
+		m.kept = m.storage[:groups]
 		return &m.match
 	}
 	m := object.New[match](matchType)
-	m.bounds = make([]span, groups)
+	m.kept = make([]span, groups)
 	return m
 }
 
 func (s *search) newMatch() *match {
-	m := allocMatch(s.pattern.groups + 1)
-	m.pattern, m.subject, m.pos, m.endPos, m.lastGroup = s.pattern, s.value, s.pos, s.endPos, s.engine.LastGroup
-	for group := range m.bounds {
-		m.bounds[group].start, m.bounds[group].end = s.engine.Group(group)
+	first, count := s.engine.GroupRange()
+	m := allocMatch(count)
+	m.pattern, m.subject, m.pos, m.endPos = s.pattern, s.value, s.pos, s.endPos
+	m.whole, m.firstGroup, m.lastGroup = span{s.engine.Start, s.engine.End}, int32(first), int32(s.engine.LastGroup)
+	for i := range m.kept {
+		m.kept[i].start, m.kept[i].end = s.engine.Group(first + i)
 	}
 	return m
 }
 
+// bounds takes the number of a group that the pattern has.
+func (m *match) bounds(group int) span {
+	if i := group - int(m.firstGroup); uint(i) < uint(len(m.kept)) {
+		return m.kept[i]
+	} else if group == 0 {
+		return m.whole
+	}
+	return span{-1, -1}
+}
+
 // find returns the bounds of the group with a given number or name.
 func (m *match) find(t *object.Thread, group object.Value) (bounds span, err error) {
-	if group.IsSmallInt() && uint(group.SmallInt()) < uint(len(m.bounds)) {
-		return m.bounds[group.SmallInt()], nil
+	if group.IsSmallInt() && uint(group.SmallInt()) <= uint(m.pattern.groups) {
+		return m.bounds(group.SmallInt()), nil
 	}
 	number := -1
 	if !group.HasIndex() && m.pattern.numbers.Len() > 0 {
@@ -76,10 +92,10 @@ func (m *match) find(t *object.Thread, group object.Value) (bounds span, err err
 	switch {
 	case err != nil:
 		return span{}, err
-	case number < 0 || number >= len(m.bounds):
+	case number < 0 || number > m.pattern.groups:
 		return span{}, object.IndexError.Errorf("no such group")
 	}
-	return m.bounds[number], nil
+	return m.bounds(number), nil
 }
 
 func (m *match) text(t *object.Thread, bounds span, absent object.Value) (object.Value, error) {
@@ -117,7 +133,7 @@ func (m *match) getItem(t *object.Thread, group object.Value) (object.Value, err
 func (m *match) group(t *object.Thread, groups []object.Value) (_ object.Value, err error) {
 	switch len(groups) {
 	case 0:
-		return m.text(t, m.bounds[0], object.None)
+		return m.text(t, m.whole, object.None)
 	case 1:
 		return m.getItem(t, groups[0])
 	}
@@ -132,9 +148,9 @@ func (m *match) group(t *object.Thread, groups []object.Value) (_ object.Value, 
 //
 //py:method Match.groups(default=None)
 func (m *match) groups(t *object.Thread, absent object.Value) (texts *object.Tuple, err error) {
-	texts = object.AllocTuple(len(m.bounds) - 1)
-	for i := 1; err == nil && i < len(m.bounds); i++ {
-		texts.Items()[i-1], err = m.text(t, m.bounds[i], absent)
+	texts = object.AllocTuple(m.pattern.groups)
+	for i := 1; err == nil && i <= m.pattern.groups; i++ {
+		texts.Items()[i-1], err = m.text(t, m.bounds(i), absent)
 	}
 	return texts, err
 }
@@ -164,8 +180,8 @@ func (m *match) index(offset int) int {
 	return offset
 }
 
-func (m *match) indices(bounds span) *object.Tuple {
-	return object.NewPair(object.Int(m.index(bounds.start)), object.Int(m.index(bounds.end)))
+func (m *match) indices(t *object.Thread, bounds span) *object.Tuple {
+	return t.NewPair(object.Int(m.index(bounds.start)), object.Int(m.index(bounds.end)))
 }
 
 // start returns where a group begins, or -1 if it took no part.
@@ -189,14 +205,14 @@ func (m *match) end(t *object.Thread, group object.Value) (int, error) {
 //py:method Match.span(group=0, /)
 func (m *match) span(t *object.Thread, group object.Value) (*object.Tuple, error) {
 	bounds, err := m.find(t, group)
-	return m.indices(bounds), err
+	return m.indices(t, bounds), err
 }
 
 //py:getter Match.regs
-func (m *match) spans() *object.Tuple {
-	spans := object.AllocTuple(len(m.bounds))
-	for i, bounds := range m.bounds {
-		spans.Items()[i] = m.indices(bounds).Value()
+func (m *match) spans(t *object.Thread) *object.Tuple {
+	spans := object.AllocTuple(m.pattern.groups + 1)
+	for i := range spans.Items() {
+		spans.Items()[i] = m.indices(t, m.bounds(i)).Value()
 	}
 	return spans
 }
@@ -208,22 +224,22 @@ func (m *match) lastIndex() object.Value {
 	if m.lastGroup == 0 {
 		return object.None
 	}
-	return object.Int(m.lastGroup)
+	return object.Int(int(m.lastGroup))
 }
 
 // lastName is the name of the group that closed last, or None.
 //
 //py:getter Match.lastgroup
 func (m *match) lastName() object.Value {
-	if m.lastGroup == 0 || m.lastGroup >= m.pattern.names.Len() {
+	if m.lastGroup == 0 || int(m.lastGroup) >= m.pattern.names.Len() {
 		return object.None
 	}
-	return m.pattern.names.At(m.lastGroup)
+	return m.pattern.names.At(int(m.lastGroup))
 }
 
 //py:slot Match.__repr__
 func (m *match) repr(t *object.Thread) (string, error) {
-	whole := m.bounds[0]
+	whole := m.whole
 	text, err := m.text(t, whole, object.None)
 	if err != nil {
 		return "", err

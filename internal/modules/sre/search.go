@@ -25,7 +25,9 @@ type search struct {
 type engine struct {
 	regex.Matcher
 	output []byte
+	items  []object.Value
 	next   *engine
+	idle   **engine // its thread's list
 }
 
 // Each thread keeps a list of idle engines, since a callback may search while its caller is searching.
@@ -57,8 +59,7 @@ func (s *search) finish(t *object.Thread) {
 		if e.Release(); cap(e.output) > maxIdleOutput {
 			e.output = nil
 		}
-		idle := idleEngines.OfThread(t)
-		e.next, *idle = *idle, e
+		e.next, *e.idle = *e.idle, e
 	}
 }
 
@@ -66,7 +67,7 @@ func (s *search) takeEngine(t *object.Thread) *engine {
 	if s.engine == nil {
 		idle := idleEngines.OfThread(t)
 		if s.engine = *idle; s.engine == nil {
-			s.engine = &engine{Matcher: regex.Matcher{Host: t}}
+			s.engine = &engine{Matcher: regex.Matcher{Host: t}, idle: idle}
 		}
 		*idle = s.engine.next
 	}
@@ -161,76 +162,4 @@ func (p *pattern) search(t *object.Thread, v object.Value, pos, endPos int) (*ma
 		return nil, err
 	}
 	return s.once(t, false)
-}
-
-// findAll returns a list with an item for each match: its text, its only group, or a tuple of its groups.
-//
-//py:method Pattern.findall(string, pos=0, endpos=sys.maxsize)
-func (p *pattern) findAll(t *object.Thread, v object.Value, pos, endPos int) (*object.List, error) {
-	var s search
-	if err := s.begin(t, p, v, pos, endPos); err != nil {
-		return nil, err
-	}
-	defer s.finish(t)
-	for list, empty := object.NewList(), s.slice(0, 0); ; {
-		if found, err := s.findNext(t); !found {
-			return list, err
-		}
-		var item object.Value
-		if p.groups <= 1 {
-			item = s.captured(p.groups, empty)
-		} else {
-			groups := object.AllocTuple(p.groups)
-			for i := range p.groups {
-				groups.Items()[i] = s.captured(i+1, empty)
-			}
-			item = groups.Value()
-		}
-		if err := s.collect(t, list, item); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// collect appends an item, after accounting for text that a lookahead could have captured many times over.
-func (s *search) collect(t *object.Thread, list *object.List, item object.Value) error {
-	size := 0
-	for group := range s.pattern.groups + 1 {
-		start, end := s.engine.Group(group)
-		size += end - start + 4*object.WordSize
-	}
-	t.Hold(list)
-	defer t.Release()
-	if err := t.Reserve(size); err != nil {
-		return err
-	}
-	return list.Append(t, item)
-}
-
-// split returns the pieces between matches, each followed by the groups of the match that ends it.
-//
-//py:method Pattern.split(string, maxsplit=0)
-func (p *pattern) split(t *object.Thread, v object.Value, limit int) (*object.List, error) {
-	var s search
-	if err := s.begin(t, p, v, 0, object.MaxSmallInt); err != nil {
-		return nil, err
-	}
-	defer s.finish(t)
-	list := object.NewList()
-	for n := 0; limit == 0 || n < limit; n++ {
-		start := s.offset
-		found, err := s.findNext(t)
-		if found {
-			err = s.collect(t, list, s.slice(start, s.engine.Start))
-		} else if err == nil {
-			break
-		}
-		for group := 1; err == nil && group <= p.groups; group++ {
-			err = list.Append(t, s.captured(group, object.None))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return list, list.Append(t, s.slice(s.offset, s.end))
 }

@@ -1,10 +1,9 @@
 package sre
 
 import (
-	"unsafe"
-
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regex"
+	"github.com/krait/krait/internal/text"
 )
 
 // A subject is a str or a bytes-like object, seen as bytes.
@@ -28,7 +27,7 @@ func (s *subject) open(t *object.Thread, v object.Value) error {
 	} else if bytes, ok := v.AsBytes(); ok {
 		s.text = bytes.Text()
 	} else if buffer, err := t.GetBuffer(v, object.BufferSimple); err == nil {
-		s.buffer, s.text = new(buffer), unsafe.String(unsafe.SliceData(buffer.Data), len(buffer.Data))
+		s.buffer, s.text = new(buffer), text.View(buffer.Data)
 	} else {
 		return notASubject(v)
 	}
@@ -69,9 +68,7 @@ func (s *subject) slice(start, end int) object.Value {
 	if len(part) == len(s.text) && s.value.Is(object.BytesType) {
 		return s.value
 	}
-	bytes, data := object.AllocBytes(len(part))
-	copy(data, part)
-	return bytes.Value()
+	return s.t.CopyData(part).Value()
 }
 
 // group is slice for the bounds of a group, which are negative if it took no part in the match.
@@ -87,5 +84,5 @@ func (s *subject) result(built []byte) object.Value {
 	if s.str != nil {
 		return s.t.CopyStr(built).Value()
 	}
-	return object.CopyBytes(built).Value()
+	return s.t.CopyData(text.View(built)).Value()
 }

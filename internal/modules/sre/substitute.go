@@ -85,6 +85,10 @@ func (b *builder) addText(text string) {
 }
 
 func (b *builder) add(v object.Value) {
+	if s, ok := v.AsStr(); ok && b.like.str != nil {
+		b.addText(s.Text())
+		return
+	}
 	var piece subject
 	if piece.open(b.t, v) == nil && (piece.str == nil) == (b.like.str == nil) {
 		b.addText(piece.text)
@@ -129,7 +133,7 @@ func (m *match) expand(t *object.Thread, source object.Value) (object.Value, err
 	}
 	defer s.close(t)
 	b := builder{t: t, like: &s}
-	b.expand(tpl, m.pattern.groups, func(group int) (int, int) { return m.bounds[group].start, m.bounds[group].end })
+	b.expand(tpl, m.pattern.groups, func(group int) (int, int) { return m.bounds(group).start, m.bounds(group).end })
 	return s.result(b.output), b.err
 }
 

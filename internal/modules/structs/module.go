@@ -54,7 +54,26 @@ var recentFormats = object.NewState[struct {
 
 const maxRecentFormats = 100
 
-func (f *format) FromPython(t *object.Thread, v object.Value) (err error) {
+// A thread also remembers a few formats by their objects, which are nearly always constants.
+var lastFormats = object.NewState[[13]struct {
+	source object.Value
+	format format
+}]()
+
+func (f *format) FromPython(t *object.Thread, v object.Value) error {
+	last := &lastFormats.OfThread(t)[v.Bits()/object.WordSize%13]
+	if last.source == v {
+		*f = last.format
+		return nil
+	}
+	err := f.parse(t, v)
+	if err == nil && v.Is(object.StrType) && len(f.text) <= 64 {
+		last.source, last.format = v, *f
+	}
+	return err
+}
+
+func (f *format) parse(t *object.Thread, v object.Value) (err error) {
 	if f.text, err = formatText(t, v); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package structs
 import (
 	"github.com/krait/krait/internal/layout"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/element"
 )
 
@@ -23,9 +24,7 @@ func unpack(t *object.Thread, f format, data []byte) (*object.Tuple, error) {
 		case field.Kind == layout.PascalString && len(memory) > 0:
 			next[0], next = object.CopyBytes(memory[1:min(1+int(memory[0]), len(memory))]).Value(), next[1:]
 		case field.Kind == layout.PascalString || field.Kind == layout.String:
-			copied, data := t.AllocBytes(len(memory))
-			copy(data, memory)
-			next[0], next = copied.Value(), next[1:]
+			next[0], next = t.CopyData(text.View(memory)).Value(), next[1:]
 		case field.Count == 1:
 			next[0], next = element.Load(field.Element, memory), next[1:]
 		default:

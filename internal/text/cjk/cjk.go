@@ -8,6 +8,7 @@ package cjk
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/codec"
@@ -34,42 +35,55 @@ type Codec struct {
 	// EncoderStart and DecoderStart are the states in which conversions begin.
 	EncoderStart, DecoderStart State
 
-	scheme scheme
-	table  *table
+	// rules loads the table at the first conversion, since some libraries look up every codec as they start.
+	rules func() (scheme, *table)
 }
 
 // Find returns the codec with the given name, or nil.
 func Find(name string) *Codec {
-	c := &Codec{Name: name}
+	tableName := name
 	if name == "hz" {
-		name = "gb2312"
+		tableName = "gb2312"
 	}
-	if c.table = loadTable(name); c.table == nil {
+	if !hasTable(tableName) {
 		return nil
 	}
-	switch plain := (stateless{c.table}); {
-	case c.Name == "hz":
-		c.scheme = hz{c.table}
-	case name == "gb18030":
-		c.scheme = gb18030{plain}
-	case name == "euc_kr":
-		c.scheme = eucKR{plain}
-	case strings.HasPrefix(name, "iso2022"):
-		c.scheme = iso2022{table: c.table, shifts: name == "iso2022_kr", hasG2: name == "iso2022_jp_2"}
+	c := &Codec{Name: name, rules: sync.OnceValues(func() (scheme, *table) {
+		table := loadTable(tableName)
+		return schemeFor(name, table), table
+	})}
+	if strings.HasPrefix(name, "iso2022") {
 		c.EncoderStart, c.DecoderStart = State{ascii, ascii}, State{ascii, ascii, ascii}
-	default:
-		c.scheme = plain
 	}
 	return c
+}
+
+func schemeFor(name string, t *table) scheme {
+	switch {
+	case name == "hz":
+		return hz{t}
+	case name == "gb18030":
+		return gb18030{stateless{t}}
+	case name == "euc_kr":
+		return eucKR{stateless{t}}
+	case strings.HasPrefix(name, "iso2022"):
+		return iso2022{table: t, shifts: name == "iso2022_kr", hasG2: name == "iso2022_jp_2"}
+	}
+	return stateless{t}
+}
+
+func (c *Codec) scheme() scheme {
+	s, _ := c.rules()
+	return s
 }
 
 const illegalSequence = "illegal multibyte sequence"
 
 // Encoder returns the encoding Step that goes on from a state, and updates it.
-func (c *Codec) Encoder(state *State) codec.Step { return step(state, c.scheme.encode) }
+func (c *Codec) Encoder(state *State) codec.Step { return step(state, c.scheme().encode) }
 
 // Decoder returns the decoding Step that goes on from a state, and updates it.
-func (c *Codec) Decoder(state *State) codec.Step { return step(state, c.scheme.decode) }
+func (c *Codec) Decoder(state *State) codec.Step { return step(state, c.scheme().decode) }
 
 func step(state *State, convert func(*State, []byte, string) ([]byte, int, bool)) codec.Step {
 	return func(dst []byte, src string, final bool) ([]byte, int, codec.Fault) {
@@ -91,13 +105,14 @@ func step(state *State, convert func(*State, []byte, string) ([]byte, int, bool)
 }
 
 // Finish appends what ends an encoded text, which leaves the state in ASCII.
-func (c *Codec) Finish(state *State, dst []byte) []byte { return c.scheme.finish(state, dst) }
+func (c *Codec) Finish(state *State, dst []byte) []byte { return c.scheme().finish(state, dst) }
 
 // UndecidedSize returns the size of the last character of s if its encoding depends on the next, and otherwise zero.
 func (c *Codec) UndecidedSize(s string) int {
+	_, table := c.rules()
 	last, size := text.DecodeLastRune(s)
 	previous, previousSize := text.DecodeLastRune(s[:len(s)-size])
-	if _, isPaired := c.table.encoding[chars{previous, last}]; !c.table.startsPair[last] || isPaired && previousSize > 0 {
+	if _, isPaired := table.encoding[chars{previous, last}]; !table.startsPair[last] || isPaired && previousSize > 0 {
 		return 0
 	}
 	return size

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/binary"
 	"io"
+	"io/fs"
 	"sync"
 	"sync/atomic"
 
@@ -44,21 +45,27 @@ type table struct {
 
 var loadedTables sync.Map
 
-// loadTable returns nil for an unknown name.
+func pathOf(name string) string { return "tables/" + name + ".gz" }
+
+func hasTable(name string) bool {
+	_, err := fs.Stat(packedTables, pathOf(name))
+	return err == nil
+}
+
 func loadTable(name string) *table {
 	if loaded, ok := loadedTables.Load(name); ok {
 		return loaded.(*table)
 	}
 	t := &table{decoding: map[uint32]chars{}, encoding: map[chars]uint32{}, startsPair: map[rune]bool{}}
-	if t.apply(name) != nil {
-		return nil
+	if err := t.apply(name); err != nil {
+		panic("cjk: an embedded table is damaged: " + err.Error())
 	}
 	loadedTables.Store(name, t)
 	return t
 }
 
 func (t *table) apply(name string) error {
-	packed, err := packedTables.ReadFile("tables/" + name + ".gz")
+	packed, err := packedTables.ReadFile(pathOf(name))
 	if err != nil {
 		return err
 	}

@@ -29,9 +29,12 @@ func appendEscaped(dst []byte, r rune) []byte {
 // EncodeUnicodeEscape is the encoding Step of unicode_escape.
 func EncodeUnicodeEscape(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 	for i := 0; i < len(src); {
-		r, size := text.DecodeRune(src[i:])
-		dst = appendEscaped(dst, r)
-		i += size
+		if c := src[i]; c-' ' <= '~'-' ' && c != '\\' {
+			dst, i = append(dst, c), i+1
+			continue
+		}
+		r, size := text.RuneAt(src, i)
+		dst, i = appendEscaped(dst, r), i+size
 	}
 	return dst, len(src), Fault{}
 }

@@ -38,7 +38,9 @@ func AppendString(dst []byte, s string, asciiOnly bool) []byte {
 		}
 		r, size := text.DecodeRune(s[i:])
 		dst, pending = appendEscape(dst, r), i+size
-		i = pending + text.PlainPrefixLen(s[pending:], '"')
+		if i = pending; i < len(s) && s[i] < utf8.RuneSelf {
+			i += text.PlainPrefixLen(s[i:], '"')
+		}
 	}
 	return append(append(dst, s[pending:]...), '"')
 }

@@ -17,9 +17,12 @@ var (
 //py:slot bytes.__new__(source=?, encoding=?, errors=?)
 func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding, errors *object.Str) (result *object.Bytes, err error) {
 	if !source.IsNull() && encoding == nil && errors == nil {
-		if source.Is(object.ByteArrayType) && cls == object.BytesType {
-			copied, err := copyLike(t, object.EmptyBytes.Value(), contents(t, source))
-			return object.Cast[object.Bytes](copied), err
+		var scratch [32]byte
+		if data, ok := plainContents(t, source, scratch[:0]); ok && cls == object.BytesType {
+			if err := t.Reserve(len(data)); err != nil {
+				return nil, err
+			}
+			return t.CopyData(data), nil
 		}
 		result, err = callBytes(t, source)
 	}
@@ -35,6 +38,26 @@ func newBytes(t *object.Thread, cls *object.Type, source object.Value, encoding,
 		return result, err
 	}
 	return object.NewBytesOf(cls, result.Text()), nil
+}
+
+// plainContents returns the bytes of a bytearray, or of a list or a tuple of them that fits a scratch buffer.
+func plainContents(t *object.Thread, source object.Value, scratch []byte) (data string, ok bool) {
+	if items, ok := source.ExactItems(); ok && len(items) <= cap(scratch) {
+		scratch = appendPlainBytes(scratch, items)
+		return text.View(scratch), len(scratch) == len(items)
+	}
+	return contents(t, source), source.Is(object.ByteArrayType)
+}
+
+// appendPlainBytes stops at the first item that is not a plain int in range(256).
+func appendPlainBytes(data []byte, items []object.Value) []byte {
+	for _, item := range items {
+		if !item.IsSmallInt() || uint(item.SmallInt()) > math.MaxUint8 {
+			break
+		}
+		data = append(data, byte(item.SmallInt()))
+	}
+	return data
 }
 
 // encodeSource serves the constructors when they have a string or no source. Otherwise it returns nil.
@@ -101,14 +124,7 @@ func collect(t *object.Thread, source object.Value, target string) (data []byte,
 		return nil, object.TypeError.Errorf("cannot convert '%s' object to %s", source.TypeName(), target)
 	}
 	if items, ok := source.ExactItems(); ok {
-		data = make([]byte, 0, len(items))
-		for _, item := range items {
-			if !item.IsSmallInt() || uint(item.SmallInt()) > math.MaxUint8 {
-				break
-			}
-			data = append(data, byte(item.SmallInt()))
-		}
-		if len(data) == len(items) {
+		if data = appendPlainBytes(object.MakeBytes(len(items))[:0], items); len(data) == len(items) {
 			return data, t.Reserve(len(data))
 		}
 		data = data[:0]

@@ -1,7 +1,6 @@
 package bytestype
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/object"
@@ -46,7 +45,7 @@ func hexOf(t *object.Thread, data string, sep object.Value, groupSize int) (*obj
 		untilSeparator = (len(data)-1)%group + 1
 	}
 	size := 2*len(data) + (len(data)-1)/group
-	result, out := object.AllocStr(size, size)
+	result, out := t.AllocStr(size, size)
 	out = out[:0]
 	for _, b := range []byte(data) {
 		if untilSeparator == 0 {
@@ -107,9 +106,9 @@ func fromHex(t *object.Thread, cls *object.Type, source object.Value) (object.Va
 	if err != nil {
 		return object.Null, err
 	}
-	result := object.NewBytes(data).Value()
+	result := data.Value()
 	if cls.Layout == object.ByteArrayType {
-		result = object.NewByteArray(data).Value()
+		result = object.NewByteArray([]byte(data.Text())).Value()
 	}
 	if cls == cls.Layout {
 		return result, nil
@@ -117,32 +116,25 @@ func fromHex(t *object.Thread, cls *object.Type, source object.Value) (object.Va
 	return t.Call(cls.Value(), result)
 }
 
-func parseHex(t *object.Thread, digits string) ([]byte, error) {
+func parseHex(t *object.Thread, digits string) (*object.Bytes, error) {
 	if err := t.Reserve(len(digits) / 2); err != nil {
 		return nil, err
 	}
-	data := make([]byte, 0, len(digits)/2)
-	for i := 0; i < len(digits); i++ {
-		for ; i+2 < len(digits) && text.HexValue(digits[i])|text.HexValue(digits[i+1]) >= 0; i += 2 {
-			data = append(data, byte(text.HexValue(digits[i])<<4|text.HexValue(digits[i+1])))
-		}
-		high := text.HexValue(digits[i])
-		switch {
-		case high < 0 && strings.IndexByte(" \t\n\v\f\r", digits[i]) >= 0:
-			continue
-		case high < 0:
+	result, data := t.AllocBytes(len(digits) / 2)
+	for size, i := 0, 0; ; i++ {
+		pairs := text.PutUnhexed(data[size:], digits[i:])
+		switch size, i = size+pairs, i+2*pairs; {
+		case i == len(digits):
+			return t.Subbytes(result, result.Text()[:size]), nil
+		case text.Bytes.IsSpace(digits[i : i+1]):
+		case text.HexValue(digits[i]) < 0:
 			return nil, notHexadecimal(i)
 		case i+1 == len(digits):
 			return nil, object.ValueError.Errorf("fromhex() arg must contain an even number of hexadecimal digits")
+		default:
+			return nil, notHexadecimal(i + 1)
 		}
-		i++
-		low := text.HexValue(digits[i])
-		if low < 0 {
-			return nil, notHexadecimal(i)
-		}
-		data = append(data, byte(high<<4|low))
 	}
-	return data, nil
 }
 
 func notHexadecimal(position int) error {

@@ -39,9 +39,23 @@ func FromObject(t *object.Thread, v object.Value) (object.Value, error) {
 	}
 	x, ok := floatfmt.Parse(text)
 	if !ok {
-		return object.Null, t.Errorf(object.ValueError, "could not convert string to float: %s", v)
+		return object.Null, notAFloat(t, v)
 	}
 	return object.Float(x), nil
+}
+
+var couldNotConvert = object.NewASCII("could not convert string to float: ")
+
+// notAFloat does without fmt, because programs try float() on text to see whether it is a number.
+func notAFloat(t *object.Thread, v object.Value) error {
+	message, err := t.Repr(v)
+	if err == nil {
+		message, err = t.Concat(couldNotConvert, message)
+	}
+	if err != nil {
+		return err
+	}
+	return object.NewError(object.ValueError, message.Value())
 }
 
 func construct(t *object.Thread, cls *object.Type, x object.Value) (object.Value, error) {

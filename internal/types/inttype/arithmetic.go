@@ -138,6 +138,24 @@ func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 	return divide(t, object.DivMod, a, b)
 }
 
+// GCD returns the non-negative greatest common divisor of two ints of any class.
+func GCD(t *object.Thread, a, b object.Value) (_ object.Value, err error) {
+	if x, y, ok := bothWide(a, b); ok {
+		return t.WideInt(x.GCD(y)), nil
+	}
+	if bitLength(a) < bitLength(b) {
+		a, b = b, a
+	}
+	if _, isWide := b.AsWide(); !isWide {
+		return fromBig(bigint.GCD(a.Big(), b.Big(), t.Poll))
+	} else if Sign(b) == 0 {
+		return Abs(t, a)
+	} else if a, err = modulo(t, a, b); err != nil {
+		return object.Null, err
+	}
+	return GCD(t, a, b)
+}
+
 func isExactAsFloat(v object.Value) bool { return v.IsSmallInt() && uint(v.SmallInt()+1<<53) <= 1<<54 }
 
 //py:operator int.__truediv__

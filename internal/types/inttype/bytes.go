@@ -3,6 +3,7 @@ package inttype
 import (
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 )
 
 func isLittleEndian(byteOrder string) (bool, error) {
@@ -10,14 +11,6 @@ func isLittleEndian(byteOrder string) (bool, error) {
 		return false, object.ValueError.Errorf("byteorder must be either 'little' or 'big'")
 	}
 	return byteOrder == "little", nil
-}
-
-// significant returns the position of the byte that is i places from the least significant.
-func significant(data []byte, i int, littleEndian bool) *byte {
-	if littleEndian {
-		return &data[i]
-	}
-	return &data[len(data)-1-i]
 }
 
 // toBytes returns the number as length bytes, in the order 'big' or 'little'.
@@ -37,15 +30,15 @@ func toBytes(t *object.Thread, v object.Value, length int, byteOrder string, sig
 	if err := t.Reserve(length); err != nil {
 		return nil, err
 	}
-	result, data := t.AllocBytes(length)
-	if w, ok := v.AsWide(); ok && !signed && w.High == 0 && w.BitLen() <= 8*length {
-		for i := range min(length, 8) {
-			*significant(data, i, littleEndian) = byte(w.Low >> (8 * i))
+	if w, ok := v.AsWide(); ok && length <= bigint.WideBytes {
+		var room [bigint.WideBytes]byte
+		if data, fits := w.Bytes(&room, length, littleEndian, signed); fits {
+			return t.CopyData(text.View(data)), nil
 		}
-	} else if !bigint.FillBytes(data, v.Big(), littleEndian, signed) {
-		return nil, object.OverflowError.Errorf("int too big to convert")
+	} else if result, data := t.AllocBytes(length); bigint.FillBytes(data, v.Big(), littleEndian, signed) {
+		return result, nil
 	}
-	return result, nil
+	return nil, object.OverflowError.Errorf("int too big to convert")
 }
 
 var nameBytes = object.Intern("__bytes__")
@@ -64,16 +57,8 @@ func fromBytes(t *object.Thread, cls *object.Type, source object.Value, byteOrde
 		return object.Null, err
 	}
 	var n object.Value
-	if len(data) <= 8 {
-		var word uint64
-		for i := range data {
-			word |= uint64(*significant(data, i, littleEndian)) << (8 * i)
-		}
-		if unused := 64 - 8*len(data); signed {
-			n = object.Int64(int64(word<<unused) >> unused)
-		} else {
-			n = object.Uint64(word)
-		}
+	if len(data) <= bigint.WideBytes {
+		n = t.WideInt(bigint.WideFromBytes(data, littleEndian, signed))
 	} else if err := t.Reserve(len(data)); err != nil {
 		return object.Null, err
 	} else {
@@ -87,8 +72,9 @@ func fromBytes(t *object.Thread, cls *object.Type, source object.Value, byteOrde
 
 // bytesOf is bytes(v), except that an int is not a length.
 func bytesOf(t *object.Thread, v object.Value) ([]byte, error) {
-	if v.Is(object.BytesType) {
-		return object.Cast[object.Bytes](v).Data(), nil
+	if v.Is(object.BytesType) || v.Is(object.ByteArrayType) {
+		data, _ := v.ByteView(t)
+		return text.BytesOf(data), nil
 	}
 	if (v.HasIndex() || v.Kind() == object.KindStr) && v.Type().Lookup(nameBytes).IsNull() {
 		return nil, object.TypeError.Errorf("cannot convert '%s' object to bytes", v.TypeName())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/numeral"
 )
 
@@ -42,12 +43,12 @@ func FromObject(t *object.Thread, v object.Value) (object.Value, error) {
 	case slots.Index != nil:
 		return t.Index(v)
 	}
-	text, ok := numeral.Text(t, v)
+	spelled, ok := numeral.Text(t, v)
 	if !ok {
 		return object.Null, object.TypeError.Errorf(
 			"int() argument must be a string, a bytes-like object or a real number, not '%s'", v.TypeName())
 	}
-	return parse(t, v, text, 10)
+	return parse(t, v, spelled, 10)
 }
 
 func parseInBase(t *object.Thread, v, baseValue object.Value) (object.Value, error) {
@@ -60,31 +61,33 @@ func parseInBase(t *object.Thread, v, baseValue object.Value) (object.Value, err
 	case kind != object.KindStr && kind != object.KindBytes && kind != object.KindByteArray:
 		return object.Null, object.TypeError.Errorf("int() can't convert non-string with explicit base")
 	}
-	text, _ := numeral.Text(t, v)
-	return parse(t, v, text, base)
+	spelled, _ := numeral.Text(t, v)
+	return parse(t, v, spelled, base)
 }
 
-func parse(t *object.Thread, source object.Value, text string, base int) (object.Value, error) {
-	if n, ok := bigint.ParseShort(text); ok && base == 10 {
+func parse(t *object.Thread, source object.Value, spelled string, base int) (object.Value, error) {
+	if n, ok := bigint.ParseShort(spelled); ok && base == 10 {
 		return object.Int64(n), nil
 	}
-	if w, ok := bigint.ParseWide(text, base); ok {
+	if w, ok := bigint.ParseWide(spelled, base); ok {
 		return t.WideInt(w), nil
 	}
-	n, err := bigint.Parse(text, base, t.Interp.MaxStrDigits, t.Poll)
+	n, err := bigint.Parse(spelled, base, t.Interp.MaxStrDigits, t.Poll)
 	if err != bigint.ErrSyntax {
 		return fromBig(n, numeral.LimitError(err))
 	}
 	const longestShown = 200
 	if source.Kind() != object.KindStr {
-		source = object.BytesFromString(text[:min(len(text), longestShown)]).Value()
+		source = object.BytesFromString(spelled[:min(len(spelled), longestShown)]).Value()
 	}
 	shown, err := t.Repr(source)
 	if err != nil {
 		return object.Null, err
 	}
-	shown = shown.Slice(0, min(shown.Len(), longestShown))
-	return object.Null, object.ValueError.Errorf("invalid literal for int() with base %d: %s", base, shown)
+	// Programs try int() on text to see whether it is a number, so this does without fmt.
+	message := text.AppendDecimal(append(object.ScratchBytes.Take(t), "invalid literal for int() with base "...), base)
+	message = append(append(message, ": "...), shown.Text()[:shown.Offset(min(shown.Len(), longestShown))]...)
+	return object.Null, object.NewError(object.ValueError, t.FinishStr(message).Value())
 }
 
 // FromFloat returns the whole part of x.
@@ -104,9 +107,9 @@ func FromFloat(x float64) (object.Value, error) {
 //
 //py:slot int.__repr__
 func Repr(t *object.Thread, v object.Value) (*object.Str, error) {
-	var buffer [24]byte
+	var buffer [128]byte
 	digits, err := numeral.AppendInt(t, buffer[:0], v, 10)
-	return t.CopyStr(digits), err
+	return t.CopyText(text.View(digits), len(digits)), err
 }
 
 // plain returns the number itself, as a plain int.

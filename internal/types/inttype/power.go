@@ -3,6 +3,7 @@ package inttype
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/object"
@@ -35,6 +36,9 @@ func power(t *object.Thread, base, exponent object.Value) (object.Value, error) 
 	if n == 2 {
 		return Multiply(t, base, base)
 	}
+	if base == object.SmallInt(2) {
+		return LeftShift(t, object.SmallInt(1), exponent)
+	}
 	if w, ok := base.AsWide(); ok && size*n <= 128 {
 		result := bigint.WideOf(1)
 		for ; n != 0; n >>= 1 {
@@ -48,7 +52,22 @@ func power(t *object.Thread, base, exponent object.Value) (object.Value, error) 
 	if err := t.Reserve(size * n / 8); err != nil {
 		return object.Null, err
 	}
+	if size*n <= 64*64 && n > 0 {
+		return object.CopyBig(workspaces.OfThread(t).power(base, n)), nil
+	}
 	return fromBig(bigint.Pow(base.Big(), uint64(n), t.Poll))
+}
+
+// power takes a positive exponent.
+func (w *workspace) power(base object.Value, exponent int) *big.Int {
+	x := load(&w.left, base)
+	z, spare := w.result.Set(x), &w.remainder
+	for bit := bits.Len(uint(exponent)) - 2; bit >= 0; bit-- {
+		if z, spare = spare.Mul(z, z), z; exponent>>bit&1 == 1 {
+			z, spare = spare.Mul(z, x), z
+		}
+	}
+	return z
 }
 
 func smallPower(base, exponent int) int {

@@ -7,14 +7,14 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// A workspace is a thread's reusable storage for operations on ints of a few words, whose
+// A workspace is a thread's reusable storage for operations on ints of moderate size, whose
 // time would otherwise go on allocating. What it holds lasts until the thread next polls.
 type workspace struct{ left, right, result, remainder big.Int }
 
 var workspaces = object.NewState[workspace]()
 
-// workspaceWords bounds the operands that use the thread's workspace, so that it stays small and copying out of it is cheap.
-const workspaceWords = 96
+// workspaceWords bounds the operands that use the thread's workspace, so that it stays small and nothing in it needs a poll.
+const workspaceWords = 1024
 
 // A calculation is an operation with math/big. Its results go into its workspace.
 type calculation struct {

@@ -123,7 +123,7 @@ func (v *View) cast(t *object.Thread, format string, shape object.Value) (*View,
 	case v.Bytes()%e.Size != 0:
 		return nil, object.TypeError.Errorf("memoryview: length is not a multiple of itemsize")
 	}
-	grid := layout.NewGrid(e.Size, v.Bytes()/e.Size)
+	grid := new(layout.Room).Line(e.Size, v.Bytes()/e.Size)
 	if !shape.IsNull() {
 		if grid, err = gridOf(t, e.Size, lengths); err != nil {
 			return nil, err
@@ -192,7 +192,7 @@ func (v *View) compare(t *object.Thread, other object.Value, op object.CompareOp
 		return object.NotImplemented, nil
 	}
 	defer buffer.Release(t)
-	equal, err := v.equals(t, geometryOf(buffer), buffer.Data)
+	equal, err := v.equals(t, geometryOf(buffer, new(layout.Room)), buffer.Data)
 	return object.Bool(equal == (op == object.Equal)), err
 }
 

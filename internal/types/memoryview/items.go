@@ -32,6 +32,9 @@ func (v *View) checkItems() error {
 }
 
 func (v *View) load(offset int) (object.Value, error) {
+	if v.element.Code == 'B' && !v.isReleased() {
+		return object.SmallInt(int(v.memory[offset])), nil
+	}
 	if err := v.checkItems(); err != nil {
 		return object.Null, err
 	}
@@ -82,13 +85,13 @@ func (v *View) locate(t *object.Thread, key object.Value, slicing string) (int, 
 	return 0, object.TypeError.Errorf("memoryview: invalid slice key")
 }
 
-func (v *View) sliced(t *object.Thread, slice *object.Slice) (layout.Grid, error) {
+func narrow(t *object.Thread, grid *layout.Grid, slice *object.Slice) error {
 	span, err := slice.Span(t)
-	if err != nil {
-		return layout.Grid{}, err
+	if err == nil {
+		count := span.Clip(grid.Shape[0])
+		grid.Narrow(span.Start, span.Step, count)
 	}
-	count := span.Clip(v.Shape[0])
-	return v.Slice(span.Start, span.Step, count), nil
+	return err
 }
 
 //py:slot memoryview.__getitem__
@@ -102,10 +105,11 @@ func (v *View) getItem(t *object.Thread, key object.Value) (object.Value, error)
 		if err != nil {
 			return object.Null, err
 		}
-		view.Grid, err = v.sliced(t, slice)
-		return view.Value(), err
+		return view.Value(), narrow(t, &view.Grid, slice)
 	}
 	switch {
+	case len(v.Shape) == 1 && key.IsSmallInt() && uint(key.SmallInt()) < uint(v.Shape[0]):
+		return v.load(v.Offset + key.SmallInt()*v.Strides[0])
 	case len(v.Shape) == 0 && key == object.Ellipsis:
 		return v.Value(), nil
 	case len(v.Shape) > 1 && key.HasIndex():
@@ -189,14 +193,14 @@ func (v *View) setSlice(t *object.Thread, slice *object.Slice, value object.Valu
 		return err
 	}
 	defer buffer.Release(t)
-	target, err := v.sliced(t, slice)
-	if err == nil {
+	target := new(layout.Room).Copy(v.Grid)
+	if err = narrow(t, &target, slice); err == nil {
 		err = v.check()
 	}
 	if err != nil {
 		return err
 	}
-	source := geometryOf(buffer)
+	source := geometryOf(buffer, new(layout.Room))
 	if strings.TrimPrefix(source.Format, "@") != strings.TrimPrefix(v.Format, "@") || !slices.Equal(source.Shape, target.Shape) {
 		return object.ValueError.Errorf("memoryview assignment: lvalue and rvalue have different structures")
 	}

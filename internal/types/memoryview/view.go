@@ -23,6 +23,7 @@ type View struct {
 	object.Object
 	object.Geometry
 	element  layout.Element // zero unless Format is one native code
+	room     layout.Room
 	memory   []byte
 	exporter object.Value
 	hold     atomic.Pointer[hold] // nil once released
@@ -66,7 +67,7 @@ func fromFlags(t *object.Thread, _ *object.Type, v object.Value, flags int32) (*
 func FromBuffer(buffer object.Buffer) *View {
 	buffer.Keep()
 	view := object.New[View](Type)
-	view.memory, view.exporter, view.readOnly, view.Geometry = buffer.Data, buffer.Owner, buffer.ReadOnly, geometryOf(buffer)
+	view.memory, view.exporter, view.readOnly, view.Geometry = buffer.Data, buffer.Owner, buffer.ReadOnly, geometryOf(buffer, &view.room)
 	view.element = elementOf(view.Format)
 	view.share(&hold{Buffer: buffer})
 	return view
@@ -79,9 +80,9 @@ func (v *View) share(h *hold) {
 
 func (v *View) isReleased() bool { return v.hold.Load() == nil }
 
-func geometryOf(buffer object.Buffer) object.Geometry {
+func geometryOf(buffer object.Buffer, room *layout.Room) object.Geometry {
 	if buffer.Geometry == nil {
-		return object.Geometry{Format: "B", Grid: layout.NewGrid(1, len(buffer.Data))}
+		return object.Geometry{Format: "B", Grid: room.Line(1, len(buffer.Data))}
 	}
 	return *buffer.Geometry
 }
@@ -129,7 +130,7 @@ func (v *View) derive(grid layout.Grid) (*View, error) {
 		return nil, err
 	}
 	view := object.New[View](Type)
-	view.Format, view.Grid, view.element = v.Format, grid, v.element
+	view.Format, view.Grid, view.element = v.Format, view.room.Copy(grid), v.element
 	view.memory, view.exporter, view.readOnly = v.memory, v.exporter, v.readOnly
 	view.share(h)
 	return view, nil

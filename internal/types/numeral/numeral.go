@@ -64,18 +64,18 @@ func AppendInt(t *object.Thread, dst []byte, v object.Value, base int) ([]byte, 
 	} else if v.IsSmallInt() {
 		return strconv.AppendInt(dst, int64(v.SmallInt()), base), nil
 	}
-	if word, ok := v.AsUint64(); ok {
-		return strconv.AppendUint(dst, word, base), nil
+	if w, ok := v.AsWide(); ok && (base >= 10 || w.High == 0) {
+		return w.Append(dst, base), nil
 	}
 	n := v.Big()
 	if err := t.Reserve(n.BitLen()); err != nil {
 		return nil, err
 	}
-	digits, err := bigint.Append(nil, n, base, t.Interp.MaxStrDigits, t.Poll)
-	if len(dst) == 0 {
-		return digits, LimitError(err)
-	}
-	return append(dst, digits...), LimitError(err)
+	// Passing dst on would move the caller's buffer to the heap.
+	digits, err := bigint.Append(object.ScratchBytes.Take(t), n, base, t.Interp.MaxStrDigits, t.Poll)
+	dst = append(dst, digits...)
+	object.ScratchBytes.PutBack(t, digits[:0])
+	return dst, LimitError(err)
 }
 
 // AppendFormatted appends an int, float or complex of any class, as its built-in class formats it for a spec that is not empty.

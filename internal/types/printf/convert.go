@@ -1,20 +1,21 @@
 package printf
 
 import (
-	"errors"
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/types/numeral"
 )
 
 var nameBytes = object.Intern("__bytes__")
 
 func (f *formatter) appendInt(dst []byte, d *directive, argument object.Value) ([]byte, error) {
+	if argument.IsSmallInt() && *d == (directive{verb: 'd', precision: -1}) {
+		return text.AppendDecimal(dst, argument.SmallInt()), nil
+	}
 	n, err := f.toInt(d.verb, argument)
 	if err != nil {
 		return nil, err
@@ -34,16 +35,9 @@ func (f *formatter) appendInt(dst []byte, d *directive, argument object.Value) (
 	if !d.alt {
 		prefix = ""
 	}
-	var scratch [24]byte
-	var digits []byte
-	if n.IsSmallInt() && base == 10 {
-		digits = text.AppendDecimal(scratch[:0], n.SmallInt())
-	} else if n.IsSmallInt() {
-		digits = strconv.AppendInt(scratch[:0], int64(n.SmallInt()), base)
-	} else if digits, err = bigint.Append(nil, n.Big(), base, f.t.Interp.MaxStrDigits, f.t.Poll); err != nil {
-		if limit, ok := errors.AsType[*bigint.DigitLimitError](err); ok {
-			err = object.ValueError.Errorf("%s", limit)
-		}
+	var scratch [48]byte
+	digits, err := numeral.AppendInt(f.t, scratch[:0], n, base)
+	if err != nil {
 		return nil, err
 	}
 	for i := 0; d.verb == 'X' && i < len(digits); i++ {
@@ -157,6 +151,8 @@ func (f *formatter) toText(verb rune, argument object.Value) (string, error) {
 	var s *object.Str
 	var err error
 	switch {
+	case verb == 's' && !f.isBytes && argument.Is(object.StrType):
+		return object.Cast[object.Str](argument).Text(), nil
 	case verb == 'c' && f.isBytes:
 		return f.toByte(argument)
 	case verb == 'c':

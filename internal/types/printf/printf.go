@@ -42,21 +42,20 @@ func Append(t *object.Thread, dst []byte, template string, arguments object.Valu
 		}
 	}
 	for rest := template; ; {
-		i := strings.IndexByte(rest, '%')
-		if i < 0 {
-			return append(dst, rest...), f.checkAllUsed()
-		}
-		dst, rest = append(dst, rest[:i]...), rest[i+1:]
-		if rest != "" && rest[0] == '%' {
+		if dst, rest = appendLiteral(dst, rest); rest == "" {
+			return dst, f.checkAllUsed()
+		} else if rest = rest[1:]; rest != "" && rest[0] == '%' {
 			dst, rest = append(dst, '%'), rest[1:]
 			continue
 		}
 		d := directive{precision: -1}
-		var argument object.Value
 		var err error
-		if rest, err = f.parse(&d, rest); err == nil {
-			argument, err = f.next()
+		if rest != "" && (rest[0] == 's' || rest[0] == 'd') { // as most are
+			d.verb, rest = rune(rest[0]), rest[1:]
+		} else if rest, err = f.parse(&d, rest); err != nil {
+			return nil, err
 		}
+		argument, err := f.next()
 		if err != nil {
 			return nil, err
 		}
@@ -75,6 +74,22 @@ func Append(t *object.Thread, dst []byte, template string, arguments object.Valu
 			return nil, err
 		}
 	}
+}
+
+// appendLiteral appends what comes before the next percent sign, which is usually too little to be worth two calls.
+func appendLiteral(dst []byte, template string) (_ []byte, rest string) {
+	const short = 8
+	for i := range min(len(template), short) {
+		if template[i] == '%' {
+			return dst, template[i:]
+		}
+		dst = append(dst, template[i])
+	}
+	if len(template) <= short {
+		return dst, ""
+	}
+	literal, _, _ := strings.Cut(template[short:], "%")
+	return append(dst, literal...), template[short+len(literal):]
 }
 
 func unsupported(verb rune, index int) error {
@@ -188,16 +203,24 @@ func (f *formatter) parseKey(s string) (rest string, err error) {
 		if depth > 0 {
 			continue
 		}
-		var key object.Value
 		if f.isBytes {
-			key = object.BytesFromString(strings.Clone(s[1:i])).Value()
+			f.single, err = f.t.GetItem(f.mapping, f.t.CopyData(s[1:i]).Value())
 		} else {
-			key = object.StrValue(s[1:i])
+			f.single, err = ItemNamed(f.t, f.mapping, s[1:i])
 		}
-		f.single, err = f.t.GetItem(f.mapping, key)
 		return s[i+1:], err
 	}
 	return "", object.ValueError.Errorf("incomplete format key")
+}
+
+// ItemNamed returns mapping[name], without making a str if a dict has it.
+func ItemNamed(t *object.Thread, mapping object.Value, name string) (object.Value, error) {
+	if mapping.Is(object.DictType) {
+		if item := object.Cast[object.Dict](mapping).GetText(name); !item.IsNull() {
+			return item, nil
+		}
+	}
+	return t.GetItem(mapping, object.StrValue(name))
 }
 
 // parseCount reads digits, or a star that takes the count from the arguments.

@@ -5,6 +5,7 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/formatstring"
+	"github.com/krait/krait/internal/types/printf"
 )
 
 // maxSpecNesting is how deep fields may nest: in a field's spec, and no further.
@@ -173,7 +174,7 @@ func (source *fieldSource) numbered(number int) (object.Value, error) {
 
 func (source *fieldSource) named(t *object.Thread, name string) (object.Value, error) {
 	if !source.mapping.IsNull() {
-		return t.GetItem(source.mapping, object.StrValue(name))
+		return printf.ItemNamed(t, source.mapping, name)
 	}
 	for i, keyword := range source.names.Items() {
 		if object.Cast[object.Str](keyword).Text() == name {

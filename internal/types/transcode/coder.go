@@ -130,7 +130,7 @@ func (c Coder) repairDecoding(t *object.Thread, subject **object.Bytes, at *int,
 }
 
 // Encode returns prefix followed by the encoding of s.
-func (c Coder) Encode(t *object.Thread, prefix []byte, s *object.Str, errors string) (*object.Bytes, error) {
+func (c Coder) Encode(t *object.Thread, prefix string, s *object.Str, errors string) (*object.Bytes, error) {
 	src := s.Text()
 	size := len(prefix) + max(len(src), s.Len()*c.unitSize)
 	if err := t.Reserve(size); err != nil {
@@ -246,53 +246,4 @@ func resumePosition(position, length int) (int, error) {
 		return 0, object.IndexError.Errorf("position %d from error handler out of bounds", position)
 	}
 	return position, nil
-}
-
-// The byte orders of UTF-16 and UTF-32, as the _codecs module numbers them.
-const (
-	LittleEndian = -1
-	UnknownOrder = 0
-	BigEndian    = 1
-)
-
-func wideName(unitSize, order int) string {
-	name := "utf-16"
-	if unitSize == 4 {
-		name = "utf-32"
-	}
-	switch {
-	case order < 0:
-		return name + "-le"
-	case order > 0:
-		return name + "-be"
-	}
-	return name
-}
-
-// EncodeWide encodes to UTF-16 or UTF-32. UnknownOrder is little-endian after a byte order mark.
-func EncodeWide(t *object.Thread, s *object.Str, errors string, unitSize, order int) (*object.Bytes, error) {
-	wide := codec.Wide{UnitSize: unitSize, BigEndian: order > 0}
-	var mark []byte
-	if order == UnknownOrder {
-		mark = wide.AppendUnit(nil, codec.ByteOrderMark)
-	}
-	return Coder{Name: wideName(unitSize, order), Step: wide.Encode, unitSize: unitSize}.Encode(t, mark, s, errors)
-}
-
-// DecodeWide decodes UTF-16 or UTF-32. With UnknownOrder, it reports the order that a byte order mark gives.
-func DecodeWide(t *object.Thread, data, errors string, unitSize, order int, final bool) (s *object.Str, stop, found int, err error) {
-	if order == UnknownOrder && len(data) >= unitSize {
-		for _, candidate := range [...]int{LittleEndian, BigEndian} {
-			if (codec.Wide{UnitSize: unitSize, BigEndian: candidate > 0}).Unit(data) == codec.ByteOrderMark {
-				order, stop = candidate, unitSize
-			}
-		}
-	}
-	wide := codec.Wide{UnitSize: unitSize, BigEndian: order > 0}
-	name := wideName(unitSize, LittleEndian)
-	if wide.BigEndian {
-		name = wideName(unitSize, BigEndian)
-	}
-	s, stop, err = Coder{Name: name, Step: wide.Decode}.Decode(t, data, stop, errors, final)
-	return s, stop, order, err
 }

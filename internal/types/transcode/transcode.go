@@ -16,11 +16,8 @@ import (
 // Canonical returns "utf-8", "ascii", "latin-1", "utf-16" or "utf-32" for the
 // usual spellings of those encodings, and otherwise "". Empty means UTF-8.
 func Canonical(encoding string) string {
-	switch encoding {
-	case "":
-		return "utf-8"
-	case "utf-8", "ascii", "latin-1":
-		return encoding
+	if name := commonName(encoding); name != "" {
+		return name
 	}
 	var scratch [32]byte
 	switch string(appendNormalName(scratch[:0], encoding)) {
@@ -34,6 +31,19 @@ func Canonical(encoding string) string {
 		return "utf-16"
 	case "utf_32", "utf32":
 		return "utf-32"
+	}
+	return ""
+}
+
+// commonName is Canonical for the spellings that nearly all programs use.
+func commonName(encoding string) string {
+	switch encoding {
+	case "", "utf-8", "utf8", "UTF-8":
+		return "utf-8"
+	case "ascii", "latin-1", "utf-16":
+		return encoding
+	case "latin1", "iso-8859-1":
+		return "latin-1"
 	}
 	return ""
 }
@@ -83,7 +93,7 @@ func Encode(t *object.Thread, s *object.Str, encoding, errors string) (*object.B
 	if s.IsASCII() {
 		return object.BytesFromString(s.Text()), nil
 	}
-	return encoder.Encode(t, nil, s, errors)
+	return encoder.Encode(t, "", s, errors)
 }
 
 // Decode returns data.decode(encoding, errors). Empty names mean UTF-8 and strict.
@@ -91,7 +101,7 @@ func Decode(t *object.Thread, data []byte, encoding, errors string) (*object.Str
 	if err := t.Reserve(len(data)); err != nil {
 		return nil, err
 	}
-	if errors == "" && (encoding == "" || encoding == "utf-8") && text.IsASCII(text.View(data)) && !t.Shared {
+	if errors == "" && commonName(encoding) == "utf-8" && text.IsASCII(text.View(data)) && !t.Shared {
 		return t.CopyText(text.View(data), len(data)), nil
 	}
 	return DecodeString(t, string(data), encoding, errors)
@@ -133,7 +143,7 @@ func DecodeString(t *object.Thread, data, encoding, errors string) (s *object.St
 // checkNames rejects what cannot be a name. In development mode it also looks
 // both up, since the fast paths may never do so.
 func checkNames(t *object.Thread, encoding, errors string) error {
-	if errors == "" && (encoding == "" || encoding == "utf-8" || encoding == "ascii" || encoding == "latin-1") {
+	if errors == "" && commonName(encoding) != "" {
 		return nil
 	}
 	for _, name := range [...]string{encoding, errors} {

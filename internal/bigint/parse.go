@@ -1,14 +1,10 @@
 package bigint
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/big"
 	"math/bits"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -206,93 +202,4 @@ func (c *converter) parse(digits string) (*big.Int, error) {
 		return nil, err
 	}
 	return high.Add(high, low), nil
-}
-
-// fewestDecimalDigits is a lower bound, off by at most two.
-func fewestDecimalDigits(x *big.Int) int { return int(float64(x.BitLen()-1) * 0.30102999566) }
-
-// appendDecimal appends a non-negative x, with leading zeros up to width.
-func (c *converter) appendDecimal(dst []byte, x *big.Int, width int) ([]byte, error) {
-	if IsQuick(x) {
-		digits := x.Text(10)
-		dst = append(dst, strings.Repeat("0", max(0, width-len(digits)))...)
-		return append(dst, digits...), nil
-	}
-	power, zeros, err := c.divider(fewestDecimalDigits(x))
-	if err != nil {
-		return nil, err
-	}
-	high, low, err := FloorDivMod(x, power, c.poll)
-	if err != nil {
-		return nil, err
-	}
-	if dst, err = c.appendDecimal(dst, high, width-zeros); err != nil {
-		return nil, err
-	}
-	return c.appendDecimal(dst, low, zeros)
-}
-
-const shortWords = 16
-
-// appendShortDecimal appends the magnitude of x, a word's worth of digits at a time, without math/big's allocations.
-func appendShortDecimal(dst []byte, x *big.Int) []byte {
-	const groupSize = 1e18
-	var storage [shortWords]big.Word
-	groups := make([]uint64, 0, shortWords+2)
-	for rest := append(storage[:0], x.Bits()...); len(rest) > 0 || len(groups) == 0; {
-		var group uint
-		for i := len(rest) - 1; i >= 0; i-- {
-			var quotient uint
-			quotient, group = bits.Div(group, uint(rest[i]), groupSize)
-			rest[i] = big.Word(quotient)
-		}
-		if groups = append(groups, uint64(group)); len(rest) > 0 && rest[len(rest)-1] == 0 {
-			rest = rest[:len(rest)-1]
-		}
-	}
-	dst = strconv.AppendUint(slices.Grow(dst, 18*len(groups)), groups[len(groups)-1], 10)
-	for _, group := range slices.Backward(groups[:len(groups)-1]) {
-		var padded [20]byte
-		dst = append(dst, strconv.AppendUint(padded[:0], groupSize+group, 10)[1:]...)
-	}
-	return dst
-}
-
-func appendHex(dst []byte, words []big.Word, negative bool) []byte {
-	if negative {
-		dst = append(dst, '-')
-	}
-	dst = strconv.AppendUint(slices.Grow(dst, 16*len(words)), uint64(words[len(words)-1]), 16)
-	for _, w := range slices.Backward(words[:len(words)-1]) {
-		var bytes [8]byte
-		binary.BigEndian.PutUint64(bytes[:], uint64(w))
-		dst = hex.AppendEncode(dst, bytes[:])
-	}
-	return dst
-}
-
-// Append appends x in base 2, 8, 10 or 16, without a prefix. Unless maxDigits is zero, it limits base 10.
-func Append(dst []byte, x *big.Int, base, maxDigits int, poll Poll) ([]byte, error) {
-	if all := x.Bits(); base == 16 && len(all) > 0 {
-		return appendHex(dst, all, x.Sign() < 0), nil
-	} else if base != 10 {
-		return x.Append(dst, base), nil
-	}
-	if maxDigits > 0 && fewestDecimalDigits(x) > maxDigits {
-		return nil, &DigitLimitError{Limit: maxDigits}
-	}
-	if x.Sign() < 0 {
-		dst = append(dst, '-')
-	}
-	start := len(dst)
-	var err error
-	if words(x) <= shortWords {
-		dst = appendShortDecimal(dst, x)
-	} else {
-		dst, err = (&converter{base: 10, poll: poll}).appendDecimal(dst, magnitude(x), 0)
-	}
-	if err == nil && maxDigits > 0 && len(dst)-start > maxDigits {
-		return nil, &DigitLimitError{Limit: maxDigits}
-	}
-	return dst, err
 }
