@@ -13,25 +13,42 @@ const (
 	touchStep   = 256 << 10
 	mappingUnit = 4 << 20 // Go maps its heap in these
 	minTouched  = 64 << 10
+	leadPerSize = 32 // a larger heap is fetched further ahead
 )
 
-// touchedUpTo is the address beyond which the heap has not been, as far as is known.
-var touchedUpTo atomic.Uintptr
+var (
+	// base is near the start of the heap, and frontier is the address beyond which no pages have been asked for.
+	base, frontier atomic.Uintptr
+	isFetching     atomic.Bool
+)
 
 // Grown is told of a new object. If that lies near the end of the heap, it has another core fetch the pages that
-// the heap will grow into next.
+// the heap will grow into next, or fetches a few itself if no core has had the time.
 func Grown(object unsafe.Pointer) {
-	address, done := uintptr(object), touchedUpTo.Load()
-	if address+touchStep < done {
-		return
-	}
+	address, done := uintptr(object), frontier.Load()
 	if done == 0 {
-		touchedUpTo.Store(address + 3*touchStep) // so that the shortest programs start no thread
+		base.Store(address)
+		frontier.Store(address&^(touchStep-1) + 4*touchStep) // so that the shortest programs start no thread
 		return
 	}
-	start, end := max(done, address)&^(touchStep-1), min(address&^(touchStep-1)+3*touchStep, address|(mappingUnit-1)+1)
-	if end > done && touchedUpTo.CompareAndSwap(done, end) {
-		go resident.Populate(start, end-start)
+	lead, mapped := max(touchStep, (address-min(address, base.Load()))/leadPerSize), address|(mappingUnit-1)+1
+	if done >= min(address+lead, mapped) {
+		return
+	}
+	fetch(address, min(address+minTouched, mapped))
+	if !isFetching.Swap(true) {
+		go func() {
+			fetch(address, min(address+2*lead, mapped))
+			isFetching.Store(false)
+		}()
+	}
+}
+
+func fetch(start, end uintptr) {
+	for done := frontier.Load(); done < end; done = frontier.Load() {
+		if next := max(done, start&^(touchStep-1)); frontier.CompareAndSwap(done, next+touchStep) {
+			resident.Populate(next, touchStep)
+		}
 	}
 }
 

@@ -81,6 +81,7 @@ func generate(f *ssa.Func, a asm.Assembler, stubs *native.Stubs, listing *Listin
 		g.registers.Emit(b, g.instruction)
 	}
 	g.finish()
+	g.registers.Close()
 	detacher := ssa.NewDetacher(f)
 	for _, e := range g.exits {
 		e.snapshot.Detach(detacher)

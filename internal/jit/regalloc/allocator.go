@@ -11,6 +11,7 @@ package regalloc
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/krait/krait/internal/asm"
 	"github.com/krait/krait/internal/jit/native"
@@ -94,6 +95,8 @@ type Allocator struct {
 	f       *ssa.Func
 	values  []valueInfo
 	blocks  []blockInfo
+	entries []state  // what the blocks' entries point at
+	sets    valueSet // what their sets are cut from
 
 	state
 	locked   RegisterSet // in use by the current instruction
@@ -103,13 +106,28 @@ type Allocator struct {
 	slots [2][][]interval // for raw and for pointer slots, the lives of the values that each holds
 }
 
+// allocators keeps the tables from one function to the next. They were a third of the compiler's garbage.
+var allocators = sync.Pool{New: func() any { return new(Allocator) }}
+
+// Close ends the allocator's use.
+func (a *Allocator) Close() {
+	clear(a.values)
+	clear(a.entries)
+	*a = Allocator{values: a.values, blocks: a.blocks, entries: a.entries, sets: a.sets}
+	allocators.Put(a)
+}
+
 // New prepares to allocate. The first reserved pointer slots are left to the back end.
 func New(f *ssa.Func, machine Machine, reserved int) *Allocator {
-	a := &Allocator{machine: machine, f: f}
-	a.values, a.blocks = make([]valueInfo, f.ValueCount()), make([]blockInfo, len(f.Blocks))
+	a := allocators.Get().(*Allocator)
+	*a = Allocator{
+		machine: machine, f: f, entries: a.entries, sets: a.sets,
+		values: ssa.Blank(a.values, f.ValueCount()), blocks: ssa.Blank(a.blocks, len(f.Blocks)),
+	}
+	a.entries = ssa.Blank(a.entries, len(f.Blocks))
 	a.number()
 	a.findLiveness()
-	a.blocks[0].entry = &state{}
+	a.blocks[0].entry = &a.entries[0]
 	for range reserved {
 		a.slots[1] = append(a.slots[1], []interval{{0, a.blocks[len(a.blocks)-1].end}})
 	}

@@ -37,13 +37,14 @@ func (a *Allocator) IsEmpty(b *ssa.Block) bool {
 }
 
 func (a *Allocator) carriedInto(b *ssa.Block) *state {
-	entry := a.state
+	entry := &a.entries[b.Index]
+	*entry = a.state
 	for r := range entry.used.all {
 		if !a.blocks[b.Index].liveIn.has(entry.holds[r]) {
 			entry.drop(r)
 		}
 	}
-	return &entry
+	return entry
 }
 
 // placePhis gives registers to those of the wanted phis that will be read, as far as they last.
@@ -77,7 +78,7 @@ func roomy(free RegisterSet) bool { return bits.OnesCount64(uint64(free)) > 2 }
 // call would destroy them, the other values that it reads. Those are saved beforehand, so that the loop
 // never has to.
 func (a *Allocator) planLoop(header *ssa.Block) *state {
-	entry, extent := &state{}, a.extentOf(header.Loop)
+	entry, extent := &a.entries[header.Index], a.extentOf(header.Loop)
 	isRead := func(v *ssa.Value) bool {
 		_, ok := a.firstRead(v, extent)
 		return ok

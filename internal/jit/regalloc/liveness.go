@@ -98,7 +98,8 @@ func eachUse(v *ssa.Value, visit func(used *ssa.Value, delay int32)) {
 // findLiveness makes one backward sweep, then spreads what is live at each loop's header over the loop.
 func (a *Allocator) findLiveness() {
 	words := (len(a.values) + 63) / 64
-	storage := make(valueSet, 2*words*len(a.blocks))
+	a.sets = ssa.Blank(a.sets, 2*words*len(a.blocks))
+	storage := a.sets
 	for i := range a.blocks {
 		a.blocks[i].liveIn, a.blocks[i].liveOut, storage = storage[:words], storage[words:2*words], storage[2*words:]
 	}

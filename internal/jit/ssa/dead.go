@@ -4,9 +4,9 @@ import "slices"
 
 // A marker finds the values that are used, directly or through others.
 type marker struct {
-	used   []bool
-	work   []*Value
-	states map[*State]bool
+	used     []bool
+	work     []*Value
+	markings int32
 }
 
 func (m *marker) mark(v *Value) {
@@ -18,17 +18,32 @@ func (m *marker) mark(v *Value) {
 
 // markState marks what a state holds. A box that only states mention is not used, though its number is.
 func (m *marker) markState(s *State) {
-	for ; s != nil && !m.states[s]; s = s.Parent {
-		m.states[s] = true
-		eachOperand(s.Values, m.mark)
+	for ; s != nil && s.marking != m.markings; s = s.Parent {
+		s.marking = m.markings
+		m.markOperands(s.Values)
+	}
+}
+
+func (m *marker) markOperands(values []*Value) {
+	for _, v := range values {
+		if m.used[v.ID] { // as most are
+			continue
+		} else if v = v.Current(); v.Op.IsDescribed() {
+			m.markOperands(v.Args)
+		} else {
+			m.mark(v)
+		}
 	}
 }
 
 // eachOperand refreshes the values of a state, and visits those whose results it needs.
 func eachOperand(values []*Value, visit func(*Value)) {
 	for i, v := range values {
-		v = v.Current()
-		if values[i] = v; v.Op.IsDescribed() {
+		if v.replacement != nil {
+			v = v.Current()
+			values[i] = v
+		}
+		if v.Op.IsDescribed() {
 			eachOperand(v.Args, visit)
 		} else {
 			visit(v)
@@ -40,7 +55,8 @@ func hasEffect(v *Value) bool { return v.Op.has(required) && (v.Op != CallGo || 
 
 // findUsed says, by ID, which values the roots depend on, with or without their states.
 func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
-	m := marker{used: make([]bool, f.valueCount), states: map[*State]bool{}}
+	m := &f.marker
+	m.used, m.markings = make([]bool, f.valueCount), m.markings+1
 	for _, b := range f.Blocks {
 		if withStates && b.IsHeader() {
 			m.markState(b.EntryState)
@@ -48,9 +64,15 @@ func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
 		for _, v := range b.Values {
 			if isRoot(v) {
 				m.mark(v)
+				m.drain(withStates)
 			}
 		}
 	}
+	m.drain(withStates)
+	return m.used
+}
+
+func (m *marker) drain(withStates bool) {
 	for len(m.work) > 0 {
 		v := m.work[len(m.work)-1]
 		m.work = m.work[:len(m.work)-1]
@@ -61,7 +83,6 @@ func (f *Func) findUsed(isRoot func(*Value) bool, withStates bool) []bool {
 			m.markState(v.State)
 		}
 	}
-	return m.used
 }
 
 // removeUnused drops the instructions and phis that nothing depends on. No guard can be moved
@@ -85,24 +106,26 @@ func (f *Func) dropUnused() {
 // the optimiser needed, and fills in the Operands of the states.
 func (f *Func) Finish() {
 	seenIn := make([]*State, f.valueCount)
+	var operands []*Value
 	var finishState func(s *State)
 	finishState = func(s *State) {
 		if s == nil || s.Operands != nil {
 			return
 		}
-		s.Operands = []*Value{}
 		add := func(v *Value) {
 			if !v.Op.IsFloating() && seenIn[v.ID] != s {
 				seenIn[v.ID] = s
-				s.Operands = append(s.Operands, v)
+				operands = append(operands, v)
 			}
 		}
-		if finishState(s.Parent); s.Parent != nil {
+		finishState(s.Parent)
+		if operands = operands[:0]; s.Parent != nil {
 			for _, v := range s.Parent.Operands {
 				add(v)
 			}
 		}
 		eachOperand(s.Values, add)
+		s.Operands = append([]*Value{}, operands...)
 	}
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {

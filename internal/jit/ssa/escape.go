@@ -14,10 +14,11 @@ func (s *scalar) find(offset int64) int {
 }
 
 type escapeAnalysis struct {
-	f       *Func
-	scalars []*scalar // by the ID of the Alloc
-	all     []*scalar
-	fields  []*Value // the current value of each variable
+	f        *Func
+	scalars  []*scalar // by the ID of the Alloc
+	all      []*scalar
+	fields   []*Value // the current value of each variable
+	isShared bool     // fields is also what an earlier block ended with
 
 	// What has been worked out from fields since it last changed.
 	states   map[*State]*State
@@ -189,8 +190,11 @@ func (e *escapeAnalysis) replace() {
 	atEnd := make([][]*Value, len(e.f.Blocks))
 	for _, b := range e.f.Blocks {
 		if len(b.Preds) > 0 {
-			e.fields = slices.Clone(atEnd[b.Preds[0].Index])
-			e.forget()
+			if inherited := atEnd[b.Preds[0].Index]; !slices.Equal(e.fields, inherited) {
+				e.forget()
+				e.fields = inherited
+			}
+			e.isShared = true
 		}
 		b.EntryState = e.rewriteState(b.EntryState)
 		for _, s := range e.all {
@@ -199,9 +203,8 @@ func (e *escapeAnalysis) replace() {
 			}
 			for i := s.first; i < s.first+len(s.layout.Fields); i++ {
 				if e.varies(s, i, b, atEnd) {
-					e.fields[i] = e.f.NewPhi(b, e.fields[i])
+					e.set(i, e.f.NewPhi(b, e.fields[i]))
 					phis = append(phis, variable{e.fields[i], i})
-					e.forget()
 				}
 			}
 		}
@@ -223,6 +226,14 @@ func (e *escapeAnalysis) varies(s *scalar, i int, b *Block, atEnd [][]*Value) bo
 	return slices.ContainsFunc(b.Preds, func(p *Block) bool { return atEnd[p.Index][i] != e.fields[i] })
 }
 
+func (e *escapeAnalysis) set(variable int, v *Value) {
+	if e.isShared {
+		e.fields, e.isShared = slices.Clone(e.fields), false
+	}
+	e.fields[variable] = v
+	e.forget()
+}
+
 func (e *escapeAnalysis) forget() {
 	clear(e.states)
 	clear(e.virtuals)
@@ -233,9 +244,9 @@ func (e *escapeAnalysis) visit(v *Value) bool {
 	if s := e.scalarOf(v); s != nil {
 		for i, field := range s.layout.Fields {
 			if i < len(v.Args) {
-				e.fields[s.first+i] = v.Args[i]
+				e.set(s.first+i, v.Args[i])
 			} else {
-				e.fields[s.first+i] = e.f.constant(field.Type, 0)
+				e.set(s.first+i, e.f.constant(field.Type, 0))
 			}
 		}
 		return false
@@ -250,8 +261,7 @@ func (e *escapeAnalysis) visit(v *Value) bool {
 	if i := s.first + s.find(v.Aux); v.Op == Load {
 		v.replacement = e.fields[i]
 	} else {
-		e.fields[i] = v.Args[1]
-		e.forget()
+		e.set(i, v.Args[1])
 	}
 	return false
 }

@@ -1,6 +1,10 @@
 package ssa
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+	"sync"
+)
 
 // A key identifies a computation. For a load, version identifies the last write that may have changed it.
 type key struct {
@@ -15,9 +19,10 @@ type key struct {
 
 // A fact says that within the blocks that block dominates, a key's computation gives value.
 type fact struct {
+	key   key
 	value *Value
 	block *Block
-	older *fact
+	older int32 // in the same bucket
 }
 
 // memory holds a version for each Alias.
@@ -25,26 +30,40 @@ type memory [64]int32
 
 type numberer struct {
 	f        *Func
-	facts    map[key]*fact
 	memory   memory
 	versions int32
+	atEnd    []memory // by block
+
+	// A hash table, which is several times as fast as a map here. Facts are counted from one.
+	buckets []int32
+	facts   []fact
 }
+
+// numberers keeps the tables from one function to the next. They were a quarter of the compiler's garbage.
+var numberers = sync.Pool{New: func() any { return new(numberer) }}
 
 // numberValues removes computations, loads and guards whose result is known from a dominating
 // instruction, store or branch.
 func numberValues(f *Func) {
-	n := &numberer{f: f, facts: make(map[key]*fact, f.valueCount/2)}
-	atEnd := make([]memory, len(f.Blocks))
+	n := numberers.Get().(*numberer)
+	*n = numberer{
+		f: f, facts: append(n.facts, fact{}),
+		atEnd: Blank(n.atEnd, len(f.Blocks)), buckets: Blank(n.buckets, 1<<bits.Len32(uint32(f.valueCount))),
+	}
+	defer func() {
+		n.f, n.facts = nil, slices.Delete(n.facts, 0, len(n.facts))
+		numberers.Put(n)
+	}()
 	outcomes := map[*Block]bool{}
 	for _, b := range f.Blocks {
-		n.enter(b, atEnd)
+		n.enter(b)
 		b.filter(n.visit)
 		if control := b.Control(); control.Op == Branch {
 			if holds, known := n.decide(control); known {
 				outcomes[b] = holds
 			}
 		}
-		atEnd[b.Index] = n.memory
+		n.atEnd[b.Index] = n.memory
 	}
 	for b, holds := range outcomes {
 		b.settleBranch(holds)
@@ -56,17 +75,20 @@ func numberValues(f *Func) {
 }
 
 // enter works out the state of memory at the top of a block, and learns from the branch that led there.
-func (n *numberer) enter(b *Block, atEnd []memory) {
+func (n *numberer) enter(b *Block) {
 	if len(b.Preds) == 0 {
 		return
 	}
-	n.memory = atEnd[b.Preds[0].Index]
+	n.memory = n.atEnd[b.Preds[0].Index]
 	if b.IsHeader() {
 		n.overwrite(b.Loop.writes())
 		return
 	}
 	for _, p := range b.Preds[1:] {
-		for alias, version := range &atEnd[p.Index] {
+		if n.atEnd[p.Index] == n.memory {
+			continue
+		}
+		for alias, version := range &n.atEnd[p.Index] {
 			if version != n.memory[alias] {
 				n.overwrite(Alias(alias).Set())
 			}
@@ -129,11 +151,24 @@ func (n *numberer) callKey(call *Value) key {
 
 func (v *Value) field(t Type) Field { return Field{int32(v.Aux), v.Width, t, v.Alias} }
 
-func (n *numberer) learn(k key, value *Value, b *Block) { n.facts[k] = &fact{value, b, n.facts[k]} }
+func (n *numberer) bucket(k key) *int32 {
+	const golden = 0x9E3779B97F4A7C15
+	hash := uint64(k.op)<<8 ^ uint64(k.cond) ^ uint64(k.version)<<40
+	for _, part := range [...]int64{int64(k.args[0]), int64(k.args[1])<<20 ^ int64(k.args[2]), k.aux} {
+		hash = (bits.RotateLeft64(hash, 23) ^ uint64(part)) * golden
+	}
+	return &n.buckets[int(hash>>32)&(len(n.buckets)-1)]
+}
+
+func (n *numberer) learn(k key, value *Value, b *Block) {
+	newest := n.bucket(k)
+	n.facts = append(n.facts, fact{k, value, b, *newest})
+	*newest = int32(len(n.facts) - 1)
+}
 
 func (n *numberer) recall(k key, b *Block) *Value {
-	for known := n.facts[k]; known != nil; known = known.older {
-		if known.block.Dominates(b) {
+	for i := *n.bucket(k); i != 0; i = n.facts[i].older {
+		if known := &n.facts[i]; known.key == k && known.block.Dominates(b) {
 			return known.value
 		}
 	}

@@ -86,6 +86,8 @@ type State struct {
 
 	// Operands is the set of computed values that the state and its parents mention. See Finish.
 	Operands []*Value
+
+	marking int32 // the last that visited it
 }
 
 // Callee is the target of a CallGo.
@@ -182,7 +184,11 @@ type Func struct {
 	constants              map[constantKey]*Value
 	spareValues            []Value
 	spareArgs              []*Value
+	marker                 marker
 }
+
+// Blank returns n zeroes, in the room of a slice that is no longer needed if that is enough.
+func Blank[T any](room []T, n int) []T { return append(room[:0], make([]T, n)...) }
 
 type constantKey struct {
 	t    Type

@@ -5,9 +5,12 @@ import "slices"
 // threadJumps removes the blocks that merge a value only to branch on it: each predecessor branches on
 // its own value instead, which is usually a constant or a comparison.
 func threadJumps(f *Func) {
+	if !slices.ContainsFunc(f.Blocks, branchesOnPhi) {
+		return
+	}
 	uses, changed := f.countUses(), false
 	for _, b := range f.Blocks {
-		if onlyBranchesOnPhi(b, uses) {
+		if branchesOnPhi(b) && doesNothingElse(b, uses) {
 			f.thread(b)
 			changed = true
 		}
@@ -19,11 +22,12 @@ func threadJumps(f *Func) {
 }
 
 func (f *Func) countUses() []int32 {
-	uses, seen := make([]int32, f.valueCount), map[*State]bool{}
+	uses := make([]int32, f.valueCount)
+	f.marker.markings++
 	count := func(v *Value) { uses[v.Current().ID]++ }
 	countState := func(s *State) {
-		for ; s != nil && !seen[s]; s = s.Parent {
-			seen[s] = true
+		for ; s != nil && s.marking != f.marker.markings; s = s.Parent {
+			s.marking = f.marker.markings
 			eachOperand(s.Values, count)
 		}
 	}
@@ -43,14 +47,15 @@ func (f *Func) countUses() []int32 {
 	return uses
 }
 
-func onlyBranchesOnPhi(b *Block, uses []int32) bool {
-	if len(b.Phis) != 1 || b.IsHeader() || b.Control().Op != Branch {
-		return false
-	}
-	phi := b.Phis[0]
-	return uses[phi.ID] == 1 && b.Control().Args[0] == phi &&
-		!slices.ContainsFunc(b.Values[:len(b.Values)-1], func(v *Value) bool { return v.Op != Anchor || uses[v.ID] > 0 }) &&
-		slices.ContainsFunc(phi.Args, func(arg *Value) bool { return arg.Current().IsConst() || arg.Current().Op == Compare })
+// branchesOnPhi reports whether a block merges one value, of which some paths know the outcome, and branches on it.
+func branchesOnPhi(b *Block) bool {
+	return len(b.Phis) == 1 && !b.IsHeader() && b.Control().Op == Branch && b.Control().Args[0] == b.Phis[0] &&
+		slices.ContainsFunc(b.Phis[0].Args, func(arg *Value) bool { return arg.Current().IsConst() || arg.Current().Op == Compare })
+}
+
+func doesNothingElse(b *Block, uses []int32) bool {
+	return uses[b.Phis[0].ID] == 1 &&
+		!slices.ContainsFunc(b.Values[:len(b.Values)-1], func(v *Value) bool { return v.Op != Anchor || uses[v.ID] > 0 })
 }
 
 // thread leaves b with no edges. Each new edge gets a block of its own, so that none goes from a branch to a merge.
