@@ -22,6 +22,9 @@ func Decode(src []byte, path string, decode func(encoding string, src []byte) (s
 		if path == "" {
 			return "", &Error{Msg: nullBytesInString}
 		}
+		if encoding == "" && !hasMark && !utf8.Valid(before) { // the earlier fault, as in a file saved as UTF-16
+			return "", invalidUTF8(string(before), path, false)
+		}
 		line := bytes.Count(before, []byte("\n")) + 1
 		text := string(before[bytes.LastIndexByte(before, '\n')+1:])
 		return "", &Error{Msg: nullBytesInFile, Line: line, EndLine: line, Text: strings.ToValidUTF8(text, "\uFFFD")}
