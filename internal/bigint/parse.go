@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"math/bits"
 	"strings"
+
+	"github.com/krait/krait/internal/text"
 )
 
 // ErrSyntax reports text that is not an integer in the given base.
@@ -14,7 +16,7 @@ var ErrSyntax = errors.New("invalid integer literal")
 // A DigitLimitError reports a conversion refused because its time grows faster than its length.
 type DigitLimitError struct {
 	Limit  int
-	Digits int // zero when converting to text
+	Digits int // zero when converting to source
 }
 
 func (e *DigitLimitError) Error() string {
@@ -27,8 +29,8 @@ func (e *DigitLimitError) Error() string {
 }
 
 // ParseShort reads an optional minus sign and up to 18 decimal digits, which is nearly every call of int(text).
-func ParseShort(text string) (n int64, ok bool) {
-	digits := strings.TrimPrefix(text, "-")
+func ParseShort(source string) (n int64, ok bool) {
+	digits := strings.TrimPrefix(source, "-")
 	if len(digits) == 0 || len(digits) > 18 {
 		return 0, false
 	}
@@ -39,7 +41,7 @@ func ParseShort(text string) (n int64, ok bool) {
 		}
 		n = n*10 + int64(digit)
 	}
-	if len(digits) < len(text) {
+	if len(digits) < len(source) {
 		n = -n
 	}
 	return n, true
@@ -64,25 +66,25 @@ func ParseWide(digits string, base int) (w Wide, ok bool) {
 
 // Parse reads ASCII text as int(text, base) does. Base 0 takes the base from the prefix.
 // Unless maxDigits is zero, it limits bases that are not powers of two.
-func Parse(text string, base, maxDigits int, poll Poll) (*big.Int, error) {
-	text = strings.Trim(text, " \t\n\v\f\r")
-	negative := strings.HasPrefix(text, "-")
-	if negative || strings.HasPrefix(text, "+") {
-		text = text[1:]
+func Parse(source string, base, maxDigits int, poll Poll) (*big.Int, error) {
+	source = text.Bytes.TrimSpace(source, text.Both)
+	negative := strings.HasPrefix(source, "-")
+	if negative || strings.HasPrefix(source, "+") {
+		source = source[1:]
 	}
-	if named := prefixBase(text); named != 0 && (base == 0 || base == named) {
-		base, text = named, strings.TrimPrefix(text[2:], "_")
+	if named := prefixBase(source); named != 0 && (base == 0 || base == named) {
+		base, source = named, strings.TrimPrefix(source[2:], "_")
 	}
 	if base == 0 {
-		if strings.HasPrefix(text, "0") && strings.Trim(text, "0_") != "" {
+		if strings.HasPrefix(source, "0") && strings.Trim(source, "0_") != "" {
 			return nil, ErrSyntax
 		}
 		base = 10
 	}
-	if !wellFormed(text, base) {
+	if !wellFormed(source, base) {
 		return nil, ErrSyntax
 	}
-	digits := strings.ReplaceAll(text, "_", "")
+	digits := strings.ReplaceAll(source, "_", "")
 	var z *big.Int
 	if base&(base-1) == 0 {
 		z = packDigits(digits, bits.TrailingZeros(uint(base)))
@@ -100,9 +102,9 @@ func Parse(text string, base, maxDigits int, poll Poll) (*big.Int, error) {
 	return z, nil
 }
 
-func prefixBase(text string) int {
-	if len(text) >= 2 && text[0] == '0' {
-		switch text[1] {
+func prefixBase(source string) int {
+	if len(source) >= 2 && source[0] == '0' {
+		switch source[1] {
 		case 'b', 'B':
 			return 2
 		case 'o', 'O':
@@ -124,17 +126,17 @@ func digitValue(c byte) int {
 	return 36
 }
 
-// wellFormed reports whether text is digits of the base, with single underscores between them.
-func wellFormed(text string, base int) bool {
+// wellFormed reports whether source is digits of the base, with single underscores between them.
+func wellFormed(source string, base int) bool {
 	// Skipping the plain digits first makes it cheap to refuse a huge number.
 	plain, limit := 0, byte(min(base, 10))
-	for plain < len(text) && text[plain]-'0' < limit {
+	for plain < len(source) && source[plain]-'0' < limit {
 		plain++
 	}
 	afterDigit := plain > 0
-	for i := plain; i < len(text); i++ {
-		isDigit := digitValue(text[i]) < base
-		if !isDigit && (text[i] != '_' || !afterDigit) {
+	for i := plain; i < len(source); i++ {
+		isDigit := digitValue(source[i]) < base
+		if !isDigit && (source[i] != '_' || !afterDigit) {
 			return false
 		}
 		afterDigit = isDigit

@@ -34,7 +34,7 @@ func Hex(x float64) string {
 
 // ParseHex reads text as float.fromhex does.
 func ParseHex(text string) (float64, error) {
-	sign, text := cutSign(strings.Trim(text, whitespace))
+	sign, text := cutSign(trimSpace(text))
 	if x, rest, found := cutNonFinite(text); found && rest == "" {
 		return math.Copysign(x, sign), nil
 	}

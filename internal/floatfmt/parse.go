@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/libm"
+	"github.com/krait/krait/internal/text"
 )
 
-const whitespace = " \t\n\v\f\r"
+func trimSpace(s string) string { return text.Bytes.TrimSpace(s, text.Both) }
 
 // Parse reads ASCII text as float(text) does.
 func Parse(text string) (x float64, ok bool) {
 	if x, ok = parseShortDecimal(text); ok {
 		return x, true
 	}
-	text, ok = RemoveUnderscores(strings.Trim(text, whitespace))
+	text, ok = RemoveUnderscores(trimSpace(text))
 	x, rest, found := cutFloat(text)
 	return x, ok && found && rest == ""
 }
@@ -139,9 +140,9 @@ func cutFloat(text string) (x float64, rest string, found bool) {
 
 // ParseComplex reads ASCII text without underscores as complex(text) does.
 func ParseComplex(text string) (z complex128, ok bool) {
-	text = strings.Trim(text, whitespace)
+	text = trimSpace(text)
 	if len(text) >= 2 && text[0] == '(' && text[len(text)-1] == ')' {
-		text = strings.Trim(text[1:len(text)-1], whitespace)
+		text = trimSpace(text[1 : len(text)-1])
 	}
 	re, rest, found := cutFloat(text)
 	switch {

@@ -189,7 +189,7 @@ func (s *Spec) checkGrouping() error {
 }
 
 // WantsFloat reports whether an int must be converted to a float for this specification.
-func (s *Spec) WantsFloat() bool { return s.typeIn("eEfFgG%") }
+func (s *Spec) WantsFloat() bool { return 'e' <= s.Type|0x20 && s.Type|0x20 <= 'g' || s.Type == '%' }
 
 func (s *Spec) check(typeName string, subject Subject) error {
 	switch {

@@ -1,6 +1,8 @@
 package object
 
 import (
+	"strings"
+
 	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/formatspec"
 	"github.com/krait/krait/internal/text"
@@ -38,7 +40,6 @@ func (t *Thread) callFormat(v Value, spec *Str) (*Str, error) {
 // AppendFormat appends format(v, specification). It makes no object and no call
 // for a plain str or an immediate number.
 func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte, error) {
-	var spec formatspec.Spec
 	switch {
 	case v.Is(StrType):
 		s := Cast[Str](v)
@@ -48,7 +49,8 @@ func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte
 		if specification == "" {
 			return append(dst, s.text...), nil
 		}
-		if err := t.ParseSpec(&spec, specification, "str", formatspec.ForString); err != nil {
+		spec, err := t.ParseSpec(specification, "str", formatspec.ForString)
+		if err != nil {
 			return nil, err
 		}
 		return spec.AppendString(dst, s.text, s.Len()), nil
@@ -56,7 +58,8 @@ func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte
 		if specification == "" {
 			return floatfmt.AppendRepr(dst, v.SmallFloat()), nil
 		}
-		if err := t.ParseSpec(&spec, specification, "float", formatspec.ForFloat); err != nil {
+		spec, err := t.ParseSpec(specification, "float", formatspec.ForFloat)
+		if err != nil {
 			return nil, err
 		}
 		return spec.AppendFloat(dst, v.SmallFloat()), nil
@@ -64,7 +67,8 @@ func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte
 		if specification == "" {
 			return text.AppendDecimal(dst, v.SmallInt()), nil
 		}
-		if err := t.ParseSpec(&spec, specification, "int", formatspec.ForInt); err != nil {
+		spec, err := t.ParseSpec(specification, "int", formatspec.ForInt)
+		if err != nil {
 			return nil, err
 		}
 		if spec.Type != 'c' { // which needs its range checked
@@ -81,12 +85,27 @@ func (t *Thread) AppendFormat(dst []byte, v Value, specification string) ([]byte
 	return append(dst, s.text...), nil
 }
 
-// ParseSpec reads a format specification, and reserves the room that it asks for.
-func (t *Thread) ParseSpec(spec *formatspec.Spec, specification, typeName string, subject formatspec.Subject) (err error) {
-	if *spec, err = formatspec.Parse(specification, typeName, subject); err != nil {
-		return ValueError.Errorf("%s", err)
+// A thread remembers some of the specifications that it has parsed, since a program has few.
+var parsedSpecs = NewState[[16]struct {
+	source  string
+	subject formatspec.Subject
+	spec    formatspec.Spec
+}]()
+
+// ParseSpec reads a format specification that is not empty, and reserves the room that it asks for.
+// The result lasts until the thread formats anything else.
+func (t *Thread) ParseSpec(source, typeName string, subject formatspec.Subject) (*formatspec.Spec, error) {
+	last := len(source) - 1
+	known := &parsedSpecs.OfThread(t)[(source[last]+3*source[last/2]+5*source[max(last-1, 0)]+byte(subject))%16]
+	if known.subject != subject || known.source != source {
+		kept := strings.Clone(source)
+		spec, err := formatspec.Parse(kept, typeName, subject)
+		if err != nil {
+			return nil, ValueError.Errorf("%s", err)
+		}
+		known.source, known.subject, known.spec = kept, subject, spec
 	}
-	return t.Reserve(spec.Size())
+	return &known.spec, t.Reserve(known.spec.Size())
 }
 
 func (t *Thread) decimal(n int) *Str {

@@ -38,8 +38,8 @@ type longStr struct {
 }
 
 // A str that is made here has its text after it, in one allocation that the collector need not scan. The
-// exception is a longStr. Text from elsewhere is copied there too if it has at most maxInlineText bytes, so
-// a short str never keeps a larger one alive.
+// exception is a longStr. Text from Go is copied there too if it has at most maxInlineText bytes, so
+// that a short str does not keep a large buffer alive.
 const maxInlineText = 96
 
 // The sizes of what comes before the text. Bytes are laid out like an ASCII str.
@@ -92,6 +92,14 @@ func NewStrOfLength(s string, length int) *Str {
 		return heap.Copy(Str{Object{&StrType.root}, s, 0})
 	}
 	return newLongStr(StrType, s, length)
+}
+
+// SharedStr is NewStrOfLength for text that keeps little else alive, and so is copied only if it is very short.
+func SharedStr(s string, length int) *Str {
+	if len(s) == length && length > maxCarvedText {
+		return heap.Copy(Str{Object{&StrType.root}, s, 0})
+	}
+	return NewStrOfLength(s, length)
 }
 
 // CopyStr returns a str with a copy of the text in a scratch buffer.
@@ -248,7 +256,7 @@ func (s *Str) sub(part string, length int) *Str {
 	if len(part) == len(s.text) {
 		return s.Exact()
 	} else if len(part) <= 1 || sharesStorage(part, s.text) {
-		return NewStrOfLength(part, length)
+		return SharedStr(part, length)
 	}
 	result, data := AllocStr(len(part), length)
 	copy(data, part)
@@ -258,5 +266,5 @@ func (s *Str) sub(part string, length int) *Str {
 // sharesStorage reports whether a part of a str or of bytes should point into the whole. No part, nor a
 // part of that, keeps alive more than twice its size.
 func sharesStorage(part, whole string) bool {
-	return len(part) > maxInlineText && bits.Len(uint(len(part))) == bits.Len(uint(len(whole)))
+	return len(part) > maxCarvedText && bits.Len(uint(len(part))) == bits.Len(uint(len(whole)))
 }

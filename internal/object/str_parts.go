@@ -8,7 +8,7 @@ func (t *Thread) SliceStr(s *Str, start, end int) *Str {
 	if !s.IsASCII() {
 		from, to = s.wideOffset(start), s.wideOffset(end)
 	}
-	if to-from > maxInlineText || to-from == len(s.text) {
+	if to-from > maxCarvedText || to-from == len(s.text) {
 		return s.sub(s.text[from:to], end-start)
 	}
 	return t.CopyText(s.text[from:to], end-start)
@@ -20,7 +20,7 @@ func (t *Thread) Substring(s *Str, part string) *Str {
 	if !s.IsASCII() {
 		length = text.RuneCount(part)
 	}
-	if len(part) > maxInlineText || len(part) == len(s.text) {
+	if len(part) > maxCarvedText || len(part) == len(s.text) {
 		return s.sub(part, length)
 	}
 	return t.CopyText(part, length)

@@ -83,7 +83,10 @@ func (a Alphabet) All(s string, class ucd.Set) bool {
 
 // wideSets returns the sets that hold a character that is not ASCII, and the offset of its last byte.
 func (a Alphabet) wideSets(s string, offset int) (ucd.Set, int) {
-	r, size := a.first(s[offset:])
+	if a != Unicode {
+		return 0, offset
+	}
+	r, size := decodeMultibyte(s[offset:])
 	return ucd.SetsOf(r), offset + size - 1
 }
 

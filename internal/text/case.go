@@ -52,19 +52,22 @@ func RecaseASCII(dst []byte, s string, casing Casing) {
 	default:
 		inWord := false
 		for i, c := range []byte(s) {
-			isLetter := c|caseBit-'a' < 26
-			switch {
-			case !isLetter:
-			case casing == SwapCase:
-				c ^= caseBit
-			case i == 0 || casing == Title && !inWord:
-				c &^= caseBit
-			default:
-				c |= caseBit
-			}
-			dst[i], inWord = c, isLetter
+			dst[i], inWord = recaseByte(c, casing, i == 0 || casing == Title && !inWord)
 		}
 	}
+}
+
+// recaseByte applies Title, Capitalize or SwapCase.
+func recaseByte(c byte, casing Casing, isInitial bool) (_ byte, isLetter bool) {
+	switch {
+	case c|caseBit-'a' >= 26:
+		return c, false
+	case casing == SwapCase:
+		return c ^ caseBit, true
+	case isInitial:
+		return c &^ caseBit, true
+	}
+	return c | caseBit, true
 }
 
 // flipLetters copies s, changing the case of the 26 letters from first on.
@@ -94,6 +97,10 @@ func AppendRecased(buf []byte, s string, casing Casing) []byte {
 			if i += size; i == len(s) {
 				break
 			}
+		} else if c := s[i]; c < utf8.RuneSelf {
+			c, inWord = recaseByte(c, casing, i == 0 || casing == Title && !inWord)
+			buf, i = append(buf, c), i+1
+			continue
 		}
 		r, size := RuneAt(s, i)
 		to := ucd.Case(casing)

@@ -115,8 +115,11 @@ func AppendRune(buf []byte, r rune) []byte {
 }
 
 func appendMultibyte(buf []byte, r rune) []byte {
-	if IsSurrogate(r) {
-		return append(buf, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+	switch {
+	case uint32(r) < 0x800:
+		return append(buf, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+	case uint32(r) < 0x10000:
+		return append(buf, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
 	}
 	return utf8.AppendRune(buf, r)
 }

@@ -29,3 +29,14 @@ for _ in range(60):
         expected = next(filter(None, (disguised.match(text, pos) for pos in range(9))), None)
         found = plain.search(text)
         assert (found and found.regs) == (expected and expected.regs), (plain, text)
+
+# A match keeps only the groups that took part, and a failed attempt leaves none behind.
+lexer = re.compile("|".join(f"({letter})(!)?" for letter in "abcdefghijkl"))
+for index, letter in enumerate("abcdefghijkl"):
+    found = lexer.search("--" + letter)
+    assert found.lastindex == 2 * index + 1 and found.span(2 * index + 2) == (-1, -1) and len(found.regs) == 25
+    assert found.groups() == (None,) * (2 * index) + (letter,) + (None,) * (23 - 2 * index)
+assert re.search(r"(a)(b)c|(a)x|z", "ab az").groups() == (None, None, None)
+assert re.search(r"(?:(a)|b)(?(1)x|y)", "ay by").span() == (3, 5)
+assert re.findall(r"(\w)(\d)?;", "a1b2;c;") == [("b", "2"), ("c", "")]
+assert re.match("(.)" * 9, "abcdefghi").groups() == tuple("abcdefghi")

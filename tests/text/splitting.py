@@ -67,3 +67,9 @@ for n in [10**power + offset for power in range(19) for offset in (-1, 0, 1)]:
     assert int(str(n)) == n and f"{-n}" == "-" * bool(n) + "%d" % n and str(n)[0] != "0" or n == 0  # noqa: UP031
     assert [f"{n:0{width}d}" for width in (1, 8, 9, 17, 21)] == [str(n).zfill(width) for width in (1, 8, 9, 17, 21)]
     assert f"{n:02d} {n:é>12}" == str(n).zfill(2) + " " + str(n).rjust(12, "é")
+
+# More specifications than a thread remembers, each used for three kinds of value.
+for _ in range(2):
+    for width in range(1, 40):
+        assert [format(value, f"*>{width}") for value in ("7", 7, 7.5)] == [s.rjust(width, "*") for s in ("7", "7", "7.5")]
+        assert [format(value, str(width)) for value in ("7", 7)] == ["7".ljust(width), "7".rjust(width)]

@@ -3,6 +3,7 @@ package csv
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
@@ -18,6 +19,7 @@ type dialect struct {
 	lineTerminator                        string
 	quoting                               int
 	doubleQuote, skipInitialSpace, strict bool
+	ordinary                              [4]uint64 // a bit for each printable ASCII character that has no meaning
 }
 
 // The conventions of one kind of delimited file.
@@ -161,6 +163,12 @@ func newDialect(t *object.Thread, cls *object.Type,
 	if o.err != nil {
 		return nil, o.err
 	}
+	d.ordinary = [4]uint64{1<<64 - 1<<' ', 1<<63 - 1}
+	for _, c := range [...]rune{d.delimiter, d.quote, d.escape} {
+		if uint32(c) < utf8.RuneSelf {
+			d.ordinary[c/64] &^= 1 << (c % 64)
+		}
+	}
 	return d, d.checkSpecialChars()
 }
 
@@ -197,9 +205,14 @@ func (d *dialect) endsLines(c rune) bool {
 // ordinaryPrefix returns how many bytes at the start of s are printable ASCII that the dialect gives no meaning.
 func (d *dialect) ordinaryPrefix(s string) int {
 	for i, b := range []byte(s) {
-		if c := rune(b); c < ' ' || c > '~' || c == d.delimiter || c == d.quote || c == d.escape {
+		if d.ordinary[b/64]>>(b%64)&1 == 0 {
 			return i
 		}
 	}
 	return len(s)
+}
+
+// isPlainDelimiter reports whether c ends a field without quotes, and that is read as a str.
+func (d *dialect) isPlainDelimiter(c byte) bool {
+	return c < utf8.RuneSelf && rune(c) == d.delimiter && d.quoting != quoteNonNumeric && d.quoting != quoteStrings
 }

@@ -101,12 +101,10 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 	}
 	r.lineNum++
 	for rest := s.Text(); rest != ""; {
-		if r.place == inField || r.place == inQuotes {
+		if r.place == beforeRecord || r.place == beforeField {
+			rest = r.takePlainFields(t, rest)
+		} else if r.place == inField || r.place == inQuotes {
 			rest = r.takeOrdinary(rest)
-		} else if (r.place == beforeRecord || r.place == beforeField) && rest[0] != ' ' {
-			if rest = r.takeOrdinary(rest); r.fieldLength > 0 {
-				r.place = inField
-			}
 		}
 		if rest == "" {
 			break
@@ -118,6 +116,23 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 		rest = rest[size:]
 	}
 	return r.feed(t, endOfLine)
+}
+
+// takePlainFields takes fields for as long as they are only ordinary characters, and returns the rest.
+func (r *reader) takePlainFields(t *object.Thread, s string) string {
+	const bytesPerField = 48
+	d := r.dialect
+	for s != "" && s[0] != ' ' {
+		end := d.ordinaryPrefix(s)
+		if end == 0 || end > r.fieldLimit || t.Reserve(bytesPerField) != nil {
+			break // feed raises any error
+		} else if end == len(s) || !d.isPlainDelimiter(s[end]) {
+			r.field, r.fieldLength, r.place = append(r.field, s[:end]...), end, inField
+			return s[end:]
+		}
+		r.fields, r.place, s = append(r.fields, t.CopyText(s[:end], end).Value()), beforeField, s[end+1:]
+	}
+	return s
 }
 
 // takeOrdinary adds to the field a run of ASCII characters that mean nothing special, and returns the rest.

@@ -171,11 +171,13 @@ func (db *database) decomposition(c character) string {
 	return strings.TrimPrefix(spelled, " ")
 }
 
+var formNames = []string{norm.NFD: "NFD", norm.NFKD: "NFKD", norm.NFC: "NFC", norm.NFKC: "NFKC"}
+
 // normalize returns a string in the form 'NFC', 'NFKC', 'NFD' or 'NFKD'.
 //
 //py:method UCD.normalize(form, unistr, /)
 func (db *database) normalize(t *object.Thread, formName string, s *object.Str) (*object.Str, error) {
-	form := slices.Index([]string{norm.NFD: "NFD", norm.NFKD: "NFKD", norm.NFC: "NFC", norm.NFKC: "NFKC"}, formName)
+	form := slices.Index(formNames, formName)
 	if form < 0 && s.Len() > 0 {
 		return nil, object.ValueError.Errorf("invalid normalization form")
 	}

@@ -17,7 +17,7 @@ import (
 // A State is what a conversion remembers between sequences, as Python's getstate shows it.
 type State [8]byte
 
-// A scheme converts the one sequence at the start of src, and returns its size.
+// A scheme converts the sequence at the start of src, and maybe some more, and returns their size.
 // If ok is false it appends nothing, and the size is that of the fault, or
 // incomplete if src ends too soon to tell.
 type scheme interface {

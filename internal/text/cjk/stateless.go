@@ -12,11 +12,17 @@ import (
 type stateless struct{ table *table }
 
 func (s stateless) encode(_ *State, dst []byte, src string) ([]byte, int, bool) {
+	if out, size := s.table.encodeKnown(dst, src); size > 0 {
+		return out, size, true
+	}
 	code, size, ok := s.table.encode(src)
 	return appendCode(dst, code), size, ok
 }
 
 func (s stateless) decode(_ *State, dst []byte, src string) ([]byte, int, bool) {
+	if out, size := s.table.decodeKnown(dst, src); size > 0 {
+		return out, size, true
+	}
 	return s.decodeSized(dst, src, int(s.table.sizes[src[0]]))
 }
 

@@ -147,6 +147,39 @@ func (t *table) appendDecoded(dst []byte, code uint32) ([]byte, bool) {
 	return dst, ok
 }
 
+// encodeKnown encodes characters for as long as their codes are remembered, and returns their size.
+func (t *table) encodeKnown(dst []byte, src string) (_ []byte, i int) {
+	for i < len(src) {
+		r, size := text.DecodeRune(src[i:])
+		code := t.encoded[uint16(r)].Load() - 1
+		if r >= 1<<16 || code >= 1<<16 {
+			break
+		} else if code > 0xFF {
+			dst = append(dst, byte(code>>8))
+		}
+		dst, i = append(dst, byte(code)), i+size
+	}
+	return dst, i
+}
+
+// decodeKnown is encodeKnown in reverse, for an encoding without states.
+func (t *table) decodeKnown(dst []byte, src string) (_ []byte, i int) {
+	for i < len(src) {
+		code, size := uint16(src[i]), int(t.sizes[src[i]])
+		if size == 2 && i+1 < len(src) {
+			code = code<<8 | uint16(src[i+1])
+		} else if size != 1 {
+			break
+		}
+		known := t.decoded[code].Load()
+		if known == 0 {
+			break
+		}
+		dst, i = text.AppendRune(dst, rune(known-1)), i+size
+	}
+	return dst, i
+}
+
 func codeOf(sequence string) (code uint32) {
 	for _, b := range []byte(sequence) {
 		code = code<<8 | uint32(b)

@@ -102,6 +102,9 @@ func EncodeUTF8(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 // DecodeUTF8 is the decoding Step of UTF-8.
 func DecodeUTF8(dst []byte, src string, final bool) ([]byte, int, Fault) {
 	stop := text.ASCIIPrefixLen(src)
+	if utf8.ValidString(src[stop:]) {
+		return append(dst, src...), len(src), Fault{}
+	}
 	for stop < len(src) {
 		r, size := utf8.DecodeRuneInString(src[stop:])
 		if r == utf8.RuneError && size == 1 {

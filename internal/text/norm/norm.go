@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/text/ucd"
@@ -56,9 +57,17 @@ func Decomposition(r rune) (tag, mapping string) {
 	if !ucd.Current.Entry(r).Decomposes {
 		return "", ""
 	}
-	i := sort.Search(len(decompositions), func(i int) bool { return decompositions[i].code >= r })
+	recent := &recentDecompositions[r%rune(len(recentDecompositions))]
+	i := int(recent.Load())
+	if decompositions[i].code != r {
+		i = sort.Search(len(decompositions), func(i int) bool { return decompositions[i].code >= r })
+		recent.Store(int32(i))
+	}
 	return decompositions[i].tag, decompositions[i].mapping
 }
+
+// recentDecompositions remembers where the search ended, for each residue of a code.
+var recentDecompositions [512]atomic.Int32
 
 // Normalize returns s in the given form.
 func Normalize(form Form, s string) string { return NormalizeIn(ucd.Current, form, s) }
@@ -72,10 +81,16 @@ func NormalizeIn(version ucd.Version, form Form, s string) string {
 	var out []byte
 	done := 0 // s[:done] is in out
 	for i, last := 0, 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			last, i = i, i+1
+			continue
+		}
 		r, size := text.DecodeRune(s[i:])
 		if n.isInert(r) {
 			last, i = i, i+size
 			continue
+		} else if form < NFC {
+			last = i // nothing joins what comes before
 		}
 		// What has to be looked at runs from the last inert character to the next.
 		for size > 0 && !n.isInert(r) {
@@ -83,7 +98,7 @@ func NormalizeIn(version ucd.Version, form Form, s string) string {
 			r, size = text.DecodeRune(s[i:])
 		}
 		if out == nil {
-			out = make([]byte, 0, len(s)+len(s)/4)
+			out, n.runes = make([]byte, 0, len(s)+len(s)/2), make([]rune, 0, 8)
 		}
 		out, done, last = n.appendNormal(append(out, s[done:last]...), s[last:i]), i, i
 	}
@@ -115,25 +130,29 @@ func (n *normalizer) appendNormal(out []byte, s string) []byte {
 // it has been judged, and whether it is inert.
 var verdicts [0x10000 / 4]atomic.Uint32
 
+const judged, inert = 1, 2
+
 // isInert reports whether r is in normal form and has no effect on what comes before it.
 func (n *normalizer) isInert(r rune) bool {
 	if r < 0xA0 || r > 0xFFFF || n.version == ucd.Legacy {
 		return r < 0xA0
 	}
-	const judged, inert = 1, 2
 	shift := uint32(r)%4*8 + uint32(n.form)*2
-	verdict := verdicts[r/4].Load() >> shift
+	verdict := verdicts[uint16(r)/4].Load() >> (shift % 32)
 	if verdict&judged == 0 {
-		parts := normalizer{form: n.form}
-		parts.decompose(text.FromRune(r))
-		first := parts.runes[0]
-		if verdict = judged; combiningClass(first) == 0 && (n.form < NFC || !joinsPrevious(first)) &&
-			string(parts.appendNormal(nil, text.FromRune(r))) == text.FromRune(r) {
-			verdict |= inert
-		}
+		verdict = judge(r, n.form)
 		verdicts[r/4].Or(verdict << shift)
 	}
 	return verdict&inert != 0
+}
+
+func judge(r rune, form Form) (verdict uint32) {
+	n, alone := normalizer{form: form}, text.FromRune(r)
+	n.decompose(alone)
+	if first := n.runes[0]; combiningClass(first) != 0 || form >= NFC && joinsPrevious(first) || string(n.appendNormal(nil, alone)) != alone {
+		return judged
+	}
+	return judged | inert
 }
 
 func joinsPrevious(r rune) bool {

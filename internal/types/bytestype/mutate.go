@@ -174,6 +174,9 @@ func deleteSpan(t *object.Thread, b *object.ByteArray, span object.Span, count i
 
 //py:slot bytearray.InPlaceConcat
 func concatInPlace(t *object.Thread, b *object.ByteArray, other object.Value) (*object.ByteArray, error) {
+	if other.Is(object.BytesType) {
+		return b, appendBytes(t, b, object.Cast[object.Bytes](other).Text())
+	}
 	operand, err := borrowArgument(t, other)
 	if err != nil {
 		return nil, cannotConcat(b.Value(), other)

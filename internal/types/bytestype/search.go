@@ -36,6 +36,9 @@ func (w *window) open(t *object.Thread, self, start, end object.Value) error {
 // search applies an algorithm to a window and a pattern, which is bytes-like or
 // one byte's value. It returns the algorithm's result, or -1 for a void window.
 func search(t *object.Thread, self, sub, start, end object.Value, algorithm func(data, pattern string) int) (result, windowStart int, err error) {
+	if start.IsNull() && sub.Is(object.BytesType) { // no Python code can run, so nothing need be borrowed
+		return algorithm(contents(t, self), object.Cast[object.Bytes](sub).Text()), 0, nil
+	}
 	var w window
 	if err := w.open(t, self, start, end); err != nil {
 		return -1, 0, err
@@ -146,6 +149,9 @@ func endsWith(t *object.Thread, self, suffix, start, end object.Value) (bool, er
 }
 
 func hasAffix(t *object.Thread, self, affixes, start, end object.Value, method string, has func(data, affix string) bool) (bool, error) {
+	if start.IsNull() && affixes.Is(object.BytesType) {
+		return has(contents(t, self), object.Cast[object.Bytes](affixes).Text()), nil
+	}
 	var w window
 	if err := w.open(t, self, start, end); err != nil {
 		return false, err

@@ -2,6 +2,7 @@ package floattype
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/floatfmt"
@@ -181,6 +182,12 @@ func asIntegerRatio(v object.Value) (*object.Tuple, error) {
 		return nil, object.OverflowError.Errorf("cannot convert Infinity to integer ratio")
 	case math.IsNaN(x):
 		return nil, object.ValueError.Errorf("cannot convert NaN to integer ratio")
+	}
+	if x := v.Float(); 0x1p-8 <= math.Abs(x) && math.Abs(x) < 0x1p53 { // both parts fit a word
+		fraction, exponent := math.Frexp(x)
+		mantissa := int64(fraction * (1 << 53))
+		twos := min(bits.TrailingZeros64(uint64(mantissa)), 53-exponent)
+		return object.NewPair(object.Int64(mantissa>>twos), object.Int64(1<<(53-exponent-twos))), nil
 	}
 	numerator, denominator := bigint.Ratio(v.Float())
 	return object.NewPair(object.IntFromBig(numerator), object.IntFromBig(denominator)), nil

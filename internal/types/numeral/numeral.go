@@ -86,23 +86,20 @@ func AppendFormatted(t *object.Thread, dst []byte, v object.Value, spec string) 
 	} else if v.IsFloat() {
 		subject = formatspec.ForFloat
 	}
-	parsed, err := formatspec.Parse(spec, v.TypeName(), subject)
+	parsed, err := t.ParseSpec(spec, v.TypeName(), subject)
 	if err != nil {
-		return nil, object.ValueError.Errorf("%s", err)
-	}
-	if err := t.Reserve(parsed.Size()); err != nil {
 		return nil, err
 	}
 	switch subject {
 	case formatspec.ForInt:
-		return appendFormattedInt(t, dst, v, &parsed)
+		return appendFormattedInt(t, dst, v, *parsed) // a copy, because converting v may run Python code
 	case formatspec.ForFloat:
 		return parsed.AppendFloat(dst, v.Float()), nil
 	}
 	return parsed.AppendComplex(dst, object.Cast[object.Complex](v).Complex), nil
 }
 
-func appendFormattedInt(t *object.Thread, dst []byte, v object.Value, spec *formatspec.Spec) ([]byte, error) {
+func appendFormattedInt(t *object.Thread, dst []byte, v object.Value, spec formatspec.Spec) ([]byte, error) {
 	n, fits := v.AsInt()
 	switch {
 	case spec.Type == 'c' && !fits:

@@ -18,8 +18,8 @@ func formatSelf(t *object.Thread, s *object.Str, specification string) (*object.
 	if specification == "" {
 		return t.Str(s.Value())
 	}
-	var spec formatspec.Spec
-	if err := t.ParseSpec(&spec, specification, s.Value().TypeName(), formatspec.ForString); err != nil {
+	spec, err := t.ParseSpec(specification, s.Value().TypeName(), formatspec.ForString)
+	if err != nil {
 		return nil, err
 	}
 	var scratch [scratchSize]byte

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/exctype"
 )
 
@@ -86,10 +87,11 @@ func Lookup(t *object.Thread, encoding string) (*object.Tuple, error) {
 		return nil, err
 	}
 	var scratch [32]byte
-	name := object.CopyStr(appendNormalName(scratch[:0], encoding))
-	if info := r.found.GetStr(name); !info.IsNull() {
+	normal := appendNormalName(scratch[:0], encoding)
+	if info := r.found.GetText(text.View(normal)); !info.IsNull() {
 		return object.Cast[object.Tuple](info), nil
 	}
+	name := object.CopyStr(normal)
 	for _, searcher := range r.searchers.ToTuple().Items() {
 		result, err := t.Call(searcher, name.Value())
 		if err != nil {

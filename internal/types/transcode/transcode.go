@@ -126,7 +126,7 @@ func DecodeString(t *object.Thread, data, encoding, errors string) (s *object.St
 	}
 	switch {
 	case text.IsASCII(data):
-		return object.NewASCII(data), nil
+		return object.SharedStr(data, len(data)), nil
 	case name == "ascii":
 		decoder = ASCIIDecoder()
 	case name == "latin-1":

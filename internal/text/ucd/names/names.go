@@ -120,8 +120,10 @@ func LookupSequence(name string) []rune {
 	if syllable, ok := strings.CutPrefix(name, hangulPrefix); ok {
 		return lookupHangul(syllable)
 	}
-	if r := parseCode(name[strings.LastIndexByte(name, '-')+1:]); r >= 0 && ruleName(r) == name {
-		return []rune{r}
+	if dash := strings.LastIndexByte(name, '-'); dash >= 0 {
+		if r := parseCode(name[dash+1:]); r >= 0 && ruleName(r) == name {
+			return []rune{r}
+		}
 	}
 	var sequence []rune
 	for code := range strings.FieldsSeq(codesByName()[name]) {
