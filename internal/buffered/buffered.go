@@ -10,13 +10,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 )
 
 // ErrWouldBlock is returned by a non-blocking stream that can make no progress.
 var ErrWouldBlock = errors.New("the operation would block")
 
-// Raw is an unbuffered stream. Read returns 0 and no error at the end, and Write may be short.
+// Raw is an unbuffered stream. Read returns 0 and no error at the end. Write may be short, and must not keep p.
 type Raw interface {
 	Read(p []byte) (int, error)
 	Write(p []byte) (int, error)
@@ -25,6 +24,9 @@ type Raw interface {
 
 // A Stream buffers a Raw.
 type Stream struct {
+	// Private says that the raw stream keeps no slice that it reads into, so that the memory can be used again.
+	Private bool
+
 	raw  Raw
 	size int
 
@@ -58,7 +60,16 @@ func (s *Stream) Pending() int { return len(s.pending) }
 
 // Forget drops the buffers and the raw position, which something else may be about to move.
 func (s *Stream) Forget() {
-	s.block, s.next, s.pending, s.rawPosition = nil, 0, nil, unknown
+	s.releaseBlock()
+	Recycle(s.pending)
+	s.next, s.pending, s.rawPosition = 0, nil, unknown
+}
+
+func (s *Stream) releaseBlock() {
+	if s.Private {
+		Recycle(s.block)
+	}
+	s.block = nil
 }
 
 func (s *Stream) dropBlock() { s.block, s.next = s.block[:0], 0 }
@@ -93,13 +104,23 @@ func (s *Stream) Peek() ([]byte, error) {
 	if err := s.Flush(); err != nil {
 		return nil, err
 	}
-	s.dropBlock()
-	s.block = slices.Grow(s.block, s.readSize)
+	if s.dropBlock(); cap(s.block) < s.readSize {
+		s.releaseBlock()
+		s.block = s.newBlock()
+	}
 	n, err := s.readRaw(s.block[:s.readSize])
 	if s.block = s.block[:n]; n == s.readSize {
 		s.readSize = min(2*n, s.size)
 	}
 	return s.block, err
+}
+
+// newBlock lends no used memory to a raw stream that could look at it.
+func (s *Stream) newBlock() []byte {
+	if s.Private {
+		return Borrow(s.readSize)
+	}
+	return make([]byte, 0, s.readSize)
 }
 
 // ReadDirectly makes one raw read into p. Nothing may have been read ahead.
@@ -167,13 +188,23 @@ func (s *Stream) ReadLine(limit int, reserve func(n int) error) ([]byte, error) 
 	return line, nil
 }
 
-// TryWriteString buffers text if that takes no raw call, and reports whether it did.
-func (s *Stream) TryWriteString(text string) bool {
-	if len(s.block) != 0 || len(s.pending)+len(text) >= s.size {
+// TryWrite buffers p if there is room for it already, and reports whether it did.
+func (s *Stream) TryWrite(p []byte) bool {
+	if len(s.block) != 0 || len(s.pending)+len(p) >= min(s.size, cap(s.pending)) {
 		return false
 	}
-	s.pending = append(s.pending, text...)
+	s.pending = append(s.pending, p...)
 	return true
+}
+
+func (s *Stream) keep(p []byte) {
+	const leastRoom = 256
+	if needed := len(s.pending) + len(p); needed > cap(s.pending) {
+		old := s.pending
+		s.pending = append(Borrow(max(needed, min(2*len(old), s.size), leastRoom)), old...)
+		Recycle(old)
+	}
+	s.pending = append(s.pending, p...)
 }
 
 // Write takes all of p, unless the raw stream fails. With ErrWouldBlock, the count includes what was buffered.
@@ -195,7 +226,7 @@ func (s *Stream) Write(p []byte) (int, error) {
 		}
 	}
 	kept := min(len(p)-written, s.size-len(s.pending))
-	s.pending = append(s.pending, p[written:written+kept]...)
+	s.keep(p[written : written+kept])
 	if written += kept; written < len(p) {
 		return written, ErrWouldBlock
 	}

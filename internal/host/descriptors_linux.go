@@ -22,15 +22,37 @@ func sysRead(w *Waker, fd int, p []byte) (int, error) {
 }
 
 func sysWrite(w *Waker, fd int, p []byte) (int, error) {
-	if w != nil && len(p) > pipeAtomicSize && isBlockingStream(fd) {
-		return w.writeInPieces(fd, p)
+	if w == nil || len(p) == 0 {
+		n, err := unix.Write(fd, p)
+		return max(n, 0), err
 	}
-	if w != nil && len(p) > 0 {
-		if err := w.UntilReady(fd, unix.POLLOUT); err != nil {
-			return 0, err
+	n, err := w.writeWithoutWaiting(fd, p)
+	switch {
+	case n == len(p) || err != nil && err != unix.EAGAIN:
+		return n, err
+	case n > 0 || len(p) > pipeAtomicSize:
+		if isBlockingStream(fd) {
+			return w.writeInPieces(fd, p, n)
+		} else if n > 0 { // a regular file takes the rest, and a non-blocking one as much as it can
+			more, _ := sysWrite(nil, fd, p[n:])
+			return n + more, nil
 		}
 	}
-	n, err := unix.Write(fd, p)
+	if err := w.UntilReady(fd, unix.POLLOUT); err != nil {
+		return 0, err
+	}
+	return sysWrite(nil, fd, p)
+}
+
+// writeWithoutWaiting spares a poll. It fails with EAGAIN if it would wait, or if the file cannot promise not to.
+func (w *Waker) writeWithoutWaiting(fd int, p []byte) (int, error) {
+	if w.needsPolling == fd+1 {
+		return 0, unix.EAGAIN
+	}
+	n, err := unix.Pwritev2(fd, [][]byte{p}, -1, unix.RWF_NOWAIT)
+	if err == unix.EOPNOTSUPP || err == unix.ENOSYS || err == unix.EINVAL || err == unix.EPERM { // the last from a system call filter
+		w.needsPolling, err = fd+1, unix.EAGAIN
+	}
 	return max(n, 0), err
 }
 
@@ -47,12 +69,7 @@ func (h *Host) Writev(w *Waker, fd int, buffers [][]byte, written int) (int, err
 	return max(n, 0), err
 }
 
-func sysFstat(fd int, st *Status) error {
-	if IsReserved(fd) {
-		return unix.EBADF
-	}
-	return unix.Fstat(fd, st)
-}
+func sysFstat(fd int, st *Status) error { return unix.Fstat(fd, st) }
 
 func sysFtruncate(fd int, size int64) error { return unix.Ftruncate(fd, size) }
 
@@ -74,7 +91,7 @@ func sysIsTerminal(fd int) bool {
 
 func sysClose(fd int) error {
 	if IsReserved(fd) {
-		return unix.EBADF
+		return nil
 	}
 	return unix.Close(fd)
 }
@@ -140,11 +157,10 @@ func isBlockingStream(fd int) bool {
 	return err == nil && flags&unix.O_NONBLOCK == 0
 }
 
-func (w *Waker) writeInPieces(fd int, p []byte) (int, error) {
-	written := 0
+func (w *Waker) writeInPieces(fd int, p []byte, written int) (int, error) {
 	for written < len(p) {
-		n, err := unix.Pwritev2(fd, [][]byte{p[written:]}, -1, unix.RWF_NOWAIT)
-		if err == unix.EAGAIN || err == unix.EOPNOTSUPP || err == unix.ENOSYS {
+		n, err := w.writeWithoutWaiting(fd, p[written:])
+		if err == unix.EAGAIN {
 			if err = w.UntilReady(fd, unix.POLLOUT); err == nil {
 				n, err = unix.Write(fd, p[written:min(written+pipeAtomicSize, len(p))])
 			}

@@ -63,7 +63,7 @@ func (table *descriptorTable) require(fd int) error {
 	return &Refusal{Files}
 }
 
-// Close closes a descriptor. To Python code, the reserved ones are not open.
+// Close closes a descriptor. It spares the reserved ones, and those that a stream stands in for.
 func (h *Host) Close(fd int) error {
 	if h.StandsIn(fd) {
 		return nil

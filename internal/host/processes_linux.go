@@ -171,6 +171,9 @@ func (h *Host) Wait(w *Waker, pid, options int, usage *unix.Rusage) (child int, 
 		child, err = unix.Wait4(pid, &status, options|unix.WNOHANG, usage)
 		return child != 0, err
 	})
+	if child > 0 {
+		router.Settle() // what the child sent has arrived by the time that its end is known
+	}
 	return child, status, err
 }
 

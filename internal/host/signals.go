@@ -45,18 +45,20 @@ const (
 type SignalRouter struct {
 	caught atomic.Uint64
 
-	mu           sync.Mutex
-	dispositions [SignalLimit]Disposition
-	goHandlers   [SignalLimit]sigaction // what setKernelAction replaced
-	observers    [SignalLimit]func() (proceed bool)
-	observed     chan struct{} // closed once the latest signal with an observer has taken effect
-	blocked      SignalSet
-	held         SignalSet
-	waiters      []*signalWaiter
-	arrivals     chan os.Signal
-	onCaught     func()
-	wakeupFD     int
-	wakeupErr    error
+	mu            sync.Mutex
+	dispositions  [SignalLimit]Disposition
+	goHandlers    [SignalLimit]sigaction // what setKernelAction replaced
+	observers     [SignalLimit]func() (proceed bool)
+	observed      chan struct{} // closed once the latest signal with an observer has taken effect
+	kernelHandles SignalSet     // whose action is the kernel's own, in place of Go's handler
+	blocked       SignalSet
+	held          SignalSet
+	waiters       []*signalWaiter
+	arrivals      chan os.Signal
+	listened      int // any one of the signals that arrivals gets
+	onCaught      func()
+	wakeupFD      int
+	wakeupErr     error
 }
 
 type signalWaiter struct {
@@ -192,6 +194,10 @@ func (r *SignalRouter) Observe(sig int, observer func() (proceed bool)) (replace
 func (r *SignalRouter) Raise(sig int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.raise(sig)
+}
+
+func (r *SignalRouter) raise(sig int) {
 	observer := r.observers[sig]
 	if observer == nil {
 		r.deliver(sig)
@@ -303,13 +309,46 @@ func (r *SignalRouter) install(sig int) {
 func (r *SignalRouter) listen(sig int) {
 	if r.arrivals == nil {
 		r.arrivals = make(chan os.Signal, 2*SignalLimit)
-		go func() {
-			for arrival := range r.arrivals {
-				r.Raise(int(arrival.(syscall.Signal)))
-			}
-		}()
+		go r.route()
 	}
+	r.listened = sig
 	r.notify(sig)
+}
+
+func (r *SignalRouter) route() {
+	for arrival := range r.arrivals {
+		switch sig := arrival.(type) {
+		case marker:
+			close(sig)
+		case syscall.Signal:
+			r.mu.Lock()
+			// One that came before the default action was restored must not end the process.
+			if !r.kernelHandles.Has(int(sig)) {
+				r.raise(int(sig))
+			}
+			r.mu.Unlock()
+		}
+	}
+}
+
+// A marker queues behind the signals that have arrived, and is closed when it has its turn.
+type marker chan struct{}
+
+func (marker) Signal()        {}
+func (marker) String() string { return "marker" }
+
+// Settle waits until the signals that were sent before now have taken effect. A C program can take that
+// for granted, but Go passes each through another kernel thread and two goroutines.
+func (r *SignalRouter) Settle() {
+	r.mu.Lock()
+	arrivals, listened := r.arrivals, r.listened
+	r.mu.Unlock()
+	if arrivals != nil {
+		awaitNotified(listened)
+		passed := make(marker)
+		arrivals <- passed
+		<-passed
+	}
 }
 
 // DieOf ends the process by the default action of sig, so that its parent sees the cause.

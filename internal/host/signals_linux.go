@@ -1,6 +1,7 @@
 package host
 
 import (
+	"os"
 	"os/signal"
 	"runtime"
 	"unsafe"
@@ -27,13 +28,26 @@ const preemption = int(unix.SIGURG)
 
 func (r *SignalRouter) notify(sig int) {
 	signal.Notify(r.arrivals, unix.Signal(sig))
+	r.kernelHandles &^= SignalSetOf(sig)
 	// Go does not know that its handler was replaced, so Notify does not put it back.
 	if saved := &r.goHandlers[sig]; saved.handler > uintptr(Ignore) {
 		swapKernelAction(sig, saved)
 	}
 }
 
+// awaitNotified waits until package signal has put in its channels all that the kernel holds for this process.
+// It needs a signal that is being notified already.
+func awaitNotified(sig int) {
+	// A thread that changes its mask takes the pending signals itself, in place of one that may not run for a while.
+	blockOnThisThread(SignalSetOf(preemption))()
+	// Stop waits for the signals on their way, to any channel.
+	unused := make(chan os.Signal)
+	signal.Notify(unused, unix.Signal(sig))
+	signal.Stop(unused)
+}
+
 func (r *SignalRouter) setKernelAction(sig int, d Disposition) {
+	r.kernelHandles |= SignalSetOf(sig)
 	if old := swapKernelAction(sig, &sigaction{handler: uintptr(d)}); old.handler > uintptr(Ignore) {
 		r.goHandlers[sig] = old
 	}

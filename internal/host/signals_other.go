@@ -32,6 +32,9 @@ func (r *SignalRouter) notify(sig int) {
 	}
 }
 
+// awaitNotified has nothing to wait for, since no other process is started or signalled here.
+func awaitNotified(int) {}
+
 func (*SignalRouter) setKernelAction(sig int, d Disposition) {
 	if hasSignals && d == Ignore {
 		signal.Ignore(syscall.Signal(sig))

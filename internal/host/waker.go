@@ -24,6 +24,8 @@ type Waker struct {
 	polling bool          // the thread is waiting for event, among other descriptors
 	event   wakeDescriptor
 
+	needsPolling int // one more than the last descriptor that refused a write without waiting; only a hint
+
 	kernelThread int // of the call that Interruptible is making, or zero
 	interrupting bool
 }

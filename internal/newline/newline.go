@@ -53,7 +53,7 @@ func (m Mode) LineLength(s string) int {
 			end++
 		}
 	case Untranslated:
-		if end = strings.IndexAny(s, "\r\n"); end >= 0 && strings.HasPrefix(s[end:], "\r\n") {
+		if end = indexEnding(s); end >= 0 && strings.HasPrefix(s[end:], "\r\n") {
 			end++
 		}
 	}
@@ -61,6 +61,21 @@ func (m Mode) LineLength(s string) int {
 		return -1
 	}
 	return end + 1
+}
+
+// indexEnding is strings.IndexAny(s, "\r\n"), but faster. It looks at a window at a time, in case s lacks one of them.
+func indexEnding(s string) int {
+	const size = 256
+	for start := 0; start < len(s); start += size {
+		window := s[start:min(start+size, len(s))]
+		beforeLF, _, hasLF := strings.Cut(window, "\n")
+		if i := strings.IndexByte(beforeLF, '\r'); i >= 0 {
+			return start + i
+		} else if hasLF {
+			return start + len(beforeLF)
+		}
+	}
+	return -1
 }
 
 // Seen is a set of line endings.

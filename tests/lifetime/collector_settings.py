@@ -1,6 +1,11 @@
 """gc.disable and gc.set_threshold decide when cycles are looked for, and gc.collect counts them."""
+import contextlib
 import gc
+import io
+import sys
 import weakref
+
+from support import raises
 
 finalised = []
 
@@ -91,3 +96,13 @@ def make():
 
 parts = []
 assert len(sorted((make() for _ in range(3)), key=collect_meanwhile)) == 3
+
+with contextlib.redirect_stderr(io.StringIO()) as printed:
+    gc.set_debug(gc.DEBUG_STATS)
+    gc.collect()
+    gc.set_debug(0)
+assert printed.getvalue().startswith("gc: collecting generation 2...\n") and printed.getvalue().endswith("s elapsed\n")
+if sys.implementation.name == "krait":
+    with raises(NotImplementedError):
+        gc.set_debug(gc.DEBUG_LEAK)
+    assert gc.get_debug() == 0

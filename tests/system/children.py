@@ -35,3 +35,18 @@ for number in signal.SIGUSR1, signal.SIGQUIT:
 # Krait starts under any limit on descriptors that leaves it a few.
 for limit in 16, 24, 25, 26:
     assert subprocess.run(["sh", "-c", f'ulimit -n {limit} && exec "$0" -c pass', sys.executable]).returncode == 0
+
+# A number that fstat finds free can be given to dup2, even among those that Go uses.
+probing = """
+import os, select
+select.select([], [], [], 0.001)
+for fd in range(3, 60):
+    try:
+        os.fstat(fd)
+    except OSError:
+        os.dup2(0, fd)
+for fd in range(3, 60):
+    os.close(fd)
+select.select([], [], [], 0.001)
+"""
+assert subprocess.run([sys.executable, "-c", probing]).returncode == 0

@@ -52,3 +52,22 @@ data = bytearray(b"abcdef")
 head = bytes(memoryview(data)[:2])
 del data[:2]
 assert (head, data) == (b"ab", b"cdef")
+
+# A stream shares memory with the str that it was given or gave, and never changes that.
+first = "é" + "a" * 999
+stream = io.StringIO(first)
+stream.write("b")
+second = stream.getvalue()
+stream.truncate(500)
+third = stream.getvalue()
+stream.seek(500)
+stream.write("c")
+assert (first, second, third) == ("é" + "a" * 999, "b" + "a" * 999, "b" + "a" * 499)
+assert stream.getvalue() == third + "c"
+
+stream = io.StringIO(newline=None)
+print("a\r", 1.5, 2, "é", file=stream, sep="\n", end="")
+print("a\r", file=stream)
+assert stream.getvalue() == "a\n\n1.5\n2\néa\n\n"
+assert list(io.StringIO("a" * 255 + "\r\n" + "b" * 300 + "\rc", newline="")) == ["a" * 255 + "\r\n", "b" * 300 + "\r", "c"]
+assert [io.BytesIO(b"ab\ncd\ne").readlines(hint) for hint in (3, 4, 7)] == [[b"ab\n"], [b"ab\n", b"cd\n"], [b"ab\n", b"cd\n", b"e"]]

@@ -85,7 +85,21 @@ def mistakes_are_reported():
         file.read()
 
 
+def lines_outlive_the_chunks_that_they_came_from():
+    lines = [f"{i} {'é' * (i % 7)}{'x' * (i % 300)}\n" for i in range(1000)] + ["y" * 20_000 + "\n"]
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(lines)
+    with open(path, encoding="utf-8") as file:
+        assert list(file) == lines
+        file.seek(0)
+        start = [file.readline() for _ in range(500)]
+        middle, rest = file.tell(), file.read()
+        file.seek(middle)
+        assert start + file.readlines() == lines and rest == "".join(lines[500:])
+
+
 with folder:
+    lines_outlive_the_chunks_that_they_came_from()
     newlines_are_translated()
     every_position_can_be_returned_to()
     appending_writes_no_second_byte_order_mark()

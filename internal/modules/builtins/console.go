@@ -1,9 +1,10 @@
 package builtins
 
 import (
-	"strconv"
+	"bytes"
 	"strings"
 
+	"github.com/krait/krait/internal/floatfmt"
 	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/modules/readline"
 	"github.com/krait/krait/internal/object"
@@ -32,8 +33,8 @@ func write(t *object.Thread, file, v object.Value) error {
 	if err != nil {
 		return err
 	}
-	if wrapper := io.FastWriter(file); wrapper != nil {
-		return wrapper.WriteString(t, s.Text())
+	if writer := io.FastWriter(file); writer != nil {
+		return writer.WriteString(t, s.Text())
 	}
 	_, err = t.CallMethod(file, nameWrite, s.Value())
 	return err
@@ -65,12 +66,19 @@ func printValues(t *object.Thread, values []object.Value, sep, end, file object.
 	if end, err = punctuation("end", end, '\n'); err != nil {
 		return err
 	}
-	if wrapper := io.FastWriter(file); wrapper != nil && !flush {
-		if line, ok := joinPlain(t, values, sep, end); ok {
-			scratch := lineScratch.OfThread(t)
-			*scratch = nil
-			err := wrapper.WriteString(t, text.View(line))
-			*scratch = line
+	if err = writeValues(t, file, values, sep, end); err == nil && flush {
+		_, err = t.CallMethod(file, nameFlush)
+	}
+	return err
+}
+
+func writeValues(t *object.Thread, file object.Value, values []object.Value, sep, end object.Value) (err error) {
+	if writer := io.FastWriter(file); writer != nil {
+		line, isPlain := appendPlainLine(object.ScratchBytes.Take(t), values, sep, end)
+		if isPlain {
+			err = writer.WriteString(t, text.View(line))
+		}
+		if object.ScratchBytes.PutBack(t, line[:0]); isPlain {
 			return err
 		}
 	}
@@ -84,36 +92,33 @@ func printValues(t *object.Thread, values []object.Value, sep, end, file object.
 			return err
 		}
 	}
-	if err = write(t, file, end); err == nil && flush {
-		_, err = t.CallMethod(file, nameFlush)
-	}
-	return err
+	return write(t, file, end)
 }
 
-// lineScratch is taken out while its line is written, since writing can run code that prints.
-var lineScratch = object.NewState[[]byte]()
-
-// joinPlain builds a short line of small ints and ASCII strings, which can neither run code nor fail
-// to encode. One write of it is then the same as several, but faster, and whole among threads.
-func joinPlain(t *object.Thread, values []object.Value, sep, end object.Value) (line []byte, ok bool) {
+// appendPlainLine builds a short line of numbers and ASCII strings, which can neither run code nor fail to encode.
+// One write of it is then the same as several, but faster, and whole among threads. It has no '\r', since
+// a stream would take that and a '\n' from the next piece for one line ending.
+func appendPlainLine(line []byte, values []object.Value, sep, end object.Value) (_ []byte, ok bool) {
 	const longestLine = 4 << 10
-	line = (*lineScratch.OfThread(t))[:0]
 	add := func(v object.Value) bool {
-		if v.IsSmallInt() {
-			line = strconv.AppendInt(line, int64(v.SmallInt()), 10)
-		} else if s := object.Cast[object.Str](v); v.Is(object.StrType) && s.IsASCII() && len(line)+s.Len() < longestLine {
+		switch s := object.Cast[object.Str](v); {
+		case v.Is(object.StrType) && s.IsASCII() && len(line)+s.Len() < longestLine:
 			line = append(line, s.Text()...)
-		} else {
+		case v.IsSmallInt():
+			line = text.AppendDecimal(line, v.SmallInt())
+		case v.Is(object.FloatType):
+			line = floatfmt.AppendRepr(line, v.Float())
+		default:
 			return false
 		}
 		return true
 	}
 	for i, v := range values {
 		if i > 0 && !add(sep) || !add(v) {
-			return nil, false
+			return line, false
 		}
 	}
-	ok = add(end)
+	ok = add(end) && bytes.IndexByte(line, '\r') < 0
 	return line, ok
 }
 

@@ -22,13 +22,13 @@ var pyObjectDefineModuleGcAddFunctions = [...]object.Method{
 	{Name: "get_count", Func: pyGcGetCount, Signature: "($module, /)", Doc: "Returns how far each threshold has been approached."},
 	{Name: "get_stats", Func: pyGcGetStats, Signature: "($module, /)", Doc: "Returns the counts of collections for each generation."},
 	{Name: "get_debug", Func: pyGcGetDebug, Signature: "($module, /)", Doc: "Returns the debugging flags."},
-	{Name: "set_debug", Func: pyGcSetDebug, Signature: "($module, flags, /)", Doc: "Stores debugging flags. Krait's collector has no reports for them to select."},
+	{Name: "set_debug", Func: pyGcSetDebug, Signature: "($module, flags, /)", Doc: "Sets the debugging flags. DEBUG_STATS reports each collection on sys.stderr."},
 	{Name: "is_tracked", Func: pyGcIsTracked, Signature: "($module, obj, /)", Doc: "Tells whether an object can refer to others, and so be part of a cycle."},
 	{Name: "is_finalized", Func: pyGcIsFinalized, Signature: "($module, obj, /)", Doc: "Tells whether the __del__ of an object has been called by the collector."},
 	{Name: "get_objects", Func: pyGcGetObjects, Signature: "($module, /, generation=None)", Doc: "Lists the tracked objects that the program can reach."},
 	{Name: "get_referrers", Func: pyGcGetReferrers, Signature: "($module, /, *objs)", Doc: "Lists the objects that refer directly to any of the given ones."},
 	{Name: "get_referents", Func: pyGcGetReferents, Signature: "($module, /, *objs)", Doc: "Lists what the given objects refer to directly."},
-	{Name: "freeze", Func: pyGcFreeze, Signature: "($module, /)", Doc: "Counts the objects that exist now. It is a hint for a fork, which Krait cannot do."},
+	{Name: "freeze", Func: pyGcFreeze, Signature: "($module, /)", Doc: "Counts the objects that exist now. They are still collected: sparing them is a hint for a fork, which Krait cannot do."},
 	{Name: "unfreeze", Func: pyGcUnfreeze, Signature: "($module, /)", Doc: "Undoes freeze."},
 	{Name: "get_freeze_count", Func: pyGcGetFreezeCount, Signature: "($module, /)", Doc: "Returns the count from the last freeze."},
 }
@@ -165,7 +165,10 @@ func pyGcSetDebug(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 	} else {
 		return object.Null, err
 	}
-	setDebug(t, a0)
+	callErr := setDebug(t, a0)
+	if callErr != nil {
+		return object.Null, callErr
+	}
 	return object.None, nil
 }
 

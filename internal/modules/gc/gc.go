@@ -4,14 +4,24 @@ package gc
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/krait/krait/internal/lifetime"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/report"
 	"github.com/krait/krait/internal/vm"
 )
 
 // Go's collector has no generations, so the three that Python shows differ only in their statistics.
 const generations = 3
+
+// The flags of set_debug. Nothing is ever uncollectable, so that flag has nothing to report.
+const (
+	debugStatistics    = 1
+	debugCollectable   = 2
+	debugUncollectable = 4
+	debugSaveAll       = 32
+)
 
 type settings struct {
 	sync.Mutex
@@ -20,6 +30,7 @@ type settings struct {
 	olderThresholds [generations - 1]int
 	statistics      [generations]struct{ collections, collected int }
 	frozen          int
+	began           time.Time // the latest collection
 }
 
 var state = object.NewState[settings]()
@@ -36,11 +47,11 @@ func setup(t *object.Thread, m *object.Module) error {
 	}
 	m.Set(t, "callbacks", s.callbacks.Value())
 	m.Set(t, "garbage", object.NewList().Value())
-	m.SetInt(t, "DEBUG_STATS", 1)
-	m.SetInt(t, "DEBUG_COLLECTABLE", 2)
-	m.SetInt(t, "DEBUG_UNCOLLECTABLE", 4)
-	m.SetInt(t, "DEBUG_SAVEALL", 32)
-	m.SetInt(t, "DEBUG_LEAK", 2|4|32)
+	m.SetInt(t, "DEBUG_STATS", debugStatistics)
+	m.SetInt(t, "DEBUG_COLLECTABLE", debugCollectable)
+	m.SetInt(t, "DEBUG_UNCOLLECTABLE", debugUncollectable)
+	m.SetInt(t, "DEBUG_SAVEALL", debugSaveAll)
+	m.SetInt(t, "DEBUG_LEAK", debugCollectable|debugUncollectable|debugSaveAll)
 	return nil
 }
 
@@ -60,10 +71,23 @@ func onCollect(t *object.Thread, phase string, generation, collected int) {
 		s.statistics[generation].collected += collected
 		s.Unlock()
 	}
+	if s.debug&debugStatistics != 0 {
+		s.printStatistics(t, phase, generation, collected)
+	}
 	for _, callback := range s.callbacks.ToTuple().Items() {
 		if _, err := t.Call(callback, object.StrValue(phase), record(t, "generation", generation, collected)); err != nil {
 			t.Unraisable(err, "Exception ignored while calling GC callback", callback)
 		}
+	}
+}
+
+func (s *settings) printStatistics(t *object.Thread, phase string, generation, collected int) {
+	if phase == "start" {
+		report.Printf(t, "gc: collecting generation %d...\ngc: objects in each generation: 0 0 %d\ngc: objects in permanent generation: %d\n",
+			generation, countTracked(t), s.frozen)
+		s.began = time.Now()
+	} else {
+		report.Printf(t, "gc: done, %d unreachable, 0 uncollectable, %.4fs elapsed\n", collected, time.Since(s.began).Seconds())
 	}
 }
 
@@ -136,10 +160,16 @@ func statistics(t *object.Thread) *object.List {
 //py:function gc.get_debug()
 func debug(t *object.Thread) int { return state.Of(t).debug }
 
-// setDebug stores debugging flags. Krait's collector has no reports for them to select.
+// setDebug sets the debugging flags. DEBUG_STATS reports each collection on sys.stderr.
 //
 //py:function gc.set_debug(flags, /)
-func setDebug(t *object.Thread, flags int) { state.Of(t).debug = flags }
+func setDebug(t *object.Thread, flags int) error {
+	if flags&(debugCollectable|debugSaveAll) != 0 {
+		return object.NotImplementedError.Errorf("DEBUG_COLLECTABLE and DEBUG_SAVEALL are not supported, because Go frees objects without naming them")
+	}
+	state.Of(t).debug = flags
+	return nil
+}
 
 // isTracked tells whether an object can refer to others, and so be part of a cycle.
 //
@@ -180,6 +210,16 @@ func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {
 		return true
 	})
 	return object.NewList(found...)
+}
+
+func countTracked(t *object.Thread) (count int) {
+	t.Walk(func(v object.Value, _ int) bool {
+		if isTracked(v) {
+			count++
+		}
+		return true
+	})
+	return count
 }
 
 // objects lists the tracked objects that the program can reach.
@@ -224,12 +264,10 @@ func referents(t *object.Thread, sources []object.Value) (*object.List, error) {
 	return object.NewList(found...), t.Audit("gc.get_referents", object.NewTuple(sources...).Value())
 }
 
-// freeze counts the objects that exist now. It is a hint for a fork, which Krait cannot do.
+// freeze counts the objects that exist now. They are still collected: sparing them is a hint for a fork, which Krait cannot do.
 //
 //py:function gc.freeze()
-func freeze(t *object.Thread) {
-	state.Of(t).frozen = tracked(t, func(object.Value) bool { return true }).Len()
-}
+func freeze(t *object.Thread) { state.Of(t).frozen = countTracked(t) }
 
 // unfreeze undoes freeze.
 //

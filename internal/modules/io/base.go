@@ -238,17 +238,12 @@ func baseReadLine(t *object.Thread, self object.Value, size limit) ([]byte, erro
 //
 //py:method _IOBase.readlines(hint=-1, /)
 func readLines(t *object.Thread, self object.Value, hint limit) (*object.List, error) {
-	return linesUpTo(t, self, hint, int(hint))
-}
-
-// linesUpTo stops, if the hint is positive, once the lines are longer than most.
-func linesUpTo(t *object.Thread, self object.Value, hint limit, most int) (*object.List, error) {
-	lines := object.NewList()
 	if hint <= 0 {
-		return lines, lines.ExtendFrom(t, self)
+		return t.ToList(self)
 	}
+	lines := object.NewList()
 	iterator, err := t.Iter(self)
-	for total := 0; err == nil && total <= most; {
+	for total := 0; err == nil && total <= int(hint); {
 		var line object.Value
 		if line, err = t.Next(iterator); line.IsNull() {
 			break
@@ -268,7 +263,11 @@ func writeLines(t *object.Thread, self, lines object.Value) error {
 	if err := checkOpen(t, self); err != nil {
 		return err
 	}
+	writer := FastWriter(self)
 	return t.ForEach(lines, func(line object.Value) error {
+		if s, ok := line.AsStr(); ok && writer != nil {
+			return writer.WriteString(t, s.Text())
+		}
 		_, err := callUninterrupted(t, self, nameWrite, line)
 		return err
 	})

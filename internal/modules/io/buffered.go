@@ -10,7 +10,6 @@ import (
 	"github.com/krait/krait/internal/lock"
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/text"
 )
 
 var (
@@ -93,6 +92,7 @@ func (b *Buffered) attach(raw object.Value, size int, reads, writes bool) {
 		if b.raw.file.info.Regular {
 			b.buffer = buffered.New(b.raw, size, firstRead)
 		}
+		b.buffer.Private = true
 	}
 	b.ready, b.reads, b.writes = true, reads, writes
 	b.watched = b.raw.file != nil && b.raw.file.info.Regular
@@ -141,6 +141,11 @@ func (b *Buffered) unguarded(t *object.Thread) []byte {
 		return nil
 	}
 	return b.buffer.Ahead()
+}
+
+// takesUnguarded is the same for adding to the pending bytes, which even a detached thread may write behind.
+func (b *Buffered) takesUnguarded(t *object.Thread) bool {
+	return !t.Interp.Threaded && b.ready && b.raw.thread == nil && b.raw.file != nil && b.raw.file.fd >= 0 && b.listed == b.watched
 }
 
 // enterOpen is enter for an operation that needs the stream to be open, or else to have bytes read ahead.
@@ -274,6 +279,19 @@ func (b *Buffered) read1(t *object.Thread, size int) (*object.Bytes, error) {
 	return data, err
 }
 
+// read1Into is read1 for a caller that has memory to fill.
+func (b *Buffered) read1Into(t *object.Thread, p []byte) (int, error) {
+	if err := b.enterOpen(t, "read of"); err != nil {
+		return 0, err
+	}
+	defer b.leave()
+	n, err := b.buffer.ReadOnce(p)
+	if err == buffered.ErrWouldBlock {
+		err = nil
+	}
+	return n, err
+}
+
 // peek returns some of the next bytes without consuming them.
 //
 //py:method BufferedReader.peek(size=0, /)
@@ -369,6 +387,9 @@ func (b *Buffered) next(t *object.Thread) (object.Value, error) {
 //py:method BufferedWriter.write(buffer, /)
 //py:method BufferedRandom.write(buffer, /)
 func (b *Buffered) write(t *object.Thread, data []byte) (n int, err error) {
+	if b.takesUnguarded(t) && b.buffer.TryWrite(data) {
+		return len(data), nil
+	}
 	if err := b.checkReady(); err != nil {
 		return 0, err
 	}
@@ -379,7 +400,7 @@ func (b *Buffered) write(t *object.Thread, data []byte) (n int, err error) {
 	if closed, closedErr := b.isClosed(t); closed {
 		err = object.ValueError.Errorf("write to closed file")
 	} else if err = closedErr; err == nil {
-		if n = len(data); !b.buffer.TryWriteString(text.View(data)) {
+		if n = len(data); !b.buffer.TryWrite(data) {
 			n, err = b.buffer.Write(data)
 		}
 		if b.watched && !b.listed {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 )
 
 var (
@@ -137,7 +138,25 @@ func (b *BytesIO) next(t *object.Thread) (object.Value, error) {
 //
 //py:method BytesIO.readlines(size=None, /)
 func (b *BytesIO) readLines(t *object.Thread, size limit) (*object.List, error) {
-	return linesUpTo(t, b.Value(), size, int(size)-1)
+	rest := b.unread()
+	if 0 < size && int(size) < len(rest) {
+		if end := bytes.IndexByte(rest[size-1:], '\n'); end >= 0 {
+			rest = rest[:int(size)+end]
+		}
+	}
+	const perLine = 5 * object.WordSize
+	count := bytes.Count(rest, []byte("\n")) + 1
+	if err := cmp.Or(b.checkOpen(), t.Reserve(len(rest)+count*perLine)); err != nil {
+		return nil, err
+	}
+	lines := slices.Grow(object.ScratchValues.Take(t), count)
+	for line := range bytes.Lines(rest) {
+		lines = append(lines, oscall.CopyBytes(t, line).Value())
+	}
+	b.position += len(rest)
+	list := object.NewList(lines...)
+	object.ScratchValues.PutBack(t, lines)
+	return list, nil
 }
 
 // readInto fills a buffer, and returns the number of bytes.
@@ -172,8 +191,9 @@ func (b *BytesIO) writeObject(t *object.Thread, source object.Value) (int, error
 func (b *BytesIO) write(t *object.Thread, data []byte) (int, error) {
 	n := len(data)
 	// Most writes add to the end, and find room there. A closed stream has none.
-	if b.position == len(b.data) && n < cap(b.data)-len(b.data) && b.shared == nil && !b.exports.Busy(t) {
-		b.data = append(b.data, data...)
+	if end := len(b.data); b.position == end && n < cap(b.data)-end && b.shared == nil && !b.exports.Busy(t) {
+		b.data = b.data[:end+n]
+		text.Put(b.data[end:], text.View(data))
 		b.position += n
 		return n, nil
 	}
@@ -193,7 +213,7 @@ func (b *BytesIO) write(t *object.Thread, data []byte) (int, error) {
 	return n, nil
 }
 
-const leastRoom = 32
+const leastRoom = 64
 
 // overwrite replaces up to count bytes at start, after filling any gap before it with zeros.
 func overwrite(data []byte, start, count int, replacement []byte) []byte {

@@ -183,6 +183,9 @@ func (f *FileIO) examine(t *object.Thread, name object.Value) (err error) {
 	if !f.info.Regular && !f.info.Device {
 		t.Interp.Undertaker.ExpectPeer()
 	}
+	if f.info.Regular && f.info.Size > 0 { // the kernel's own files, some of which are streams, have no size
+		f.seekKnown, f.canSeek = true, true
+	}
 	if f.access.appends {
 		if _, err := h.Lseek(f.fd, 0, fromEnd); err != nil && err != syscall.ESPIPE {
 			return t.ToException(err)

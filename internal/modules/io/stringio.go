@@ -13,14 +13,16 @@ import (
 var StringIOType = object.Define[StringIO]("_io.StringIO", TextIOBaseType, object.Subclassable|object.HoldsOnlyMemory)
 
 // A StringIO keeps its text as a str does, and its position both in characters and in bytes.
+// It shares its memory with a str as a BytesIO does with a bytes object.
 type StringIO struct {
 	Stream
 	object.Lock
 	ready    bool
 	data     []byte
-	length   int // in characters
-	position int // in characters, and maybe past the end
-	offset   int // of the position in data, or len(data)
+	shared   *object.Str // the str that data is the start of, if any
+	length   int         // in characters
+	position int         // in characters, and maybe past the end
+	offset   int         // of the position in data, or len(data)
 	newline  newline.Mode
 	newlines newline.Decoder
 }
@@ -38,14 +40,31 @@ func (s *StringIO) init(t *object.Thread, initial, newlineArgument object.Value)
 	if !initial.IsNone() && initial.Kind() != object.KindStr {
 		return object.TypeError.Errorf("initial_value must be str or None, not %s", initial.TypeName())
 	}
-	s.ready, s.closed, s.data, s.length, s.position, s.offset = true, false, nil, 0, 0, 0
+	s.ready, s.closed = true, false
 	s.newline, s.newlines = mode, newline.Decoder{Translate: mode == newline.Translated}
-	if initial.IsNone() {
-		return nil
+	given, ok := initial.AsStr()
+	if !ok {
+		given = object.EmptyStr
 	}
-	_, err := s.write(t, initial)
-	s.position, s.offset = 0, 0
-	return err
+	if translated, length := s.translate(given.Text(), given.Len()); translated != given.Text() {
+		given = object.NewStrOfLength(translated, length)
+	}
+	s.reset(given.Exact())
+	return nil
+}
+
+// reset replaces the contents, and goes to their start.
+func (s *StringIO) reset(contents *object.Str) {
+	s.data, s.shared, s.length, s.position, s.offset = text.BytesOf(contents.Text()), contents, contents.Len(), 0, 0
+}
+
+// translate gives a piece of text the line endings that the stream keeps.
+func (s *StringIO) translate(piece string, length int) (string, int) {
+	translated := s.newline.ForWriting(piece)
+	if s.newline.Universal() {
+		translated = s.newlines.Decode(translated, true)
+	}
+	return translated, length + len(translated) - len(piece) // only one-byte characters come and go
 }
 
 func (s *StringIO) checkOpen() error {
@@ -82,13 +101,24 @@ func (s *StringIO) isClosed() (bool, error) {
 // closeMemory drops the contents.
 //
 //py:method StringIO.close()
-func (s *StringIO) closeMemory() { s.closed, s.data, s.length, s.offset = true, nil, 0, 0 }
+func (s *StringIO) closeMemory() {
+	s.closed = true
+	s.reset(object.EmptyStr)
+}
 
 // getValue returns the whole contents.
 //
 //py:method StringIO.getvalue()
 func (s *StringIO) getValue(t *object.Thread) (*object.Str, error) {
-	return t.CopyText(text.View(s.data), s.length), s.checkOpen()
+	const leastShared = 256
+	switch {
+	case s.shared != nil && s.shared.Len() == s.length:
+	case len(s.data) < max(leastShared, cap(s.data)/2):
+		return t.CopyText(text.View(s.data), s.length), s.checkOpen()
+	default:
+		s.shared = object.NewStrOfLength(text.Freeze(s.data), s.length)
+	}
+	return s.shared, s.checkOpen()
 }
 
 func (s *StringIO) isASCII() bool { return s.length == len(s.data) }
@@ -105,9 +135,11 @@ func (s *StringIO) measure(most limit) (size, length int) {
 }
 
 func (s *StringIO) take(t *object.Thread, size, length int) (*object.Str, error) {
-	taken := t.CopyText(text.View(s.data[s.offset:][:size]), length)
-	s.offset, s.position = s.offset+size, s.position+length
-	return taken, s.checkOpen()
+	taken := s.data[s.offset:][:size]
+	if s.offset, s.position = s.offset+size, s.position+length; size == len(s.data) { // as it always is once closed
+		return s.getValue(t)
+	}
+	return t.CopyText(text.View(taken), length), nil
 }
 
 // read returns at most size characters, or all that remain if size is negative or None.
@@ -154,34 +186,46 @@ func (s *StringIO) write(t *object.Thread, v object.Value) (int, error) {
 	given, ok := v.AsStr()
 	if !ok && s.ready {
 		return 0, object.TypeError.Errorf("string argument expected, got '%s'", v.TypeName())
-	} else if err := s.checkOpen(); err != nil || given.Text() == "" {
-		return 0, err
+	} else if !ok {
+		return 0, errUninitialized()
 	}
-	piece := s.newline.ForWriting(given.Text())
-	if s.newline.Universal() {
-		piece = s.newlines.Decode(piece, true)
-	}
-	// Translation adds and removes only one-byte characters.
-	return given.Len(), s.store(t, piece, given.Len()+len(piece)-len(given.Text()))
+	return given.Len(), s.store(t, given.Text(), given.Len())
+}
+
+// WriteString makes a StringIO a Writer.
+func (s *StringIO) WriteString(t *object.Thread, piece string) error {
+	t.Lock(&s.Lock)
+	err := s.store(t, piece, text.RuneCount(piece))
+	t.Unlock()
+	return err
 }
 
 func (s *StringIO) store(t *object.Thread, piece string, length int) error {
-	// Most writes add to the end, and find room there.
-	if s.position == s.length && len(piece) <= cap(s.data)-len(s.data) {
-		s.data = append(s.data, piece...)
+	if s.newline != newline.LF && s.checkOpen() == nil {
+		piece, length = s.translate(piece, length)
+	}
+	// Most writes add to the end, and find room there. A closed stream has none.
+	if end := len(s.data); s.position == s.length && len(piece) < cap(s.data)-end && s.shared == nil {
+		s.data = s.data[:end+len(piece)]
+		text.Put(s.data[end:], piece)
 		s.offset, s.position, s.length = len(s.data), s.length+length, s.length+length
 		return nil
 	}
-	if s.position > math.MaxInt-len(piece) {
+	if err := s.checkOpen(); err != nil || piece == "" {
+		return err
+	} else if s.position > math.MaxInt-len(piece) {
 		return object.OverflowError.Errorf("new buffer size too large")
 	}
 	gap := max(s.position-s.length, 0)
 	growth := gap + len(piece)
-	if growth > cap(s.data)-len(s.data) {
+	if growth > cap(s.data)-len(s.data) || s.shared != nil {
 		growth += len(s.data) // all of it moves to a new block
 	}
 	if err := t.Reserve(growth); err != nil {
 		return err
+	}
+	if s.shared != nil {
+		s.data, s.shared = append(make([]byte, 0, max(len(s.data)+len(piece), leastRoom)), s.data...), nil
 	}
 	replaced, _ := s.measure(limit(length))
 	s.data = overwrite(s.data, s.offset+gap, replaced, text.BytesOf(piece))
@@ -258,7 +302,7 @@ func (s *StringIO) setState(t *object.Thread, saved object.Value) error {
 		return err
 	}
 	if value, ok := state.At(0).AsStr(); ok {
-		s.data, s.length = []byte(value.Text()), value.Len() // it was translated before it was saved
+		s.reset(value.Exact()) // it was translated before it was saved
 	}
 	position, err := savedPosition(t, state.At(2), "third")
 	if err != nil {

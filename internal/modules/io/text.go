@@ -36,6 +36,7 @@ type TextIOWrapper struct {
 	decoder decoder
 	decoded *object.Str // the text of the latest chunk; nil if nothing has been read
 	used    int         // how many bytes of that text were consumed
+	spare   []byte      // the memory of the latest chunk, if only decoded and snapshot refer to it
 	// snapshot lets tell rebuild the text: it is the decoder's state before the chunk, with the chunk as its input.
 	snapshot    decoderState
 	hasSnapshot bool
@@ -279,14 +280,23 @@ func (w *TextIOWrapper) checkAttached() error {
 	return w.checkReady()
 }
 
-func (w *TextIOWrapper) checkOpen(t *object.Thread) error {
-	if err := w.checkAttached(); err != nil {
-		return err
+// isPlainlyOpen reports whether the stream is known to be open without asking any object.
+func (w *TextIOWrapper) isPlainlyOpen() bool {
+	switch {
+	case !w.ready || w.Type() != TextIOWrapperType:
+		return false
+	case w.plain != nil:
+		file := w.plain.raw.file
+		return file != nil && file.fd >= 0
 	}
-	if b := w.plain; b != nil && !w.Type().IsHeap() {
-		if file := b.raw.file; file != nil && file.fd >= 0 {
-			return nil
-		}
+	return w.buffer.Is(BytesIOType) && !object.Cast[BytesIO](w.buffer).closed
+}
+
+func (w *TextIOWrapper) checkOpen(t *object.Thread) error {
+	if w.isPlainlyOpen() {
+		return nil
+	} else if err := w.checkAttached(); err != nil {
+		return err
 	}
 	return checkOpen(t, w.Value())
 }

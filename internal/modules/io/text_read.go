@@ -8,7 +8,7 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-func (w *TextIOWrapper) forgetText() { w.decoded, w.used, w.hasSnapshot = nil, 0, false }
+func (w *TextIOWrapper) forgetText() { w.decoded, w.used, w.spare, w.hasSnapshot = nil, 0, nil, false }
 
 // unread returns the decoded text that has not been consumed.
 func (w *TextIOWrapper) unread() string {
@@ -73,6 +73,18 @@ func (w *TextIOWrapper) readBytes(t *object.Thread, method *object.Str, args ...
 	return object.CopyBytes(buffer.Data), nil
 }
 
+// readChunkBytes fills the memory of the last chunk if it can, which halves the garbage of reading lines.
+func (w *TextIOWrapper) readChunkBytes(t *object.Thread, size int) (*object.Bytes, error) {
+	if memory := w.spare; len(memory) == size && w.plain != nil && w.unread() == "" {
+		w.spare, w.hasSnapshot = nil, false
+		n, err := w.plain.read1Into(t, memory)
+		return object.NewBytes(memory[:n]), err
+	} else if w.hasRead1 {
+		return w.readBytes(t, nameRead1, object.Int(size))
+	}
+	return w.readBytes(t, nameRead, object.Int(size))
+}
+
 // readChunk replaces the decoded text with the next chunk's, and reports whether the stream had more.
 func (w *TextIOWrapper) readChunk(t *object.Thread, size int) (more bool, err error) {
 	var before decoderState
@@ -82,11 +94,12 @@ func (w *TextIOWrapper) readChunk(t *object.Thread, size int) (more bool, err er
 			return false, err
 		}
 	}
-	method := nameRead
-	if w.hasRead1 {
-		method = nameRead1
+	// A codec, an error handler or a replaced method could keep the chunk.
+	private := w.plain != nil && w.plain.Value().ExistingDict() == nil && w.native != "" && w.decoder.errors == "strict"
+	if !private {
+		w.spare = nil
 	}
-	chunk, err := w.readBytes(t, method, object.Int(max(size, w.chunkSize)))
+	chunk, err := w.readChunkBytes(t, max(size, w.chunkSize))
 	if err != nil {
 		return false, err
 	}
@@ -98,7 +111,9 @@ func (w *TextIOWrapper) readChunk(t *object.Thread, size int) (more bool, err er
 	if rest := w.unread(); rest != "" {
 		decoded, telling = object.NewStr(rest+decoded.Text()), false
 	}
-	w.decoded, w.used = decoded, 0
+	if w.decoded, w.used = decoded, 0; private && chunk.Len() == defaultChunkSize {
+		w.spare = chunk.Data()
+	}
 	if w.hasSnapshot = telling; telling {
 		w.snapshot = decoderState{before.input + chunk.Text(), before.flags}
 	}
@@ -150,14 +165,27 @@ func (w *TextIOWrapper) readAll(t *object.Thread) (*object.Str, error) {
 	return decoded, nil
 }
 
+// readyLine takes the next line if it is decoded already and nothing needs asking. Otherwise it returns nil.
+func (w *TextIOWrapper) readyLine(t *object.Thread) *object.Str {
+	if len(w.pending) == 0 && w.isPlainlyOpen() {
+		if end := w.newline.LineLength(w.unread()); end >= 0 {
+			return w.take(t, end)
+		}
+	}
+	return nil
+}
+
 // readLine returns the next line, or its first size characters.
 //
 //py:method TextIOWrapper.readline(size=-1, /)
 func (w *TextIOWrapper) readLine(t *object.Thread, size int) (*object.Str, error) {
+	if size < 0 {
+		if line := w.readyLine(t); line != nil {
+			return line, nil
+		}
+	}
 	if err := w.beginRead(t); err != nil {
 		return nil, err
-	} else if end := w.newline.LineLength(w.unread()); end >= 0 && size < 0 {
-		return w.take(t, end), nil
 	}
 	var line []byte
 	for left := limit(size); ; {
@@ -191,10 +219,12 @@ func (w *TextIOWrapper) readLine(t *object.Thread, size int) (*object.Str, error
 
 //py:slot TextIOWrapper.__next__
 func (w *TextIOWrapper) next(t *object.Thread) (object.Value, error) {
-	if err := w.checkAttached(); err != nil {
+	w.telling = false
+	if line := w.readyLine(t); line != nil {
+		return line.Value(), nil
+	} else if err := w.checkAttached(); err != nil {
 		return object.Null, err
 	}
-	w.telling = false
 	var line *object.Str
 	var err error
 	if w.Type() == TextIOWrapperType {

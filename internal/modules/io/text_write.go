@@ -3,20 +3,30 @@ package io
 import (
 	"strings"
 
+	"github.com/krait/krait/internal/newline"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/transcode"
 )
 
+// A Writer is a text stream that Go can write to without making a str.
+type Writer interface {
+	// WriteString writes text, and keeps no reference to it.
+	WriteString(t *object.Thread, s string) error
+}
+
 // FastWriter returns file if calling its write method is the same as calling WriteString, and otherwise nil.
-func FastWriter(file object.Value) *TextIOWrapper {
-	if !file.Is(TextIOWrapperType) || !file.OwnAttr(nameWrite).IsNull() {
+func FastWriter(file object.Value) Writer {
+	switch {
+	case !file.Is(TextIOWrapperType) && !file.Is(StringIOType) || !file.OwnAttr(nameWrite).IsNull():
 		return nil
+	case file.Is(StringIOType):
+		return object.Cast[StringIO](file)
 	}
 	return object.Cast[TextIOWrapper](file)
 }
 
-// WriteString writes text, and keeps no reference to it.
+// WriteString makes a TextIOWrapper a Writer.
 func (w *TextIOWrapper) WriteString(t *object.Thread, s string) error {
 	t.Lock(&w.Lock)
 	err := w.writeText(t, s, nil)
@@ -38,7 +48,7 @@ func (w *TextIOWrapper) writeText(t *object.Thread, s string, whole *object.Str)
 	} else if !w.writes {
 		return UnsupportedOperation.Errorf("not writable")
 	}
-	endsLine := w.lineBuffering && strings.ContainsAny(s, "\n\r")
+	endsLine := w.lineBuffering && newline.Untranslated.LineLength(s) >= 0
 	if translated := w.newline.ForWriting(s); translated != s {
 		s, whole = translated, nil
 	}

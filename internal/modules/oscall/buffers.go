@@ -2,9 +2,8 @@ package oscall
 
 import (
 	"bytes"
-	"math/bits"
-	"sync"
 
+	"github.com/krait/krait/internal/buffered"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -39,7 +38,7 @@ func WithBuffers(t *object.Thread, sequence object.Value, flags object.BufferFla
 
 // Fill returns the bytes that fill stores in a buffer of the given size, which it must not keep.
 func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object.Bytes, error) {
-	if size <= smallBytes || size > 1<<pooledBits {
+	if size <= smallBytes || size > buffered.LargestLoan {
 		if err := t.Reserve(size); err != nil {
 			return object.EmptyBytes, err
 		}
@@ -48,14 +47,10 @@ func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object
 		return TrimmedBytes(t, p[:min(max(n, 0), size)]), err
 	}
 	// Programs ask for far more than usually comes, as asyncio does from every socket.
-	pool := &scratchPools[bits.Len(uint(size-1))]
-	scratch, ok := pool.Get().(*[]byte)
-	if !ok {
-		scratch = new(make([]byte, 1<<bits.Len(uint(size-1))))
-	}
-	n, err := fill((*scratch)[:size])
-	filled := CopyBytes(t, (*scratch)[:min(max(n, 0), size)])
-	if pool.Put(scratch); err == nil {
+	scratch := buffered.Borrow(size)[:size]
+	n, err := fill(scratch)
+	filled := CopyBytes(t, scratch[:min(max(n, 0), size)])
+	if buffered.Recycle(scratch); err == nil {
 		err = t.Reserve(filled.Len())
 	}
 	return filled, err
@@ -79,7 +74,4 @@ func TrimmedBytes(t *object.Thread, data []byte) *object.Bytes {
 	return object.NewBytes(data)
 }
 
-const smallBytes, pooledBits = 400, 18
-
-// scratchPools are by powers of two, since each thread that waits for input holds a buffer.
-var scratchPools [pooledBits + 1]sync.Pool
+const smallBytes = 400

@@ -146,7 +146,9 @@ func setHandler(t *object.Thread, sig number, handler object.Value) (object.Valu
 	}
 	router, err := claim(t)
 	if err == nil {
-		err = t.Poll() // signals that have already come belong to the old handler
+		// Signals that have already come belong to the old handler.
+		t.Blocking(router.Settle)
+		err = t.Poll()
 	}
 	if err != nil {
 		return object.Null, err

@@ -88,6 +88,7 @@ func pending(t *object.Thread) (*object.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Blocking(router.Settle)
 	_, held := router.Mask()
 	return toSet(t, held)
 }
