@@ -77,10 +77,10 @@ func (c *Calculation) Multiply(a, b Decimal) Decimal {
 		x.isZero() || y.isZero() || x.digits()+y.digits() <= 2*wordDigits {
 		return c.Round(c.exactProduct(a, b))
 	}
-	leading, dropped, exact := wideProduct(x, y, c.Precision+2)
+	leading, dropped, exact := wideProduct(x, y, c.Precision+3)
 	product := Decimal{leading, a.Exponent + b.Exponent + dropped, a.Negative != b.Negative, Finite}
 	if !exact {
-		product = c.withRemainder(product)
+		product = withRemainder(product)
 	}
 	return c.Round(product)
 }
@@ -136,9 +136,9 @@ func (c *Calculation) Divide(a, b Decimal) Decimal {
 		return rest.isZero()
 	}
 	// A quotient that ends does so within as many places as the divisor has bits. Trying that first keeps it possible at a huge precision.
-	needed, ending := max(0, b.coefficient.digits()-a.coefficient.digits()+c.Precision+1), 4*b.coefficient.digits()
+	needed, ending := max(0, b.coefficient.digits()-a.coefficient.digits()+c.Precision+2), 4*b.coefficient.digits()
 	if (needed < ending+100 || !divideWith(ending)) && !divideWith(needed) {
-		return c.Round(c.withRemainder(quotient))
+		return c.Round(withRemainder(quotient))
 	}
 	return c.Round(c.towards(quotient, ideal))
 }
@@ -219,15 +219,14 @@ func (c *Calculation) Sqrt(d Decimal) Decimal {
 	case d.Kind == Infinite:
 		return d
 	}
-	rootWith := func(extra int64) (root Decimal, exact bool) {
-		square := c.pad(d.coefficient, 2*extra+d.Exponent&1)
-		root = Decimal{coefficient: c.settle(bigint.Sqrt(square.big(), c.Host.Poll)), Exponent: d.Exponent>>1 - extra}
-		return root, c.mul(root.coefficient, root.coefficient).cmp(square) == 0
+	rootWith := func(extra int64) (root Decimal, square natural) {
+		square = c.pad(d.coefficient, 2*extra+d.Exponent&1)
+		return Decimal{coefficient: c.settle(bigint.Sqrt(square.big(), c.Host.Poll)), Exponent: d.Exponent>>1 - extra}, square
 	}
-	root, exact := rootWith(0)
-	if c.Rounding = RoundHalfEven; !exact {
-		root, _ = rootWith(max(0, c.Precision+1-root.coefficient.digits()))
-		root = c.withRemainder(root)
+	root, square := rootWith(0)
+	if c.Rounding = RoundHalfEven; c.mul(root.coefficient, root.coefficient).cmp(square) != 0 {
+		root, _ = rootWith(max(0, c.Precision+2-root.coefficient.digits()))
+		root = withRemainder(root)
 	}
 	return c.Round(root)
 }

@@ -168,7 +168,7 @@ func (c *Calculation) rescale(d Decimal, exponent int64, rounding Rounding) (res
 		_, last := c.divMod(kept, naturalOf(5))
 		away = last.isZero()
 	case RoundHalfUp, RoundHalfDown, RoundHalfEven:
-		if rest.digits() == dropped {
+		if dropped <= 2*wordDigits || rest.digits() == dropped { // a shorter rest is not worth a long power
 			half := rest.add(rest).cmp(c.powerOfTen(dropped))
 			away = half > 0 || half == 0 && (rounding == RoundHalfUp || rounding == RoundHalfEven && kept.isOdd())
 		}
@@ -254,9 +254,12 @@ func (c *Calculation) largest(negative bool) Decimal {
 	return Decimal{c.powerOfTen(c.Precision).sub(naturalOf(1)), c.Top(), negative, Finite}
 }
 
-// withRemainder appends to the coefficient a digit that stands for something more.
-func (c *Calculation) withRemainder(d Decimal) Decimal {
-	d.coefficient, d.Exponent = c.pad(d.coefficient, 1).add(naturalOf(1)), d.Exponent-1
+// withRemainder returns a number that rounds like one a little larger than d, which must have two digits to spare.
+// Every border between two roundings is then even, so any odd coefficient stands for the numbers around it.
+func withRemainder(d Decimal) Decimal {
+	if !d.coefficient.isOdd() {
+		d.coefficient = d.coefficient.add(naturalOf(1))
+	}
 	return d
 }
 

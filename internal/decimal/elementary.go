@@ -3,6 +3,7 @@ package decimal
 import (
 	"math"
 	"math/big"
+	"sync/atomic"
 
 	"github.com/krait/krait/internal/bigint"
 )
@@ -49,9 +50,44 @@ func (e estimator) goesOn() bool {
 	return e.Err == nil
 }
 
-// matters reports whether a series should go on after this term.
-func (e estimator) matters(term, sum *big.Float) bool {
-	return e.goesOn() && term.Sign() != 0 && sum.MantExp(nil)-term.MantExp(nil) < int(e.bits)
+// A series is summed in integers that count units of the last bit, which is several times as fast as in floats.
+type series struct {
+	estimator
+	factor, term, sum, product, divisor, rest big.Int
+}
+
+// series starts a sum at one, with a factor below one in size.
+func (e estimator) series(factor *big.Float) *series {
+	s := &series{estimator: e}
+	e.new().SetMantExp(factor, int(e.bits)).Int(&s.factor)
+	s.sum.Set(s.term.Lsh(big.NewInt(1), e.bits))
+	return s
+}
+
+// multiply sets z to x * y. It rounds towards zero, so that terms come to an end.
+func (s *series) multiply(z, x, y *big.Int) {
+	negative := x.Sign() != y.Sign()
+	if z.Rsh(s.product.Abs(s.product.Mul(x, y)), s.bits); negative {
+		z.Neg(z)
+	}
+}
+
+// advance multiplies the term by the factor, and reports whether it still matters.
+func (s *series) advance() bool {
+	s.multiply(&s.term, &s.term, &s.factor)
+	return s.term.Sign() != 0 && s.goesOn()
+}
+
+// addOver adds the term divided by n, and returns that quotient.
+func (s *series) addOver(n int64) *big.Int {
+	s.product.QuoRem(&s.term, s.divisor.SetInt64(n), &s.rest)
+	s.sum.Add(&s.sum, &s.product)
+	return &s.product
+}
+
+func (s *series) total() *big.Float {
+	sum := s.new().SetInt(&s.sum)
+	return sum.SetMantExp(sum, -int(s.bits))
 }
 
 // logRatio returns ln(a/b), as twice the inverse hyperbolic tangent of (a-b)/(a+b).
@@ -59,18 +95,30 @@ func (e estimator) logRatio(a, b natural) *big.Float {
 	z := e.new().SetInt(new(big.Int).Sub(a.big(), b.big()))
 	z.Quo(z, e.int(a.add(b)))
 	one, square, doublings := e.of(1), e.new(), 1
-	for ; z.Sign() != 0 && z.MantExp(nil) > -e.halvings()/2 && e.goesOn(); doublings++ {
+	for ; z.Sign() != 0 && z.MantExp(nil) > -e.halvings()/4 && e.goesOn(); doublings++ {
 		z.Quo(z, square.Add(one, square.Sqrt(square.Sub(one, square.Mul(z, z)))))
 	}
-	square.Mul(z, z)
-	sum, term := e.new().Set(z), e.new()
-	for odd := int64(3); e.matters(z, sum); odd += 2 {
-		sum.Add(sum, term.Quo(z.Mul(z, square), new(big.Float).SetInt64(odd)))
+	s := e.series(square.Mul(z, z))
+	for odd := int64(3); s.advance(); odd += 2 {
+		s.addOver(odd)
 	}
-	return sum.SetMantExp(sum, doublings)
+	return z.SetMantExp(z.Mul(z, s.total()), doublings)
 }
 
-func (e estimator) logOfTen() *big.Float { return e.logRatio(naturalOf(10), naturalOf(1)) }
+// knownLogOfTen is the most precise of moderate size so far.
+var knownLogOfTen atomic.Pointer[big.Float]
+
+func (e estimator) logOfTen() *big.Float {
+	const mostKept = 1 << 16
+	if known := knownLogOfTen.Load(); known != nil && known.Prec() >= e.bits {
+		return e.new().Set(known)
+	}
+	log := e.logRatio(naturalOf(10), naturalOf(1))
+	if e.Err == nil && e.bits <= mostKept {
+		knownLogOfTen.Store(e.new().Set(log))
+	}
+	return log
+}
 
 // log returns the natural logarithm of a positive finite d.
 func (e estimator) log(d Decimal) *big.Float {
@@ -97,15 +145,14 @@ func (e estimator) exp(x *big.Float) (*big.Float, int64) {
 		x = e.new().Sub(x, ten.Mul(ten, e.of(tens)))
 	}
 	e.bits += uint(e.halvings())
-	x = e.new().SetMantExp(x, -e.halvings())
-	sum, term := e.of(1), e.of(1)
-	for n := int64(1); e.matters(term, sum); n++ {
-		sum.Add(sum, term.Quo(term.Mul(term, x), new(big.Float).SetInt64(n)))
+	s := e.series(e.new().SetMantExp(x, -e.halvings()))
+	for n := int64(1); s.advance(); n++ {
+		s.term.Set(s.addOver(n))
 	}
 	for left := e.halvings(); left > 0 && e.goesOn(); left-- {
-		sum.Mul(sum, sum)
+		s.multiply(&s.sum, &s.sum, &s.sum)
 	}
-	return sum, tens
+	return s.total(), tens
 }
 
 // approximate rounds a value that an estimate gives as a float and a power of ten. A value that stays on the border between
@@ -121,7 +168,7 @@ func (c *Calculation) approximate(patience int64, estimate func(estimator) (*big
 		border := c.pad(naturalOf(5), max(0, d.coefficient.digits()-c.Precision-1))
 		_, past := c.divMod(d.coefficient.add(naturalOf(2)), border)
 		if past.cmp(naturalOf(4)) > 0 {
-			return c.Round(c.withRemainder(d))
+			return c.Round(withRemainder(d))
 		} else if extra > patience {
 			d.coefficient = d.coefficient.add(naturalOf(2)).sub(past)
 			return c.roundAsInexact(d)

@@ -1,9 +1,11 @@
 package decimal
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -51,8 +53,10 @@ func (n natural) isOdd() bool { return n.low&1 == 1 || n.long != nil && n.long.B
 func (n natural) cmp(m natural) int {
 	if n.long == nil && m.long == nil {
 		return n.wide().Cmp(m.wide())
+	} else if n.long == nil || m.long == nil {
+		return cmp.Compare(n.bitLen(), m.bitLen())
 	}
-	return n.big().Cmp(m.big())
+	return n.long.Cmp(m.long)
 }
 
 func (n natural) add(m natural) natural {
@@ -93,8 +97,13 @@ func (n natural) digits() int64 {
 }
 
 func (n natural) longDigits() int64 {
+	// Seven times in ten, all the numbers of so many bits have as many digits.
+	const digitsPerBit, slack = math.Ln2 / math.Ln10, 1e-3
+	if most := float64(n.long.BitLen()) * digitsPerBit; int64(most-digitsPerBit-slack) == int64(most+slack) {
+		return int64(most) + 1
+	}
 	fraction, exponent := bigint.Frexp(n.long)
-	log := math.Log10(fraction) + float64(exponent)*(math.Ln2/math.Ln10)
+	log := math.Log10(fraction) + float64(exponent)*digitsPerBit
 	nearest := math.Round(log)
 	if math.Abs(log-nearest) > log*1e-14 {
 		return int64(log) + 1
@@ -166,6 +175,9 @@ func (c *Calculation) mul(n, m natural) natural {
 	if product, ok := n.wide().Mul(m.wide()); ok && n.long == nil && m.long == nil {
 		return fromWide(product)
 	}
+	if n == naturalOf(1) {
+		return m
+	}
 	x, y := n.big(), m.big()
 	if !c.hasRoom(int64(x.BitLen()+y.BitLen()) / 8) {
 		return naturalOf(1)
@@ -185,8 +197,24 @@ func (c *Calculation) divMod(n, m natural) (quotient, remainder natural) {
 	if q, r, ok := n.wide().FloorDivMod(m.wide()); ok && n.long == nil {
 		return fromWide(q), fromWide(r)
 	}
+	if n.long != nil && m.long == nil && m.high == 0 {
+		return n.divWord(m.low)
+	}
 	q, r, err := bigint.FloorDivMod(n.big(), m.big(), c.Host.Poll)
 	return c.settle(q, err), c.settle(r, err)
+}
+
+// divWord divides a long n. Rounding a product leaves a quotient that is short again, which then allocates nothing.
+func (n natural) divWord(divisor uint64) (quotient, remainder natural) {
+	words := n.long.Bits()
+	if len(words) > 3 || uint64(words[2]) >= divisor {
+		var rest big.Int
+		q, _ := new(big.Int).QuoRem(n.long, naturalOf(divisor).big(), &rest)
+		return fromBig(q), naturalOf(rest.Uint64())
+	}
+	high, rest := bits.Div64(uint64(words[2]), uint64(words[1]), divisor)
+	low, rest := bits.Div64(rest, uint64(words[0]), divisor)
+	return natural{low: low, high: high}, naturalOf(rest)
 }
 
 // split divides n before its last k digits.
@@ -207,6 +235,12 @@ func (c *Calculation) trim(n natural, most int64) (trimmed natural, zeros int64)
 	if n.isOdd() || most <= 0 {
 		return n, 0
 	}
+	if n.long == nil && n.high == 0 {
+		for ; zeros < most && n.low%10 == 0; zeros++ {
+			n.low /= 10
+		}
+		return n, zeros
+	}
 	most = min(most, n.digits()-1)
 	for step := int64(1) << bits.Len64(uint64(most)) >> 1; step > 0; step >>= 1 {
 		if zeros+step <= most {
@@ -221,6 +255,12 @@ func (c *Calculation) trim(n natural, most int64) (trimmed natural, zeros int64)
 func (c *Calculation) appendDigits(dst []byte, n natural) []byte {
 	if n.long == nil && n.high == 0 {
 		return strconv.AppendUint(dst, n.low, 10)
+	} else if n.long == nil {
+		// The last digits are written after a one, which keeps their zeros and is then removed.
+		leading, trailing := c.split(n, wordDigits-1)
+		dst = c.appendDigits(dst, leading)
+		end := len(dst)
+		return slices.Delete(strconv.AppendUint(dst, wordPowers[wordDigits-1]+trailing.low, 10), end, end+1)
 	}
 	digits, err := bigint.Append(nil, n.big(), 10, 0, c.Host.Poll)
 	if err != nil {

@@ -39,7 +39,9 @@ func (s Short) lowered(exponent int64) (Short, bool) {
 }
 
 func align(a, b Short) (_, _ Short, ok bool) {
-	if a.Exponent > b.Exponent {
+	if a.Exponent == b.Exponent {
+		return a, b, true
+	} else if a.Exponent > b.Exponent {
 		a, ok = a.lowered(b.Exponent)
 	} else {
 		b, ok = b.lowered(a.Exponent)
@@ -64,6 +66,36 @@ func (s Short) Add(other Short) (Short, bool) {
 func (s Short) Multiply(other Short) (Short, bool) {
 	high, low := bits.Mul64(s.Coefficient, other.Coefficient)
 	return Short{low, s.Exponent + other.Exponent, s.Negative != other.Negative}, high == 0
+}
+
+// DivMod returns the whole part of s / other, and what is left.
+func (s Short) DivMod(other Short) (quotient, remainder Short, ok bool) {
+	a, b, ok := align(s, other)
+	if !ok || b.Coefficient == 0 {
+		return quotient, remainder, false
+	}
+	return Short{a.Coefficient / b.Coefficient, 0, a.Negative != b.Negative}, Short{a.Coefficient % b.Coefficient, a.Exponent, a.Negative}, true
+}
+
+// AppendPlain appends s as str writes it, provided that this has no exponent.
+func (s Short) AppendPlain(dst []byte) (_ []byte, ok bool) {
+	const mostZeros = 5 // after the point
+	if s.Exponent > 0 || s.Exponent < -wordDigits || s.Exponent < -mostZeros-1 && s.Coefficient < wordPowers[-s.Exponent-mostZeros-1] {
+		return dst, false
+	}
+	var text [len("-0.") + wordDigits + 1]byte
+	at := len(text)
+	for n, places := s.Coefficient, -s.Exponent; n > 0 || places >= 0; n, places = n/10, places-1 {
+		at--
+		if text[at] = '0' + byte(n%10); places == 1 {
+			at--
+			text[at] = '.'
+		}
+	}
+	if s.Negative {
+		dst = append(dst, '-')
+	}
+	return append(dst, text[at:]...), true
 }
 
 // smallPower is Power for a small natural exponent, if the result needs no rounding.

@@ -7,6 +7,7 @@ package contextvars
 import (
 	"sync/atomic"
 
+	"github.com/krait/krait/internal/heap"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -45,15 +46,15 @@ func (n *node) get(variable *Variable) object.Value {
 
 func (n *node) with(variable *Variable, way uint64, value object.Value) *node {
 	if n == nil {
-		return &node{variable: variable, value: value}
+		return heap.Copy(node{variable: variable, value: value})
 	}
-	changed := *n
+	changed := heap.Copy(*n)
 	if n.variable == variable {
 		changed.value = value
 	} else {
 		changed.children[way&1] = n.children[way&1].with(variable, way>>1, value)
 	}
-	return &changed
+	return changed
 }
 
 // appendBound adds the nodes that have a value.

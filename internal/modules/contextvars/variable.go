@@ -43,6 +43,12 @@ func newVariable(t *object.Thread, _ *object.Type, name, fallback object.Value) 
 // Current returns the value in the current context, or Null. It ignores the default.
 func (v *Variable) Current(t *object.Thread) object.Value { return current(t).values.get(v) }
 
+// Assign changes the value in the current context.
+func (v *Variable) Assign(t *object.Thread, value object.Value) {
+	c := current(t)
+	c.values = c.values.with(v, v.number, value)
+}
+
 // get returns the value in the current context, or else the argument, or else the variable's
 // default. With none of them, it raises LookupError.
 //

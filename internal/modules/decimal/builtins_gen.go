@@ -155,7 +155,7 @@ var pyContextTypeAddGetSets = [...]object.GetSet{
 var pyObjectDefineModuleDecimalAddFunctions = [...]object.Method{
 	{Name: "getcontext", Func: pyDecimalGetcontext, Signature: "($module, /)", Doc: "Returns the context of this thread or task."},
 	{Name: "setcontext", Func: pyDecimalSetcontext, Signature: "($module, context, /)", Doc: "Changes the context of this thread or task. The module's own three are copied first."},
-	{Name: "localcontext", Func: pyDecimalLocalcontext, Signature: "($module, /, ctx=None, **kwargs)", Doc: "Returns a context manager that works in a copy of a context, with the given attributes changed."},
+	{Name: "localcontext", Func: pyDecimalLocalcontext, Signature: "($module, /, ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)", Doc: "Returns a context manager that works in a copy of a context, with the given attributes changed."},
 	{Name: "IEEEContext", Func: pyDecimalIEEEContext, Signature: "($module, bits, /)", Doc: "Returns the context of one of IEEE 754's decimal formats. Bits must be a multiple of 32."},
 }
 
@@ -978,8 +978,8 @@ func pyDecimalSetcontext(t *object.Thread, args []object.Value, kw *object.Tuple
 var pyDecimalSetcontextParameters = object.Parameters{Function: "setcontext", Qualified: "_decimal.setcontext", Names: []string{"context"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyDecimalLocalcontext(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	var bound [1]object.Value
-	_, extra, bindErr := pyDecimalLocalcontextParameters.Bind(args, kw, bound[:])
+	var bound [9]object.Value
+	_, _, bindErr := pyDecimalLocalcontextParameters.Bind(args, kw, bound[:])
 	if bindErr != nil {
 		return object.Null, bindErr
 	}
@@ -993,14 +993,62 @@ func pyDecimalLocalcontext(t *object.Thread, args []object.Value, kw *object.Tup
 			return object.Null, err
 		}
 	}
-	result0, callErr := localContext(t, a0, extra)
+	var a1 object.Value
+	if !bound[1].IsNull() {
+		a1 = bound[1]
+	} else {
+		a1 = object.None
+	}
+	var a2 object.Value
+	if !bound[2].IsNull() {
+		a2 = bound[2]
+	} else {
+		a2 = object.None
+	}
+	var a3 object.Value
+	if !bound[3].IsNull() {
+		a3 = bound[3]
+	} else {
+		a3 = object.None
+	}
+	var a4 object.Value
+	if !bound[4].IsNull() {
+		a4 = bound[4]
+	} else {
+		a4 = object.None
+	}
+	var a5 object.Value
+	if !bound[5].IsNull() {
+		a5 = bound[5]
+	} else {
+		a5 = object.None
+	}
+	var a6 object.Value
+	if !bound[6].IsNull() {
+		a6 = bound[6]
+	} else {
+		a6 = object.None
+	}
+	var a7 object.Value
+	if !bound[7].IsNull() {
+		a7 = bound[7]
+	} else {
+		a7 = object.None
+	}
+	var a8 object.Value
+	if !bound[8].IsNull() {
+		a8 = bound[8]
+	} else {
+		a8 = object.None
+	}
+	result0, callErr := localContext(t, a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	if callErr != nil {
 		return object.Null, callErr
 	}
 	return object.ValueOrNone(result0), nil
 }
 
-var pyDecimalLocalcontextParameters = object.Parameters{Function: "localcontext", Qualified: "_decimal.localcontext", Names: []string{"ctx"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: true, IsSlot: false}
+var pyDecimalLocalcontextParameters = object.Parameters{Function: "localcontext", Qualified: "_decimal.localcontext", Names: []string{"ctx", "prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps"}, PosOnly: 0, Positional: 9, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyContextManagerEnter(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[manager](args[0])
@@ -1008,10 +1056,7 @@ func pyContextManagerEnter(t *object.Thread, args []object.Value, kw *object.Tup
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyContextManagerEnterParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := receiver.enter(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := receiver.enter(t)
 	return object.ValueOrNone(result0), nil
 }
 
@@ -1023,10 +1068,7 @@ func pyContextManagerExit(t *object.Thread, args []object.Value, kw *object.Tupl
 	if kw != nil {
 		return object.Null, pyContextManagerExitParameters.Mismatch(len(args), kw)
 	}
-	callErr := receiver.exit(t, args[min(len(args), 0):])
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	receiver.exit(t, args[min(len(args), 0):])
 	return object.None, nil
 }
 

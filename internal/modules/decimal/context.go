@@ -40,12 +40,16 @@ func newContext(t *object.Thread, cls *object.Type, _ []object.Value, _ *object.
 	return c
 }
 
+var settingNames = [...]*object.Str{
+	object.Intern("prec"), object.Intern("rounding"), object.Intern("Emin"), object.Intern("Emax"), object.Intern("capitals"), object.Intern("clamp"),
+}
+
 //py:slot Context.__init__(prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)
 func (c *context) init(t *object.Thread, precision, rounding, lowest, highest, capitals, clamp, flags, traps object.Value) (err error) {
 	given := [...]object.Value{precision, rounding, lowest, highest, capitals, clamp}
-	for i, name := range [...]string{"prec", "rounding", "Emin", "Emax", "capitals", "clamp"} {
+	for i, name := range settingNames {
 		if err == nil && !given[i].IsNone() {
-			err = t.SetThroughDescriptor(contextType.Lookup(object.Intern(name)), c.Value(), given[i])
+			err = t.SetThroughDescriptor(contextType.Lookup(name), c.Value(), given[i])
 		}
 	}
 	if err == nil && !traps.IsNone() {
@@ -175,8 +179,10 @@ func (c *context) setCapitals(n int) error { return setBit(&c.capitals, n, "capi
 func (c *context) setClamp(n int) error { return setBit(&c.Clamp, n, "clamp") }
 
 func roundingNamed(v object.Value) (decimal.Rounding, error) {
-	if name, ok := v.AsStr(); ok && slices.Contains(roundingNames[:], name.Text()) {
-		return decimal.Rounding(slices.Index(roundingNames[:], name.Text())), nil
+	if name, ok := v.AsStr(); ok {
+		if i := slices.Index(roundingNames[:], name.Text()); i >= 0 {
+			return decimal.Rounding(i), nil
+		}
 	}
 	return 0, object.TypeError.Errorf("valid values for rounding are:\n  [ROUND_CEILING, ROUND_FLOOR, ROUND_UP, ROUND_DOWN,\n" +
 		"   ROUND_HALF_UP, ROUND_HALF_DOWN, ROUND_HALF_EVEN,\n   ROUND_05UP]")

@@ -3,6 +3,7 @@ package decimal
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/krait/krait/internal/bigint"
 	"github.com/krait/krait/internal/decimal"
@@ -10,6 +11,7 @@ import (
 	"github.com/krait/krait/internal/formatspec"
 	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/inttype"
 )
 
@@ -20,6 +22,12 @@ func (k *task) text(d decimal.Decimal, notation decimal.Notation) (object.Value,
 
 //py:slot Decimal.__str__
 func (n *number) str(t *object.Thread) (object.Value, error) {
+	if s, ok := n.Short(); ok {
+		var buffer [24]byte
+		if plain, ok := s.AppendPlain(buffer[:0]); ok {
+			return t.CopyText(text.View(plain), len(plain)).Value(), nil
+		}
+	}
 	c, err := current(t)
 	if err != nil {
 		return object.Null, err
@@ -305,9 +313,15 @@ func (n *number) hash() (int, error) {
 	case decimal.Infinite:
 		return sign * object.HashInfinity, nil
 	}
-	// By Fermat's little theorem, exponents repeat one short of the modulus.
-	const period = object.HashModulus - 1
-	scale := bigint.Wide{Low: bigint.ModPow64(10, uint64(n.Exponent%period+period), object.HashModulus)}
-	product, _ := scale.Mul(bigint.WideOf(int64(sign * object.HashBig(object.IntFromBig(n.Coefficient())))))
-	return object.HashBig(object.IntFromWide(product)), nil
+	const tenth = (9*object.HashModulus + 1) / 10 // the inverse of ten
+	base, power := uint64(10), n.Exponent
+	if power < 0 {
+		base, power = tenth, -power
+	}
+	s, isShort := n.Short()
+	if !isShort {
+		s.Coefficient = uint64(object.HashBig(object.IntFromBig(n.Coefficient())))
+	}
+	high, low := bits.Mul64(s.Coefficient, bigint.ModPow64(base, uint64(power), object.HashModulus))
+	return object.HashBig(object.Int(sign * int(bits.Rem64(high, low, object.HashModulus)))), nil
 }

@@ -100,13 +100,11 @@ func current(t *object.Thread) (*context, error) {
 		return asContext(v, "the current context")
 	}
 	c := env.templates[0].fresh()
-	return c, install(t, c)
+	install(t, c)
+	return c, nil
 }
 
-func install(t *object.Thread, c *context) error {
-	_, err := t.CallMethod(environments.Of(t).variable.Value(), object.Intern("set"), c.Value())
-	return err
-}
+func install(t *object.Thread, c *context) { environments.Of(t).variable.Assign(t, c.Value()) }
 
 func asContext(v object.Value, what string) (*context, error) {
 	if c, ok := object.As[context](v, contextType); ok {
@@ -140,7 +138,8 @@ func setCurrent(t *object.Thread, v object.Value) error {
 			c = c.fresh()
 		}
 	}
-	return install(t, c)
+	install(t, c)
+	return nil
 }
 
 var managerType = object.Define[manager]("decimal.ContextManager", nil, 0)
@@ -152,27 +151,24 @@ type manager struct {
 
 // localContext returns a context manager that works in a copy of a context, with the given attributes changed.
 //
-//py:function _decimal.localcontext(ctx=None, **kwargs)
-func localContext(t *object.Thread, base optionalContext, changes *object.Dict) (m *manager, err error) {
+//py:function _decimal.localcontext(ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)
+func localContext(t *object.Thread, base optionalContext, precision, rounding, lowest, highest, capitals, clamp, flags, traps object.Value) (m *manager, err error) {
 	m = object.New[manager](managerType)
 	if m.outer, err = current(t); err != nil {
 		return nil, err
 	}
-	if m.inner = base.copy(); changes != nil {
-		_, err = t.CallDict(object.NewCallback("localcontext", m.inner.Value(), reinitialise).Value(), nil, changes)
-	}
-	return m, err
-}
-
-func reinitialise(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	return object.None, contextType.Slots.Init(t, args[0], args[1:], kw)
+	m.inner = base.copy()
+	return m, m.inner.init(t, precision, rounding, lowest, highest, capitals, clamp, flags, traps)
 }
 
 //py:method ContextManager.__enter__()
-func (m *manager) enter(t *object.Thread) (*context, error) { return m.inner, install(t, m.inner) }
+func (m *manager) enter(t *object.Thread) *context {
+	install(t, m.inner)
+	return m.inner
+}
 
 //py:method ContextManager.__exit__(*args)
-func (m *manager) exit(t *object.Thread, _ []object.Value) error { return install(t, m.outer) }
+func (m *manager) exit(t *object.Thread, _ []object.Value) { install(t, m.outer) }
 
 const maxInterchangeBits = 512
 

@@ -138,7 +138,23 @@ func (op *operation) arity() int {
 	return 1
 }
 
-func (op *operation) run(k *task, operands []object.Value) (object.Value, error) {
+// spareTasks spare an allocation: Go cannot see that an operation from the table does not keep its task.
+var spareTasks = object.NewState[*task]()
+
+func (op *operation) run(t *object.Thread, c *context, rounding decimal.Rounding, operands []object.Value) (object.Value, error) {
+	spare := spareTasks.OfThread(t)
+	k := *spare
+	if *spare = nil; k == nil { // a signal handler may calculate meanwhile
+		k = new(task)
+	}
+	*k = *c.begin(t)
+	k.Rounding = rounding
+	result, err := op.apply(k, operands)
+	k.context, *spare = nil, k
+	return result, err
+}
+
+func (op *operation) apply(k *task, operands []object.Value) (object.Value, error) {
 	var x [3]decimal.Decimal
 	for i, v := range operands {
 		var ok bool
@@ -169,7 +185,8 @@ func (op *operation) contextMethod() object.Method {
 		} else if len(args)-1 != len(names) {
 			return object.Null, object.CountError(op.name, len(args)-1, len(names), len(names))
 		}
-		return op.run(object.Cast[context](args[0]).begin(t), args[1:])
+		c := object.Cast[context](args[0])
+		return op.run(t, c, c.Rounding, args[1:])
 	}
 	return object.Method{Name: op.name, Func: call, Doc: op.doc, Signature: "($self, " + strings.Join(names, ", ") + ", /)"}
 }
@@ -184,7 +201,9 @@ func (op *operation) numberMethod() object.Method {
 	parameters := object.Parameters{Function: op.name, Qualified: "Decimal." + op.name, Names: names, Positional: len(names), Required: 1<<len(required) - 1}
 	call := func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 		given := [5]object.Value{args[0]}
-		if _, _, err := parameters.Bind(args[1:], kw, given[1:]); err != nil {
+		if kw == nil && len(args) == arity {
+			copy(given[:], args)
+		} else if _, _, err := parameters.Bind(args[1:], kw, given[1:]); err != nil {
 			return object.Null, err
 		}
 		var c optionalContext
@@ -192,13 +211,13 @@ func (op *operation) numberMethod() object.Method {
 		if err != nil {
 			return object.Null, err
 		}
-		k := c.begin(t)
+		rounding := c.Rounding
 		if op.form == withRounding && !given[arity].IsAbsent() {
-			if k.Rounding, err = roundingNamed(given[arity]); err != nil {
+			if rounding, err = roundingNamed(given[arity]); err != nil {
 				return object.Null, err
 			}
 		}
-		return op.run(k, given[:arity])
+		return op.run(t, c.context, rounding, given[:arity])
 	}
 	signature := append([]string{"$self", "/"}, required...)
 	for _, name := range optional {

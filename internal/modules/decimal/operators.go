@@ -52,7 +52,7 @@ func shortOf(v object.Value) (decimal.Short, bool) {
 func operateShort(t *object.Thread, op object.BinaryOp, left, right object.Value) object.Value {
 	a, first := shortOf(left)
 	b, second := shortOf(right)
-	exact := false
+	exact, quotient := false, decimal.Short{}
 	switch {
 	case !first || !second:
 	case op == object.Add || op == object.Subtract:
@@ -60,9 +60,13 @@ func operateShort(t *object.Thread, op object.BinaryOp, left, right object.Value
 		a, exact = a.Add(b)
 	case op == object.Multiply:
 		a, exact = a.Multiply(b)
+	case op == object.FloorDivide:
+		a, _, exact = a.DivMod(b)
+	case op == object.Modulo:
+		quotient, a, exact = a.DivMod(b)
 	}
 	if exact {
-		if c, err := current(t); err == nil && c.Holds(a) {
+		if c, err := current(t); err == nil && c.Holds(a) && (op != object.Modulo || c.Holds(quotient)) {
 			return boxShort(decimalType, a)
 		}
 	}
