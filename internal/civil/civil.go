@@ -3,6 +3,7 @@
 package civil
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -26,13 +27,16 @@ type Date struct{ Year, Month, Day int32 }
 
 // Check returns the reason why d is not a date, or nil.
 func (d Date) Check() error {
+	if MinYear <= d.Year && d.Year <= MaxYear && 1 <= d.Month && d.Month <= 12 && 1 <= d.Day && d.Day <= 28 {
+		return nil
+	}
 	if err := checkRange("year", d.Year, MinYear, MaxYear); err != nil {
 		return err
 	}
-	if err := checkRange("month", d.Month, 1, 12); err != nil || 1 <= d.Day && d.Day <= 28 {
+	if err := checkRange("month", d.Month, 1, 12); err != nil {
 		return err
 	}
-	if last := (Date{d.Year, d.Month + 1, 0}).midnight().Day(); d.Day < 1 || int(d.Day) > last {
+	if last := (Date{d.Year, d.Month + 1, 0}).Ordinal() - (Date{d.Year, d.Month, 0}).Ordinal(); d.Day < 1 || int(d.Day) > last {
 		return fmt.Errorf("day %d must be in range 1..%d for month %d in year %d", d.Day, last, d.Month, d.Year)
 	}
 	return nil
@@ -45,12 +49,15 @@ func checkRange(name string, n, low, high int32) error {
 	return nil
 }
 
-func (d Date) midnight() time.Time {
-	return time.Date(int(d.Year), time.Month(d.Month), int(d.Day), 0, 0, 0, 0, time.UTC)
+// Ordinal returns the number of the day. Package time could tell, but takes three times as long.
+// A month or a day just out of range counts on into its neighbour.
+func (d Date) Ordinal() int {
+	// Years are counted from a March, which puts leap days last, and from one cycle before the year 0.
+	const cycleYears, daysBeforeFirst = 400, 146097 + 305
+	year, month := uint(d.Year+cycleYears), uint(d.Month+9)
+	year, month = year+month/12-1, month%12
+	return int(365*year+year/4-year/100+year/400+(153*month+2)/5) + int(d.Day) - daysBeforeFirst - 1
 }
-
-// Ordinal returns the number of the day.
-func (d Date) Ordinal() int { return int(d.midnight().Unix()/secondsPerDay) + EpochOrdinal }
 
 // FromOrdinal is the inverse of Ordinal.
 func FromOrdinal(n int) Date {
@@ -62,10 +69,13 @@ func FromOrdinal(n int) Date {
 func (d Date) Weekday() int { return (d.Ordinal() + 6) % 7 }
 
 // YearDay counts from 1.
-func (d Date) YearDay() int { return d.midnight().YearDay() }
+func (d Date) YearDay() int { return d.Ordinal() - Date{d.Year, 1, 0}.Ordinal() }
 
-// Week returns the ISO year and week.
-func (d Date) Week() (year, week int) { return d.midnight().ISOWeek() }
+// Week returns the ISO year and week, which are those of the week's Thursday.
+func (d Date) Week() (year, week int) {
+	thursday := FromOrdinal(d.Ordinal() - d.Weekday() + 3)
+	return int(thursday.Year), (thursday.YearDay()-1)/7 + 1
+}
 
 // FromWeek returns the date for an ISO year, week and weekday.
 func FromWeek(year, week, day int32) (Date, error) {
@@ -93,15 +103,11 @@ type Clock struct{ Hour, Minute, Second, Microsecond int32 }
 
 // Check returns the reason why c is not a time of day, or nil.
 func (c Clock) Check() error {
-	for _, field := range [...]struct {
-		name    string
-		n, high int32
-	}{{"hour", c.Hour, 23}, {"minute", c.Minute, 59}, {"second", c.Second, 59}, {"microsecond", c.Microsecond, Second - 1}} {
-		if field.n < 0 || field.n > field.high {
-			return checkRange(field.name, field.n, 0, field.high)
-		}
+	if uint32(c.Hour) < 24 && uint32(c.Minute) < 60 && uint32(c.Second) < 60 && uint32(c.Microsecond) < Second {
+		return nil
 	}
-	return nil
+	return cmp.Or(checkRange("hour", c.Hour, 0, 23), checkRange("minute", c.Minute, 0, 59), checkRange("second", c.Second, 0, 59),
+		checkRange("microsecond", c.Microsecond, 0, Second-1))
 }
 
 // Elapsed returns the time since midnight.
@@ -111,7 +117,8 @@ func (c Clock) Elapsed() int {
 
 // ClockAt is the inverse of Elapsed.
 func ClockAt(n int) Clock {
-	return Clock{int32(n / Hour), int32(n / Minute % 60), int32(n / Second % 60), int32(n % Second)}
+	seconds := uint32(uint(n) / Second)
+	return Clock{int32(seconds / 3600), int32(seconds / 60 % 60), int32(seconds % 60), int32(uint(n) % Second)}
 }
 
 // SplitDays returns whole days, rounded down, and the rest.

@@ -12,6 +12,10 @@ func TestDatesRoundTrip(t *testing.T) {
 		year, week := d.Week()
 		byWeek, _ := FromWeek(int32(year), int32(week), int32(d.Weekday()+1))
 		parsed, err := ParseDate(string(d.AppendISO(nil)))
+		known := time.Date(int(d.Year), time.Month(d.Month), int(d.Day), 0, 0, 0, 0, time.UTC)
+		if knownYear, knownWeek := known.ISOWeek(); year != knownYear || week != knownWeek || d.YearDay() != known.YearDay() {
+			t.Fatalf("%v is day %d, in week %d of %d", d, d.YearDay(), week, year)
+		}
 		if err != nil || d.Ordinal() != ordinal || byWeek != d || parsed != d {
 			t.Fatalf("day %d is %v, by week %v, parsed %v, %v", ordinal, d, byWeek, parsed, err)
 		}

@@ -66,24 +66,24 @@ type reader struct {
 
 func isDigitAt(s string, i int) bool { return i < len(s) && '0' <= s[i] && s[i] <= '9' }
 
-func (r *reader) accept(prefix string) (found bool) {
-	r.rest, found = strings.CutPrefix(r.rest, prefix)
+func (r *reader) accept(mark byte) (found bool) {
+	if found = r.rest != "" && r.rest[0] == mark; found {
+		r.rest = r.rest[1:]
+	}
 	return found
 }
 
 // separator consumes the mark, which must be there just if the form is the extended one.
-func (r *reader) separator(mark string, extended bool) {
+func (r *reader) separator(mark byte, extended bool) {
 	r.failed = r.accept(mark) != extended || r.failed
 }
 
 func (r *reader) number(width int) (n int32) {
-	for range width {
-		if !isDigitAt(r.rest, 0) {
-			r.failed = true
-			break
-		}
-		n, r.rest = 10*n+int32(r.rest[0]-'0'), r.rest[1:]
+	i := 0
+	for ; i < width && isDigitAt(r.rest, i); i++ {
+		n = 10*n + int32(r.rest[i]-'0')
 	}
+	r.rest, r.failed = r.rest[i:], r.failed || i < width
 	return n
 }
 
@@ -92,13 +92,13 @@ func (r *reader) succeeded() bool { return !r.failed && r.rest == "" }
 // ParseDate reads a calendar date or a week date, with or without hyphens.
 func ParseDate(s string) (Date, error) {
 	r := reader{rest: s}
-	year, extended, byWeek := r.number(4), r.accept("-"), r.accept("W")
+	year, extended, byWeek := r.number(4), r.accept('-'), r.accept('W')
 	middle, day := r.number(2), int32(1)
 	if !byWeek {
-		r.separator("-", extended)
+		r.separator('-', extended)
 		day = r.number(2)
 	} else if r.rest != "" {
-		r.separator("-", extended)
+		r.separator('-', extended)
 		day = r.number(1)
 	}
 	if !r.succeeded() {
@@ -145,10 +145,10 @@ func parseClock(s string) (c Clock, ok bool) {
 		if r.rest == "" {
 			return c, r.succeeded()
 		}
-		r.separator(":", extended)
+		r.separator(':', extended)
 		*field = r.number(2)
 	}
-	if r.accept(".") || r.accept(",") {
+	if r.accept('.') || r.accept(',') {
 		r.failed = r.failed || r.rest == ""
 		for scale := int32(Second / 10); isDigitAt(r.rest, 0); scale /= 10 {
 			c.Microsecond += scale * r.number(1)

@@ -7,15 +7,28 @@ import (
 
 // A block is the state of an Inflater inside one compressed block.
 type block struct {
-	last                bool
-	literals, distances huffman
-	remaining           int // bytes of a stored block or match still to come
-	distance            int
+	last      bool
+	*codes    // the fixed ones, or dynamic
+	dynamic   *codes
+	remaining int // bytes of a stored block or match still to come
+	distance  int
 
 	// While a dynamic block's codes are read, distances holds the code of their lengths.
 	literalCount, distanceCount, lengthCodeCount int
 	lengths                                      [288 + 32]uint8
 	lengthsRead                                  int
+}
+
+type codes struct{ literals, distances huffman }
+
+// idleCodes spare a short stream an allocation that is larger than itself.
+var idleCodes = sync.Pool{New: func() any { return new(codes) }}
+
+func (b *block) releaseCodes() {
+	if b.dynamic != nil {
+		idleCodes.Put(b.dynamic)
+	}
+	b.codes, b.dynamic = nil, nil
 }
 
 const (
@@ -25,24 +38,28 @@ const (
 	longestMatch   = 258
 )
 
-// matchLength and matchDistance return the least value of a symbol, and the number of bits that add to it.
-func matchLength(symbol int) (base, extraBits int) {
-	switch symbol -= endOfBlock + 1; {
-	case symbol < 8:
-		return symbol + 3, 0
-	case symbol == 28:
-		return longestMatch, 0
+// A span is the least value that a symbol stands for, and the number of bits that add to it.
+type span struct{ base, extraBits uint16 }
+
+// The spans of the symbols after endOfBlock, and of those for distances.
+var lengthSpans, distanceSpans = func() (lengths, distances [32]span) {
+	length, distance := uint16(3), uint16(1)
+	for i := range uint16(distanceCodes) {
+		lengths[i], distances[i] = span{length, max(i/4, 1) - 1}, span{distance, max(i/2, 1) - 1}
+		length, distance = length+1<<lengths[i].extraBits, distance+1<<distances[i].extraBits
 	}
-	extraBits = symbol>>2 - 1
-	return (4|symbol&3)<<extraBits + 3, extraBits
+	lengths[literalSymbols-endOfBlock-2] = span{longestMatch, 0}
+	return lengths, distances
+}()
+
+func matchLength(symbol int) (base, extraBits int) {
+	s := lengthSpans[(symbol-endOfBlock-1)&31]
+	return int(s.base), int(s.extraBits)
 }
 
 func matchDistance(symbol int) (base, extraBits int) {
-	if symbol < 4 {
-		return symbol + 1, 0
-	}
-	extraBits = symbol>>1 - 1
-	return (2|symbol&1)<<extraBits + 1, extraBits
+	s := distanceSpans[symbol&31]
+	return int(s.base), int(s.extraBits)
 }
 
 func (f *Inflater) blockHeader() error {
@@ -61,9 +78,13 @@ func (f *Inflater) blockHeader() error {
 		f.take(f.count)
 		return f.then((*Inflater).storedLength)
 	case 1:
-		f.literals, f.distances = fixedCodes()[0], fixedCodes()[1]
+		f.codes = fixedCodes()
 		return f.then((*Inflater).literalOrLength)
 	}
+	if f.dynamic == nil {
+		f.dynamic = idleCodes.Get().(*codes)
+	}
+	f.codes = f.dynamic
 	return f.then((*Inflater).codeCounts)
 }
 
@@ -92,17 +113,17 @@ func (f *Inflater) storedBytes() error {
 }
 
 // fixedCodes returns the codes of the literals and of the distances that short streams use.
-var fixedCodes = sync.OnceValue(func() *[2]huffman {
+var fixedCodes = sync.OnceValue(func() *codes {
 	var lengths []uint8
 	for _, run := range [...]struct{ end, length int }{{144, 8}, {256, 9}, {280, 7}, {288, 8}, {320, 5}} {
 		for len(lengths) < run.end {
 			lengths = append(lengths, uint8(run.length))
 		}
 	}
-	codes := new([2]huffman)
-	codes[0].build(lengths[:288])
-	codes[1].build(lengths[288:])
-	return codes
+	fixed := new(codes)
+	fixed.literals.build(lengths[:288])
+	fixed.distances.build(lengths[288:])
+	return fixed
 })
 
 func (f *Inflater) codeCounts() error {
@@ -232,10 +253,6 @@ func (f *Inflater) match() error {
 
 // repeat appends count bytes from distance back. They may be ones that it appends.
 func repeat(output []byte, distance, count int) []byte {
-	if end := len(output); uint(count) <= 16 && distance >= 16 && distance <= end && cap(output)-end >= 16 {
-		*(*[16]byte)(output[end : end+16]) = [16]byte(output[end-distance:])
-		return output[:end+count]
-	}
 	for from := len(output) - distance; count > 0; {
 		run := min(count, len(output)-from)
 		output = append(output, output[from:from+run]...)
@@ -245,36 +262,44 @@ func repeat(output []byte, distance, count int) []byte {
 }
 
 // decodeUnhindered decodes symbols while input and room are plentiful, and leaves anything unusual to the steps.
+// It keeps the reader's fields in variables, which Go can hold in registers.
 func (f *Inflater) decodeUnhindered() {
 	if f.count >= 8 {
 		return // unfill could not give back bytes of an earlier call
 	}
-	r, output := f.bitReader, f.output
-	for cap(output)-len(output) >= longestMatch && r.fill() {
-		symbol, used := f.literals.lookup(r.bits)
+	const stride = 16 // a match is copied in pieces of this size, of which the last may overshoot
+	input, position, bits, count := f.input, f.position, f.bits, f.count
+	codes, output, end := f.codes, f.output[f.start:cap(f.output)], len(f.output)-f.start
+	for end+longestMatch+stride <= len(output) && position+8 <= len(input) {
+		bits |= binary.LittleEndian.Uint64(input[position:]) << (count & 63)
+		position, count = position+(63-count)>>3, count|56
+		symbol, used := codes.literals.lookup(bits)
 		if symbol < endOfBlock {
-			r.take(used)
-			output = append(output, byte(symbol))
+			output[end], end = byte(symbol), end+1
+			bits, count = bits>>used, count-used
 			continue
-		}
-		if symbol == endOfBlock || symbol >= literalSymbols {
+		} else if symbol == endOfBlock || symbol >= literalSymbols {
 			break
 		}
 		length, extraBits := matchLength(symbol)
-		length += int(r.bits>>used) & (1<<extraBits - 1)
+		length += int(bits>>used) & (1<<(extraBits&63) - 1)
 		used += extraBits
-		symbol, codeLength := f.distances.lookup(r.bits >> used)
-		if symbol >= distanceCodes {
-			break
-		}
+		symbol, codeLength := codes.distances.lookup(bits >> (used & 63))
 		used += codeLength
 		distance, extraBits := matchDistance(symbol)
-		if distance += int(r.bits>>used) & (1<<extraBits - 1); distance > len(output)-f.start {
+		if distance += int(bits>>(used&63)) & (1<<(extraBits&63) - 1); symbol >= distanceCodes || distance > end {
 			break
 		}
-		r.take(used + extraBits)
-		output = repeat(output, distance, length)
+		bits, count = bits>>((used+extraBits)&63), count-used-extraBits
+		if distance < stride {
+			repeat(output[:end], distance, length)
+		} else {
+			for at := end; at < end+length; at += stride {
+				*(*[stride]byte)(output[at:]) = [stride]byte(output[at-distance:])
+			}
+		}
+		end += length
 	}
-	r.unfill()
-	f.bitReader, f.output = r, output
+	f.position, f.bits, f.count, f.output = position, bits, count, f.output[:f.start+end]
+	f.unfill()
 }

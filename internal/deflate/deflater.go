@@ -3,6 +3,7 @@ package deflate
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
 	"slices"
 	"sync"
 
@@ -26,12 +27,18 @@ const shortBlock, thoroughLevel = 128, 7
 // A Deflater compresses one stream into memory, where writing cannot fail.
 type Deflater struct {
 	options Options
-	writer  *flate.Writer // nil until needed, and after a restart
-	level   int           // the writer's
-	held    int           // how much of the history's end no writer has seen
+	writer  *writer // nil until needed, and after a restart
+	level   int     // the writer's
+	held    int     // how much of the history's end no writer has seen
 	output  bytes.Buffer
 	history []byte
 	tally   tally
+}
+
+// A writer can let go of its output without a reset, which is slow.
+type writer struct {
+	*flate.Writer
+	output struct{ io.Writer }
 }
 
 // idleWriters keeps writers with the full window, by level: making one costs far more than compressing a short text.
@@ -64,17 +71,20 @@ func (d *Deflater) pool() *sync.Pool {
 	return &idleWriters[d.level-HuffmanOnly]
 }
 
-func (d *Deflater) start() *flate.Writer {
+func (d *Deflater) start() *writer {
 	if d.writer != nil {
 		return d.writer
 	}
 	if pool := d.pool(); pool == nil {
-		d.writer, _ = flate.NewWriterWindow(nil, 1<<d.options.WindowBits)
-	} else if d.writer, _ = pool.Get().(*flate.Writer); d.writer == nil {
-		d.writer, _ = flate.NewWriter(nil, d.level)
+		d.writer = new(writer)
+		d.writer.Writer, _ = flate.NewWriterWindow(nil, 1<<d.options.WindowBits)
+	} else if d.writer, _ = pool.Get().(*writer); d.writer == nil {
+		d.writer = new(writer)
+		d.writer.Writer, _ = flate.NewWriter(nil, d.level)
 	}
 	seen := len(d.history) - d.held
-	d.writer.ResetDict(&d.output, d.history[:seen])
+	d.writer.output.Writer = &d.output
+	d.writer.ResetDict(&d.writer.output, d.history[:seen])
 	_, _ = d.writer.Write(d.history[seen:])
 	d.held = 0
 	return d.writer
@@ -82,7 +92,7 @@ func (d *Deflater) start() *flate.Writer {
 
 func (d *Deflater) stop() {
 	if pool := d.pool(); pool != nil {
-		d.writer.ResetDict(nil, nil)
+		d.writer.output.Writer = nil
 		pool.Put(d.writer)
 	}
 	d.writer, d.level = nil, d.options.Level

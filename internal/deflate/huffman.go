@@ -1,9 +1,6 @@
 package deflate
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // A bitReader hands out the bits of the input, lowest first. Between steps it holds
 // no whole byte that it does not need, so the input after the stream is left unused.
@@ -37,17 +34,7 @@ func (r *bitReader) takeBytes(n int) []byte {
 	return taken
 }
 
-// fill reads ahead to at least 56 bits, if eight bytes of input remain. unfill gives the surplus back.
-func (r *bitReader) fill() bool {
-	if r.position+8 > len(r.input) {
-		return false
-	}
-	r.bits |= binary.LittleEndian.Uint64(r.input[r.position:]) << (r.count & 63)
-	r.position += (63 - r.count) >> 3
-	r.count |= 56
-	return true
-}
-
+// unfill gives back the whole bytes that were read ahead.
 func (r *bitReader) unfill() {
 	r.position -= r.count >> 3
 	r.count &= 7
@@ -66,16 +53,19 @@ type huffman struct {
 	counts  [maxCodeLength + 1]uint16
 	symbols [288]uint16 // in the order of their codes
 	longest int
+	mask    uint64 // of the bits that index quick: no more than the longest code has
 }
 
 // build reports whether the lengths make a code. Only one of at most one symbol may leave bit patterns unused.
 func (h *huffman) build(lengths []uint8) bool {
-	*h = huffman{longest: 1}
+	h.counts, h.longest = [maxCodeLength + 1]uint16{}, maxCodeLength
 	for _, length := range lengths {
 		if length != 0 {
 			h.counts[length]++
-			h.longest = max(h.longest, int(length))
 		}
+	}
+	for h.longest > 1 && h.counts[h.longest] == 0 {
+		h.longest--
 	}
 	var nextCode, nextIndex [maxCodeLength + 2]int
 	for length := 1; length <= maxCodeLength; length++ {
@@ -85,8 +75,9 @@ func (h *huffman) build(lengths []uint8) bool {
 	if used := nextCode[maxCodeLength+1] >> 1; used > 1<<maxCodeLength || used < 1<<maxCodeLength && h.longest > 1 {
 		return false
 	}
-	// The table repeats itself beyond the longest code, so only that much is filled entry by entry.
 	filled := h.quick[:1<<min(h.longest, quickBits)]
+	h.mask = uint64(len(filled) - 1)
+	clear(filled)
 	for symbol, length := range lengths {
 		if length == 0 {
 			continue
@@ -100,15 +91,12 @@ func (h *huffman) build(lengths []uint8) bool {
 		nextIndex[length]++
 		nextCode[length]++
 	}
-	for size := len(filled); size < len(h.quick); size *= 2 {
-		copy(h.quick[size:], h.quick[:size])
-	}
 	return true
 }
 
 // lookup returns the symbol with which the bits start, or noSymbol, and the length of its code.
 func (h *huffman) lookup(next uint64) (symbol, length int) {
-	entry := h.quick[next%(1<<quickBits)]
+	entry := h.quick[next&h.mask%(1<<quickBits)]
 	if entry == 0 {
 		entry = h.search(next)
 	}

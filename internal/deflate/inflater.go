@@ -60,6 +60,11 @@ func (f *Inflater) Done() bool { return f.next == nil }
 func (f *Inflater) Clone() *Inflater {
 	clone := *f
 	clone.history, clone.field = slices.Clone(f.history), slices.Clone(f.field)
+	if f.dynamic != nil {
+		if clone.dynamic = new(*f.dynamic); f.codes == f.dynamic {
+			clone.codes = clone.dynamic
+		}
+	}
 	return &clone
 }
 
@@ -214,6 +219,7 @@ func (f *Inflater) trailer() error {
 	case !ok:
 		return errWait
 	case bytes.Equal(got, want):
+		f.releaseCodes()
 		return f.then(nil)
 	case bytes.Equal(got[:4], want[:4]):
 		return DataError("incorrect length check")

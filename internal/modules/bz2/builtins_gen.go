@@ -158,7 +158,7 @@ func pyBZ2DecompressorDecompress(t *object.Thread, args []object.Value, kw *obje
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyBZ2DecompressorDecompressParameters = object.Parameters{Function: "decompress", Qualified: "BZ2Decompressor.decompress", Names: []string{"data", "max_length"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -97,6 +97,6 @@ func newDecompressor(cls *object.Type) *decompressor {
 // decompress returns the data that the input completes, up to max_length bytes unless that is negative.
 //
 //py:method BZ2Decompressor.decompress(data, max_length=-1)
-func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
+func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) (*object.Bytes, error) {
 	return d.Read(t, data, limit, "End of stream already reached")
 }

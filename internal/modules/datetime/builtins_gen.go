@@ -540,10 +540,7 @@ func pyDateTimetuple(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 	if kw != nil || len(args) > 0 {
 		return object.Null, pyDateTimetupleParameters.Mismatch(len(args), kw)
 	}
-	result0, callErr := receiver.timeTuple(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
+	result0 := receiver.timeTuple()
 	return result0, nil
 }
 
@@ -581,10 +578,7 @@ func pyDateRepr(t *object.Thread, self object.Value) (object.Value, error) {
 
 func pyDateHash(t *object.Thread, self object.Value) (int, error) {
 	receiver := object.Cast[date](self)
-	result0, callErr := receiver.hash(t)
-	if callErr != nil {
-		return 0, callErr
-	}
+	result0 := receiver.hash()
 	return result0, nil
 }
 

@@ -2,11 +2,15 @@ package datetime
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"time"
 
 	"github.com/krait/krait/internal/civil"
+	timemodule "github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/types/structseq"
 )
 
 type date struct {
@@ -43,8 +47,9 @@ func makeDate(t *object.Thread, cls *object.Type, day civil.Date) (object.Value,
 }
 
 func changeDate(t *object.Thread, d *civil.Date, year, month, day object.Value) error {
-	if err := assign(t, field{year, &d.Year}, field{month, &d.Month}, field{day, &d.Day}); err != nil {
-		return err
+	in := fields{t: t}
+	if d.Year, d.Month, d.Day = in.read(year, d.Year), in.read(month, d.Month), in.read(day, d.Day); in.err != nil {
+		return in.err
 	}
 	return valueError(d.Check())
 }
@@ -127,11 +132,11 @@ func fromOrdinal(t *object.Thread, cls *object.Type, ordinal int32) (object.Valu
 //
 //py:classmethod date.fromisoformat(string, /)
 func dateFromISO(t *object.Thread, cls *object.Type, source object.Value) (object.Value, error) {
-	text, err := isoText(source)
+	s, err := isoText(source)
 	if err != nil {
 		return object.Null, err
 	}
-	day, err := civil.ParseDate(text)
+	day, err := civil.ParseDate(s)
 	if err != nil {
 		return object.Null, parseError(t, err, source)
 	}
@@ -142,11 +147,12 @@ func dateFromISO(t *object.Thread, cls *object.Type, source object.Value) (objec
 //
 //py:classmethod date.fromisocalendar(year, week, day)
 func fromWeek(t *object.Thread, cls *object.Type, year, week, weekday object.Value) (object.Value, error) {
-	var y, w, d int32
-	if err := assign(t, field{year, &y}, field{week, &w}, field{weekday, &d}); object.Matches(err, object.OverflowError) {
+	in := fields{t: t}
+	y, w, d := in.read(year, 0), in.read(week, 0), in.read(weekday, 0)
+	if object.Matches(in.err, object.OverflowError) {
 		return object.Null, object.ValueError.Errorf("ISO calendar component out of range")
-	} else if err != nil {
-		return object.Null, err
+	} else if in.err != nil {
+		return object.Null, in.err
 	}
 	day, err := civil.FromWeek(y, w, d)
 	if err != nil {
@@ -192,7 +198,7 @@ func (d *date) weekDate() *object.Tuple {
 
 //py:slot IsoCalendarDate.__new__(year, week, weekday)
 func newWeekDate(cls *object.Type, year, week, weekday int32) *object.Tuple {
-	return object.NewTupleOf(cls, ints(year, week, weekday))
+	return object.NewTupleOf(cls, []object.Value{object.Int(int(year)), object.Int(int(week)), object.Int(int(weekday))})
 }
 
 //py:getter IsoCalendarDate.year
@@ -214,17 +220,16 @@ func reduceWeekDate(w *object.Tuple) *object.Tuple {
 	return reduction(object.EmptyTuple.Value(), object.NewTuple(w.Items()...).Value())
 }
 
-func timeTuple(t *object.Thread, d civil.Date, c civil.Clock, dst int32) (object.Value, error) {
-	fields := ints(d.Year, d.Month, d.Day, c.Hour, c.Minute, c.Second, int32(d.Weekday()), int32(d.YearDay()), dst)
-	return t.CallImported("time", "struct_time", object.NewTuple(fields...).Value())
+func timeTuple(d civil.Date, c civil.Clock, dst int) object.Value {
+	n := func(field int32) object.Value { return object.SmallInt(int(field)) }
+	return structseq.New(timemodule.StructTimeType, n(d.Year), n(d.Month), n(d.Day), n(c.Hour), n(c.Minute), n(c.Second),
+		object.Int(d.Weekday()), object.Int(d.YearDay()), object.Int(dst), object.None, object.None)
 }
 
 // timeTuple returns the date as time.localtime would.
 //
 //py:method date.timetuple()
-func (d *date) timeTuple(t *object.Thread) (object.Value, error) {
-	return timeTuple(t, d.Date, civil.Clock{}, -1)
-}
+func (d *date) timeTuple() object.Value { return timeTuple(d.Date, civil.Clock{}, -1) }
 
 // isoFormat returns YYYY-MM-DD.
 //
@@ -246,16 +251,13 @@ func (d *date) repr() string { return callText(d.Value(), 3, d.Year, d.Month, d.
 func (d *date) rank() int { return int(d.Year)<<16 | int(d.Month)<<8 | int(d.Day) }
 
 //py:slot date.__hash__
-func (d *date) hash(t *object.Thread) (int, error) {
-	return seededHash(t, d.rank())
-}
+func (d *date) hash() int { return seededHash(d.rank()) }
 
-// hashSalt is a string because the hash of one depends on PYTHONHASHSEED.
-var hashSalt = object.Intern("datetime")
-
-// seededHash hashes a date or time so that outside input cannot be chosen to collide.
-func seededHash(t *object.Thread, n int) (int, error) {
-	return t.HashItems([]object.Value{hashSalt.Value(), object.Int(n)})
+// seededHash hashes a date or time as text is hashed, so that outside input cannot be chosen to collide.
+func seededHash(n int) int {
+	var bytes [8]byte
+	binary.LittleEndian.PutUint64(bytes[:], uint64(n))
+	return object.HashText(text.View(bytes[:]))
 }
 
 // asPlainDate accepts a date that is not a datetime.

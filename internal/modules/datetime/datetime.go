@@ -160,11 +160,11 @@ func (dt *dateTime) localTuple(t *object.Thread) (object.Value, error) {
 	case err != nil:
 		return object.Null, err
 	case saving == nil:
-		return timeTuple(t, dt.Date, dt.Clock, -1)
+		return timeTuple(dt.Date, dt.Clock, -1), nil
 	case saving.truth():
-		return timeTuple(t, dt.Date, dt.Clock, 1)
+		return timeTuple(dt.Date, dt.Clock, 1), nil
 	}
-	return timeTuple(t, dt.Date, dt.Clock, 0)
+	return timeTuple(dt.Date, dt.Clock, 0), nil
 }
 
 // universalTuple returns the fields in UTC, as time.gmtime would.
@@ -179,7 +179,7 @@ func (dt *dateTime) universalTuple(t *object.Thread) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	return timeTuple(t, day, clock, 0)
+	return timeTuple(day, clock, 0), nil
 }
 
 // iso returns YYYY-MM-DD, the separator, as much of HH:MM:SS.ffffff as timespec asks for, and any offset.
@@ -266,7 +266,12 @@ func (dt *dateTime) shifted(t *object.Thread, days, microseconds int) (object.Va
 	if err != nil {
 		return object.Null, err
 	}
-	return makeDateTime(t, dt.Type(), day, daytime{Clock: clock, zone: dt.zone})
+	if dt.Type() != dateTimeType {
+		return makeDateTime(t, dt.Type(), day, daytime{Clock: clock, zone: dt.zone})
+	}
+	moved := object.New[dateTime](dateTimeType)
+	moved.Date, moved.Clock, moved.zone = day, clock, dt.zone
+	return moved.Value(), nil
 }
 
 //py:slot datetime.__add__
@@ -286,6 +291,9 @@ func (dt *dateTime) minus(t *object.Thread, value object.Value) (object.Value, e
 	other, ok := asDateTime(value)
 	if !ok {
 		return object.NotImplemented, nil
+	}
+	if dt.zone == other.zone {
+		return allocDelta(deltaType, dt.Ordinal()-other.Ordinal(), dt.Elapsed()-other.Elapsed()).Value(), nil
 	}
 	ahead, alike, err := offsetDifference(t, &dt.daytime, &other.daytime, dt.Value(), value)
 	if err == nil && !alike {

@@ -23,9 +23,10 @@ const (
 )
 
 func (d *daytime) change(t *object.Thread, hour, minute, second, microsecond, zone, fold object.Value) error {
-	if err := assign(t, field{hour, &d.Hour}, field{minute, &d.Minute}, field{second, &d.Second},
-		field{microsecond, &d.Microsecond}, field{fold, &d.fold}); err != nil {
-		return err
+	in := fields{t: t}
+	d.Hour, d.Minute, d.Second = in.read(hour, d.Hour), in.read(minute, d.Minute), in.read(second, d.Second)
+	if d.Microsecond, d.fold = in.read(microsecond, d.Microsecond), in.read(fold, d.fold); in.err != nil {
+		return in.err
 	}
 	if err := d.Check(); err != nil {
 		return valueError(err)
@@ -142,5 +143,5 @@ func (d *daytime) hash(t *object.Thread, local int, moment object.Value) (int, e
 	} else if offset != nil {
 		local -= offset.asOffset()
 	}
-	return seededHash(t, local)
+	return seededHash(local), nil
 }

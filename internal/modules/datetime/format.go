@@ -51,11 +51,7 @@ func (d *date) formatDate(t *object.Thread, format string) (object.Value, error)
 //py:method time.strftime(format)
 func (c *timeOfDay) formatTime(t *object.Thread, format string) (object.Value, error) {
 	day := civil.Date{Year: 1900, Month: 1, Day: 1}
-	fields, err := timeTuple(t, day, c.Clock, -1)
-	if err != nil {
-		return object.Null, err
-	}
-	return strftime(t, format, fields, day, &c.daytime, object.None)
+	return strftime(t, format, timeTuple(day, c.Clock, -1), day, &c.daytime, object.None)
 }
 
 // strftime replaces the directives that time.strftime cannot, and leaves it the rest.

@@ -2,7 +2,6 @@
 package datetime
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 
@@ -54,7 +53,7 @@ func valueError(err error) error {
 
 // parseError is valueError for the parsing of text.
 func parseError(t *object.Thread, err error, text object.Value) error {
-	if errors.Is(err, civil.ErrSyntax) {
+	if err == civil.ErrSyntax {
 		return t.Errorf(object.ValueError, "Invalid isoformat string: %s", text)
 	}
 	return valueError(err)
@@ -68,19 +67,25 @@ func isoText(v object.Value) (string, error) {
 	return s.Text(), nil
 }
 
-// A field is an argument for a number in a date or a time. If it is absent, the number stays as it is.
-type field struct {
-	argument object.Value
-	number   *int32
+// fields reads the arguments for the numbers in a date or a time, until one fails.
+type fields struct {
+	t   *object.Thread
+	err error
 }
 
-func assign(t *object.Thread, fields ...field) (err error) {
-	for _, f := range fields {
-		if err == nil && !f.argument.IsNull() {
-			*f.number, err = t.ToInt32(f.argument)
-		}
+// read returns the old number if the argument is absent.
+func (f *fields) read(argument object.Value, old int32) int32 {
+	if argument.IsNull() {
+		return old
 	}
-	return err
+	return f.convert(argument)
+}
+
+func (f *fields) convert(argument object.Value) (n int32) {
+	if f.err == nil {
+		n, f.err = f.t.ToInt32(argument)
+	}
+	return n
 }
 
 func ints(numbers ...int32) []object.Value {

@@ -155,7 +155,7 @@ var pyContextTypeAddGetSets = [...]object.GetSet{
 var pyObjectDefineModuleDecimalAddFunctions = [...]object.Method{
 	{Name: "getcontext", Func: pyDecimalGetcontext, Signature: "($module, /)", Doc: "Returns the context of this thread or task."},
 	{Name: "setcontext", Func: pyDecimalSetcontext, Signature: "($module, context, /)", Doc: "Changes the context of this thread or task. The module's own three are copied first."},
-	{Name: "localcontext", Func: pyDecimalLocalcontext, Signature: "($module, /, ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)", Doc: "Returns a context manager that works in a copy of a context, with the given attributes changed."},
+	{Name: "localcontext", Func: pyDecimalLocalcontext, Signature: "($module, /, ctx=None, **kwargs)", Doc: "Returns a context manager that works in a copy of a context, with the given attributes changed."},
 	{Name: "IEEEContext", Func: pyDecimalIEEEContext, Signature: "($module, bits, /)", Doc: "Returns the context of one of IEEE 754's decimal formats. Bits must be a multiple of 32."},
 }
 

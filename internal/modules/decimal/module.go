@@ -151,7 +151,7 @@ type manager struct {
 
 // localContext returns a context manager that works in a copy of a context, with the given attributes changed.
 //
-//py:function _decimal.localcontext(ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)
+//py:function _decimal.localcontext(ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None) as (ctx=None, **kwargs)
 func localContext(t *object.Thread, base optionalContext, precision, rounding, lowest, highest, capitals, clamp, flags, traps object.Value) (m *manager, err error) {
 	m = object.New[manager](managerType)
 	if m.outer, err = current(t); err != nil {

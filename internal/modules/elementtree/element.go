@@ -189,7 +189,7 @@ func (e *element) repr(t *object.Thread) (string, error) {
 	return t.Sprintf("<Element %s at %#x>", e.tag, e.Value().Bits())
 }
 
-// copy returns an element with the same children and a copy of the attributes.
+// copy returns an element with the same children, and the very same dict of attributes.
 //
 //py:method Element.__copy__()
 func (e *element) copy(t *object.Thread) (twin *element, err error) {

@@ -57,7 +57,7 @@ func (p *parser) deliver(to callback, subject object.Value, args ...object.Value
 func (p *parser) build(to callback, step func(*builder) (object.Value, error)) error {
 	p.t.Lock(&p.builder.Lock)
 	made, err := step(p.builder)
-	if p.t.Unlock(); err != nil {
+	if p.t.Unlock(); err != nil || p.enqueue.IsNull() {
 		return err
 	}
 	return p.deliver(to, made)

@@ -1,6 +1,8 @@
 package elementtree
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -31,18 +33,19 @@ func (e *element) byPath(t *object.Thread, function string, args ...object.Value
 }
 
 func (e *element) hasTag(t *object.Thread, tag object.Value) (bool, error) {
-	if own := e.tag; own.Is(object.StrType) && tag.Is(object.StrType) {
-		return object.Cast[object.Str](own).Text() == object.Cast[object.Str](tag).Text(), nil
+	own := e.tag
+	if own.Is(object.StrType) && tag.Is(object.StrType) {
+		return object.Cast[object.Str](own).Equal(object.Cast[object.Str](tag)), nil
 	}
-	return t.Equal(e.tag, tag)
+	return t.Equal(own, tag)
 }
 
 // nextWithTag returns the first child from position i on that has the tag, or nil, and the position after it.
 func (e *element) nextWithTag(t *object.Thread, tag object.Value, i int) (*element, int, error) {
 	for ; ; i++ {
 		child := e.child(t, i)
-		if child == nil {
-			return nil, i, nil
+		if child == nil || child.tag == tag {
+			return child, i + 1, nil
 		}
 		if same, err := child.hasTag(t, tag); same || err != nil {
 			return child, i + 1, err
@@ -84,14 +87,14 @@ func (e *element) findAll(t *object.Thread, path, namespaces object.Value) (obje
 	if !isPlainTag(path, namespaces) {
 		return e.byPath(t, "findall", path, namespaces)
 	}
-	found := object.NewList()
+	found := object.ScratchValues.Take(t)
 	child, i, err := e.nextWithTag(t, path, 0)
 	for ; child != nil && err == nil; child, i, err = e.nextWithTag(t, path, i) {
-		if err := found.Append(t, child.Value()); err != nil {
-			return object.Null, err
-		}
+		found = append(found, child.Value())
 	}
-	return found.Value(), err
+	list, copyErr := t.CopyList(found)
+	object.ScratchValues.PutBack(t, found)
+	return object.ValueOrNone(list), cmp.Or(err, copyErr)
 }
 
 // iterFind yields the elements that findall would return.
@@ -110,7 +113,8 @@ type walk struct {
 	object.Object
 	object.Lock
 	root     *element // until it has been visited
-	path     []visit
+	current  visit    // the innermost open element, if any
+	outer    []visit
 	tag      object.Value // the one wanted, or None
 	wantText bool
 }
@@ -142,50 +146,65 @@ func (e *element) iterText() *walk {
 }
 
 // step returns the next element to be entered or left, or nil.
-func (w *walk) step(t *object.Thread) (e *element, entering bool) {
-	if e, w.root = w.root, nil; e == nil && len(w.path) > 0 {
-		top := &w.path[len(w.path)-1]
-		if e = top.parent.child(t, top.next); e == nil {
-			e, w.path = top.parent, w.path[:len(w.path)-1]
-			return e, false
+func (w *walk) step(t *object.Thread) (e *element, entering bool, err error) {
+	parent := w.current.parent
+	if parent == nil {
+		e, w.root = w.root, nil
+		w.current = visit{parent: e}
+		return e, true, nil
+	}
+	if e = parent.child(t, w.current.next); e == nil {
+		if w.current = (visit{}); len(w.outer) > 0 {
+			w.current, w.outer = w.outer[len(w.outer)-1], w.outer[:len(w.outer)-1]
 		}
-		top.next++
+		return parent, false, nil
 	}
-	if e != nil {
-		w.path = append(w.path, visit{parent: e})
+	if len(w.outer) == cap(w.outer) { // an element may be its own descendant
+		const usualDepth = 4
+		if err := t.ReserveValues(4 * len(w.outer)); err != nil {
+			return nil, false, err
+		}
+		w.outer = slices.Grow(w.outer, max(len(w.outer), usualDepth))
 	}
-	return e, true
+	w.outer, w.current = append(w.outer, visit{parent, w.current.next + 1}), visit{parent: e}
+	return e, true, nil
 }
 
 //py:slot _element_iterator.__next__
 func (w *walk) next(t *object.Thread) (object.Value, error) {
 	for {
-		e, entering := w.step(t)
+		e, entering, err := w.step(t)
 		if e == nil {
-			return object.Null, nil
+			return object.Null, err
 		}
-		var err error
-		item, wanted := e.Value(), entering
+		item, wanted := e.Value(), false
 		switch {
-		case !w.wantText && wanted && !w.tag.IsNone():
-			wanted, err = e.hasTag(t, w.tag)
-		case !w.wantText:
-		case entering && (e.tag.IsNone() || e.tag.Kind() == object.KindStr): // a comment's text is not the document's
-			item = e.text
-			wanted, err = t.Truth(item)
-		case !entering && len(w.path) > 0:
-			item = e.tail
-			wanted, err = t.Truth(item)
-		default:
-			wanted = false
-		}
-		if err == nil && entering { // an element may be its own descendant
-			if err = t.Reserve(2 * object.WordSize); err == nil {
-				err = t.Poll()
+		case w.wantText:
+			if item = w.textAt(e, entering); !item.IsNone() {
+				wanted, err = t.Truth(item)
 			}
+		case !entering:
+			continue
+		case w.tag.IsNone() || w.tag == e.tag:
+			wanted = true
+		default:
+			wanted, err = e.hasTag(t, w.tag)
 		}
 		if wanted || err != nil {
 			return item, err
+		} else if err := t.Poll(); err != nil {
+			return object.Null, err
 		}
 	}
+}
+
+// textAt returns the text that follows the start or the end of an element, or None.
+func (w *walk) textAt(e *element, entering bool) object.Value {
+	switch tag := e.tag; {
+	case entering && (tag.Kind() == object.KindStr || tag.IsNone()): // a comment's text is not the document's
+		return e.text
+	case !entering && w.current.parent != nil:
+		return e.tail
+	}
+	return object.None
 }

@@ -9,6 +9,7 @@ import (
 	"crypto/sha3"
 	"crypto/sha512"
 	"hash"
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/blake2"
@@ -47,14 +48,14 @@ func simplify(name string) string {
 }
 
 func algorithmNamed(name string) (*algorithm, error) {
-	for _, respell := range [...]func(string) string{strings.ToLower, simplify} {
-		for i := range algorithms {
-			if respell(algorithms[i].name) == respell(name) {
-				return &algorithms[i], nil
-			}
-		}
+	i := slices.IndexFunc(algorithms[:], func(a algorithm) bool { return a.name == name })
+	if i < 0 {
+		i = slices.IndexFunc(algorithms[:], func(a algorithm) bool { return simplify(a.name) == simplify(name) })
 	}
-	return nil, unsupportedType.Errorf("unsupported hash type %s", name)
+	if i < 0 {
+		return nil, unsupportedType.Errorf("unsupported hash type %s", name)
+	}
+	return &algorithms[i], nil
 }
 
 // A keyable is an argument that gives an algorithm of fixed size, by its name or its constructor.

@@ -415,9 +415,9 @@ func pyHASHDigest(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 		return object.Null, pyHASHDigestParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0 := receiver.sum()
+	result0 := receiver.sum(t)
 	t.Unlock()
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHASHDigestParameters = object.Parameters{Function: "digest", Qualified: "HASH.digest", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
@@ -429,9 +429,9 @@ func pyHMACDigest(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 		return object.Null, pyHMACDigestParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0 := receiver.sum()
+	result0 := receiver.sum(t)
 	t.Unlock()
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHMACDigestParameters = object.Parameters{Function: "digest", Qualified: "HMAC.digest", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
@@ -443,9 +443,9 @@ func pyHASHHexdigest(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 		return object.Null, pyHASHHexdigestParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0 := receiver.hexSum()
+	result0 := receiver.hexSum(t)
 	t.Unlock()
-	return object.StrValue(result0), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHASHHexdigestParameters = object.Parameters{Function: "hexdigest", Qualified: "HASH.hexdigest", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
@@ -457,9 +457,9 @@ func pyHMACHexdigest(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 		return object.Null, pyHMACHexdigestParameters.Mismatch(len(args), kw)
 	}
 	t.Lock(&receiver.Lock)
-	result0 := receiver.hexSum()
+	result0 := receiver.hexSum(t)
 	t.Unlock()
-	return object.StrValue(result0), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHMACHexdigestParameters = object.Parameters{Function: "hexdigest", Qualified: "HMAC.hexdigest", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
@@ -704,8 +704,11 @@ func pyHashlibHmacDigest(t *object.Thread, args []object.Value, kw *object.Tuple
 	if err := a2.FromPython(t, bound[2]); err != nil {
 		return object.Null, err
 	}
-	result0 := hmacDigest(a0, a1, a2)
-	return object.NewBytes(result0).Value(), nil
+	result0, callErr := hmacDigest(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHashlibHmacDigestParameters = object.Parameters{Function: "hmac_digest", Qualified: "_hashlib.hmac_digest", Names: []string{"key", "msg", "digest"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}
@@ -734,8 +737,11 @@ func pyHmacComputeDigest(t *object.Thread, args []object.Value, kw *object.Tuple
 	if err := a2.FromPython(t, bound[2]); err != nil {
 		return object.Null, err
 	}
-	result0 := hmacDigest(a0, a1, a2)
-	return object.NewBytes(result0).Value(), nil
+	result0, callErr := hmacDigest(t, a0, a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
 }
 
 var pyHmacComputeDigestParameters = object.Parameters{Function: "compute_digest", Qualified: "_hmac.compute_digest", Names: []string{"key", "msg", "digest"}, PosOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKw: false, IsSlot: false}

@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
-	"slices"
 
 	"github.com/krait/krait/internal/object"
 )
@@ -49,35 +48,51 @@ const (
 //py:method HASH.update(data, /)
 //py:method HMAC.update(msg)
 func (d *digest) update(t *object.Thread, message object.Value) error {
-	if message.Kind() == object.KindStr {
+	if message.Is(object.BytesType) {
+		return d.write(t, object.Cast[object.Bytes](message).Data())
+	} else if message.Kind() == object.KindStr {
 		return object.TypeError.Errorf("Strings must be encoded before hashing")
 	} else if !message.HasBuffer() {
 		return object.TypeError.Errorf("object supporting the buffer API required")
 	}
 	buffer, err := t.GetBuffer(message, object.BufferSimple)
+	if err != nil {
+		return err
+	}
 	defer buffer.Release(t)
-	for piece := range slices.Chunk(buffer.Data, pollBytes) {
-		d.state.Write(piece)
-		if len(piece) == pollBytes {
-			if err := t.Poll(); err != nil {
-				return err
-			}
+	return d.write(t, buffer.Data)
+}
+
+func (d *digest) write(t *object.Thread, data []byte) error {
+	for ; len(data) >= pollBytes; data = data[pollBytes:] {
+		d.state.Write(data[:pollBytes])
+		if err := t.Poll(); err != nil {
+			return err
 		}
 	}
-	return err
+	d.state.Write(data)
+	return nil
 }
 
 // sum returns the digest of the message so far.
 //
 //py:method HASH.digest()
 //py:method HMAC.digest()
-func (d *digest) sum() []byte { return d.state.Sum(nil) }
+func (d *digest) sum(t *object.Thread) *object.Bytes {
+	return t.FinishBytes(d.state.Sum(object.ScratchBytes.Take(t)))
+}
 
 // hexSum returns the digest in hexadecimal.
 //
 //py:method HASH.hexdigest()
 //py:method HMAC.hexdigest()
-func (d *digest) hexSum() string { return hex.EncodeToString(d.sum()) }
+func (d *digest) hexSum(t *object.Thread) *object.Str {
+	sum := d.state.Sum(object.ScratchBytes.Take(t))
+	s, digits := t.AllocStr(2*len(sum), 2*len(sum))
+	hex.Encode(digits, sum)
+	object.ScratchBytes.PutBack(t, sum)
+	return s
+}
 
 // squeeze returns the first length bytes of the digest of the message so far.
 //

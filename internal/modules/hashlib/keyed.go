@@ -60,10 +60,10 @@ func newHMAC(t *object.Thread, key []byte, message object.Value, k keyable) (*di
 //
 //py:function _hashlib.hmac_digest(key, msg, digest)
 //py:function _hmac.compute_digest(key, msg, digest)
-func hmacDigest(key, message []byte, k keyable) []byte {
-	mac := hmac.New(k.new, key)
-	mac.Write(message)
-	return mac.Sum(nil)
+func hmacDigest(t *object.Thread, key, message []byte, k keyable) (*object.Bytes, error) {
+	d := digest{state: hmac.New(k.new, key)}
+	err := d.write(t, message)
+	return d.sum(t), err
 }
 
 func checkCount(n int, what string) error {

@@ -267,7 +267,7 @@ func pyLZMADecompressorDecompress(t *object.Thread, args []object.Value, kw *obj
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyLZMADecompressorDecompressParameters = object.Parameters{Function: "decompress", Qualified: "LZMADecompressor.decompress", Names: []string{"data", "max_length"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -164,7 +164,7 @@ func newDecompressor(t *object.Thread, cls *object.Type, format int32, memoryLim
 // decompress returns the data that the input completes, up to max_length bytes unless that is negative.
 //
 //py:method LZMADecompressor.decompress(data, max_length=-1)
-func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
+func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) (*object.Bytes, error) {
 	return d.Read(t, data, limit, "Already at end of stream")
 }
 

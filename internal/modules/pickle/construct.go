@@ -6,10 +6,7 @@ import (
 	"github.com/krait/krait/internal/types/memoryview"
 )
 
-var (
-	nameSetState = object.Intern("__setstate__")
-	nameDict     = object.Intern("__dict__")
-)
+var nameSetState = object.Intern("__setstate__")
 
 func (u *unpickler) build(state, instance object.Value) {
 	if setState := u.optionalAttr(instance, nameSetState); !setState.IsNull() {
@@ -32,29 +29,14 @@ func (u *unpickler) build(state, instance object.Value) {
 			u.setItems([]object.Value{name, value}, namespace)
 		}
 	}
+	if slots.IsNone() {
+		return
+	}
 	for name, value := range u.stateDict(slots, "slot state").All {
 		if text := u.text(name, "attribute name"); u.err == nil {
 			u.err = u.t.SetAttr(instance, object.Intern(text), value)
 		}
 	}
-}
-
-// setOwnAttributes spares an ordinary instance its __dict__, which would make its attributes slower ever after.
-func (u *unpickler) setOwnAttributes(instance object.Value, attributes *object.Dict) bool {
-	cls := instance.Type()
-	if cls.Layout != object.ObjectType || cls.Flags&(object.HasDict|object.GenericGetAttr) != object.HasDict|object.GenericGetAttr ||
-		!cls.Lookup(nameDict).OrNone().Is(object.GetSetDescriptorType) {
-		return false
-	}
-	for name := range attributes.All {
-		if !name.Is(object.StrType) {
-			return false
-		}
-	}
-	for name, value := range attributes.All {
-		u.check(u.t.SetOwnAttr(instance, object.Intern(object.Cast[object.Str](name).Text()), value))
-	}
-	return true
 }
 
 // stateDict returns nil for None.
@@ -156,6 +138,9 @@ func (u *unpickler) newObject(opcode string, cls, args, keywords object.Value) o
 		u.fail(unpicklingError, "%s args argument must be a tuple, not %s", opcode, args.TypeName())
 	case !keywords.IsNull() && keywords.Kind() != object.KindDict:
 		u.fail(unpicklingError, "%s kwargs argument must be a dict, not %s", opcode, keywords.TypeName())
+	}
+	if class := object.Cast[object.Type](cls); u.err == nil && keywords.IsNull() && class.Slots.New != nil {
+		return u.result(class.Slots.New(u.t, class, object.Cast[object.Tuple](args).Items(), nil))
 	}
 	create := u.attr(cls, "__new__")
 	if u.err != nil {

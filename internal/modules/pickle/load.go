@@ -14,12 +14,14 @@ import (
 	"github.com/krait/krait/internal/types/transcode"
 )
 
+var scratchMarks = object.NewScratch[int]()
+
 func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 	if err := u.begin(t, u.Value()); err != nil {
 		return object.Null, err
 	}
 	const typicalSize = 64 // of what an opcode makes
-	u.stack = object.ScratchValues.Take(t)
+	u.stack, u.marks = object.ScratchValues.Take(t), scratchMarks.Take(t)
 	for u.protocol = 0; u.check(t.Poll()) && u.check(t.Reserve((1+u.executeUsual())*typicalSize)); {
 		if len(u.data) == 0 && !u.fill(1) {
 			u.fail(object.EOFError, "Ran out of input")
@@ -29,15 +31,12 @@ func (u *unpickler) run(t *object.Thread) (object.Value, error) {
 		if u.data = u.data[1:]; op == opStop {
 			break
 		}
-		if v := u.scalar(op); !v.IsNull() {
-			u.push(v)
-		} else {
-			u.execute(op)
-		}
+		u.execute(op)
 	}
 	result := u.pop()
 	u.settle()
 	object.ScratchValues.PutBack(t, u.stack[:max(u.highest, len(u.stack))])
+	scratchMarks.PutBack(t, u.marks)
 	u.stack, u.marks, u.floor, u.highest = nil, nil, 0, 0
 	return result, u.end()
 }
@@ -65,6 +64,17 @@ func (u *unpickler) executeUsual() (count int) {
 			if first < len(memo) {
 				v = memo[first]
 			}
+		case opMark:
+			data, u.marks, u.floor = data[1:], append(u.marks, u.floor), len(stack)
+			continue
+		case opEmptyDict:
+			v, size = object.NewDict().Value(), 1
+		case opEmptyList:
+			v, size = object.NewList().Value(), 1
+		case opEmptyTuple:
+			v, size = object.EmptyTuple.Value(), 1
+		case opNone:
+			v, size = object.None, 1
 		case opTrue, opFalse:
 			v, size = object.Bool(op == opTrue), 1
 		case opBinInt1:
@@ -123,7 +133,7 @@ func (u *unpickler) scalar(op byte) object.Value {
 	case opUnicode:
 		return u.decode(u.line(), "raw-unicode-escape", "strict")
 	case opShortBinBytes:
-		return object.NewBytes(u.own(u.counted(1))).Value()
+		return u.t.CopyData(u.counted(1)).Value()
 	case opBinBytes:
 		return object.NewBytes(u.own(u.counted(4))).Value()
 	case opBinBytes8:
@@ -234,7 +244,7 @@ func (u *unpickler) remember(index int) {
 	}
 }
 
-// execute carries out an opcode that works on the stack.
+// execute carries out any opcode. Those that work on the stack come first, since executeUsual takes most of the others.
 func (u *unpickler) execute(op byte) {
 	switch op {
 	case opProtocol:
@@ -291,7 +301,11 @@ func (u *unpickler) execute(op byte) {
 	case opBuild:
 		u.build(u.pop(), u.top())
 	default:
-		u.push(u.construct(op))
+		if v := u.scalar(op); !v.IsNull() {
+			u.push(v)
+		} else {
+			u.push(u.construct(op))
+		}
 	}
 }
 

@@ -22,7 +22,8 @@ type pickler struct {
 	binary, fast          int32 // Python sees these
 	memo                  collection.Identities
 
-	persistentID, reducerOverride, dispatchTable object.Value // looked up for each dump; Null if there is none
+	persistentID, reducerOverride, dispatchTable object.Value  // looked up for each dump; Null if there is none
+	plainShape                                   *object.Shape // that of the last plain instance
 
 	out        []byte
 	frameStart int // of the open frame's header, or noFrame
@@ -122,18 +123,24 @@ func (p *pickler) run(t *object.Thread, v object.Value) error {
 		p.dispatchTable = p.optionalAttr(p.Value(), object.Intern("dispatch_table"))
 	}
 	if p.out, p.frameStart = object.ScratchBytes.Take(t), noFrame; p.protocol >= 2 {
-		p.emit(opProtocol, byte(p.protocol))
+		p.emitAll(opProtocol, byte(p.protocol))
 	}
 	p.openFrame()
 	p.save(v)
 	p.emit(opStop)
 	p.closeFrame()
 	p.flush()
-	p.persistentID, p.reducerOverride = object.Null, object.Null
+	p.persistentID, p.reducerOverride, p.plainShape = object.Null, object.Null, nil
 	return p.end()
 }
 
-func (p *pickler) emit(bytes ...byte) { p.out = append(p.out, bytes...) }
+func (p *pickler) emit(op byte) { p.out = append(p.out, op) }
+
+func (p *pickler) emitAll(bytes ...byte) {
+	for _, b := range bytes { // too few to be worth a call of memmove
+		p.emit(b)
+	}
+}
 
 func (p *pickler) emitLine(op byte, line string) {
 	p.out = append(append(append(p.out, op), line...), '\n')
@@ -141,7 +148,9 @@ func (p *pickler) emitLine(op byte, line string) {
 
 // emitNumber writes an opcode and its little-endian argument.
 func (p *pickler) emitNumber(op byte, n, size int) {
-	p.out = binary.LittleEndian.AppendUint64(append(p.out, op), uint64(n))[:len(p.out)+1+size]
+	p.out = append(p.out, op, 0, 0, 0, 0, 0, 0, 0, 0)
+	binary.LittleEndian.PutUint64(p.out[len(p.out)-8:], uint64(n))
+	p.out = p.out[:len(p.out)-8+size]
 }
 
 func (p *pickler) openFrame() {
@@ -199,7 +208,7 @@ func (p *pickler) emitSized(ops sized, data string) {
 	}
 	switch {
 	case len(data) <= math.MaxUint8 && ops.short != 0:
-		p.emit(ops.short, byte(len(data)))
+		p.emitAll(ops.short, byte(len(data)))
 	case len(data) <= math.MaxUint32 && ops.medium != 0:
 		p.emitNumber(ops.medium, len(data), 4)
 	case p.protocol >= 4 && ops.long != 0:
@@ -230,7 +239,7 @@ func (p *pickler) emitIndex(index int, textual, short, long byte) {
 	case p.binary == 0:
 		p.emitLine(textual, strconv.Itoa(index))
 	case index <= math.MaxUint8:
-		p.emit(short, byte(index))
+		p.emitAll(short, byte(index))
 	default:
 		p.emitNumber(long, index, 4)
 	}
@@ -242,7 +251,12 @@ func (p *pickler) remember(v object.Value) {
 		return
 	}
 	index := p.memo.Len()
-	if p.memo.Put(p.t, v, index); p.protocol >= 4 {
+	p.memo.Put(p.t, v, index)
+	p.emitPut(index)
+}
+
+func (p *pickler) emitPut(index int) {
+	if p.protocol >= 4 {
 		p.emit(opMemoize)
 	} else {
 		p.emitIndex(index, opPut, opBinPut, opLongBinPut)
@@ -253,7 +267,7 @@ func (p *pickler) remember(v object.Value) {
 func (p *pickler) recall(v object.Value, discard ...byte) bool {
 	index, known := p.memo.Get(v)
 	if known {
-		p.emit(discard...)
+		p.emitAll(discard...)
 		p.emitIndex(index, opGet, opBinGet, opLongBinGet)
 	}
 	return known

@@ -21,6 +21,11 @@ var (
 
 // saveByProtocol saves an object that has no opcode: by its name, or as a call that remakes it.
 func (p *pickler) saveByProtocol(v object.Value) {
+	if p.isPlain(v) {
+		p.savePlain(v)
+		return
+	}
+	p.plainShape = nil // a reducer may change any class
 	reduced := object.NotImplemented
 	if !p.reducerOverride.IsNull() {
 		reduced = p.call(p.reducerOverride, v)
@@ -54,10 +59,7 @@ func (p *pickler) reduction(v object.Value) object.Value {
 	if v.Type() == object.TypeType || v.Is(object.FunctionType) {
 		return object.Null
 	}
-	if p.dispatchTable.IsNull() {
-		p.dispatchTable = p.imported("copyreg", "dispatch_table")
-	}
-	if reducer := p.lookup(p.dispatchTable, v.Type().Value()); !reducer.IsNull() {
+	if reducer := p.registeredReducer(v.Type()); !reducer.IsNull() {
 		return p.call(reducer, v)
 	}
 	if v.Kind() == object.KindType {
@@ -71,6 +73,13 @@ func (p *pickler) reduction(v object.Value) object.Value {
 	}
 	p.fail(picklingError, "Can't pickle %s object", v.Type().FullName())
 	return object.None
+}
+
+func (p *pickler) registeredReducer(cls *object.Type) object.Value {
+	if p.dispatchTable.IsNull() {
+		p.dispatchTable = p.imported("copyreg", "dispatch_table")
+	}
+	return p.lookup(p.dispatchTable, cls.Value())
 }
 
 func (p *pickler) saveCall(v, function object.Value, args ...object.Value) {
@@ -117,7 +126,7 @@ func (p *pickler) saveReduction(v object.Value, given []object.Value) {
 		p.savePart(setter, v, "state setter")
 		p.save(v)
 		p.savePart(state, v, "state")
-		p.emit(opTuple2, opReduce, opPop)
+		p.emitAll(opTuple2, opReduce, opPop)
 	}
 }
 
@@ -177,14 +186,14 @@ func (p *pickler) saveNewWithKeywords(v object.Value, args []object.Value) {
 		bound := append([]object.Value{p.attr(cls, "__new__"), cls}, object.Cast[object.Tuple](positional).Items()...)
 		if partial := p.imported("functools", "partial"); p.err == nil {
 			p.savePart(p.result(p.t.CallDict(partial, bound, object.Cast[object.Dict](keywords))), v, "reconstructor")
-			p.emit(opEmptyTuple, opReduce)
+			p.emitAll(opEmptyTuple, opReduce)
 		}
 	}
 }
 
 // moduleOf returns the name of the module in which v has the given name, after checking that it does.
 func (p *pickler) moduleOf(v object.Value, name string) object.Value {
-	if slices.Contains(strings.Split(name, "."), "<locals>") {
+	if strings.Contains(name, "<locals>") && slices.Contains(strings.Split(name, "."), "<locals>") {
 		p.fail(picklingError, "Can't pickle local object %s", v)
 	}
 	moduleName := p.optionalAttr(v, nameModule)
@@ -200,11 +209,13 @@ func (p *pickler) moduleOf(v object.Value, name string) object.Value {
 		}
 		return object.None
 	}
-	found, fullName := p.nested(module, name), p.text(moduleName, "module name")+"."+name
-	p.explain(picklingError, []*object.Type{object.AttributeError}, "Can't pickle %s: it's not found as %s", v, fullName)
-	if found != v {
-		p.fail(picklingError, "Can't pickle %s: it's not the same object as %s", v, fullName)
+	found := p.nested(module, name)
+	if found == v && p.err == nil {
+		return moduleName
 	}
+	fullName := p.text(moduleName, "module name") + "." + name
+	p.explain(picklingError, []*object.Type{object.AttributeError}, "Can't pickle %s: it's not found as %s", v, fullName)
+	p.fail(picklingError, "Can't pickle %s: it's not the same object as %s", v, fullName)
 	return moduleName
 }
 
@@ -277,7 +288,7 @@ func (p *pickler) saveByAttributes(module object.Value, path []string) {
 	}
 	p.saveByAttributes(module, path[:len(path)-1])
 	p.save(name)
-	p.emit(op, opReduce)
+	p.emitAll(op, opReduce)
 }
 
 func (p *pickler) identifier(v object.Value, role string) string {

@@ -16,19 +16,26 @@ import (
 
 // saveLeaf writes v if it is an immediate number or a short str. These need no checks, as a batch of them is short.
 func (p *pickler) saveLeaf(v object.Value) bool {
-	if !p.persistentID.IsNull() || p.binary == 0 {
+	if !p.persistentID.IsNull() || p.binary == 0 || p.fast != 0 {
 		return false
 	} else if v.IsPointer() && (!v.Is(object.StrType) || len(object.Cast[object.Str](v).Text()) > math.MaxUint8) {
 		return false
 	}
 	switch p.betweenObjects(); {
+	case v.IsSmallInt() && v.SmallInt() == int(int32(v.SmallInt())):
+		p.saveBinaryInt(v.SmallInt())
 	case v.IsSmallInt():
 		p.saveInt(v)
 	case v.IsSmallFloat():
 		p.saveBinaryFloat(v.SmallFloat())
-	case !p.recall(v):
-		p.saveStr(object.Cast[object.Str](v).Text())
-		p.remember(v)
+	default:
+		index, known := p.memo.Enter(p.t, v, p.memo.Len())
+		if known {
+			p.emitIndex(index, opGet, opBinGet, opLongBinGet)
+		} else {
+			p.saveStr(object.Cast[object.Str](v).Text())
+			p.emitPut(index)
+		}
 	}
 	return true
 }
@@ -107,12 +114,19 @@ func (p *pickler) saveInt(v object.Value) {
 		}
 	case p.binary == 0:
 		p.emitLine(opInt, strconv.Itoa(n))
-	case uint(n) <= math.MaxUint8:
-		p.emit(opBinInt1, byte(n))
-	case uint(n) <= math.MaxUint16:
-		p.emitNumber(opBinInt2, n, 2)
 	default:
-		p.emitNumber(opBinInt, n, 4)
+		p.saveBinaryInt(n)
+	}
+}
+
+func (p *pickler) saveBinaryInt(n int) {
+	switch {
+	case uint(n) <= math.MaxUint8:
+		p.out = append(p.out, opBinInt1, byte(n))
+	case uint(n) <= math.MaxUint16:
+		p.out = append(p.out, opBinInt2, byte(n), byte(n>>8))
+	default:
+		p.out = append(p.out, opBinInt, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
 	}
 }
 
@@ -225,7 +239,7 @@ func (p *pickler) saveBuffer(v object.Value) {
 	switch {
 	case !p.check(err):
 	case !inBand && buffer.ReadOnly:
-		p.emit(opNextBuffer, opReadOnlyBuffer)
+		p.emitAll(opNextBuffer, opReadOnlyBuffer)
 	case !inBand:
 		p.emit(opNextBuffer)
 	case buffer.ReadOnly:
@@ -241,7 +255,7 @@ func (p *pickler) saveEmpty(v object.Value, op, fromMark byte) {
 	if p.binary != 0 {
 		p.emit(op)
 	} else {
-		p.emit(opMark, fromMark)
+		p.emitAll(opMark, fromMark)
 	}
 	p.remember(v)
 }
@@ -267,7 +281,9 @@ func (p *pickler) saveTuple(tuple *object.Tuple) {
 		op, stacked = opTuple, n+1
 	}
 	for i, item := range tuple.Items() {
-		p.saveIndexed(item, v, i)
+		if i >= batchSize || p.err != nil || !p.saveLeaf(item) {
+			p.saveIndexed(item, v, i)
+		}
 	}
 	switch _, recursive := p.memo.Get(v); {
 	case !recursive:

@@ -68,7 +68,11 @@ func (q *simpleQueue) getNow() (item object.Value, err error) {
 		return object.Null, object.NewError(emptyError)
 	}
 	item, q.items[0] = q.items[0], object.Null
-	q.items = q.items[1:]
+	if len(q.items) == 1 {
+		q.items = q.items[:0] // a queue that is kept empty needs no new memory
+	} else {
+		q.items = q.items[1:]
+	}
 	return item, nil
 }
 

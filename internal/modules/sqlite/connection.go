@@ -140,6 +140,12 @@ func (c *connection) use(t *object.Thread, work func(*session) error) error {
 
 func nothing(*session) error { return nil }
 
+// isOpenFor reports whether the database is open, and no other thread may use it. Then t needs no lock to look at it.
+func (c *connection) isOpenFor(t *object.Thread) bool {
+	s := c.session
+	return s != nil && c.thread == t.Ident && s.db != nil
+}
+
 // close closes the database without committing.
 //
 //py:method Connection.close()
@@ -350,6 +356,12 @@ func (c *connection) setConfig(t *object.Thread, option int32, enable bool) erro
 //
 //py:method Connection.cursor(factory=?)
 func (c *connection) newCursor(t *object.Thread, factory object.Value) (*cursor, error) {
+	if factory.IsNull() && c.isOpenFor(t) {
+		cur := object.New[cursor](cursorType)
+		err := cur.attach(t, c)
+		cur.rowFactory = c.rowFactory
+		return cur, err
+	}
 	if err := c.use(t, nothing); err != nil {
 		return nil, err
 	}

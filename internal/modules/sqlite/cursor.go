@@ -20,7 +20,8 @@ type cursor struct {
 	connection   *connection    // nil until __init__
 	session      *session       // the one that statement belongs to
 	statement    *statement     // standing on its next row, or nil
-	ahead        []object.Value // rows that have been read but not yet fetched
+	ahead        []object.Value // rows that have been read; empty once all are fetched
+	taken        int            // how many of those have been fetched
 	failure      error          // what ended the reading, to be raised after those rows
 	converters   []object.Value
 	busy, closed bool
@@ -80,7 +81,7 @@ func (cur *cursor) attach(t *object.Thread, c *connection) error {
 	}
 	// A statement that it was reading is released when this cursor is collected.
 	cur.connection, cur.statement, cur.rowCount, cur.arraySize = c, nil, -1, 1
-	cur.ahead, cur.failure = nil, nil
+	cur.ahead, cur.taken, cur.failure = nil, 0, nil
 	cur.description, cur.lastRowID, cur.rowFactory = object.None, object.None, object.None
 	if c.session == nil {
 		return nil
@@ -112,7 +113,7 @@ func (cur *cursor) use(t *object.Thread, work func(*session) error) error {
 // forget abandons the query and its rows.
 func (cur *cursor) forget() {
 	cur.releaseStatement()
-	cur.ahead, cur.failure = nil, nil
+	cur.ahead, cur.taken, cur.failure = nil, 0, nil
 }
 
 func (cur *cursor) releaseStatement() {
@@ -150,7 +151,6 @@ func (cur *cursor) execute(t *object.Thread, sql *object.Str, parameters object.
 		}
 		if cur.lastRowID = object.Int64(s.db.LastInsertRowID()); hasRow {
 			cur.statement = st
-			s.lend(st, cur)
 		}
 		return nil
 	})
@@ -194,11 +194,17 @@ func (cur *cursor) query(t *object.Thread, sql *object.Str, run func(*session, *
 		if err == nil {
 			err = run(s, st)
 		}
-		if cur.statement == nil {
+		switch {
+		case cur.statement == nil:
 			s.release(st)
-		} else if !st.ReadOnly() {
+		case !st.ReadOnly():
 			// Nothing can be committed until it ends, and the program may never fetch its rows.
 			cur.readAhead(t, math.MaxInt)
+		case cur.readsPlainly():
+			cur.readAhead(t, 1) // many queries end there, and need no lending
+		}
+		if cur.statement != nil {
+			s.lend(st, cur)
 		}
 		if err != nil {
 			cur.rowCount = -1
@@ -231,9 +237,13 @@ func (cur *cursor) countChanges(st *statement) {
 
 // describe names the columns, and finds their converters.
 func (cur *cursor) describe(t *object.Thread, st *statement) {
-	detect, columns := cur.connection.detectTypes, object.AllocTuple(st.ColumnCount())
+	detect, compilations := cur.connection.detectTypes, st.Status(sqlite3.STMTSTATUS_REPREPARE, false)
+	if cur.converters = nil; !st.description.IsNull() && st.compilations == compilations {
+		cur.description = st.description
+		return
+	}
+	columns := object.AllocTuple(st.ColumnCount())
 	converterFor := func(name string) object.Value { return state.Of(t).converters.GetText(strings.ToUpper(name)) }
-	cur.converters = nil
 	for i := range columns.Len() {
 		name, converter := st.ColumnName(i), object.Null
 		if plain, annotation, ok := strings.Cut(name, "["); ok && detect&parseColumnNames != 0 {
@@ -252,7 +262,9 @@ func (cur *cursor) describe(t *object.Thread, st *statement) {
 		none := object.None
 		columns.Items()[i] = object.NewTuple(label(name), none, none, none, none, none, none).Value()
 	}
-	cur.description = columns.Value()
+	if cur.description = columns.Value(); detect == 0 {
+		st.description, st.compilations = cur.description, compilations
+	}
 }
 
 // executeScript runs several statements, after committing under legacy transaction control.
@@ -270,6 +282,11 @@ func (cur *cursor) executeScript(t *object.Thread, sql identifier) (*cursor, err
 		}
 		return s.script(string(sql))
 	})
+}
+
+// readsPlainly reports whether making a row runs no Python code, so that it matters little when that is done.
+func (cur *cursor) readsPlainly() bool {
+	return cur.converters == nil && cur.connection.textFactory == object.StrType.Value()
 }
 
 // readAhead reads up to count more rows. After each it steps to the next, which lets go of the
@@ -294,6 +311,9 @@ func (cur *cursor) readAhead(t *object.Thread, count int) {
 // of the database, and with no reference counts nothing tells that its cursor has been dropped.
 func (s *session) settle(t *object.Thread) {
 	const shortQuery = 1000 // rows
+	if len(s.active) == 0 {
+		return
+	}
 	for _, st := range slices.Clone(s.active) {
 		if cur := st.reader.Value(); cur != nil && cur.statement == st && !cur.busy {
 			cur.busy = true
@@ -305,27 +325,47 @@ func (s *session) settle(t *object.Thread) {
 }
 
 //py:slot Cursor.__next__
-func (cur *cursor) next(t *object.Thread) (row object.Value, err error) {
-	err = cur.use(t, func(*session) (err error) {
-		if len(cur.ahead) == 0 {
-			cur.readAhead(t, 1)
-		}
-		if len(cur.ahead) == 0 {
-			err, cur.failure = cur.failure, nil
-		} else if row = cur.ahead[0]; len(cur.ahead) == 1 {
-			cur.ahead = cur.ahead[:0]
-		} else {
-			cur.ahead = cur.ahead[1:]
-		}
-		return err
-	})
+func (cur *cursor) next(t *object.Thread) (object.Value, error) { return cur.fetch(t, 1) }
+
+// fetch returns the next row, or Null. The caller expects to want so many, which are cheaper to read together.
+func (cur *cursor) fetch(t *object.Thread, wanted int) (row object.Value, err error) {
+	const largestBatch = 128
+	if c := cur.connection; len(cur.ahead) > 0 && c.isOpenFor(t) && !cur.busy {
+		row = cur.takeRow()
+	} else {
+		err = cur.use(t, func(*session) (err error) {
+			if len(cur.ahead) == 0 && cur.readsPlainly() {
+				cur.readAhead(t, min(wanted, largestBatch))
+			} else if len(cur.ahead) == 0 {
+				cur.readAhead(t, 1)
+			}
+			if len(cur.ahead) == 0 {
+				err, cur.failure = cur.failure, nil
+			} else {
+				row = cur.takeRow()
+			}
+			return err
+		})
+	}
 	if err != nil || row.IsNull() {
 		return object.Null, err
 	}
-	if factory := cur.rowFactory; !factory.IsAbsent() {
+	switch factory := cur.rowFactory; {
+	case factory.IsAbsent():
+		return row, nil
+	case factory == rowType.Value():
+		return newRow(rowType, cur, object.Cast[object.Tuple](row)).Value(), nil
+	default:
 		return t.Call(factory, cur.Value(), row)
 	}
-	return row, nil
+}
+
+func (cur *cursor) takeRow() object.Value {
+	row := cur.ahead[cur.taken]
+	if cur.ahead[cur.taken], cur.taken = object.Null, cur.taken+1; cur.taken == len(cur.ahead) {
+		cur.ahead, cur.taken = cur.ahead[:0], 0
+	}
+	return row
 }
 
 func (cur *cursor) read(t *object.Thread, st *statement) (object.Value, error) {
@@ -372,6 +412,8 @@ func (cur *cursor) column(t *object.Thread, st *statement, i int) (object.Value,
 		return object.CopyBytes(data).Value(), nil
 	case factory != object.StrType.Value():
 		return t.Call(factory, object.CopyBytes(data).Value())
+	case text.IsASCII(text.View(data)):
+		return t.CopyText(text.View(data), len(data)).Value(), nil
 	case !utf8.Valid(data):
 		return object.Null, operationalError.Errorf("Could not decode to UTF-8 column %s with text %s",
 			text.Quote(strings.ToValidUTF8(st.ColumnName(i), "?")), text.Quote(strings.ToValidUTF8(string(data[:min(len(data), 200)]), "\uFFFD")))
@@ -396,7 +438,7 @@ func (cur *cursor) fetchMany(t *object.Thread, limit rowLimit) (*object.List, er
 	}
 	rows := object.NewList()
 	for rows.Len() < limit.rows {
-		row, err := cur.next(t)
+		row, err := cur.fetch(t, limit.rows-rows.Len())
 		if row.IsNull() {
 			return rows, err
 		}

@@ -37,7 +37,7 @@ type session struct {
 	progress                     object.Value
 	progressPeriod, progressLeft int
 
-	idle      map[string]*statement
+	cache     map[string]*statement
 	cacheSize int
 	active    []*statement // those that cursors are reading
 	blobs     []*sqlite3.Blob
@@ -74,14 +74,17 @@ func openSession(t *object.Thread, name string, timeout time.Duration, cacheSize
 	if err != nil {
 		return nil, exception(t, err)
 	}
-	s := &session{db: db, timeout: timeout, cacheSize: cacheSize, idle: map[string]*statement{}}
+	s := &session{db: db, timeout: timeout, cacheSize: cacheSize, cache: map[string]*statement{}}
 	if err := s.configure(); err != nil {
 		return nil, exception(t, errors.Join(err, db.Close()))
 	}
 	shared := state.Of(t)
 	shared.sessionsLock.Lock()
 	defer shared.sessionsLock.Unlock()
-	shared.sessions = append(slices.DeleteFunc(shared.sessions, func(p weak.Pointer[session]) bool { return p.Value() == nil }), weak.Make(s))
+	if len(shared.sessions) == cap(shared.sessions) {
+		shared.sessions = slices.DeleteFunc(shared.sessions, func(p weak.Pointer[session]) bool { return p.Value() == nil })
+	}
+	shared.sessions = append(shared.sessions, weak.Make(s))
 	return s, nil
 }
 
@@ -106,7 +109,9 @@ func (s *session) run(t *object.Thread, work func() error) (err error) {
 			t.Blocking(s.lock.Lock)
 		}
 		s.owner.Store(t)
-		s.interrupted.Store(false)
+		if s.interrupted.Load() {
+			s.interrupted.Store(false)
+		}
 	}
 	s.depth++
 	defer func() {
@@ -268,6 +273,6 @@ func (s *session) close() error {
 	for _, stmt := range slices.Collect(db.Stmts()) {
 		quietly(stmt.Close)
 	}
-	s.db, s.idle, s.active, s.blobs = nil, nil, nil, nil
+	s.db, s.cache, s.active, s.blobs = nil, nil, nil, nil
 	return db.Close()
 }

@@ -11,19 +11,24 @@ import (
 	"github.com/krait/krait/internal/object"
 )
 
-// A statement is prepared SQL. It is idle in its session's cache, or in the hands of one cursor.
+// A statement is prepared SQL. Its session's cache lends it to one cursor at a time.
 type statement struct {
 	*sqlite3.Stmt
-	sql      string
-	modifies bool     // it is an INSERT, UPDATE, DELETE or REPLACE
-	names    []string // of the placeholders; empty for one without
-	reader   weak.Pointer[cursor]
+	sql           string
+	modifies      bool     // it is an INSERT, UPDATE, DELETE or REPLACE
+	names         []string // of the placeholders; empty for one without
+	reader        weak.Pointer[cursor]
+	inUse, cached bool
+
+	// description is that of a cursor without converters, as of so many recompilations.
+	description  object.Value
+	compilations int
 }
 
 // prepare returns nil for SQL that holds no statement.
 func (s *session) prepare(sql string) (*statement, error) {
-	if st := s.idle[sql]; st != nil {
-		delete(s.idle, sql)
+	if st := s.cache[sql]; st != nil && !st.inUse {
+		st.inUse = true
 		return st, nil
 	}
 	if len(sql) > s.db.Limit(sqlite3.LIMIT_SQL_LENGTH, -1) {
@@ -44,7 +49,27 @@ func (s *session) prepare(sql string) (*statement, error) {
 	for i := range stmt.BindCount() {
 		st.names = append(st.names, stmt.BindName(i+1))
 	}
+	st.inUse = true
+	s.keep(st)
 	return st, nil
+}
+
+// keep puts a statement in the cache, if need be in the place of any idle one.
+func (s *session) keep(st *statement) {
+	if s.cache[st.sql] != nil {
+		return
+	}
+	for sql, victim := range s.cache {
+		if len(s.cache) < s.cacheSize {
+			break
+		} else if !victim.inUse {
+			_ = victim.Close()
+			delete(s.cache, sql)
+		}
+	}
+	if st.cached = len(s.cache) < s.cacheSize; st.cached {
+		s.cache[st.sql] = st
+	}
 }
 
 // lend records that a cursor is reading a statement's rows.
@@ -58,18 +83,9 @@ func (s *session) release(st *statement) {
 		s.active = slices.Delete(s.active, i, i+1)
 	}
 	quietly(st.Reset)
-	if s.cacheSize <= 0 || s.idle[st.sql] != nil {
+	if st.inUse = false; !st.cached {
 		_ = st.Close()
-		return
 	}
-	for sql, victim := range s.idle {
-		if len(s.idle) < s.cacheSize {
-			break
-		}
-		_ = victim.Close()
-		delete(s.idle, sql)
-	}
-	s.idle[st.sql] = st
 }
 
 // start takes a statement's first step, and reports whether that gave a row.
@@ -85,7 +101,11 @@ func (st *statement) start(t *object.Thread) (bool, error) {
 // bind gives the placeholders their values, from a sequence or a dict.
 func (st *statement) bind(t *object.Thread, parameters object.Value) (err error) {
 	count, byName := len(st.names), parameters.Kind() == object.KindDict
-	if !byName {
+	var items []object.Value
+	if parameters.Is(object.TupleType) {
+		items = object.Cast[object.Tuple](parameters).Items()
+	}
+	if !byName && (items == nil || len(items) != count) {
 		if !parameters.IsSequence() {
 			return programmingError.Errorf("parameters are of unsupported type")
 		}
@@ -103,11 +123,13 @@ func (st *statement) bind(t *object.Thread, parameters object.Value) (err error)
 		case byName && name == "":
 			return programmingError.Errorf("Binding %d has no name, but you supplied a dictionary (which has only names).", i)
 		case byName:
-			if value, err = t.LookupItem(parameters, object.StrValue(name[1:])); value.IsNull() && err == nil {
+			if value, err = t.LookupItem(parameters, object.Intern(name[1:]).Value()); value.IsNull() && err == nil {
 				return programmingError.Errorf("You did not supply a value for binding parameter %s.", name)
 			}
 		case name != "" && name[0] != '?':
 			return programmingError.Errorf("Binding %d ('%s') is a named parameter, but you supplied a sequence which requires nameless (qmark) placeholders.", i, name)
+		case items != nil:
+			value = items[i-1]
 		default:
 			value, err = t.GetItem(parameters, object.Int(i-1))
 		}

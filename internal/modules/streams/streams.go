@@ -35,14 +35,18 @@ func NewDecompression(decoder Decoder, describe func(error) error) Decompression
 	return Decompression{Decoder: decoder, Describe: describe, Unreached: object.EmptyBytes, AfterEnd: object.EmptyBytes, NeedsInput: true}
 }
 
+// decode starts its output in scratch memory.
 func (d *Decompression) decode(t *object.Thread, input []byte, limit int) (output, unused []byte, err error) {
-	for room := min(4*len(input)+256, pollBytes); ; room = min(2*room, pollBytes) {
+	const leastRoom = 16 << 10
+	output = object.ScratchBytes.Take(t)
+	for room := min(max(4*len(input), leastRoom), pollBytes); ; room = min(2*room, pollBytes) {
 		end := len(output) + min(room, limit-len(output))
 		if end > cap(output) {
-			if err := t.Reserve(end); err != nil {
+			size := max(end, min(2*len(output), limit))
+			if err := t.Reserve(size); err != nil {
 				return nil, nil, err
 			}
-			output = slices.Grow(output, end-len(output))
+			output = slices.Grow(output, size-len(output))
 		}
 		filled, rest, err := d.Decoder.Decode(output[:len(output):end], input)
 		if output, input = output[:len(filled)], rest; err != nil {
@@ -58,7 +62,7 @@ func (d *Decompression) decode(t *object.Thread, input []byte, limit int) (outpu
 }
 
 // Advance returns at most limit bytes of output. The input takes the place of Unreached.
-func (d *Decompression) Advance(t *object.Thread, input []byte, limit int) ([]byte, error) {
+func (d *Decompression) Advance(t *object.Thread, input []byte, limit int) (*object.Bytes, error) {
 	output, unused, err := d.decode(t, input, limit)
 	switch held := d.Unreached; {
 	case d.Decoder.Done():
@@ -68,11 +72,11 @@ func (d *Decompression) Advance(t *object.Thread, input []byte, limit int) ([]by
 	default:
 		d.Unreached = object.CopyBytes(unused)
 	}
-	return output, err
+	return t.FinishBytes(output), err
 }
 
 // Read is Advance with the data added to Unreached, and no limit if that is negative.
-func (d *Decompression) Read(t *object.Thread, data []byte, limit int, ended string) ([]byte, error) {
+func (d *Decompression) Read(t *object.Thread, data []byte, limit int, ended string) (*object.Bytes, error) {
 	if d.AtEnd {
 		return nil, object.EOFError.Errorf("%s", ended)
 	}
@@ -85,7 +89,7 @@ func (d *Decompression) Read(t *object.Thread, data []byte, limit int, ended str
 		data = slices.Concat(d.Unreached.Data(), data)
 	}
 	output, err := d.Advance(t, data, limit)
-	d.NeedsInput = err == nil && !d.AtEnd && d.Unreached.Len() == 0 && len(output) < limit
+	d.NeedsInput = err == nil && !d.AtEnd && d.Unreached.Len() == 0 && output.Len() < limit
 	return output, err
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	structTimeType.Doc = "A moment on the calendar. Months and days of the year count from 1, and Monday is day 0 of the week."
+	StructTimeType.Doc = "A moment on the calendar. Months and days of the year count from 1, and Monday is day 0 of the week."
 	object.DefineModule("time").Doc = "Clocks, and conversions between seconds since 1970 and the calendar."
 	object.DefineModule("time").Setup = setup
 	object.DefineModule("time").AddFunctions(pyObjectDefineModuleTimeAddFunctions[:])

@@ -22,7 +22,7 @@ type moduleState struct {
 var state = object.NewState[moduleState]()
 
 // A moment on the calendar. Months and days of the year count from 1, and Monday is day 0 of the week.
-var structTimeType = structseq.Define("time.struct_time",
+var StructTimeType = structseq.Define("time.struct_time",
 	"tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst | tm_zone tm_gmtoff")
 
 // Clocks, and conversions between seconds since 1970 and the calendar.
@@ -30,7 +30,7 @@ var structTimeType = structseq.Define("time.struct_time",
 //py:module time
 func setup(t *object.Thread, m *object.Module) error {
 	state.Of(t).module = m
-	m.AddTypes(t, structTimeType)
+	m.AddTypes(t, StructTimeType)
 	m.SetInt(t, "_STRUCT_TM_ITEMS", 11)
 	oscall.AddConstants(t, m, clocks[:])
 	tzset(t)
@@ -84,7 +84,7 @@ func split(t *object.Thread, seconds object.Value, zone *time.Location) (f local
 
 func structTime(f localtime.Fields) object.Value {
 	n := object.Int
-	return structseq.New(structTimeType, n(f.Year), n(f.Month), n(f.Day), n(f.Hour), n(f.Minute), n(f.Second),
+	return structseq.New(StructTimeType, n(f.Year), n(f.Month), n(f.Day), n(f.Hour), n(f.Minute), n(f.Second),
 		n(f.Weekday), n(f.YearDay), n(f.DST), oscall.Decode(f.Zone), n(f.Offset))
 }
 
@@ -125,7 +125,7 @@ func fieldsOf(t *object.Thread, v object.Value, function string) (f localtime.Fi
 	if f.Year < math.MinInt32+1900 {
 		return f, object.OverflowError.Errorf("year out of range")
 	}
-	if v.Is(structTimeType) {
+	if v.Is(StructTimeType) {
 		if zone, ok := tuple.At(9).AsStr(); ok {
 			f.Zone = zone.Text()
 		}

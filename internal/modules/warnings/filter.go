@@ -18,14 +18,22 @@ type warning struct {
 	source            object.Value
 }
 
+var (
+	nameDefaultAction = object.Intern("defaultaction")
+	nameFilters       = object.Intern("filters")
+	nameMatch         = object.Intern("match")
+	nameVersion       = object.Intern("version")
+	nameWarnings      = object.Intern("warnings")
+)
+
 // libraryAttr returns an attribute of the warnings module, or Null if that is not imported or lacks it.
-func libraryAttr(t *object.Thread, name string) object.Value {
-	value, _ := t.LookupAttr(t.Interp.Modules.GetText("warnings").OrNone(), object.Intern(name))
+func libraryAttr(t *object.Thread, name *object.Str) object.Value {
+	value, _ := t.LookupAttr(t.Interp.Modules.GetStr(nameWarnings).OrNone(), name)
 	return value
 }
 
 // refresh replaces a setting with the warnings module's, if that has one.
-func refresh(t *object.Thread, setting *object.Value, name string) object.Value {
+func refresh(t *object.Thread, setting *object.Value, name *object.Str) object.Value {
 	if value := libraryAttr(t, name); !value.IsNull() {
 		*setting = value
 	}
@@ -88,7 +96,7 @@ func (s *state) decide(t *object.Thread, w *warning) (bool, error) {
 	case "always", "all":
 		return true, nil
 	case "once":
-		if wider, widerKey = refresh(t, &s.onceRegistry, "onceregistry"), object.NewPair(w.text, w.category).Value(); wider.Kind() != object.KindDict {
+		if wider, widerKey = refresh(t, &s.onceRegistry, object.Intern("onceregistry")), object.NewPair(w.text, w.category).Value(); wider.Kind() != object.KindDict {
 			return false, object.TypeError.Errorf("_warnings.onceregistry must be a dict, not '%s'", wider.TypeName())
 		}
 	case "module":
@@ -108,8 +116,6 @@ func (s *state) decide(t *object.Thread, w *warning) (bool, error) {
 	}
 	return !seen, err
 }
-
-var nameVersion = object.Intern("version")
 
 // seen reports whether a registry, which may be None, has a key since the filters last changed.
 func (s *state) seen(t *object.Thread, registry, key object.Value) (bool, error) {
@@ -137,7 +143,7 @@ func remember(t *object.Thread, registry, key object.Value) error {
 
 // actionFor returns the action of the first filter that matches, and that filter or None.
 func (s *state) actionFor(t *object.Thread, w *warning) (action *object.Str, filter object.Value, err error) {
-	list := refresh(t, &s.filters, "filters")
+	list := refresh(t, &s.filters, nameFilters)
 	if context := s.context.Current(t); !context.IsAbsent() {
 		if list, err = t.GetAttr(context, object.Intern("_filters")); err != nil {
 			return nil, object.Null, err
@@ -147,7 +153,8 @@ func (s *state) actionFor(t *object.Thread, w *warning) (action *object.Str, fil
 	if !ok {
 		return nil, object.Null, object.ValueError.Errorf("_warnings.filters must be a list")
 	}
-	for i, filter := range filters.ToTuple().Items() {
+	for i := 0; i < filters.Len(); i++ { // a pattern's method may change the list
+		filter := filters.Get(t, i).OrNone()
 		parts, ok := filter.AsTuple()
 		if !ok || parts.Len() != 5 {
 			return nil, object.Null, object.ValueError.Errorf("_warnings.filters item %d isn't a 5-tuple", i)
@@ -159,7 +166,7 @@ func (s *state) actionFor(t *object.Thread, w *warning) (action *object.Str, fil
 			return action, filter, err
 		}
 	}
-	if action, ok = refresh(t, &s.defaultAction, "defaultaction").AsStr(); !ok {
+	if action, ok = refresh(t, &s.defaultAction, nameDefaultAction).AsStr(); !ok {
 		return nil, object.Null, object.TypeError.Errorf("_warnings.defaultaction must be a string, not '%s'", s.defaultAction.TypeName())
 	}
 	return action, object.None, nil
@@ -188,7 +195,7 @@ func patternMatches(t *object.Thread, pattern, subject object.Value) (bool, erro
 	if pattern.Is(object.StrType) {
 		return t.Equal(pattern, subject)
 	}
-	match, err := t.CallMethod(pattern, object.Intern("match"), subject)
+	match, err := t.CallMethod(pattern, nameMatch, subject)
 	if err != nil {
 		return false, err
 	}
@@ -202,14 +209,14 @@ func (w *warning) show(t *object.Thread) error {
 			return err
 		}
 	}
-	show := libraryAttr(t, "_showwarnmsg")
+	show := libraryAttr(t, object.Intern("_showwarnmsg"))
 	if show.IsNull() {
 		return w.showPlain(t)
 	}
 	if !show.IsCallable() {
 		return object.TypeError.Errorf("warnings._showwarnmsg() must be set to a callable")
 	}
-	class := libraryAttr(t, "WarningMessage")
+	class := libraryAttr(t, object.Intern("WarningMessage"))
 	if class.IsNull() {
 		return object.RuntimeError.Errorf("unable to get warnings.WarningMessage")
 	}

@@ -115,12 +115,12 @@ func warn(t *object.Thread, message, category object.Value, stackLevel int, sour
 		prefixes, stackLevel = append(prefixes, prefix.Text()), max(stackLevel, 2)
 	}
 
-	w := warning{message: message, category: category, source: source.OrNone(), filename: object.Intern("<sys>")}
+	w := warning{message: message, category: category, source: source.OrNone(), filename: noFile}
 	globals := t.Interp.Sys
 	if frame := blame(t.CallStack(), stackLevel, prefixes); frame != nil {
 		globals, w.filename, w.line = frame.Globals(), frame.Code().Filename, frame.Line()
 	}
-	if w.module = globals.GetText("__name__"); !w.module.IsNone() && w.module.OrNone().Kind() != object.KindStr {
+	if w.module = globals.GetStr(nameName); !w.module.IsNone() && w.module.OrNone().Kind() != object.KindStr {
 		w.module = object.StrValue("<string>")
 	}
 	if w.registry = globals.GetStr(nameRegistry); w.registry.IsNull() {
@@ -130,11 +130,15 @@ func warn(t *object.Thread, message, category object.Value, stackLevel int, sour
 	return w.issue(t)
 }
 
-var nameRegistry = object.Intern("__warningregistry__")
+var (
+	nameName     = object.Intern("__name__")
+	nameRegistry = object.Intern("__warningregistry__")
+	noFile       = object.Intern("<sys>")
+)
 
 // blame returns the frame that is level calls out. Importlib's do not count, unless the warning is its own.
 func blame(frame *object.Frame, level int, skipped []string) *object.Frame {
-	countAll := frame == nil || isSkipped(frame, nil)
+	countAll := frame == nil || level <= 1 || isSkipped(frame, nil)
 	for ; level > 1 && frame != nil; level-- {
 		frame = frame.Back
 		for !countAll && frame != nil && isSkipped(frame, skipped) {

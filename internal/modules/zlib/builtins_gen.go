@@ -412,7 +412,7 @@ func pyZlibDecompress(t *object.Thread, args []object.Value, kw *object.Tuple) (
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyZlibDecompressParameters = object.Parameters{Function: "decompress", Qualified: "zlib.decompress", Names: []string{"data", "wbits", "bufsize"}, PosOnly: 1, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
@@ -448,7 +448,7 @@ func pyDecompressDecompress(t *object.Thread, args []object.Value, kw *object.Tu
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyDecompressDecompressParameters = object.Parameters{Function: "decompress", Qualified: "Decompress.decompress", Names: []string{"data", "max_length"}, PosOnly: 1, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
@@ -475,7 +475,7 @@ func pyDecompressFlush(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyDecompressFlushParameters = object.Parameters{Function: "flush", Qualified: "Decompress.flush", Names: []string{"length"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
@@ -511,7 +511,7 @@ func pyZlibDecompressorDecompress(t *object.Thread, args []object.Value, kw *obj
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyZlibDecompressorDecompressParameters = object.Parameters{Function: "decompress", Qualified: "_ZlibDecompressor.decompress", Names: []string{"data", "max_length"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -55,7 +55,7 @@ func newReader(cls *object.Type, wbits int32, dictionary []byte) (*decompressor,
 // decompress returns the data of a whole stream. Bufsize is a guess at its length.
 //
 //py:function zlib.decompress(data, /, wbits=15, bufsize=16384)
-func decompress(t *object.Thread, data []byte, wbits int32, bufferSize int) ([]byte, error) {
+func decompress(t *object.Thread, data []byte, wbits int32, bufferSize int) (*object.Bytes, error) {
 	if bufferSize < 0 {
 		return nil, object.ValueError.Errorf("bufsize must be non-negative")
 	}
@@ -83,7 +83,7 @@ func describe(err error) error {
 // decompress returns the data that the input completes. With max_length, it leaves the rest of the input in unconsumed_tail.
 //
 //py:method Decompress.decompress(data, /, max_length=0)
-func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
+func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) (*object.Bytes, error) {
 	if limit < 0 {
 		return nil, object.ValueError.Errorf("max_length must be non-negative")
 	} else if limit == 0 {
@@ -95,7 +95,7 @@ func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]b
 // flush returns the data that remains. Length is a guess at its size.
 //
 //py:method Decompress.flush(length=16384, /)
-func (d *decompressor) flush(t *object.Thread, length int) ([]byte, error) {
+func (d *decompressor) flush(t *object.Thread, length int) (*object.Bytes, error) {
 	if length <= 0 {
 		return nil, object.ValueError.Errorf("length must be greater than zero")
 	}
@@ -107,7 +107,7 @@ func (d *decompressor) flush(t *object.Thread, length int) ([]byte, error) {
 // read returns the data that the input completes, up to max_length bytes unless that is negative.
 //
 //py:method _ZlibDecompressor.decompress(data, max_length=-1)
-func (d *decompressor) read(t *object.Thread, data []byte, limit int) ([]byte, error) {
+func (d *decompressor) read(t *object.Thread, data []byte, limit int) (*object.Bytes, error) {
 	return d.Read(t, data, limit, "End of stream already reached")
 }
 

@@ -263,7 +263,7 @@ func pyZstdDecompressorDecompress(t *object.Thread, args []object.Value, kw *obj
 	if callErr != nil {
 		return object.Null, callErr
 	}
-	return object.NewBytes(result0).Value(), nil
+	return object.ValueOrNone(result0), nil
 }
 
 var pyZstdDecompressorDecompressParameters = object.Parameters{Function: "decompress", Qualified: "ZstdDecompressor.decompress", Names: []string{"data", "max_length"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

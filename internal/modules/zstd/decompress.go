@@ -88,7 +88,7 @@ func describe(err error) error {
 // decompress returns the data that the input completes, up to max_length bytes unless that is negative.
 //
 //py:method ZstdDecompressor.decompress(data, max_length=-1)
-func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) ([]byte, error) {
+func (d *decompressor) decompress(t *object.Thread, data []byte, limit int) (*object.Bytes, error) {
 	return d.Read(t, data, limit, "Already at the end of a Zstandard frame.")
 }
 

@@ -44,21 +44,33 @@ func (m *Identities) Get(v object.Value) (number int, known bool) {
 
 // Put gives v a number.
 func (m *Identities) Put(t *object.Thread, v object.Value, number int) {
-	if old := m.entries; 2*m.size >= len(old) {
-		size := max(64, 4*len(old))
-		m.entries = slices.Grow(scratchIdentities.Take(t), size)[:size]
-		for _, e := range old {
-			if !e.object.IsNull() {
-				*m.entry(e.object) = e
-			}
-		}
-		scratchIdentities.PutBack(t, old)
+	if _, known := m.Enter(t, v, number); known {
+		m.entry(v).number = number
+	}
+}
+
+// Enter gives v a number unless it has one, and returns the number that it then has.
+func (m *Identities) Enter(t *object.Thread, v object.Value, number int) (_ int, known bool) {
+	if 2*m.size >= len(m.entries) {
+		m.grow(t)
 	}
 	e := m.entry(v)
-	if e.object.IsNull() {
+	if known = e.object == v; !known {
+		e.object, e.number = v, number
 		m.size++
 	}
-	*e = identity{v, number}
+	return e.number, known
+}
+
+func (m *Identities) grow(t *object.Thread) {
+	old, size := m.entries, max(32, 4*len(m.entries))
+	m.entries = slices.Grow(scratchIdentities.Take(t), size)[:size]
+	for _, e := range old {
+		if !e.object.IsNull() {
+			*m.entry(e.object) = e
+		}
+	}
+	scratchIdentities.PutBack(t, old)
 }
 
 // All yields the objects and their numbers, in no particular order.
