@@ -168,7 +168,7 @@ type ZonedClock struct {
 // ParseClock reads a time of day, with or without colons, and any offset from UTC.
 func ParseClock(s string) (z ZonedClock, err error) {
 	zone, ok := "", false
-	if i := strings.IndexAny(s, "Z+-"); i >= 0 {
+	if i := strings.IndexFunc(s, func(c rune) bool { return c == 'Z' || c == '+' || c == '-' }); i >= 0 {
 		s, zone = s[:i], s[i:]
 	}
 	z.Clock, ok = parseClock(s)

@@ -4,12 +4,6 @@ package decimal
 
 // Quantize returns a rounded to the exponent of b.
 func (c *Calculation) Quantize(a, b Decimal) Decimal {
-	if s, ok := a.Short(); ok && b.Kind == Finite && b.Exponent >= -Limit && b.Exponent <= Limit {
-		if s, raised, ok := s.Quantize(b.Exponent, c.Rounding); ok && c.Holds(s) {
-			c.Raised |= raised
-			return Decimal{naturalOf(s.Coefficient), s.Exponent, s.Negative, Finite}
-		}
-	}
 	switch {
 	case a.IsNaN() || b.IsNaN():
 		return c.propagate(a, b)

@@ -273,18 +273,24 @@ func (f *Inflater) decodeUnhindered() {
 	for end+longestMatch+stride <= len(output) && position+8 <= len(input) {
 		bits |= binary.LittleEndian.Uint64(input[position:]) << (count & 63)
 		position, count = position+(63-count)>>3, count|56
-		symbol, used := codes.literals.lookup(bits)
+		symbol, used := codes.literals.lookupShort(bits)
+		if used == 0 {
+			symbol, used = codes.literals.search(bits)
+		}
 		if symbol < endOfBlock {
 			output[end], end = byte(symbol), end+1
-			bits, count = bits>>used, count-used
+			bits, count = bits>>(used&63), count-used
 			continue
 		} else if symbol == endOfBlock || symbol >= literalSymbols {
 			break
 		}
 		length, extraBits := matchLength(symbol)
-		length += int(bits>>used) & (1<<(extraBits&63) - 1)
+		length += int(bits>>(used&63)) & (1<<(extraBits&63) - 1)
 		used += extraBits
-		symbol, codeLength := codes.distances.lookup(bits >> (used & 63))
+		symbol, codeLength := codes.distances.lookupShort(bits >> (used & 63))
+		if codeLength == 0 {
+			symbol, codeLength = codes.distances.search(bits >> (used & 63))
+		}
 		used += codeLength
 		distance, extraBits := matchDistance(symbol)
 		if distance += int(bits>>(used&63)) & (1<<(extraBits&63) - 1); symbol >= distanceCodes || distance > end {
@@ -295,7 +301,7 @@ func (f *Inflater) decodeUnhindered() {
 			repeat(output[:end], distance, length)
 		} else {
 			for at := end; at < end+length; at += stride {
-				*(*[stride]byte)(output[at:]) = [stride]byte(output[at-distance:])
+				*(*[stride]byte)(output[at : at+stride]) = [stride]byte(output[at-distance : at-distance+stride])
 			}
 		}
 		end += length

@@ -31,9 +31,13 @@ func Adler32(sum uint32, data []byte) uint32 {
 	for len(data) > 0 {
 		run := min(len(data), longestRun)
 		rest := data[:run]
-		for ; len(rest) >= 4; rest = rest[4:] {
-			a, b, c, d := uint32(rest[0]), uint32(rest[1]), uint32(rest[2]), uint32(rest[3])
-			low, high = low+a+b+c+d, high+4*(low+a)+3*b+2*c+d
+		for ; len(rest) >= 8; rest = rest[8:] {
+			// A multiplication gathers the weighted sum of four 16-bit lanes in the highest.
+			const lanes = 0x00ff_00ff_00ff_00ff
+			word := binary.LittleEndian.Uint64(rest)
+			even, odd := word&lanes, word>>8&lanes
+			high += 8*low + uint32((even*0x0008_0006_0004_0002+odd*0x0007_0005_0003_0001)>>48)
+			low += uint32((even + odd) * 0x0001_0001_0001_0001 >> 48)
 		}
 		for _, b := range rest {
 			low += uint32(b)

@@ -96,25 +96,30 @@ func (h *huffman) build(lengths []uint8) bool {
 
 // lookup returns the symbol with which the bits start, or noSymbol, and the length of its code.
 func (h *huffman) lookup(next uint64) (symbol, length int) {
-	entry := h.quick[next&h.mask%(1<<quickBits)]
-	if entry == 0 {
-		entry = h.search(next)
+	if symbol, length = h.lookupShort(next); length == 0 {
+		return h.search(next)
 	}
+	return symbol, length
+}
+
+// lookupShort is small enough to be inlined. It gives the length zero for a long code.
+func (h *huffman) lookupShort(next uint64) (symbol, length int) {
+	entry := h.quick[next&h.mask%(1<<quickBits)]
 	return int(entry >> 4), int(entry & 15)
 }
 
-// search walks the code a bit at a time, and returns what would be its entry in quick.
-func (h *huffman) search(next uint64) uint16 {
+// search is lookup, a bit at a time.
+func (h *huffman) search(next uint64) (symbol, length int) {
 	rank, index := 0, 0
 	for length := 1; length <= h.longest; length++ {
 		rank = rank<<1 | int(next&1)
 		count := int(h.counts[length])
 		if rank < count {
-			return h.symbols[index+rank]<<4 | uint16(length)
+			return int(h.symbols[index+rank]), length
 		}
 		rank, index, next = rank-count, index+count, next>>1
 	}
-	return noSymbol<<4 | uint16(h.longest)
+	return noSymbol, h.longest
 }
 
 // peek finds the next symbol, reading no more input than its code needs. The caller takes its bits.

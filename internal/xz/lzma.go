@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"math/bits"
 
 	"github.com/krait/krait/internal/inflow"
 )
@@ -78,19 +79,36 @@ func (d *decoder) startRange() bool {
 	return start[0] == 0
 }
 
-func (d *decoder) bit(p *probability) (bit uint32) {
+// narrow decodes one bit and learns from it. It has no branch, because most bits cannot be predicted.
+func narrow(width, code uint32, p *probability) (_, _, bit uint32) {
 	chance := uint32(*p + 1024)
-	if bound := (d.width >> 11) * chance; d.code < bound {
-		d.width = bound
-		*p += probability((2048 - chance) >> 5)
-	} else {
-		d.width, d.code, bit = d.width-bound, d.code-bound, 1
-		*p -= probability(chance >> 5)
-	}
-	if d.width < 1<<24 {
+	bound := width >> 11 * chance
+	zero := uint32((int64(code) - int64(bound)) >> 63) // all ones if the bit is zero
+	*p -= probability(int32(chance-2017&zero) >> 5)    // a 32nd of the way to 2048 or to zero
+	return bound + (width-2*bound)&^zero, code - bound&^zero, zero + 1
+}
+
+func (d *decoder) bit(p *probability) (bit uint32) {
+	if d.width, d.code, bit = narrow(d.width, d.code, p); d.width < 1<<24 {
 		d.shiftIn()
 	}
 	return bit
+}
+
+// descend follows bits down a tree from a node, and returns the number of the leaf that it reaches.
+func (d *decoder) descend(nodes []probability, node uint32) uint32 {
+	width, code := d.width, d.code
+	for uint(node) < uint(len(nodes)) {
+		var bit uint32
+		width, code, bit = narrow(width, code, &nodes[node])
+		if node = node<<1 | bit; width < 1<<24 {
+			d.width, d.code = width, code
+			d.shiftIn()
+			width, code = d.width, d.code
+		}
+	}
+	d.width, d.code = width, code
+	return node - uint32(len(nodes))
 }
 
 // evenBits reads bits that are as likely to be one as zero.
@@ -108,20 +126,10 @@ func (d *decoder) evenBits(count uint32) (n uint32) {
 }
 
 // tree reads a number below len(nodes), highest bit first.
-func (d *decoder) tree(nodes []probability) uint32 {
-	node := uint32(1)
-	for node < uint32(len(nodes)) {
-		node = node<<1 | d.bit(&nodes[node])
-	}
-	return node - uint32(len(nodes))
-}
+func (d *decoder) tree(nodes []probability) uint32 { return d.descend(nodes, 1) }
 
-func (d *decoder) reversedTree(nodes []probability, count uint32) (n uint32) {
-	for i, node := uint32(0), uint32(1); i < count; i++ {
-		bit := d.bit(&nodes[node])
-		node, n = node<<1|bit, n|bit<<i
-	}
-	return n
+func (d *decoder) reversedTree(nodes []probability, count uint32) uint32 {
+	return bits.Reverse32(d.tree(nodes[:1<<count])) >> (32 - count)
 }
 
 func (d *decoder) length(m *lengthModel, phase uint64) uint32 {
@@ -166,10 +174,7 @@ func (d *decoder) literal() {
 			}
 		}
 	}
-	for node < 0x100 {
-		node = node<<1 | d.bit(&nodes[node])
-	}
-	d.window, d.state = append(d.window, byte(node)), int(afterLiteral[d.state])
+	d.window, d.state = append(d.window, byte(d.descend(nodes[:0x100], node))), int(afterLiteral[d.state])
 	d.position++
 }
 

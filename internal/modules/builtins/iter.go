@@ -87,6 +87,11 @@ func (it *callIterator) reduce(t *object.Thread) (*object.Tuple, error) {
 
 // itemAt returns sequence[index], or Null where that signals the end.
 func itemAt(t *object.Thread, sequence object.Value, index int) (object.Value, error) {
+	if typ := sequence.Type(); !typ.IsHeap() && typ.Slots.Len != nil && sequence.IsSequence() {
+		if n, err := typ.Slots.Len(t, sequence); err == nil && index >= n {
+			return object.Null, nil // a built-in sequence would raise IndexError, which is slow
+		}
+	}
 	item, err := t.GetItem(sequence, object.Int(index))
 	if err != nil {
 		return object.Null, object.Suppress(object.Suppress(err, object.IndexError), object.StopIteration)

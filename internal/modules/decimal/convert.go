@@ -250,8 +250,12 @@ func (n *number) round(t *object.Thread, ndigits object.Value) (object.Value, er
 	if err != nil {
 		return object.Null, err
 	}
+	exponent := -int64(max(places, -math.MaxInt))
+	if result := c.quantizeShort(n.Value(), exponent, c.Rounding); !result.IsNull() {
+		return result, nil
+	}
 	k := c.begin(t)
-	return k.result(k.Quantize(n.Decimal, decimal.Decimal{Exponent: -int64(max(places, -math.MaxInt))}))
+	return k.result(k.Quantize(n.Decimal, decimal.Decimal{Exponent: exponent}))
 }
 
 // asIntegerRatio returns the exact value as a numerator and a positive denominator, in lowest terms.

@@ -142,6 +142,13 @@ func (op *operation) arity() int {
 var spareTasks = object.NewState[*task]()
 
 func (op *operation) run(t *object.Thread, c *context, rounding decimal.Rounding, operands []object.Value) (object.Value, error) {
+	if op.name == "quantize" { // the only one that programs use as much as the operators
+		if unit, ok := shortOf(operands[1]); ok {
+			if result := c.quantizeShort(operands[0], unit.Exponent, rounding); !result.IsNull() {
+				return result, nil
+			}
+		}
+	}
 	spare := spareTasks.OfThread(t)
 	k := *spare
 	if *spare = nil; k == nil { // a signal handler may calculate meanwhile

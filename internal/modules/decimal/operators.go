@@ -73,6 +73,17 @@ func operateShort(t *object.Thread, op object.BinaryOp, left, right object.Value
 	return object.Null
 }
 
+// quantizeShort returns Null unless the number and the result are short, and nothing traps.
+func (c *context) quantizeShort(v object.Value, exponent int64, rounding decimal.Rounding) object.Value {
+	if s, ok := shortOf(v); ok && -decimal.Limit <= exponent && exponent <= decimal.Limit {
+		if s, raised, ok := s.Quantize(exponent, rounding); ok && c.Holds(s) && raised&c.traps == 0 {
+			c.flags |= raised
+			return boxShort(decimalType, s)
+		}
+	}
+	return object.Null
+}
+
 //py:operator Decimal.__add__
 func add(t *object.Thread, a, b object.Value) (object.Value, error) {
 	return operate(t, object.Add, a, b)

@@ -86,7 +86,11 @@ const (
 
 //py:slot Element.__getitem__ nolock
 func (e *element) getItem(t *object.Thread, key object.Value) (object.Value, error) {
-	if key.Kind() == object.KindSlice {
+	if key.IsSmallInt() && key.SmallInt() >= 0 {
+		if child := e.child(t, key.SmallInt()); child != nil {
+			return child.Value(), nil
+		}
+	} else if key.Kind() == object.KindSlice {
 		return t.GetItem(e.childList(t).Value(), key)
 	}
 	i, err := e.position(t, key, outOfRange)

@@ -57,6 +57,8 @@ func (n *unsigned) FromPython(t *object.Thread, v object.Value) error {
 	switch v, err := t.Index(v); {
 	case err != nil:
 		return err
+	case v == object.Int(0):
+		return nil
 	case inttype.Sign(v) < 0:
 		return object.ValueError.Errorf("Cannot convert negative int")
 	case !v.Big().IsUint64():
