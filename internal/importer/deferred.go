@@ -14,23 +14,62 @@ type standIn struct {
 	object.Object
 	namespace      *object.Dict
 	name, provider *object.Str
+	provided       object.Value // Null until then
 }
 
 func placeStandIn(t *object.Thread, namespace *object.Dict, name *object.Str, provider string) {
 	s := object.New[standIn](standInType)
 	s.namespace, s.name, s.provider = namespace, name, object.Intern(provider)
 	namespace.SetStr(t, name, s.Value())
+	system := systems.Of(t)
+	system.mu.Lock()
+	defer system.mu.Unlock()
+	system.standIns = append(system.standIns, s)
+}
+
+func (s *system) waitingFor(provider string) (waiting []*standIn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, standIn := range s.standIns {
+		if standIn.provider.Text() == provider && standIn.provided.IsNull() {
+			waiting = append(waiting, standIn)
+		}
+	}
+	return waiting
+}
+
+// provide calls fill, which stores a provider's real objects, and tells the stand-ins of them, since the program may
+// have kept one. Where the program has stored something else, or nothing, that is put back.
+func provide(t *object.Thread, provider string, fill func() error) error {
+	waiting := systems.Of(t).waitingFor(provider)
+	before := make([]object.Value, len(waiting))
+	for i, s := range waiting {
+		before[i] = s.namespace.GetStr(s.name)
+	}
+	err := fill()
+	for i, s := range waiting {
+		if now := s.namespace.GetStr(s.name); now != before[i] {
+			s.provided = now
+		}
+	}
+	for i, s := range waiting {
+		if before[i].IsNull() {
+			s.namespace.DeleteStr(t, s.name)
+		} else if !before[i].Is(standInType) {
+			s.namespace.SetStr(t, s.name, before[i])
+		}
+	}
+	return err
 }
 
 func (s *standIn) real(t *object.Thread) (object.Value, error) {
 	if _, err := Module(t, s.provider); err != nil {
 		return object.Null, err
 	}
-	value := s.namespace.GetStr(s.name)
-	if value.IsNull() || value.Is(standInType) {
+	if s.provided.IsNull() {
 		return object.Null, object.RuntimeError.Errorf("%s did not provide %s", s.provider, s.name)
 	}
-	return value, nil
+	return s.provided, nil
 }
 
 //py:slot deferred.__getattribute__

@@ -12,6 +12,7 @@ package importer
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/object"
@@ -31,6 +32,9 @@ type system struct {
 	startupPath    *object.Tuple // sys.path as site would have found it, if Go did its work
 	unregistered   *object.List  // what linecache is yet to be told
 	frozenOverride int           // set by tests: positive forces frozen modules on, negative off
+
+	mu       sync.Mutex
+	standIns []*standIn
 }
 
 var systems = object.NewState[system]()
@@ -228,7 +232,11 @@ func (s *system) load(t *object.Thread, name *object.Str, path object.Value) (ob
 	if found.spec.IsNull() {
 		return object.Null, missing(t, name, path)
 	}
-	module, err := m.load(t, found)
+	var module object.Value
+	err = provide(t, name.Text(), func() (err error) {
+		module, err = m.load(t, found)
+		return err
+	})
 	if err != nil {
 		return object.Null, err
 	}

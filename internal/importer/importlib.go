@@ -138,10 +138,13 @@ func (m *machinery) start(t *object.Thread) error {
 	t.Interp.Sys.SetText(t, "modules", t.Interp.Modules.Value())
 	m.startCore(s)
 	m.startFileFinders(s)
-	if s.err == nil {
-		m.replaceStandIns(t)
+	if s.err != nil {
+		return s.err
 	}
-	return s.err
+	return provide(t, coreName, func() error {
+		m.replaceStandIns(t)
+		return nil
+	})
 }
 
 // startCore loads the half of importlib that knows only built-in and frozen modules.
