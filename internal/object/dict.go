@@ -26,15 +26,6 @@ func NewDictWithRoom(n int) *Dict {
 	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n, strKeys)})
 }
 
-// NewDictOfNames returns a dict of plain strs and their values, given alternately.
-func NewDictOfNames(items []Value) *Dict {
-	d := NewDictWithRoom(len(items) / 2)
-	for ; len(items) >= 2; items = items[2:] {
-		d.putStr(Cast[Str](items[0]), items[1])
-	}
-	return d
-}
-
 // NewDictOf returns an empty instance of cls, which is dict or a subclass.
 func NewDictOf(cls *Type) *Dict { return Cast[Dict](cls.Alloc()) }
 

@@ -83,6 +83,34 @@ func (template *KeyTemplate) hasKeys(keys []Value) bool {
 	return template != nil && slices.Equal(unsafe.Slice(template.table.keys, template.table.used), keys)
 }
 
+// Records makes dicts whose keys are not known in advance, as a parser does. Those whose keys are the very
+// same strs as an earlier one's share them.
+type Records [64]struct {
+	signature uint64 // of the keys' addresses
+	template  *KeyTemplate
+}
+
+// Dict returns a dict of plain strs and their values.
+func (records *Records) Dict(keys, values []Value) *Dict {
+	var signature uint64
+	for _, key := range keys {
+		signature = (signature ^ key.Bits()) * golden
+	}
+	switch recent := &records[signature>>58]; {
+	case recent.signature != signature:
+		recent.signature, recent.template = signature, nil
+	case recent.template.hasKeys(keys):
+		return recent.template.Dict(values)
+	default:
+		recent.template = NewKeyTemplate(keys)
+	}
+	d := NewDictWithRoom(len(keys))
+	for i, key := range keys {
+		d.putStr(Cast[Str](key), values[i])
+	}
+	return d
+}
+
 // zipHistory is what a thread remembers of the keys that it zipped last.
 type zipHistory struct {
 	address  uint64 // of their sequence; a mere hint, which must keep nothing alive

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/krait/krait/internal/heap"
@@ -104,62 +103,4 @@ func copyBlindly(memory unsafe.Pointer, end int, s string) {
 	source := unsafe.Pointer(unsafe.StringData(s))
 	*(*half)(unsafe.Add(memory, end-blindCopy)) = *(*half)(unsafe.Add(source, len(s)-blindCopy))
 	*(*half)(unsafe.Add(memory, end-blindCopy/2)) = *(*half)(unsafe.Add(source, len(s)-blindCopy/2))
-}
-
-// A Draft is a str or a bytes object that is being put together from pieces, the last first.
-type Draft struct {
-	memory       unsafe.Pointer
-	size, length int
-	unfilled     int
-}
-
-// Draft makes room for size bytes, which will be length characters. For a bytes object the two are equal.
-func (t *Thread) Draft(size, length int) Draft {
-	if size <= maxCarvedText {
-		return Draft{t.strings.carve(inlineStrSize(size, length)), size, length, size}
-	}
-	return Draft{allocScalars(inlineStrSize(size, length) / WordSize), size, length, size}
-}
-
-// Prepend puts a piece before those that the draft has.
-func (d *Draft) Prepend(piece string) {
-	end := headerSize(d.size, d.length) + d.unfilled
-	if d.unfilled -= len(piece); d.unfilled < 0 {
-		panic("object: a draft is overfilled")
-	} else if len(piece) <= blindCopy && mayCopyBlindly(piece) {
-		copyBlindly(d.memory, end, piece)
-	} else if piece != "" {
-		copy(unsafe.Slice((*byte)(unsafe.Add(d.memory, end-len(piece))), len(piece)), piece)
-	}
-}
-
-// Join fills the draft with some items, all strs or all bytes objects, with sep between each two.
-func (d *Draft) Join(sep string, items []Value) {
-	for i, item := range slices.Backward(items) {
-		d.Prepend(Cast[Bytes](item).data)
-		if i > 0 && sep != "" {
-			d.Prepend(sep)
-		}
-	}
-}
-
-// Str finishes a full draft.
-func (d *Draft) Str() *Str {
-	if d.size == 0 {
-		return EmptyStr
-	}
-	s, _ := initInlineStr(d.memory, d.size, d.length)
-	if d.size == 1 || d.size != d.length && d.size > maxInlineText {
-		return NewStrOfLength(s.text, d.length)
-	}
-	return s
-}
-
-// Bytes finishes a full draft.
-func (d *Draft) Bytes() *Bytes {
-	if d.size == 0 {
-		return EmptyBytes
-	}
-	putHeader(d.memory, &BytesType.root, strHeader, d.size, 0)
-	return (*Bytes)(d.memory)
 }

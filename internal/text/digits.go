@@ -18,7 +18,11 @@ func AppendDecimal(buf []byte, n int) []byte {
 // AppendDigits appends n in decimal, with leading zeros up to a width. It stores eight digits at a time, so
 // it may use, or need, seven more bytes of room than the result takes.
 func AppendDigits(buf []byte, n uint64, width int) []byte {
-	if n >= 1e8 || width > 8 {
+	if n < 10 && width <= 1 {
+		return append(buf, '0'+byte(n))
+	} else if n < 100 && width <= 2 {
+		return append(buf, '0'+byte(n/10), '0'+byte(n%10))
+	} else if n >= 1e8 || width > 8 {
 		buf, n, width = AppendDigits(buf, n/1e8, width-8), n%1e8, 8
 	}
 	// Each step divides all the lanes of the word at once, by multiplying.

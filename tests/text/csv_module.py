@@ -19,3 +19,8 @@ with raises(csv.Error, "',' expected after '\"'"):
     list(csv.reader(['"a"b'], strict=True))
 with raises(csv.Error, "need to escape, but no escapechar set"):
     csv.writer(file, quoting=csv.QUOTE_NONE).writerow([","])
+
+# Plain fields are taken several at a time, and may be followed by any other kind.
+assert list(csv.reader(['a,bc,"d,e",f é,, g,h"i,', "j,k\r\n"])) == [["a", "bc", "d,e", "f é", "", " g", 'h"i', ""], ["j", "k"]]
+assert list(csv.reader(["a  b\tc d"], delimiter=" ", skipinitialspace=True)) == [["a", "b\tc", "d"]]
+assert list(csv.reader(['1,2.5,"x"'], quoting=csv.QUOTE_NONNUMERIC)) == [[1.0, 2.5, "x"]]

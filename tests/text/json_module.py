@@ -32,3 +32,15 @@ for document, message, position in [
     with raises(json.JSONDecodeError) as caught:
         json.loads(document)
     assert (caught.exception.msg, caught.exception.pos) == (message, position)
+
+# Objects with the same keys share them, and the next key is guessed from the one before.
+rows = [{"a": 1, "ab": 2, "": 3}, {"a": 1, "abc": 2}, {"a": {"a": 1, "ab": 2, "": 3}, 'ab"': 2}, {}, {"a": 1, "é": 2}] * 4
+rows += [{f"k{i}": i, f"k{i + 1}": i} for i in range(700)] * 3
+loaded = json.loads(json.dumps(rows, ensure_ascii=False))
+assert loaded == rows and [list(row) for row in loaded] == [list(row) for row in rows]
+del loaded[10]["a"]
+loaded[15]["b"] = 4
+assert (loaded[5], loaded[10], loaded[15]) == (rows[0], {"ab": 2, "": 3}, rows[0] | {"b": 4})
+assert json.loads("[" + ",".join(['{"a":1,"b":2,"a":3}'] * 4) + "]") == [{"a": 3, "b": 2}] * 4
+with raises(json.JSONDecodeError):
+    json.loads('[{"a":1,"b":2},{"a":1,"b')

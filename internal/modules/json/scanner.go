@@ -55,45 +55,31 @@ func (s *scanner) scan(t *object.Thread, v object.Value, start int) (*object.Tup
 	case start >= doc.Len():
 		return nil, object.NewError(object.StopIteration, object.Int(start))
 	}
-	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), keys: keyCaches.OfThread(t), pending: object.ScratchValues.Take(t)}
-	t.Hold(&r.pending)
-	defer t.Release()
+	r := reader{t: t, scanner: s, source: doc, doc: doc.Text(), memory: memories.OfThread(t)}
+	r.keys, r.values = object.ScratchValues.Take(t), object.ScratchValues.Take(t)
+	t.Hold(&r.keys)
+	t.Hold(&r.values)
 	value, end, err := r.value(doc.Offset(start))
-	object.ScratchValues.PutBack(t, r.pending)
+	t.Release()
+	t.Release()
+	object.ScratchValues.PutBack(t, r.values)
+	object.ScratchValues.PutBack(t, r.keys)
 	if err != nil {
 		return nil, err
 	}
 	return object.NewPair(value, object.Int(doc.IndexAt(end))), nil
 }
 
-// A keyCache keeps the last two keys with each hash, so that the keys which
-// documents repeat are neither allocated nor stored again.
-type keyCache [256][2]*object.Str
-
-var keyCaches = object.NewState[keyCache]()
-
-const maxCachedKey = 64
-
-func (cache *keyCache) get(key string) *object.Str {
-	pair := &cache[uint8(object.HashText(key))]
-	for _, known := range pair {
-		if known != nil && known.Text() == key {
-			return known
-		}
-	}
-	pair[0], pair[1] = object.NewStr(key), pair[0]
-	return pair[0]
-}
-
 // A reader parses one document. Each method takes the offset of what it reads,
 // and returns the offset after it.
 type reader struct {
 	*scanner
-	t       *object.Thread
-	source  *object.Str
-	doc     string
-	keys    *keyCache
-	pending []object.Value // the items of the open arrays and objects, which are made at their final size
+	t      *object.Thread
+	source *object.Str
+	doc    string
+	memory *memory
+	// The items of the open arrays and objects, which are made at their final size.
+	keys, values []object.Value
 }
 
 func (r *reader) syntaxError(message string, offset int) error {
@@ -196,22 +182,6 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 	return r.t.FinishStr(unquoted), end, nil
 }
 
-// key reads a key and the colon after it, up to the value.
-func (r *reader) key(i int) (key *object.Str, end int, err error) {
-	if r.at(i) != '"' {
-		return nil, 0, r.syntaxError("Expecting property name enclosed in double quotes", i)
-	}
-	if end, _ = jsontext.ScanPlain(r.doc, i+1); r.at(end) == '"' && end-i <= maxCachedKey {
-		key, end = r.keys.get(r.doc[i+1:end]), end+1
-	} else if key, end, err = r.str(i + 1); err != nil {
-		return nil, 0, err
-	}
-	if end = jsontext.SkipSpace(r.doc, end); r.at(end) != ':' {
-		return nil, 0, r.syntaxError("Expecting ':' delimiter", end)
-	}
-	return key, jsontext.SkipSpace(r.doc, end+1), nil
-}
-
 // container reads an array or an object from just after its opening bracket.
 func (r *reader) container(i int, isObject bool) (result object.Value, end int, err error) {
 	activity := " while decoding a JSON array from a unicode string"
@@ -221,25 +191,26 @@ func (r *reader) container(i int, isObject bool) (result object.Value, end int, 
 	if err := r.t.Enter(activity); err != nil {
 		return object.Null, 0, err
 	}
-	first := len(r.pending)
+	firstKey, firstValue := len(r.keys), len(r.values)
 	end, err = r.members(i, isObject)
 	r.t.Leave()
 	if err != nil {
 		return object.Null, 0, err
 	}
-	items := r.pending[first:]
-	if err = r.t.ReserveEntries(len(items), bytesPerItem); err == nil {
+	keys, values := r.keys[firstKey:], r.values[firstValue:]
+	if err = r.t.ReserveEntries(len(keys)+len(values), bytesPerItem); err == nil {
 		if isObject {
-			result, err = r.makeObject(items)
+			result, err = r.makeObject(keys, values)
 		} else {
-			result = object.NewList(items...).Value()
+			result = object.NewList(values...).Value()
 		}
 	}
 	if err == nil {
 		err = r.t.Poll()
 	}
-	clear(items)
-	r.pending = r.pending[:first]
+	clear(keys)
+	clear(values)
+	r.keys, r.values = r.keys[:firstKey], r.values[:firstValue]
 	return result, end, err
 }
 
@@ -255,19 +226,19 @@ func (r *reader) members(i int, isObject bool) (int, error) {
 	if i = jsontext.SkipSpace(r.doc, i); r.at(i) == closer {
 		return i + 1, nil
 	}
+	var key *name
 	for {
 		if isObject {
-			key, end, err := r.key(i)
-			if err != nil {
+			var err error
+			if key, i, err = r.key(i, key); err != nil {
 				return 0, err
 			}
-			r.pending, i = append(r.pending, key.Value()), end
 		}
 		value, end, err := r.value(i)
 		if err != nil {
 			return 0, err
 		}
-		r.pending = append(r.pending, value)
+		r.values = append(r.values, value)
 		switch end = jsontext.SkipSpace(r.doc, end); r.at(end) {
 		case closer:
 			return end + 1, nil
@@ -281,16 +252,16 @@ func (r *reader) members(i int, isObject bool) (int, error) {
 	}
 }
 
-// makeObject builds what a JSON object becomes, from its keys and values in turn.
-func (r *reader) makeObject(items []object.Value) (object.Value, error) {
+// makeObject builds what a JSON object becomes.
+func (r *reader) makeObject(keys, values []object.Value) (object.Value, error) {
 	if !r.pairsHook.IsNone() {
-		pairs := make([]object.Value, len(items)/2)
+		pairs := make([]object.Value, len(keys))
 		for i := range pairs {
-			pairs[i] = object.NewPair(items[2*i], items[2*i+1]).Value()
+			pairs[i] = object.NewPair(keys[i], values[i]).Value()
 		}
 		return r.t.Call(r.pairsHook, object.NewList(pairs...).Value())
 	}
-	dict := object.NewDictOfNames(items)
+	dict := r.memory.records.Dict(keys, values)
 	if r.objectHook.IsNone() {
 		return dict.Value(), nil
 	}

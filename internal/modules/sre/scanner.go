@@ -54,13 +54,14 @@ func (sc *scanner) step(t *object.Thread, anchored bool) (m *match, err error) {
 		return nil, nil
 	}
 	sc.running = true
-	s := search{cursor: sc.cursor, pattern: sc.pattern}
+	var s search
+	s.cursor, s.pattern = sc.cursor, sc.pattern
 	if err = s.open(t, sc.subject); err == nil {
 		s.program = s.pattern.regexp.Program(encodingOf(s.str))
 		s.end = min(s.end, len(s.text))
 		m, err = s.once(t, anchored && s.offset <= s.end)
 	}
-	if sc.cursor, sc.running = s.cursor, false; m == nil && err == nil {
+	if sc.cursor.offset, sc.cursor.options, sc.running = s.offset, s.options, false; m == nil && err == nil {
 		if sc.subject = object.Null; sc.lease != nil {
 			sc.lease.Release(t)
 		}

@@ -26,9 +26,13 @@ func (e *Error) Error() string { return e.Message }
 
 // AppendString appends s as a JSON string. With asciiOnly, it escapes all but printable ASCII.
 func AppendString(dst []byte, s string, asciiOnly bool) []byte {
-	dst = append(dst, '"')
-	pending := 0
-	for i := text.PlainPrefixLen(s, '"'); i < len(s); {
+	pending, i := 0, text.PlainPrefixLen(s, '"')
+	if end := len(dst) + len(s) + 2; i == len(s) && end <= cap(dst) {
+		room := dst[len(dst):end]
+		room[0], text.Put(room[1:], s)[0] = '"', '"'
+		return dst[:end]
+	}
+	for dst = append(dst, '"'); i < len(s); {
 		switch c := s[i]; {
 		case c >= ' ' && c != '"' && c != '\\' && (c <= '~' || !asciiOnly):
 			i++
