@@ -4,13 +4,15 @@ import (
 	"encoding/binary"
 	"math/big"
 	"slices"
+
+	"github.com/krait/krait/internal/text"
 )
 
 // FromBytes reads an integer, in two's complement if signed.
 func FromBytes(data []byte, littleEndian, signed bool) *big.Int {
 	if littleEndian {
 		data = slices.Clone(data)
-		slices.Reverse(data)
+		text.ReverseInPlace(data)
 	}
 	z := new(big.Int).SetBytes(data)
 	if signed && len(data) > 0 && data[0] >= 0x80 {
@@ -32,14 +34,23 @@ func FillBytes(dst []byte, x *big.Int, littleEndian, signed bool) bool {
 	if x.BitLen() > room || negative && !signed {
 		return false
 	}
-	x.FillBytes(dst)
-	if negative {
-		for i := range dst {
-			dst[i] = ^dst[i]
+	all := x.Bits()
+	for i := 0; i < len(dst); i += 8 {
+		var word uint64
+		if i/8 < len(all) {
+			word = uint64(all[i/8])
+		}
+		if negative {
+			word = ^word
+		}
+		if i+8 <= len(dst) {
+			binary.LittleEndian.PutUint64(dst[i:], word)
+		} else {
+			copy(dst[i:], binary.LittleEndian.AppendUint64(make([]byte, 0, 8), word))
 		}
 	}
-	if littleEndian {
-		slices.Reverse(dst)
+	if !littleEndian {
+		text.ReverseInPlace(dst)
 	}
 	return true
 }

@@ -1,6 +1,10 @@
 package object
 
-import "github.com/krait/krait/internal/text"
+import (
+	"slices"
+
+	"github.com/krait/krait/internal/text"
+)
 
 // SliceStr is [Str.Slice], but faster.
 func (t *Thread) SliceStr(s *Str, start, end int) *Str {
@@ -46,10 +50,16 @@ func (t *Thread) Subbytes(b *Bytes, part string) *Bytes {
 	return t.CopyData(part)
 }
 
-// TakeParts lends an empty slice to split into, which ListOfParts takes back.
+// TakeParts lends an empty slice to split into, which ListOfParts or JoinParts takes back.
 func (t *Thread) TakeParts() (parts []text.Part) {
 	parts, t.parts = t.parts, nil
 	return parts
+}
+
+func (t *Thread) putBackParts(parts []text.Part) {
+	if isKeepable(parts) {
+		t.parts = parts[:0]
+	}
 }
 
 // A spare list must not keep much alive, nor waste much room if it is used for a list that is kept.
@@ -91,8 +101,25 @@ func (t *Thread) ListOfParts(whole Value, source string, parts []text.Part) (*Li
 			*block.slot(i) = NewByteArray(append(MakeBytes(len(part))[:0], part...)).Value()
 		}
 	}
-	if block.length.n = uint32(len(parts)); isKeepable(parts) {
-		t.parts = parts[:0]
-	}
+	block.length.n = uint32(len(parts))
+	t.putBackParts(parts)
 	return list, nil
+}
+
+// JoinParts returns s with a new separator between its parts, in place of the old one at which it was split.
+func (t *Thread) JoinParts(s *Str, parts []text.Part, old, sep *Str) (*Str, error) {
+	defer t.putBackParts(parts)
+	cuts := len(parts) - 1
+	if cuts == 0 {
+		return s.Exact(), nil
+	} else if err := t.Reserve(len(s.text) + cuts*len(sep.text)); err != nil {
+		return nil, err
+	}
+	draft := t.Draft(len(s.text)+cuts*(len(sep.text)-len(old.text)), s.Len()+cuts*(sep.Len()-old.Len()))
+	for i, part := range slices.Backward(parts) {
+		if draft.Prepend(s.text[part.Start:part.End]); i > 0 && sep.text != "" {
+			draft.Prepend(sep.text)
+		}
+	}
+	return draft.Str(), nil
 }

@@ -73,3 +73,10 @@ for _ in range(2):
     for width in range(1, 40):
         assert [format(value, f"*>{width}") for value in ("7", 7, 7.5)] == [s.rjust(width, "*") for s in ("7", "7", "7.5")]
         assert [format(value, str(width)) for value in ("7", 7)] == ["7".ljust(width), "7".rjust(width)]
+
+for turn in range(200):
+    s, old, new, count = sample("abé", 120), sample("abé", 3) or "a", sample("abé", 40), turn % 4 - 1
+    replaced, expected = s.replace(old, new, count), re.sub(old, new, s, count=max(count, 0)) if count else s
+    assert replaced == expected and len(replaced) == len(expected) and replaced.isascii() == expected.isascii()
+    assert s.encode("ascii", "ignore") == s.replace("é", "").encode() and (s + "€").encode("cp1252").decode("cp1252") == s + "€"
+assert ("ab" * 600_000).replace("ab", "c") == "c" * 600_000

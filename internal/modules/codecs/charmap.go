@@ -1,6 +1,7 @@
 package codecs
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/krait/krait/internal/object"
@@ -131,21 +132,21 @@ func (c *charmap) appendEncoded(dst []byte, r rune) ([]byte, bool) {
 }
 
 func (c *charmap) decode(dst []byte, src string, _ bool) ([]byte, int, codec.Fault) {
-	plain := 0 // a table's bytes below this stand for one byte each
-	table, isTable := c.mapping.AsStr()
-	if isTable {
-		plain = text.ASCIIPrefixLen(table.Text())
-	}
+	var known [256]uint32 // what a table has given for each byte: up to three bytes, under their number
 	for i := range len(src) {
-		if int(src[i]) < plain {
-			dst = append(dst, table.Text()[src[i]])
+		if packed := known[src[i]]; packed != 0 {
+			dst = binary.LittleEndian.AppendUint32(dst, packed)[:len(dst)+int(packed>>24)]
 			continue
 		}
 		decoded := c.decodeByte(src[i])
 		if decoded == string(undefined) || c.err != nil {
 			return dst, i, codec.Fault{Size: 1, Reason: mapsToUndefined}
 		}
-		dst = append(dst, decoded...)
+		if dst = append(dst, decoded...); len(decoded) < 4 && c.mapping.Is(object.StrType) {
+			packed := [4]byte{3: byte(len(decoded))}
+			text.Put(packed[:], decoded)
+			known[src[i]] = binary.LittleEndian.Uint32(packed[:])
+		}
 	}
 	return dst, len(src), codec.Fault{}
 }

@@ -6,6 +6,7 @@
 package codec
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/krait/krait/internal/text"
@@ -57,6 +58,17 @@ func DecodeASCII(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 // EncodeASCII is the encoding Step of ASCII.
 func EncodeASCII(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 	return encodeBelow(dst, src, 0x80, "ordinal not in range(128)")
+}
+
+// DropNonASCII is EncodeASCII that leaves out what it cannot encode.
+func DropNonASCII(dst []byte, src string, _ bool) ([]byte, int, Fault) {
+	end := len(dst)
+	dst = slices.Grow(dst, len(src))[:end+len(src)]
+	for _, c := range []byte(src) {
+		dst[end] = c
+		end += int(^c >> 7)
+	}
+	return dst[:end], len(src), Fault{}
 }
 
 // DecodeLatin1 is the decoding Step of ISO 8859-1.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
+	"github.com/krait/krait/internal/text/codec"
 )
 
 // Canonical returns "utf-8", "ascii", "latin-1", "utf-16" or "utf-32" for the
@@ -80,7 +81,9 @@ func Encode(t *object.Thread, s *object.Str, encoding, errors string) (*object.B
 		}
 		encoder = UTF8Encoder()
 	case "ascii":
-		encoder = ASCIIEncoder()
+		if encoder = ASCIIEncoder(); errors == "ignore" { // how programs strip accents, with a fault in most words
+			encoder.Step = codec.DropNonASCII
+		}
 	case "latin-1":
 		encoder = Latin1Encoder()
 	case "utf-16":
