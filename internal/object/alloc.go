@@ -63,6 +63,9 @@ func AllocWords(n int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(makeScanned[Value](n)))
 }
 
+// MakeValues is make([]Value, n), but faster.
+func MakeValues(n int) []Value { return unsafe.Slice((*Value)(AllocWords(n)), n) }
+
 // makeScanned is make for elements that hold pointers. The collector makes a call for each
 // element of a large array, so this groups them into fewer (container_dict_keys).
 func makeScanned[T any](n int) []T {
@@ -110,9 +113,9 @@ func copyValues(dst *Value, src []Value) {
 	}
 }
 
-// copyWords copies n values. Go's bulk write barrier expects scanned memory, so it must be told of any other.
-func copyWords(dst, src *Value, n int, unscanned bool) {
-	if unscanned {
+// copyWords copies n values. It must skip Go's bulk write barrier for memory that is not scanned.
+func copyWords(dst, src *Value, n int, skipBarrier bool) {
+	if skipBarrier {
 		copy(unsafe.Slice((*uint64)(unsafe.Pointer(dst)), n), unsafe.Slice((*uint64)(unsafe.Pointer(src)), n))
 	} else {
 		copy(unsafe.Slice(dst, n), unsafe.Slice(src, n))

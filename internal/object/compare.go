@@ -2,7 +2,6 @@ package object
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -133,15 +132,9 @@ func (t *Thread) Equal(a, b Value) (bool, error) {
 		return true, nil
 	case a.IsSmallInt() && b.IsSmallInt():
 		return false, nil
-	case a.IsPointer() && b.IsPointer() && a.Shape().Type == b.Shape().Type:
-		switch typ := a.Shape().Type; {
-		case typ == StrType:
-			return Cast[Str](a).text == Cast[Str](b).text, nil
-		case typ == TupleType && slices.Equal(Cast[Tuple](a).Items(), Cast[Tuple](b).Items()):
-			return true, nil
-		case SameSlot(&typ.Slots.Compare[Equal], &ObjectType.Slots.Compare[Equal]):
-			return false, nil
-		}
+	}
+	if equal, sure := plainlyEqual(a, b, maxPlainNesting); sure {
+		return equal, nil
 	}
 	return t.CompareBool(Equal, a, b)
 }

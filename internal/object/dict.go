@@ -49,8 +49,12 @@ func (d *Dict) Cap() int { return int(d.table.capacity) }
 // GetStr returns the value under a name, or Null. It runs no Python code: only
 // keys that are strings can match.
 func (d *Dict) GetStr(name *Str) Value {
-	table := d.table
-	if i := table.findStr(name, name.Hash()); i >= 0 {
+	table, hash := d.table, name.Hash()
+	i, found := table.locate(name.Value(), hash)
+	if found.isUnsure() {
+		i = table.findStr(name, hash)
+	}
+	if i >= 0 {
 		return *table.value(i)
 	}
 	return Null
@@ -128,7 +132,9 @@ func (d *Dict) remove(i int) Value {
 // HashKey returns the hash of a key, with the error that names its use in a
 // container, such as AsDictKey.
 func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
-	if hash = quickHash(key); hash != noHash {
+	if hash, ok := knownHash(key); ok {
+		return hash, nil
+	} else if hash = quickHash(key); hash != noHash {
 		return hash, nil
 	}
 	hash, err = t.Hash(key)
@@ -182,12 +188,13 @@ func (d *Dict) find(t *Thread, key Value, hash int) (table *dictTable, i int, fo
 
 // Get returns the value under key, or Null.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	if value := d.Peek(key); !value.isUnsure() {
-		return value, nil
-	}
 	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return Null, err
+	}
+	table := d.table
+	if value := table.valueOf(table.locate(key, hash)); !value.isUnsure() {
+		return value, nil
 	}
 	return d.GetHashed(t, key, hash)
 }
@@ -200,9 +207,6 @@ func (d *Dict) GetHashed(t *Thread, key Value, hash int) (Value, error) {
 
 // Set stores value under key.
 func (d *Dict) Set(t *Thread, key, value Value) error {
-	if done, err := d.Put(t, key, value); done {
-		return err
-	}
 	hash, err := t.HashDictKey(key)
 	if err != nil {
 		return err
@@ -221,7 +225,10 @@ func (d *Dict) ValueSlot(t *Thread, key Value, hash int) *Value {
 
 // SetHashed is Set for a key whose hash is known.
 func (d *Dict) SetHashed(t *Thread, key Value, hash int, value Value) error {
-	_, err := d.store(t, key, hash, value, true)
+	done, err := d.putHashed(t, key, hash, value)
+	if !done {
+		_, err = d.store(t, key, hash, value, true)
+	}
 	return err
 }
 

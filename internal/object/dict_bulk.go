@@ -10,7 +10,7 @@ import (
 // Expect makes room in a full dict for n more items, or as many of them as it would not hurt to be wrong about.
 // A loop that knows how many may follow can call it before each.
 func (d *Dict) Expect(t *Thread, n int) {
-	if d.table.isFull() {
+	if table := d.table; table.used == table.capacity {
 		d.growFor(t, n)
 	}
 }
@@ -34,9 +34,12 @@ func trustedGrowth(size, n int) int { return min(n, max(128, 8*size)) }
 // a key that is already present ends the update with the error it returns.
 func (d *Dict) Update(t *Thread, mapping Value, duplicate func(key Value) error) (bool, error) {
 	put := func(key, value Value, hash int) error {
+		if duplicate == nil {
+			return d.SetHashed(t, key, hash, value)
+		}
 		size := d.size
-		_, err := d.store(t, key, hash, value, duplicate == nil)
-		if err == nil && duplicate != nil && d.size == size {
+		_, err := d.store(t, key, hash, value, false)
+		if err == nil && d.size == size {
 			return duplicate(key)
 		}
 		return err
@@ -110,11 +113,8 @@ func (d *Dict) copyItems(source *Dict) {
 // StoreKeys stores one value under each of a batch of keys, after which about as many more as following are known to come.
 func (d *Dict) StoreKeys(t *Thread, batch []HashedKey, following int, value Value) (err error) {
 	for i := 0; i < len(batch) && err == nil; i++ {
-		var done bool
 		d.Expect(t, len(batch)-i+following)
-		if done, err = d.putHashed(t, batch[i].Key, batch[i].Hash, value); !done {
-			err = d.SetHashed(t, batch[i].Key, batch[i].Hash, value)
-		}
+		err = d.SetHashed(t, batch[i].Key, batch[i].Hash, value)
 	}
 	return err
 }

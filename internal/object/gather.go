@@ -61,9 +61,13 @@ func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
 
 // appendYielded is a loop over Next, for a caller that has counted the depth.
 func appendYielded(t *Thread, items []Value, iterator Value) ([]Value, error) {
+	quickest := iterator.Type().Slots.Next
+	if iterator.Type().IsHeap() || iterator.Is(GeneratorType) { // a class may change its __next__
+		quickest = (*Thread).NextOrStop
+	}
 	for len(items) < maxGathered {
-		next := iterator.Type().Slots.Next
-		if next == nil || t.IsPoked() || iterator.Is(GeneratorType) {
+		next := quickest
+		if t.IsPoked() {
 			next = (*Thread).NextOrStop
 		}
 		item, err := next(t, iterator)

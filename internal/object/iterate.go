@@ -44,6 +44,21 @@ func (t *Thread) Next(iterator Value) (Value, error) { return t.advance(iterator
 // returned as the error, with whatever value it carries.
 func (t *Thread) NextOrStop(iterator Value) (Value, error) { return t.advance(iterator, nil) }
 
+// NextOrPair is Next, except that it may give the two items of a pair in place of the pair. Otherwise the second is Null.
+func (t *Thread) NextOrPair(iterator Value) (first, second Value, err error) {
+	nextPair := iterator.Type().Slots.NextPair
+	if nextPair == nil || t.nativeDepth >= maxNativeDepth || t.IsPoked() {
+		first, err = t.Next(iterator)
+		return first, Null, err
+	}
+	t.nativeDepth++
+	first, second, err = nextPair(t, iterator)
+	if t.nativeDepth--; err != nil {
+		return Null, Null, Suppress(err, StopIteration)
+	}
+	return first, second, nil
+}
+
 func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 	typ := iterator.Type()
 	if !t.IsPoked() {
@@ -98,11 +113,13 @@ func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 
 // ForEach calls visit with each item of an iterable, until either fails.
 func (t *Thread) ForEach(iterable Value, visit func(item Value) error) error {
-	if iterable.Is(ListType) {
-		for list, i := Cast[List](iterable), 0; ; i++ {
-			item, sure := list.Peek(i)
-			if !sure {
-				if item = list.Get(t, i); item.IsNull() {
+	if iterable.Is(ListType) || iterable.Is(TupleType) {
+		for i := 0; ; i++ {
+			var item Value
+			if items, _ := iterable.ExactItems(); i >= len(items) {
+				return nil
+			} else if item = items[i]; item.IsNone() && iterable.Is(ListType) { // which a racing removal leaves behind too
+				if item = Cast[List](iterable).Get(t, i); item.IsNull() {
 					return nil
 				}
 			}

@@ -75,10 +75,10 @@ func (c *keyColumn) hashAt(i int, key Value) int {
 	return 0 // the reader has raced with the first key of another type
 }
 
-// knownHashAt is the inlined half of hashAt, and gives zero if it cannot tell.
-func (c *keyColumn) knownHashAt(i int, key Value) int {
+// knownHashAt is the inlined half of hashAt.
+func (c *keyColumn) knownHashAt(i int, key Value) (hash int, ok bool) {
 	if c.hashes != nil {
-		return *c.storedHash(i)
+		return *c.storedHash(i), true
 	}
 	return knownHash(key)
 }

@@ -87,8 +87,8 @@ func (r *KeyReader) readSequence(t *Thread) []HashedKey {
 	items, _ := r.container.ExactItems()
 	items = items[min(r.position, len(items)):min(r.position+len(r.room), len(items))]
 	for n, item := range items {
-		hash := knownHash(item)
-		if hash == 0 {
+		hash, ok := knownHash(item)
+		if !ok {
 			hash = quickHash(item)
 		}
 		if hash == noHash && n == 0 {
@@ -112,8 +112,8 @@ func (r *KeyReader) readIterator(t *Thread) []HashedKey {
 		} else if !r.inert {
 			return r.single(t, item)
 		}
-		hash := knownHash(item)
-		if hash == 0 {
+		hash, ok := knownHash(item)
+		if !ok {
 			hash, r.Err = t.Hash(item)
 		}
 		r.room[n] = HashedKey{item, hash}
@@ -135,8 +135,8 @@ func (table *setTable) readKeys(start int, room *keyBatch) []HashedKey {
 	for used := table.usedFrom(start); used != 0; used &= used - 1 {
 		i := start + bits.TrailingZeros32(used)
 		if key := *table.key(i); !key.IsNull() { // another thread may have removed it meanwhile
-			hash := table.knownHashAt(i, key)
-			if hash == 0 {
+			hash, ok := table.knownHashAt(i, key)
+			if !ok {
 				hash = table.hashAt(i, key)
 			}
 			room[n] = HashedKey{key, hash}
@@ -152,8 +152,8 @@ func (table *dictTable) readKeys(start int, room *keyBatch) []HashedKey {
 	fence.Loads()
 	for i := start; i < end; i++ {
 		if key := *table.key(i); !key.IsNull() {
-			hash := table.knownHashAt(i, key)
-			if hash == 0 {
+			hash, ok := table.knownHashAt(i, key)
+			if !ok {
 				hash = table.hashAt(i, key)
 			}
 			room[n] = HashedKey{key, hash}

@@ -21,12 +21,15 @@ func (t *Thread) JoinItems(a, b []Value, times int) (*List, error) {
 	block.store(0, a)
 	block.store(len(a), b)
 	block.length.n = uint32(total)
+	if times == 1 {
+		return l, nil
+	}
 	return l, t.repeatBlock(block, period)
 }
 
+// repeatBlock needs no write barrier, since the new block has each of the items already.
 func (t *Thread) repeatBlock(block *Block, period int) error {
-	items := block.items()
-	return t.Repeat(period, len(items), func(at, n int) { block.store(at, items[:n]) })
+	return t.Repeat(period, int(block.length.n), func(at, n int) { copyWords(block.slot(at), block.slot(0), n, true) })
 }
 
 func (t *Thread) filledList(item Value, n int) (*List, error) {

@@ -87,15 +87,16 @@ const (
 	DictTableOffset     = unsafe.Offsetof(Dict{}.table)
 	DictSizeOffset      = unsafe.Offsetof(Dict{}.size)
 	DictBindingsOffset  = unsafe.Offsetof(Dict{}.bindings)
-	TableKeysOffset     = unsafe.Offsetof(dictTable{}.keys) // in a set's table too
-	TableValuesOffset   = unsafe.Offsetof(dictTable{}.values)
+	TableKeysOffset     = unsafe.Offsetof(dictTable{}.keys) // these two in a set's table too
 	TableCapacityOffset = unsafe.Offsetof(dictTable{}.capacity)
+	TableValuesOffset   = unsafe.Offsetof(dictTable{}.values)
 	TableIndexOffset    = unsafe.Offsetof(dictTable{}.index)
 	TableTagsOffset     = unsafe.Offsetof(dictTable{}.tags)
 	// ExportsInUseOffset is that of a word that is zero unless a bytearray may have lent its buffer.
 	ExportsInUseOffset = unsafe.Offsetof(ByteArray{}.Exports)
 	TableUsedOffset    = unsafe.Offsetof(dictTable{}.used)
 	SetTableOffset     = unsafe.Offsetof(Set{}.table)
+	SetTagsOffset      = unsafe.Offsetof(setTable{}.tags)
 	SetSizeOffset      = unsafe.Offsetof(Set{}.size)
 	TableMaskOffset    = unsafe.Offsetof(dictTable{}.mask)
 	TextOffset         = unsafe.Offsetof(Str{}.text) // of the data of Bytes too

@@ -13,100 +13,6 @@ func init() { unsure.shape = &ObjectType.root }
 
 func (v Value) isUnsure() bool { return v.p == unsafe.Pointer(&unsure) }
 
-// noHash is what no object hashes to.
-const noHash = -1
-
-// Tuples are plain keys up to this depth. The inner ones must be short, since one may be reached many ways.
-const maxPlainNesting, maxPlainInnerItems = 3, 16
-
-// knownHash returns the hash of a natural number or of a str that has been hashed, or else zero.
-func knownHash(key Value) int {
-	if n := key.Bits() - IntBias; n < MaxSmallInt {
-		return int(n)
-	}
-	if key.Is(StrType) {
-		return Cast[Str](key).meta >> strFlagBits
-	}
-	return 0
-}
-
-// quickHash returns the hash of a plain key, or noHash.
-func quickHash(key Value) int { return plainHash(key, maxPlainNesting) }
-
-// plainHash takes an immediate, a str, bytes, a bool, None, an object that is hashed by its identity, or a tuple of such.
-func plainHash(key Value, nesting int) int {
-	if hash := knownHash(key); hash != 0 {
-		return hash
-	} else if !key.Is(TupleType) {
-		return atomHash(key)
-	}
-	tuple := Cast[Tuple](key)
-	state, n := uint64(xxPrime5), int(tuple.length.n)
-	if hash := tuple.cachedHash(); hash != noHash || nesting == 0 || n > maxPlainInnerItems && nesting < maxPlainNesting {
-		return hash
-	}
-	for i := range n {
-		hash := knownHash(tuple.At(i))
-		if hash == 0 {
-			if hash = plainHash(tuple.At(i), nesting-1); hash == noHash {
-				return noHash
-			}
-		}
-		state = mixItem(state, hash)
-	}
-	return tuple.cacheHash(finishTupleHash(state, n))
-}
-
-func atomHash(key Value) int {
-	switch {
-	case key.IsSmallInt():
-		return HashInt(key.SmallInt())
-	case key.IsSmallFloat():
-		return HashFloat(key.SmallFloat())
-	case key.Is(StrType):
-		return Cast[Str](key).Hash()
-	case key.Is(BytesType):
-		return Cast[Bytes](key).Hash()
-	case key.IsBool():
-		return int(Cast[BigInt](key).Low)
-	case key.IsNone():
-		return HashOfNone
-	case key.Type().HashesByIdentity():
-		return HashIdentity(key)
-	}
-	return noHash
-}
-
-// HashesByIdentity reports whether the class has object's __hash__.
-func (typ *Type) HashesByIdentity() bool { return SameSlot(&typ.Slots.Hash, &ObjectType.Slots.Hash) }
-
-// plainlyEqual compares two objects that are not the same one. It is sure of ints, strs, bytes and tuples of those.
-func plainlyEqual(a, b Value, nesting int) (equal, sure bool) {
-	switch {
-	case !a.IsPointer() || !b.IsPointer():
-		return false, a.IsSmallInt() && b.IsSmallInt()
-	case a.Shape() != b.Shape():
-		return false, false
-	case a.Is(StrType) || a.Is(BytesType): // bytes are laid out like a str, as far as the text goes
-		return Cast[Bytes](a).data == Cast[Bytes](b).data, true
-	case !a.Is(TupleType) || nesting == 0:
-		return false, false
-	}
-	left, right := Cast[Tuple](a), Cast[Tuple](b)
-	n := int(left.length.n)
-	if n != int(right.length.n) || n > maxPlainInnerItems && nesting < maxPlainNesting {
-		return false, false
-	}
-	for i := range n {
-		if x, y := left.At(i), right.At(i); x != y {
-			if equal, sure = plainlyEqual(x, y, nesting-1); !equal {
-				return false, sure
-			}
-		}
-	}
-	return true, true
-}
-
 // Peek returns the value under key, or Null, or Unsure.
 func (d *Dict) Peek(key Value) Value {
 	hash, table := quickHash(key), d.table
@@ -164,12 +70,12 @@ func (d *Dict) putHashed(t *Thread, key Value, hash int, value Value) (done bool
 	case found.isUnsure():
 		return false, nil
 	case table.isFull():
-		return true, d.SetHashed(t, key, hash, value)
+		_, err = d.store(t, key, hash, value, true)
 	default:
 		table.add(hash, key, value)
 		d.size++
 	}
-	return true, nil
+	return true, err
 }
 
 // Put is Add, as Dict.Put is Set.

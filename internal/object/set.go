@@ -126,9 +126,6 @@ func (s *Set) ContainsHashed(t *Thread, item Value, hash int) (bool, error) {
 
 // Add puts item in the set, unless an equal one is there.
 func (s *Set) Add(t *Thread, item Value) error {
-	if done, err := s.Put(t, item); done {
-		return err
-	}
 	hash, err := t.HashElement(item)
 	if err != nil {
 		return err
@@ -138,6 +135,11 @@ func (s *Set) Add(t *Thread, item Value) error {
 
 // AddHashed is Add for an item whose hash is known.
 func (s *Set) AddHashed(t *Thread, item Value, hash int) error {
+	if !t.Shared {
+		if done, err := s.addPlainly(t, item, hash); done {
+			return err
+		}
+	}
 	t.Lock(&s.lock)
 	_, found, err := s.find(t, item, hash)
 	if err == nil && !found {

@@ -110,13 +110,17 @@ const minHashedItems = 16
 // A tupleHash has the halves of a hash as immediates, or Nulls.
 type tupleHash [2]Value
 
+func (tuple *Tuple) hasHashRoom() bool {
+	return tuple.length.n >= minHashedItems && tuple.shape == &TupleType.root
+}
+
 func (tuple *Tuple) hashRoom() *tupleHash {
 	return (*tupleHash)(unsafe.Pointer(wordAt(unsafe.Pointer(tuple), headerWords+int(tuple.length.n))))
 }
 
-// cachedHash returns what cacheHash was given, or noHash. Both are for the plain type only.
+// cachedHash returns what cacheHash was given, or noHash.
 func (tuple *Tuple) cachedHash() int {
-	if tuple.length.n >= minHashedItems {
+	if tuple.hasHashRoom() {
 		if halves := *tuple.hashRoom(); !halves[0].IsNull() && !halves[1].IsNull() {
 			return halves[0].SmallInt()<<32 | halves[1].SmallInt()
 		}
@@ -125,7 +129,7 @@ func (tuple *Tuple) cachedHash() int {
 }
 
 func (tuple *Tuple) cacheHash(hash int) int {
-	if tuple.length.n >= minHashedItems {
+	if tuple.hasHashRoom() {
 		*tuple.hashRoom() = tupleHash{SmallInt(hash >> 32), SmallInt(int(uint32(hash)))}
 	}
 	return hash

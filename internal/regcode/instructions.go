@@ -190,15 +190,11 @@ func (tr *translator) container(in bytecode.Instruction) bool {
 	case bytecode.BuildTuple:
 		tr.produce(BuildTuple, 0, 0, tr.popList(in.Arg))
 	case bytecode.BuildList:
-		iterator := NullOperand
-		if in.Arg == 0 && len(tr.stack) > 0 && tr.upcoming().Op == bytecode.Swap {
-			iterator = tr.peek(1)
-		}
-		tr.produce(BuildList, 0, iterator, tr.popList(in.Arg))
+		tr.produce(BuildList, 0, tr.comprehensionIterator(in.Arg), tr.popList(in.Arg))
 	case bytecode.BuildSet:
 		tr.produce(BuildSet, 0, 0, tr.popList(in.Arg))
 	case bytecode.BuildMap:
-		tr.produce(BuildDict, 0, 0, tr.popList(2*in.Arg))
+		tr.produce(BuildDict, 0, tr.comprehensionIterator(in.Arg), tr.popList(2*in.Arg))
 	case bytecode.BuildString:
 		tr.buildString(in.Arg)
 	case bytecode.BuildSlice:
@@ -330,4 +326,12 @@ func (tr *translator) exception(in bytecode.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+// comprehensionIterator returns the iterator of a comprehension that begins with a display of so many items, or NullOperand.
+func (tr *translator) comprehensionIterator(items int) Operand {
+	if items == 0 && len(tr.stack) > 0 && tr.upcoming().Op == bytecode.Swap {
+		return tr.peek(1)
+	}
+	return NullOperand
 }

@@ -77,7 +77,7 @@ const (
 	BuildTuple
 	BuildList // as a hint of its size, C is the register with a comprehension's iterator, or negative
 	BuildSet
-	BuildDict // D lists keys and values alternately
+	BuildDict // D lists keys and values alternately; C is as for BuildList
 	BuildSlice
 	BuildString
 	BuildInterpolation // D lists value, source, format spec; Sub is the conversion

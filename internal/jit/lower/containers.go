@@ -44,6 +44,10 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 			tr.write(in.A, tr.newDisplay(tr.readList(in.D)))
 		}
 	case regcode.BuildDict:
+		if in.C >= 0 {
+			tr.write(in.A, tr.comprehensionDict(tr.operand(in.C)))
+			break
+		}
 		keywords, ok := tr.keywordsOf(in)
 		if !ok {
 			return tr.dictDisplay(in)
@@ -119,7 +123,18 @@ func (tr *translator) newList(items ...*ssa.Value) *ssa.Value {
 
 // comprehensionList makes a list with room for what an iterator is likely to give.
 func (tr *translator) comprehensionList(it *ssa.Value) *ssa.Value {
-	const guess, ifFiltered, otherwise = 7, 32, 2048
+	const ifFiltered = 32
+	return tr.certainly(object.ListType, tr.compute(object.NewListWithRoom, tr.comprehensionRoom(it, ifFiltered)))
+}
+
+func (tr *translator) comprehensionDict(it *ssa.Value) *ssa.Value {
+	const ifFiltered = 8
+	return tr.certainly(object.DictType, tr.compute(object.NewDictWithRoom, tr.comprehensionRoom(it, ifFiltered)))
+}
+
+// comprehensionRoom gives the number of items that an iterator is likely to give, up to a limit if they pass a filter.
+func (tr *translator) comprehensionRoom(it *ssa.Value, ifFiltered int64) *ssa.Value {
+	const guess, otherwise = 7, 2048
 	room, most := tr.Int(guess), tr.Int(otherwise)
 	switch shape := tr.fixedShape(it); {
 	case it.Op != ssa.Alloc:
@@ -136,14 +151,13 @@ func (tr *translator) comprehensionList(it *ssa.Value) *ssa.Value {
 		room = tr.load(walkRemaining, it)
 	}
 	for _, in := range tr.frame.Instructions[tr.frame.in.PC:] {
-		if in.Op == regcode.ListAppend || in.Op == regcode.Yield {
+		if in.Op == regcode.ListAppend || in.Op == regcode.DictAdd || in.Op == regcode.Yield {
 			break
 		} else if in.Op == regcode.Loop {
 			most = tr.Int(ifFiltered)
 		}
 	}
-	room = tr.atLeastZero(tr.Op(ssa.Select, tr.Compare(ssa.Lt, room, most), room, most))
-	return tr.certainly(object.ListType, tr.compute(object.NewListWithRoom, room))
+	return tr.atLeastZero(tr.Op(ssa.Select, tr.Compare(ssa.Lt, room, most), room, most))
 }
 
 // A view is where the items of a sequence are.

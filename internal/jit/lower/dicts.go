@@ -10,7 +10,7 @@ import (
 	"github.com/krait/krait/internal/vm"
 )
 
-// A search of a dict takes its first step here, which usually ends it, and otherwise goes on in Go. With
+// A search of a dict or a set takes its first step here, which usually ends it, and otherwise goes on in Go. With
 // keys that need no Python code, it leaves what is known about the rest of memory as it was.
 
 // dictMemory includes that of sets.
@@ -86,15 +86,28 @@ func (tr *translator) probe(table, key, hash *ssa.Value, absent, missed *join) (
 	return at
 }
 
+// probeSet is probe for the table of a set, which may be null.
+func (tr *translator) probeSet(table, item, hash *ssa.Value, absent, missed *join) {
+	exists := tr.leaveUnless(absent, ssa.Ne, table, tr.Null())
+	at := tr.Op(ssa.And, hash, tr.Op(ssa.Sub, tr.Load(tableCapacity, table, exists), tr.Int(1)))
+	isUsed := tr.leaveUnless(absent, ssa.Ne, tr.LoadIndexed(entryTags, tr.Load(setTags, table, exists), at, exists), tr.Int(0))
+	tr.leaveUnless(missed, ssa.Eq, tr.LoadIndexed(entryKeys, tr.Load(tableKeys, table, exists), at, isUsed), item)
+}
+
 // peek gives the value under a key in a dict, or something other than null for an item of a set. For a key
 // that is absent it gives null.
 func (tr *translator) peek(container *ssa.Value, isDict bool, key input, needs *ssa.Value) *ssa.Value {
 	var done, absent, missed join
-	if isDict && tr.unshared() {
+	if tr.unshared() {
 		if hash := tr.hashOf(key, &missed); hash != nil {
-			table := tr.Load(dictTable, container, needs)
-			at := tr.probe(table, key.Value, hash, &absent, &missed)
-			tr.arrive(&done, tr.LoadIndexed(entryValues, tr.load(tableValues, table), at, tr.Anchor()))
+			if isDict {
+				table := tr.Load(dictTable, container, needs)
+				at := tr.probe(table, key.Value, hash, &absent, &missed)
+				tr.arrive(&done, tr.LoadIndexed(entryValues, tr.load(tableValues, table), at, tr.Anchor()))
+			} else {
+				tr.probeSet(tr.Load(setTable, container, needs), key.Value, hash, &absent, &missed)
+				tr.arrive(&done, tr.constant(object.True))
+			}
 			tr.merge(absent)
 			tr.arrive(&done, tr.Null())
 			tr.merge(missed)

@@ -93,6 +93,8 @@ var (
 	tableMask     = intField(object.TableMaskOffset, 4, immutable)
 	tableUsed     = intField(object.TableUsedOffset, 4, dictParts)
 	setTable      = pointerField(object.SetTableOffset, dictParts)
+	setTags       = pointerField(object.SetTagsOffset, immutable)
+	entryTags     = intField(0, 1, dictParts)
 	setSize       = intField(object.SetSizeOffset, 4, dictParts)
 	tableTags     = intField(object.TableTagsOffset, 8, dictParts)
 	indexSlots    = intField(0, 4, dictParts)

@@ -2,7 +2,10 @@
 package bisect
 
 import (
+	"math/bits"
+
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/timsort"
 	"github.com/krait/krait/internal/types/collection"
 )
 
@@ -19,8 +22,8 @@ const left, right side = false, true
 
 func (s side) find(t *object.Thread, sequence, value object.Value, low int, limit, key object.Value) (int, error) {
 	high, err := upperBound(t, sequence, low, limit)
-	if items, _ := sequence.ExactItems(); err == nil && high <= len(items) && value.IsSmallInt() && key.IsNone() {
-		low, high = s.narrowAmongInts(items, value, low, high)
+	if items, _ := sequence.ExactItems(); err == nil && high <= len(items) && key.IsNone() {
+		low, high = s.narrowAmongNumbers(items, value, low, high)
 	}
 	for err == nil && low < high {
 		middle := low + (high-low)/2
@@ -52,22 +55,34 @@ func (s side) find(t *object.Thread, sequence, value object.Value, low int, limi
 	return low, err
 }
 
-// narrowAmongInts halves for as long as it meets immediate ints, which order as their words do.
-func (s side) narrowAmongInts(items []object.Value, value object.Value, low, high int) (int, int) {
-	threshold := value.Bits()
+// narrowAmongNumbers halves for as long as it meets immediates of the value's type.
+func (s side) narrowAmongNumbers(items []object.Value, value object.Value, low, high int) (int, int) {
+	if value.IsPointer() {
+		return low, high
+	}
+	threshold := rank(value)
 	if s == right {
 		threshold++
 	}
 	for low < high {
 		middle := low + (high-low)/2
 		item := items[middle]
-		if !item.IsSmallInt() {
+		if item.Bits()>>object.TagShift != value.Bits()>>object.TagShift {
 			break
 		}
-		below := int(item.Bits()-threshold) >> 63 // a mask, since a branch here could not be predicted
+		_, borrow := bits.Sub64(rank(item), threshold, 0)
+		below := -int(borrow) // a mask, since a branch here could not be predicted
 		low, high = low+(middle+1-low)&below, middle+(high-middle)&below
 	}
 	return low, high
+}
+
+// rank orders immediates of one type.
+func rank(number object.Value) uint64 {
+	if number.IsSmallInt() {
+		return number.Bits()
+	}
+	return timsort.FloatKey(number.SmallFloat())
 }
 
 func upperBound(t *object.Thread, sequence object.Value, low int, limit object.Value) (high int, err error) {

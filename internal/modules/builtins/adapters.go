@@ -134,13 +134,18 @@ func newZip(t *object.Thread, cls *object.Type, iterables []object.Value, strict
 
 //py:slot zip.__next__
 func nextZipped(t *object.Thread, z *object.Zip) (object.Value, error) {
+	if z.Sources.Len() == 2 && !z.Strict {
+		first, second, err := nextZippedPair(t, z)
+		if first.IsNull() {
+			return object.Null, err
+		}
+		return t.NewPair(first, second).Value(), nil
+	}
 	var few [16]object.Value
 	items := slices.Grow(few[:0], z.Sources.Len())[:z.Sources.Len()]
 	switch ok, err := stepAll(t, "zip", z.Sources, z.Strict, items); {
 	case !ok:
 		return object.Null, err
-	case len(items) == 2:
-		return t.NewPair(items[0], items[1]).Value(), nil
 	case len(items) == 3:
 		return t.NewTriple(items[0], items[1], items[2]).Value(), nil
 	}

@@ -37,7 +37,6 @@ func next(t *object.Thread, iterator, fallback object.Value) (object.Value, erro
 	return object.Null, object.NewError(object.StopIteration)
 }
 
-
 // reduction is the result of __reduce__: a callable, its arguments and perhaps a state.
 func reduction(callable object.Value, args []object.Value, state ...object.Value) *object.Tuple {
 	return object.NewTuple(append([]object.Value{callable, object.NewTuple(args...).Value()}, state...)...)

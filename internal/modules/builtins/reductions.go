@@ -3,6 +3,7 @@ package builtins
 import (
 	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/collection"
 	"github.com/krait/krait/internal/types/dicttype"
 	"github.com/krait/krait/internal/types/floattype"
 	"github.com/krait/krait/internal/types/listtype"
@@ -34,7 +35,6 @@ func (c *cursor) open(t *object.Thread, iterable object.Value, inert bool) (err 
 	}
 	return err
 }
-
 
 // next is like Thread.Next.
 func (c *cursor) next(t *object.Thread) (object.Value, error) {
@@ -103,7 +103,7 @@ func sorted(t *object.Thread, iterable, key object.Value, reverse bool) (*object
 	if err != nil {
 		return nil, err
 	}
-	return list, listtype.Sort(t, list, key, reverse)
+	return list, listtype.SortItems(t, list.Items(), key, reverse)
 }
 
 // minimum returns the smallest of its arguments, or of the items of one iterable; the first, if several tie.
@@ -174,7 +174,12 @@ func bestItem(t *object.Thread, items *cursor, key object.Value, better object.C
 		if best = bestLeadingInt(items, better); best.IsNull() {
 			best = bestLeadingFloat(items, better)
 		}
+		if items.iterator.IsNull() && len(items.rest()) == 0 {
+			return best, nil
+		}
 	}
+	args := t.PushValues(1)
+	defer t.PopValues(args)
 	for bestKey := best; ; {
 		item, err := items.next(t)
 		if item.IsNull() {
@@ -182,10 +187,11 @@ func bestItem(t *object.Thread, items *cursor, key object.Value, better object.C
 		}
 		itemKey, wins := item, best.IsNull()
 		if !key.IsAbsent() {
-			itemKey, err = t.Call(key, item)
+			args[0] = item
+			itemKey, err = t.CallStacked(key, args, nil)
 		}
 		if err == nil && !wins {
-			wins, err = t.CompareBool(better, itemKey, bestKey)
+			wins, err = collection.Compare(t, better, itemKey, bestKey)
 		}
 		if err != nil {
 			return object.Null, err

@@ -19,6 +19,10 @@ var DequeType = object.Define[deque]("collections.deque", nil, object.Subclassab
 func init() {
 	object.DequeType = DequeType
 	DequeType.ItemsLock = func(v object.Value) *object.Lock { return &object.Cast[deque](v).Lock }
+	DequeType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+		front, back := object.Cast[deque](self).halves()
+		return append(append(items, front...), back...)
+	}
 }
 
 //py:slot deque.__new__(*args, **kwargs)
@@ -159,7 +163,25 @@ func (d *deque) addAll(t *object.Thread, iterable object.Value, add func(*object
 //
 //py:method deque.extend(iterable, /)
 func (d *deque) extend(t *object.Thread, iterable object.Value) error {
-	return d.addAll(t, iterable, d.append)
+	items, ok := t.SteadyItems(iterable)
+	if !ok || len(items) == 0 {
+		return d.addAll(t, iterable, d.append)
+	}
+	if d.Limit != unlimited {
+		items = items[max(0, len(items)-d.Limit):]
+	}
+	for len(d.Slots)-d.Length < len(items) {
+		if err := d.grow(t, len(items)); err != nil {
+			return err
+		}
+	}
+	for _, item := range items {
+		if d.pushBack(item); d.overflows() {
+			d.popFront()
+		}
+	}
+	d.Version++
+	return nil
 }
 
 // extendLeft adds each item of an iterable at the left end, which reverses them.

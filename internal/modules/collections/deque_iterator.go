@@ -44,8 +44,10 @@ func (d *deque) reversed(t *object.Thread) *dequeIterator {
 //py:slot _deque_reverse_iterator.__next__
 func (it *dequeIterator) next(t *object.Thread) (object.Value, error) {
 	d, backwards := it.deque, it.Type() == dequeReverseIteratorType
-	t.Lock(&d.Lock)
-	defer t.Unlock()
+	if t.Shared {
+		t.Lock(&d.Lock)
+		defer t.Unlock()
+	}
 	if d.Version != it.version && (it.remaining > 0 || !backwards) {
 		it.remaining = 0
 		return object.Null, mutatedDeque(object.RuntimeError)

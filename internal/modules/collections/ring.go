@@ -1,6 +1,10 @@
 package collections
 
-import "github.com/krait/krait/internal/object"
+import (
+	"math/bits"
+
+	"github.com/krait/krait/internal/object"
+)
 
 // A deque's items are in a ring: a circular buffer whose size is a power of two.
 
@@ -14,26 +18,33 @@ func (d *deque) makeRoom(t *object.Thread) error {
 	if d.Length < len(d.Slots) {
 		return nil
 	}
-	return d.grow(t)
+	return d.grow(t, 1)
 }
 
-func (d *deque) grow(t *object.Thread) error {
-	if err := t.ReserveValues(2 * d.Length); err != nil {
+// grow makes room for n more items.
+func (d *deque) grow(t *object.Thread, n int) error {
+	if err := t.ReserveValues(2 * (d.Length + n)); err != nil {
 		return err
 	}
-	d.resize(max(smallestRing, 2*len(d.Slots)))
+	d.resize(max(smallestRing, 1<<bits.Len(uint(d.Length+n-1))))
 	return nil
 }
 
 func (d *deque) resize(size int) {
-	slots := make([]object.Value, size)
+	slots := object.MakeValues(size)
 	d.copyTo(slots)
 	d.Slots, d.Head = slots, 0
 }
 
+// halves returns the items before and after the end of the ring.
+func (d *deque) halves() (front, back []object.Value) {
+	front = d.Slots[d.Head:min(d.Head+d.Length, len(d.Slots))]
+	return front, d.Slots[:d.Length-len(front)]
+}
+
 func (d *deque) copyTo(target []object.Value) {
-	n := copy(target[:d.Length], d.Slots[d.Head:])
-	copy(target[n:d.Length], d.Slots)
+	front, back := d.halves()
+	copy(target[copy(target, front):], back)
 }
 
 func (d *deque) pushBack(item object.Value) {

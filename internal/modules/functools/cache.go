@@ -92,6 +92,12 @@ func (c *cache) call(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 		c.misses++
 		return t.CallStacked(c.function, args, kw)
 	}
+	if kw == nil && !c.typed && 1 < len(args) && len(args) <= object.MaxPeekedItems { // a hit needs no tuple
+		if found := object.PeekTuple(c.results.Value(), args); !found.IsNull() && found != object.Unsure {
+			c.hits++
+			return c.use(found), nil
+		}
+	}
 	key := c.keyFor(args, kw)
 	hash, err := t.Hash(key)
 	if err != nil {

@@ -35,16 +35,17 @@ func reduce(t *object.Thread, function, iterable, total object.Value) (object.Va
 	if object.Matches(err, object.TypeError) {
 		err = object.TypeError.Errorf("reduce() arg 2 must support iteration")
 	}
-	t.Hold(&total)
+	pair := t.PushValues(2)
+	defer t.PopValues(pair)
+	t.Hold(&pair[0])
 	defer t.Release()
-	for err == nil {
-		var item object.Value
-		if item, err = t.Next(iterator); item.IsNull() {
+	for pair[0] = total; err == nil; pair[0] = total {
+		if pair[1], err = t.Next(iterator); pair[1].IsNull() {
 			break
 		} else if total.IsNull() {
-			total = item
+			total = pair[1]
 		} else {
-			total, err = t.Call(function, total, item)
+			total, err = t.CallStacked(function, pair, nil)
 		}
 	}
 	if err == nil && total.IsNull() {

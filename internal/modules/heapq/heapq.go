@@ -31,10 +31,7 @@ func (h heap) precedes(a, b object.Value) (bool, error) {
 	if h.order == largestFirst {
 		a, b = b, a
 	}
-	if order := collection.QuickOrder(a, b); order != collection.Unknown {
-		return order == collection.Before, nil
-	}
-	return h.t.CompareBool(object.Less, a, b)
+	return collection.Less(h.t, a, b)
 }
 
 // check returns the items after a comparison, which must have left their number as it was.
@@ -84,9 +81,11 @@ func (h heap) sink(top int) error {
 func (h heap) sinkQuickly(i int) int {
 	items := h.list.Items()
 	for child := 2*i + 1; child+1 < len(items) && h.order == smallestFirst; child = 2*i + 1 {
-		order := collection.QuickOrder(items[child], items[child+1])
+		order := collection.OrderOfInts(items[child], items[child+1])
 		if order == collection.Unknown {
-			break
+			if order = collection.QuickOrder(items[child], items[child+1]); order == collection.Unknown {
+				break
+			}
 		}
 		right := 1
 		if order == collection.Before {

@@ -87,9 +87,12 @@ func (f *filter) filterFalse(t *object.Thread) (item object.Value, err error) {
 
 //py:slot starmap.__next__
 func (f *filter) starMap(t *object.Thread) (object.Value, error) {
-	item, err := t.Next(f.source)
-	if item.IsNull() {
+	item, second, err := t.NextOrPair(f.source)
+	switch {
+	case item.IsNull():
 		return item, err
+	case !second.IsNull():
+		return t.Call(f.function, item, second)
 	}
 	args, err := t.Items(item)
 	if err != nil {
@@ -222,6 +225,10 @@ func (a *accumulate) next(t *object.Thread) (object.Value, error) {
 	case item.IsNull():
 		return item, err
 	case total.IsNull():
+	case a.function.IsNone() && total.IsSmallInt() && item.IsSmallInt():
+		item = object.Int(total.SmallInt() + item.SmallInt())
+	case a.function.IsNone() && total.IsSmallFloat() && item.IsSmallFloat():
+		item = object.Float(total.SmallFloat() + item.SmallFloat())
 	case a.function.IsNone():
 		item, err = t.Binary(object.Add, total, item)
 	default:

@@ -7,11 +7,14 @@ import (
 )
 
 // Less returns bool(a < b).
-func Less(t *object.Thread, a, b object.Value) (bool, error) {
+func Less(t *object.Thread, a, b object.Value) (bool, error) { return Compare(t, object.Less, a, b) }
+
+// Compare returns bool(a op b), and is quick for the usual keys of a sort.
+func Compare(t *object.Thread, op object.CompareOp, a, b object.Value) (bool, error) {
 	if order := QuickOrder(a, b); order != Unknown {
-		return order == Before, nil
+		return op.Holds(int(order - Same)), nil
 	}
-	return t.CompareBool(object.Less, a, b)
+	return t.CompareBool(op, a, b)
 }
 
 // An Order is the outcome of [QuickOrder].
@@ -28,6 +31,14 @@ const (
 // QuickOrder compares the keys that sorts and heaps most often hold: immediates of one type,
 // strings, and tuples of those. It runs no Python code (container_shortest_paths).
 func QuickOrder(a, b object.Value) Order { return quickOrder(a, b, 2) }
+
+// OrderOfInts is the inlined half of QuickOrder.
+func OrderOfInts(a, b object.Value) Order {
+	if a.IsSmallInt() && b.IsSmallInt() {
+		return orderOf(a.Bits(), b.Bits())
+	}
+	return Unknown
+}
 
 func quickOrder(a, b object.Value, nesting int) Order {
 	switch {

@@ -37,24 +37,30 @@ func (b *Bound) FromPython(t *object.Thread, v object.Value) error {
 // In returns the bound as a position that is not negative.
 func (b Bound) In(length int) int { return max(0, FromEnd(int(b), length)) }
 
-// candidate returns the first position in [start, stop) of an item that may equal
-// value, or -1. It runs no Python code, and passes over only what is surely different.
-func candidate(items []object.Value, value object.Value, start, stop int) int {
-	shape, byText := value.AnyShape(), value.Is(object.StrType)
-	byText = byText && len(object.Cast[object.Str](value).Text()) <= 256 // longer ones are compared between polls
-	byIdentity := value.IsSmallInt() ||
-		object.SameSlot(&shape.Type.Slots.Compare[object.Equal], &object.ObjectType.Slots.Compare[object.Equal])
-	for i := start; i < min(stop, len(items)); i++ {
-		switch item := items[i]; {
-		case item == value || item.AnyShape() != shape:
-			return i
-		case byIdentity:
-		case !byText || object.Cast[object.Str](item).Text() == object.Cast[object.Str](value).Text():
-			return i
+// candidate returns the position of the first item that may equal value, or the length.
+// It runs no Python code, and passes over only what is surely different.
+func candidate(items []object.Value, value object.Value) (i int) {
+	const longestUnpolled = 256
+	switch shape := value.AnyShape(); {
+	case value.IsSmallInt():
+		for i < len(items) && items[i] != value && items[i].IsSmallInt() {
+			i++
+		}
+	case value.Is(object.StrType) && len(object.Cast[object.Str](value).Text()) <= longestUnpolled:
+		text := object.Cast[object.Str](value).Text()
+		for i < len(items) && items[i] != value && items[i].Is(object.StrType) && differ(object.Cast[object.Str](items[i]).Text(), text) {
+			i++
+		}
+	case object.SameSlot(&shape.Type.Slots.Compare[object.Equal], &object.ObjectType.Slots.Compare[object.Equal]):
+		for i < len(items) && items[i] != value && items[i].AnyShape() == shape {
+			i++
 		}
 	}
-	return -1
+	return i
 }
+
+// differ spares most strings of one length a call.
+func differ(a, b string) bool { return len(a) != len(b) || a != "" && a[0] != b[0] || a != b }
 
 // Find returns the first position in [start, stop) of an item equal to value, or -1. The
 // sequence is a list, which comparisons may change, or a tuple.
@@ -66,8 +72,11 @@ func Find(t *object.Thread, sequence, value object.Value, start, stop int) (int,
 		} else {
 			items = object.Cast[object.Tuple](sequence).Items()
 		}
-		if start = candidate(items, value, start, stop); start < 0 {
+		items = items[:min(stop, len(items))]
+		if start += candidate(items[min(start, len(items)):], value); start >= len(items) {
 			return -1, nil
+		} else if items[start] == value {
+			return start, nil
 		}
 		if equal, err := t.Equal(items[start], value); equal || err != nil {
 			return start, err

@@ -65,13 +65,8 @@ func Merge(t *object.Thread, d *object.Dict, source object.Value) error {
 	total := knownLength(pairs)
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
-		if nextPair := pairs.Type().Slots.NextPair; nextPair == nil {
-			key, err = t.Next(pairs)
-		} else if key, value, err = nextPair(t, pairs); err == nil {
-			err = t.Poll()
-		}
-		if err != nil || key.IsNull() {
-			return object.Suppress(err, object.StopIteration)
+		if key, value, err = t.NextOrPair(pairs); key.IsNull() {
+			return err
 		}
 		if value.IsNull() {
 			key, value, err = unpackPair(t, key, i)

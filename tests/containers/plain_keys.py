@@ -1,0 +1,84 @@
+"""Keys and items that are hashed, compared, searched and ordered without Python code, beside those that only look alike."""
+import bisect
+import functools
+import itertools
+import operator
+from collections import OrderedDict, deque, namedtuple
+
+from support import raises
+
+Point = namedtuple("Point", "x y")
+
+
+class Anything(tuple):
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other):
+        return True
+
+
+class Blunt(int):
+    __eq__ = object.__eq__
+    __hash__ = int.__hash__
+
+
+ATOMS = [0, -0.0, 0.0, 1, 1.0, True, Blunt(1), -1, -2, 2.5, 1 << 70, "", "a", "a" * 300, None, object(), len, (), Point(0, 1), (0, 1), (0, 1.0),
+         frozenset(), frozenset("ab"), frozenset("ba"), frozenset("ac"), frozenset([1]), frozenset([1.0]), frozenset(range(20))]
+KEYS = ATOMS + [(atom, 1) for atom in ATOMS] + [((((atom,),),),) for atom in ATOMS[:8]] + [(tuple(range(20)), n) for n in (1, 1.0, 2)]
+for a, b in itertools.product(KEYS, repeat=2):
+    equal = a is b or bool(a == b)
+    assert (a in [b], a in {b}, a in {b: 1}, [a] == [b], len({a, b})) == (equal, equal, equal, equal, 2 - equal), (a, b)
+assert Anything((0, 1)) in [(5, 6)] and (5, 6) in [Anything()] and {Point(0, 1): 1}[0, 1] == 1
+assert hash(Point(*"ab")) == hash(("a", "b")) and hash(namedtuple("Wide", list("abcdefghijklmnopq"))(*range(17))) == hash(tuple(range(17)))
+assert ["ab", "", "b", 1, "bb"].index("bb") == 4 and [1, 2, 2.0, 2].count(2) == 3 and (1, 2, 3).index(3, 1, 9) == 2
+
+
+def members(items, wanted):
+    return sum(item in items for item in wanted)
+
+
+for items, wanted in ((set(), range(50)), (set(range(0, 80, 8)), range(50)), (set("abc"), "abcxyz" * 9)):
+    for _ in range(20):
+        assert members(items, wanted) == len([item for item in wanted if item in list(items)])
+        assert len({item: 0 for item in wanted}) == len(set(wanted)) and len({item: 0 for item in wanted if item in items}) <= len(items)
+
+# A set takes a list's items in batches, and an iterator's one at a time.
+seen = set()
+seen.update(n % 40 for n in range(100) if n % 40 + 1 not in seen)
+assert len(seen) == 40 and not {1}.issuperset([2, []]) and {1}.intersection([1, []]) == {1}
+with raises(TypeError, "cannot use 'list' as a set element (unhashable type: 'list')"):
+    seen.update([*range(40, 90), []])
+assert len(seen) == 90 and set(range(1 << 70, (1 << 70) + 3)) == {(1 << 70) + n for n in range(3)}
+with raises(TypeError, "cannot use 'list' as a dict key (unhashable type: 'list')"):
+    dict.fromkeys([1, []])
+words = [str(n % 1500) for n in range(4000)]
+assert list(dict.fromkeys(words)) == words[:1500] == list(dict(zip(words, words))) and sorted(set(words)) == sorted(words[:1500])
+
+scores = dict.fromkeys("abcd", 1) | {"b": 2.5}
+assert (sum(scores.values()), max(scores.values()), min(scores.values())) == (5.5, 2.5, 1)
+del scores["b"]
+assert sum(scores.values()) == 3 and tuple(scores) == ("a", "c", "d") and scores == dict(reversed(scores.items())) != {"a": 1, "c": 1, "e": 1}
+with raises(RuntimeError, "dictionary changed size during iteration"):
+    max(scores.values(), key=lambda _: scores.popitem()[1])
+
+for numbers in ([-1.5, -0.0, 0.0, 0.0, 2.0, float("inf")], [-3, 0, 0.0, 0.5, 1, 1e300]):
+    for x in (*numbers, -float("inf"), 0, 1.0):
+        assert bisect.bisect_left(numbers, x) == sum(n < x for n in numbers) and bisect.bisect(numbers, x) == sum(n <= x for n in numbers)
+assert sorted("bAaB", key=str.lower) == list("AabB") and sorted("bAaB", key=str.lower, reverse=True) == list("bBAa")
+assert sorted([3, 1, 2], key=lambda n: n if n > 1 else 9.5) == [2, 3, 1]
+assert list(itertools.accumulate([(1 << 61) - 1, 1, 0.5, 3e38, 6e38]))[1::3] == [1 << 61, 9e38]
+assert list(itertools.starmap(operator.sub, zip([5, 7], [1, 2]))) == [4, 5] and list(itertools.starmap(max, zip([1], [3], [2]))) == [3]
+
+queue = deque(range(6), maxlen=7)
+queue.rotate(2)
+queue.extend([6, 7, 8])
+assert list(queue) == [0, 1, 2, 3, 6, 7, 8] and list(deque(list(range(50)), 2)) == [48, 49] and not deque([1, 2], 0)
+
+ordered = OrderedDict.fromkeys(range(50))
+copy = ordered.copy()
+copy.move_to_end(49, last=False)
+assert type(copy) is OrderedDict and list(ordered) == list(range(50)) and list(copy) == [49, *range(49)]
+
+cached = functools.lru_cache(2)(lambda *args: args)
+assert [cached(*args) for args in ((1, 2), (3, 4), (1.0, 2), (5, 6), (True, 2), (3.0, 4))] == [(1, 2), (3, 4), (1, 2), (5, 6), (1, 2), (3, 4)]
+assert cached.cache_info()[:2] == (2, 4)
