@@ -66,7 +66,7 @@ for numbers in ([-1.5, -0.0, 0.0, 0.0, 2.0, float("inf")], [-3, 0, 0.0, 0.5, 1, 
         assert bisect.bisect_left(numbers, x) == sum(n < x for n in numbers) and bisect.bisect(numbers, x) == sum(n <= x for n in numbers)
 assert sorted("bAaB", key=str.lower) == list("AabB") and sorted("bAaB", key=str.lower, reverse=True) == list("bBAa")
 assert sorted([3, 1, 2], key=lambda n: n if n > 1 else 9.5) == [2, 3, 1]
-assert list(itertools.accumulate([(1 << 61) - 1, 1, 0.5, 3e38, 6e38]))[1::3] == [1 << 61, 9e38]
+assert list(itertools.accumulate([(1 << 61) - 1, 1, 0.5, 3e38, 6e38]))[1::3] == [1 << 61, 3e38 + 6e38]
 assert list(itertools.starmap(operator.sub, zip([5, 7], [1, 2]))) == [4, 5] and list(itertools.starmap(max, zip([1], [3], [2]))) == [3]
 
 queue = deque(range(6), maxlen=7)
