@@ -1,10 +1,5 @@
 package object
 
-import (
-	"slices"
-	"unsafe"
-)
-
 // Operations on many items of a dict at once.
 
 // Expect makes room in a full dict for n more items, or as many of them as it would not hurt to be wrong about.
@@ -167,10 +162,4 @@ func (d *Dict) Equal(t *Thread, other *Dict) (equal bool, err error) {
 		}
 	}
 	return equal, err
-}
-
-// ImmediateValues returns a view of the values, if they are all immediate and no other thread can change them.
-func (d *Dict) ImmediateValues(t *Thread) (values []Value, ok bool) {
-	values = unsafe.Slice(d.table.values, d.table.used)
-	return values, !t.Interp.Threaded && !slices.ContainsFunc(values, Value.IsPointer)
 }

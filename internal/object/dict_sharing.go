@@ -8,8 +8,8 @@ import (
 	"github.com/krait/krait/internal/heap"
 )
 
-// Programs make many dicts with the same keys: from a display, by zipping a header with each row, or by copying.
-// Those share one column of keys and its index.
+// Programs make many dicts with the same keys: from a display or a parser, by zipping a header with each row,
+// or by copying. Those share one column of keys and its index.
 
 // withValues returns a table that shares the keys of this one, which is marked as shared.
 func (table *dictTable) withValues(values []Value) *dictTable {
@@ -90,19 +90,28 @@ type Records [64]struct {
 	template  *KeyTemplate
 }
 
-// Dict returns a dict of plain strs and their values.
-func (records *Records) Dict(keys, values []Value) *Dict {
+// templateFor returns nil unless the keys are plain strs that it has seen lately.
+func (records *Records) templateFor(keys []Value) *KeyTemplate {
+	if len(keys) > maxTemplateKeys {
+		return nil
+	}
 	var signature uint64
 	for _, key := range keys {
 		signature = (signature ^ key.Bits()) * golden
 	}
-	switch recent := &records[signature>>58]; {
-	case recent.signature != signature:
+	recent := &records[signature>>58]
+	if recent.signature != signature {
 		recent.signature, recent.template = signature, nil
-	case recent.template.hasKeys(keys):
-		return recent.template.Dict(values)
-	default:
+	} else if !recent.template.hasKeys(keys) {
 		recent.template = NewKeyTemplate(keys)
+	}
+	return recent.template
+}
+
+// Dict returns a dict of plain strs and their values.
+func (records *Records) Dict(keys, values []Value) *Dict {
+	if template := records.templateFor(keys); template != nil {
+		return template.Dict(values)
 	}
 	d := NewDictWithRoom(len(keys))
 	for i, key := range keys {
@@ -111,16 +120,10 @@ func (records *Records) Dict(keys, values []Value) *Dict {
 	return d
 }
 
-// zipHistory is what a thread remembers of the keys that it zipped last.
-type zipHistory struct {
-	address  uint64 // of their sequence; a mere hint, which must keep nothing alive
-	template *KeyTemplate
-}
+var zippedRecords = NewState[Records]()
 
-var zipHistories = NewState[zipHistory]()
-
-// AddZipped fills an empty dict from a zip of two lists or tuples, if the keys are those of the time
-// before. Either way the caller goes on to take what the iterator has left.
+// AddZipped fills an empty dict from a zip of two lists or tuples, if it has seen those keys
+// lately. Either way the caller goes on to take what the iterator has left.
 func (d *Dict) AddZipped(t *Thread, iterator Value) {
 	if !iterator.Is(ZipType) || d.table != emptyTable || d.bindings != nil || t.Shared {
 		return
@@ -130,18 +133,12 @@ func (d *Dict) AddZipped(t *Thread, iterator Value) {
 		return
 	}
 	keys, values := unstartedItems(sources.At(0)), unstartedItems(sources.At(1))
-	if len(keys) == 0 || len(values) < len(keys) {
+	if len(keys) == 0 || len(values) < len(keys) || !keys[0].Is(StrType) {
 		return
 	}
-	left, right := Cast[sequenceIterator](sources.At(0)), Cast[sequenceIterator](sources.At(1))
-	history := zipHistories.OfThread(t)
-	if history.template.hasKeys(keys) {
-		d.table, d.size = history.template.table.withValues(values), uint32(len(keys))
-		left.index, right.index = len(keys), len(keys)
-	} else if address := left.sequence.Bits(); address != history.address {
-		*history = zipHistory{address: address}
-	} else if keys[0].Is(StrType) {
-		*history = zipHistory{template: NewKeyTemplate(keys)}
+	if template := zippedRecords.OfThread(t).templateFor(keys); template != nil {
+		d.table, d.size = template.table.withValues(values), template.table.used
+		Cast[sequenceIterator](sources.At(0)).index, Cast[sequenceIterator](sources.At(1)).index = len(keys), len(keys)
 	}
 }
 

@@ -239,7 +239,6 @@ func (table *dictTable) put(i, hash int, key, value Value) {
 	}
 }
 
-// enter lets searches find entry i.
 func (table *dictTable) enterTag(i, hash int) {
 	shift := uint(i) % smallTable * 8
 	table.tags = table.tags&^(0xff<<shift) | hashTag(hash)<<shift

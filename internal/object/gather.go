@@ -16,17 +16,32 @@ func (t *Thread) mayGather(iterable Value) bool {
 // maxGathered is the most that is taken from an iterator.
 const maxGathered = maxScratchBytes / WordSize / 2
 
-// gatherAtOnce returns all the items of a built-in container in a slice from ScratchValues, if it has a quick way to.
-func (t *Thread) gatherAtOnce(container Value) (items []Value, ok bool) {
+// gatherAtOnce returns all the items of a built-in container in a slice from ScratchValues, if it has a quick way to
+// and they are not too many.
+func (t *Thread) gatherAtOnce(container Value, most int) (items []Value, ok bool) {
 	typ := container.Type()
 	if typ.AppendItems == nil || t.Shared {
 		return nil, false
 	}
 	n, err := typ.Slots.Len(t, container)
-	if err != nil || t.ReserveValues(n) != nil {
+	if err != nil || n > most || t.ReserveValues(n) != nil {
 		return nil, false
 	}
 	return typ.AppendItems(t, slices.Grow(ScratchValues.Take(t), n), container), true
+}
+
+// ImmediateItems returns the items of a built-in container in a slice from ScratchValues, if that is quick and they are
+// all immediate. Otherwise it returns nil.
+func (t *Thread) ImmediateItems(container Value) []Value {
+	if container.Is(StrType) || t.Interp.Limits.Memory > 0 {
+		return nil
+	}
+	items, _ := t.gatherAtOnce(container, 1<<20)
+	if len(items) == 0 || slices.ContainsFunc(items, Value.IsPointer) {
+		ScratchValues.PutBack(t, items)
+		return nil
+	}
+	return items
 }
 
 // finishList makes a list from what gather returned.
@@ -40,7 +55,7 @@ func (t *Thread) finishList(items []Value, rest Value, err error) (*List, error)
 
 // gather returns the first items of an iterable in a slice from ScratchValues, and its iterator if there may be more.
 func (t *Thread) gather(iterable Value) (items []Value, rest Value, err error) {
-	if items, ok := t.gatherAtOnce(iterable); ok {
+	if items, ok := t.gatherAtOnce(iterable, MaxItems); ok {
 		return items, Null, t.ReserveValues(len(items))
 	}
 	iterator, err := t.Iter(iterable)

@@ -178,7 +178,7 @@ func (l *List) ExtendFrom(t *Thread, iterable Value) error {
 	if iterable == l.Value() {
 		return l.Extend(t, l.Items())
 	}
-	if items, ok := t.gatherAtOnce(iterable); ok {
+	if items, ok := t.gatherAtOnce(iterable, MaxItems); ok {
 		defer ScratchValues.PutBack(t, items)
 		return l.Extend(t, items)
 	}

@@ -75,12 +75,18 @@ func (c *keyColumn) hashAt(i int, key Value) int {
 	return 0 // the reader has raced with the first key of another type
 }
 
-// knownHashAt is the inlined half of hashAt.
-func (c *keyColumn) knownHashAt(i int, key Value) (hash int, ok bool) {
-	if c.hashes != nil {
-		return *c.storedHash(i), true
+// withHashes takes keys that have their positions in place of their hashes, and mends that.
+func (c *keyColumn) withHashes(batch []HashedKey) []HashedKey {
+	for i, item := range batch {
+		if c.hashes != nil {
+			batch[i].Hash = *c.storedHash(item.Hash)
+		} else if hash, ok := knownHash(item.Key); ok {
+			batch[i].Hash = hash
+		} else {
+			batch[i].Hash = c.hashAt(item.Hash, item.Key)
+		}
 	}
-	return knownHash(key)
+	return batch
 }
 
 // takes reports whether the column is ready for key.

@@ -135,15 +135,11 @@ func (table *setTable) readKeys(start int, room *keyBatch) []HashedKey {
 	for used := table.usedFrom(start); used != 0; used &= used - 1 {
 		i := start + bits.TrailingZeros32(used)
 		if key := *table.key(i); !key.IsNull() { // another thread may have removed it meanwhile
-			hash, ok := table.knownHashAt(i, key)
-			if !ok {
-				hash = table.hashAt(i, key)
-			}
-			room[n] = HashedKey{key, hash}
+			room[n] = HashedKey{key, i}
 			n++
 		}
 	}
-	return room[:n]
+	return table.withHashes(room[:n])
 }
 
 // readKeys returns the keys among a batch's worth of entries.
@@ -152,13 +148,9 @@ func (table *dictTable) readKeys(start int, room *keyBatch) []HashedKey {
 	fence.Loads()
 	for i := start; i < end; i++ {
 		if key := *table.key(i); !key.IsNull() {
-			hash, ok := table.knownHashAt(i, key)
-			if !ok {
-				hash = table.hashAt(i, key)
-			}
-			room[n] = HashedKey{key, hash}
+			room[n] = HashedKey{key, i}
 			n++
 		}
 	}
-	return room[:n]
+	return table.withHashes(room[:n])
 }

@@ -58,6 +58,7 @@ scores = dict.fromkeys("abcd", 1) | {"b": 2.5}
 assert (sum(scores.values()), max(scores.values()), min(scores.values())) == (5.5, 2.5, 1)
 del scores["b"]
 assert sum(scores.values()) == 3 and tuple(scores) == ("a", "c", "d") and scores == dict(reversed(scores.items())) != {"a": 1, "c": 1, "e": 1}
+assert (sum(b"\1\xff"), max({3, 1.5}), min(deque([2, 1])), sum(set()), max({1: 0, 1 << 70: 0})) == (256, 3, 1, 0, 1 << 70)
 with raises(RuntimeError, "dictionary changed size during iteration"):
     max(scores.values(), key=lambda _: scores.popitem()[1])
 

@@ -1,5 +1,6 @@
 """The storage of dicts and sets: keys of changing kinds, keys shared between dicts, and probes that collide."""
 import gc
+import json
 import random
 import weakref
 import zlib
@@ -114,3 +115,11 @@ assert zlib.crc32(repr(history).encode()) == 123065903
 long = tuple(range(-5, 40))
 assert hash(long) == hash(long) == hash(tuple(list(long))) and {long: 1}[long[:20] + long[20:]] == 1
 assert {(1, (2.0, "a")): 1}[True, (2, "a")] == 1 and (-1, 0) not in {(-2, 0)} and (-1, 0) not in {(-2, 0): 1}
+
+# Dicts from JSON and from zip share their keys once those have been seen twice.
+rows = json.loads(json.dumps([{"a": n, "b": {"b": n, "a": 0}} for n in range(6)])[:-1] + ', {"a": 1, "a": 2}' * 4 + "]")
+rows[4]["c"] = rows[4].pop("a")
+assert rows[3:7] == [{"a": 3, "b": {"b": 3, "a": 0}}, {"c": 4, "b": {"b": 4, "a": 0}}, {"a": 5, "b": {"b": 5, "a": 0}}, {"a": 2}] and rows[9] == {"a": 2}
+for header in (["x", "y"], ["x", "x"], ["x", 1], ("y", "x", "z")):
+    for n in range(5):
+        assert list(dict(zip(header, [n, 1, 2])).items()) == list({key: value for key, value in zip(header, [n, 1, 2])}.items())

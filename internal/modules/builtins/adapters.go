@@ -182,7 +182,7 @@ var mapType = object.Define[mapper]("map", nil, object.Subclassable)
 type mapper struct {
 	object.Object
 	function object.Value
-	sources  *object.Tuple
+	source   object.Value // an iterator, or a tuple of several
 	strict   bool
 }
 
@@ -193,20 +193,37 @@ func newMap(t *object.Thread, cls *object.Type, args []object.Value, strict bool
 	}
 	m = object.New[mapper](cls)
 	m.function, m.strict = args[0], strict
-	m.sources, err = iterators(t, args[1:])
+	if len(args) == 2 {
+		m.source, err = t.Iter(args[1])
+		return m, err
+	}
+	sources, err := iterators(t, args[1:])
+	m.source = object.ValueOrNone(sources)
 	return m, err
 }
 
 //py:slot map.__next__
 func (m *mapper) next(t *object.Thread) (result object.Value, err error) {
-	if m.sources.Len() == 1 && m.function.Is(object.FunctionType) {
-		if result, err = t.NextOrStop(m.sources.At(0)); result.IsNull() {
-			return object.Null, err
-		}
-		return t.Call(m.function, result)
+	if m.source.Is(object.TupleType) {
+		return m.nextOfSeveral(t, object.Cast[object.Tuple](m.source))
 	}
-	args := t.PushValues(m.sources.Len())
-	ok, err := stepAll(t, "map", m.sources, m.strict, args)
+	item, err := t.NextOrStop(m.source)
+	switch {
+	case item.IsNull():
+		return object.Null, err
+	case m.function.Is(object.FunctionType):
+		return t.Call(m.function, item)
+	}
+	args := t.PushValues(1)
+	args[0] = item
+	result, err = t.CallStacked(m.function, args, nil)
+	t.PopValues(args)
+	return result, err
+}
+
+func (m *mapper) nextOfSeveral(t *object.Thread, sources *object.Tuple) (result object.Value, err error) {
+	args := t.PushValues(sources.Len())
+	ok, err := stepAll(t, "map", sources, m.strict, args)
 	if ok {
 		result, err = t.CallStacked(m.function, args, nil)
 	}
@@ -216,7 +233,11 @@ func (m *mapper) next(t *object.Thread) (result object.Value, err error) {
 
 //py:method map.__reduce__()
 func (m *mapper) reduce() *object.Tuple {
-	return reduction(m.Type().Value(), append([]object.Value{m.function}, m.sources.Items()...), strictState(m.strict)...)
+	args := []object.Value{m.function, m.source}
+	if m.source.Is(object.TupleType) {
+		args = append(args[:1], object.Cast[object.Tuple](m.source).Items()...)
+	}
+	return reduction(m.Type().Value(), args, strictState(m.strict)...)
 }
 
 //py:method map.__setstate__(strict, /)

@@ -4,65 +4,9 @@ import (
 	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/collection"
-	"github.com/krait/krait/internal/types/dicttype"
 	"github.com/krait/krait/internal/types/floattype"
 	"github.com/krait/krait/internal/types/listtype"
 )
-
-// A cursor walks an iterable, and needs no iterator object for a list, a tuple or a function's arguments.
-type cursor struct {
-	items    []object.Value
-	list     *object.List
-	iterator object.Value
-	index    int
-}
-
-// open is told whether the loop runs no Python code for an item that is immediate.
-func (c *cursor) open(t *object.Thread, iterable object.Value, inert bool) (err error) {
-	if inert && iterable.Is(dicttype.ValuesType) {
-		if values, ok := object.Cast[dicttype.View](iterable).Dict.ImmediateValues(t); ok {
-			c.items = values
-			return nil
-		}
-	}
-	switch {
-	case iterable.Is(object.ListType):
-		c.list = object.Cast[object.List](iterable)
-	case iterable.Is(object.TupleType):
-		c.items = object.Cast[object.Tuple](iterable).Items()
-	default:
-		c.iterator, err = t.Iter(iterable)
-	}
-	return err
-}
-
-// next is like Thread.Next.
-func (c *cursor) next(t *object.Thread) (object.Value, error) {
-	if !c.iterator.IsNull() {
-		return t.Next(c.iterator)
-	}
-	if err := t.Poll(); err != nil {
-		return object.Null, err
-	}
-	i := c.index
-	c.index++
-	if c.list != nil {
-		return c.list.Get(t, i), nil
-	}
-	if i < len(c.items) {
-		return c.items[i], nil
-	}
-	return object.Null, nil
-}
-
-// rest returns a view of the items that next has yet to return, if it can, for a loop that runs no Python code.
-func (c *cursor) rest() []object.Value {
-	items := c.items
-	if c.list != nil {
-		items = c.list.Items()
-	}
-	return items[min(c.index, len(items)):]
-}
 
 // find reports whether some item has the wanted truth value.
 func find(t *object.Thread, iterable object.Value, wanted bool) (bool, error) {
@@ -135,6 +79,7 @@ func extreme(t *object.Thread, name string, better object.CompareOp, args []obje
 	if err == nil && len(items.items) == 1 {
 		items.items = nil
 		err = items.open(t, args[0], key.IsAbsent())
+		defer items.close(t)
 	}
 	if err != nil {
 		return object.Null, err
@@ -246,6 +191,7 @@ func sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
 	if err := items.open(t, iterable, !total.IsPointer()); err != nil {
 		return object.Null, err
 	}
+	defer items.close(t)
 	switch total.Kind() {
 	case object.KindStr:
 		return object.Null, object.TypeError.Errorf("sum() can't sum strings [use ''.join(seq) instead]")
