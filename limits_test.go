@@ -350,3 +350,24 @@ func TestAnInterpreterOverItsLimitCanRecoverButNotCreep(t *testing.T) {
 	expectError(t, py.Exec(t.Context(), "x = []\n"+hog), "MemoryError")
 	py.exec("del x\ny = bytes(12 << 20)")
 }
+
+func TestTheTracebackOfAStoppedCallIsBounded(t *testing.T) {
+	s := start(t, krait.Config{})
+	s.exec(`
+import sys
+def long_error():
+    error = ValueError()
+    for _ in range(20_000):
+        try: raise error
+        except ValueError: pass
+    return error
+error, sys.tracebacklimit = long_error(), 10**9
+for _ in range(20_000):
+    error, error.__context__ = ValueError().with_traceback(error.__traceback__), error`)
+	ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
+	defer cancel()
+	exc, _ := errors.AsType[*krait.Exception](s.Exec(ctx, "raise error"))
+	if !errors.Is(exc, context.DeadlineExceeded) || strings.Count(exc.Traceback, "\n") > 2000 {
+		t.Errorf("got %v with a traceback of %d bytes", exc, len(exc.Traceback))
+	}
+}

@@ -25,6 +25,8 @@ func Plain(t *object.Thread, value object.Value) string {
 		seen[exc] = true
 		parts = append(parts, PlainTraceback(t, exc.Traceback)+plainSyntaxError(t, exc)+plainMessage(t, exc.Type(), exc.Value())+plainNotes(exc))
 		switch {
+		case t.IsStopped():
+			return parts[0]
 		case exc.Cause != nil && !seen[exc.Cause]:
 			parts, exc = append(parts, "\nThe above exception was the direct cause of the following exception:\n\n"), exc.Cause
 		case exc.Context != nil && !exc.SuppressContext && !seen[exc.Context]:
@@ -43,17 +45,20 @@ func PlainTraceback(t *object.Thread, traceback *object.Traceback) string {
 		limit, _ = t.ClampedInt(setting)
 	}
 	var entries []string
-	for ; traceback != nil; traceback = traceback.Next {
+	for traceback = lastEntries(traceback, limit); traceback != nil; traceback = traceback.Next {
+		if len(entries) >= defaultTracebackLimit && t.IsStopped() {
+			break
+		}
 		code, line := traceback.Frame.Frame.Code(), traceback.Line()
 		entries = append(entries, fmt.Sprintf("  File \"%s\", line %d, in %s\n", code.Filename, line, code.Name)+
 			indented("    ", SourceLine(t, code.Filename, line)))
 	}
-	if entries == nil || limit <= 0 {
+	if entries == nil {
 		return ""
 	}
 	var text strings.Builder
 	text.WriteString("Traceback (most recent call last):\n")
-	for entries = entries[max(0, len(entries)-limit):]; len(entries) > 0; {
+	for len(entries) > 0 {
 		run := 1
 		for run < len(entries) && entries[run] == entries[0] {
 			run++
@@ -65,6 +70,18 @@ func PlainTraceback(t *object.Thread, traceback *object.Traceback) string {
 		entries = entries[run:]
 	}
 	return text.String()
+}
+
+// lastEntries returns the end of a traceback. One that is raised again and again may have millions.
+func lastEntries(traceback *object.Traceback, count int) *object.Traceback {
+	for ahead := traceback; ahead != nil; ahead = ahead.Next {
+		if count > 0 {
+			count--
+		} else {
+			traceback = traceback.Next
+		}
+	}
+	return traceback
 }
 
 func indented(indent, line string) string {
