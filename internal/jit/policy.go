@@ -167,8 +167,12 @@ func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {
 			site.Failures++
 			site.Version++
+			break
 		} else if isFirst {
 			site.Surprises = min(site.Surprises+1, maxRecompiles)
+		}
+		for _, c := range calls {
+			c.point.Routine.Sample(1) // what is new here is new to the instructions that follow, too
 		}
 	case lower.Hoisted:
 		if site.Version == point.Version {

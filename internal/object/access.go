@@ -31,6 +31,7 @@ const (
 	AccessGeneric    AccessKind = iota // only the type's slot knows
 	AccessSlot                         // in slot Index, unless that is Null
 	AccessAdd                          // goes in the inline slot Index, which makes the shape Next
+	AccessAddOutside                   // the same, for a slot that is not inline
 	AccessDescriptor                   // Found is a data descriptor
 	AccessValue                        // Found itself, or nothing if that is Null
 	AccessMethod                       // Found binds like a function
@@ -88,9 +89,11 @@ func (s *Shape) Setter(name *Str) *Access {
 	case flags&GenericSetAttr == 0 || a.resolveSlot(name, (*Type).IsDataDescriptor) || flags&HasDict == 0:
 	case s.UsesDict:
 		a.Kind = AccessValue
-	case s.SlotsInUse() < int(s.Inline):
-		if a.Next = s.With(name); a.Next != nil {
-			a.Kind, a.Index = AccessAdd, s.SlotsInUse()
+	default:
+		if a.Next, a.Index = s.With(name), s.SlotsInUse(); a.Next != nil && a.Index < int(s.Inline) {
+			a.Kind = AccessAdd
+		} else if a.Next != nil {
+			a.Kind = AccessAddOutside
 		}
 	}
 	return remember(&s.setters, name, a)
@@ -137,6 +140,13 @@ func remember(table *nameTable[Access], name *Str, a *Access) *Access {
 		table.put(name, a)
 	}
 	return a
+}
+
+// StoreOutside sets or adds an attribute whose slot is not inline, while threads take turns.
+func (a *Access) StoreOutside(v, value Value) {
+	if v.setSlot(a.Index, value); a.Next != nil {
+		v.SetShape(a.Next)
+	}
 }
 
 // ForgetAccesses empties what the shapes of the interpreter's classes remember,

@@ -28,7 +28,7 @@ func NewClass(meta *Type, spec ClassSpec) *Type {
 	cls.Name, cls.QualName, cls.Bases, cls.Base, cls.Layout = spec.Name, spec.QualName, spec.Bases, base, base.Layout
 	cls.Flags = spec.Flags | base.Flags&inheritedFlags | HeapType | Unordered | Subclassable | hasPrefix
 	cls.SlotNames, cls.SlotCount = spec.SlotNames, base.SlotCount+len(spec.SlotNames)
-	cls.root = Shape{Type: cls, Kind: base.root.Kind, reserved: int32(cls.SlotCount), UsesDict: base.root.UsesDict}
+	cls.root = Shape{Type: cls, Kind: base.root.Kind, reserved: int32(cls.SlotCount), UsesDict: base.root.UsesDict && base.root.Kind != KindException}
 	cls.root.family = &cls.root
 	if cls.Layout == ObjectType {
 		cls.root.Kind = KindInstance

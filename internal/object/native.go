@@ -93,6 +93,18 @@ type Builtin struct {
 	TakesSelf bool  // Func expects Self as its first argument
 }
 
+// Descriptor returns the method of the receiver's class that b was bound from, or Null.
+func (b *Builtin) Descriptor() Value {
+	if !b.TakesSelf || !b.Value().Is(BuiltinType) {
+		return Null
+	}
+	found := b.Self.Type().Lookup(Intern(b.Def.Name))
+	if !found.OrNone().Is(MethodDescriptorType) || Cast[MethodDescriptor](found).Def != b.Def {
+		return Null
+	}
+	return found
+}
+
 // A MethodDescriptor is a Go method as it sits in its class.
 type MethodDescriptor struct {
 	Object

@@ -139,6 +139,8 @@ func unwrapMethod(found value, cls *object.Type) (method, self value) {
 		return found, null
 	case found.Is(object.ClassMethodType):
 		return object.Cast[object.WrappedMethod](found).Func, cls.Value()
+	case found.Is(object.ClassMethodDescriptorType) && cls.IsSubtype(object.Cast[object.MethodDescriptor](found).Owner):
+		return found, cls.Value()
 	case found.Is(object.StaticMethodType):
 		return object.Cast[object.WrappedMethod](found).Func, null
 	}
@@ -173,6 +175,11 @@ func storeAttr(t *thread, f *frame, in *instruction) (value, error) {
 		*owner.InlineSlot(access.Index) = v
 		owner.SetShape(access.Next)
 		return null, nil
+	case object.AccessAddOutside:
+		if !t.Shared {
+			access.StoreOutside(owner, v)
+			return null, nil
+		}
 	case object.AccessValue:
 		if slot := access.DictSlot(owner, name); slot != nil && !t.Shared && !owner.ExistingDict().IsNamespace() {
 			*slot = v

@@ -185,8 +185,76 @@ def check_descriptors():
         assert (kept if i < HOT - 5 else fresh).first == (8 if i < HOT - 5 else 2 * i)
 
 
+class Refusal(Exception):
+    def __init__(self, code):
+        self.code = code
+        self.code += 1
+
+
+class Counted(list):
+    def append(self, item):
+        super().append(item + 1)
+
+
+class Callable:
+    def __call__(self, x, step=1):
+        return x + step
+
+
+increment = Callable()
+
+
+class Sometimes:
+    def __init__(self, n):
+        self.n = n
+
+    @property
+    def even(self):
+        if self.n % 2 and self.n > HOT // 2:
+            raise AttributeError
+        return -1 // (self.n + 2)
+
+
+def call_with(function, x):
+    return function(x)
+
+
+def probe(v):
+    return hasattr(v, "even"), getattr(v, "even", None)
+
+
+def check_callables_and_attributes():
+    plain, subclassed, counted = [], type("Plain", (list,), {})(), Counted()
+    for i in range(HOT):
+        call_with(plain.append, i)
+        assert increment(i) == i + 1 and int.from_bytes(b"\1") == 1
+        error = Refusal(i)
+        assert error.code == i + 1 and error.args == (i,)
+        assert probe(Sometimes(i)) == ((False, None) if i % 2 and i > HOT // 2 else (True, -1))
+    call_with(subclassed.append, 1)
+    call_with(counted.append, 1)
+    assert (plain, subclassed, counted) == (list(range(HOT)), [1], [2]) and call_with(plain.count, 5) == 1
+    assert vars(error) == {"code": HOT}
+    with raises(ZeroDivisionError):
+        probe(Sometimes(-2))
+
+
+def gather(items):
+    return set(item for item in items), tuple(item for item in items)
+
+
+def check_gathering():
+    for i in range(HOT):
+        assert gather([i, 1, "a", i]) == ({i, 1, "a"}, (i, 1, "a", i))
+    assert gather([1, Key(2), 3]) == ({1, Key(2), 3}, (1, Key(2), 3)) and gather([]) == (set(), ())
+    with raises(TypeError, "cannot use 'list' as a set element (unhashable type: 'list')"):
+        gather([1, []])
+
+
 check_keys()
 check_failing_hashes()
 check_construction()
 check_isinstance()
 check_descriptors()
+check_callables_and_attributes()
+check_gathering()

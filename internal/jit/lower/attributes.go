@@ -136,7 +136,9 @@ func (tr *translator) isPlainValue(found object.Value) bool {
 
 // wrappedPath is for a classmethod or a staticmethod of cls.
 func (tr *translator) wrappedPath(found object.Value, cls *object.Type, forCall bool) path {
-	if found.IsNull() || !found.Is(object.StaticMethodType) && !found.Is(object.ClassMethodType) {
+	if method := object.Cast[object.MethodDescriptor](found); forCall && found.OrNone().Is(object.ClassMethodDescriptorType) && cls.IsSubtype(method.Owner) {
+		return single(just(tr.constant(method.BindTo(cls.Value()).Value())))
+	} else if found.IsNull() || !found.Is(object.StaticMethodType) && !found.Is(object.ClassMethodType) {
 		return nil
 	}
 	function := object.Cast[object.WrappedMethod](found).Func
@@ -359,6 +361,11 @@ func (tr *translator) setAttribute(owner input, name *object.Str, value input, g
 		case access.Kind == object.AccessAdd:
 			return func(*ssa.Value) *ssa.Value {
 				return tr.storeSlot(owner.Value, access.Index, value.Value, shape, access.Next)
+			}
+		case (access.Kind == object.AccessSlot || access.Kind == object.AccessAddOutside) && tr.unshared():
+			return func(*ssa.Value) *ssa.Value {
+				tr.addHint(owner.Value, cmp.Or(access.Next, shape))
+				return tr.callWriting(shapes.Set()|foreign.Set(), (*object.Access).StoreOutside, pointerTo(tr, access), owner.Value, value.Value)
 			}
 		case access.Kind == object.AccessValue && tr.unshared():
 			return func(needs *ssa.Value) *ssa.Value {

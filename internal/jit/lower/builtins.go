@@ -45,7 +45,7 @@ func (tr *translator) intrinsic(name string, args []input, general func() *ssa.V
 	case name == "getattr" && (len(args) == 2 || len(args) == 3):
 		return tr.getattr(args, general)
 	case name == "hasattr" && len(args) == 2:
-		return tr.ifPresent(args[0], args[1].Value, general, func(*ssa.Value) *ssa.Value { return tr.constant(object.True) }, tr.constant(object.False))
+		return tr.ifPresent(args[0], args[1].Value, general, tr.constant(object.True), tr.constant(object.False))
 	case name == "range":
 		fast = tr.rangePath(args)
 	case name == "enumerate", name == "zip":

@@ -130,7 +130,9 @@ func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *s
 			break
 		}
 		cases = append(cases, func() *ssa.Value {
-			if !target.Value.IsNull() {
+			if target.Bound && target.Code == nil {
+				return tr.callBoundNative(callee.Value, object.Cast[object.MethodDescriptor](target.Value), args, kw)
+			} else if !target.Value.IsNull() {
 				tr.require(ssa.Eq, callee.Value, tr.constant(target.Value))
 				return tr.callKnown(target.Value, args, kw)
 			}
@@ -147,6 +149,23 @@ func (tr *translator) callValue(callee input, args []input, kw *object.Tuple) *s
 		})
 	}
 	return tr.firstOf(tr.expectsNoOthers(len(cases)), func() *ssa.Value { return tr.callByShape(callee, args, kw) }, cases...)
+}
+
+// callBoundNative is for a callee that has been such a method, bound beforehand as in `add = items.append`.
+func (tr *translator) callBoundNative(callee *ssa.Value, method *object.MethodDescriptor, args []input, kw *object.Tuple) *ssa.Value {
+	needs := tr.requireShape(callee, object.BuiltinType.Root())
+	tr.require(ssa.Eq, tr.Load(builtinDefinition, callee, needs), pointerTo(tr, method.Def))
+	tr.require(ssa.Ne, tr.Load(builtinTakesSelf, callee, needs), tr.Int(0))
+	self := tr.Load(builtinSelf, callee, needs)
+	args = prepend(input{self, unknown}, args)
+	return tr.either(
+		func() *ssa.Value { return tr.callNative(nameOfMethod(method), method.Func, args, kw) },
+		func() *ssa.Value { return tr.callWith(method.Func, nil, args, kw) },
+		ssa.Eq, tr.shapeOf(self, nil), pointerTo(tr, method.Owner.Root()))
+}
+
+func nameOfMethod(method *object.MethodDescriptor) string {
+	return method.Owner.MessageName() + "." + method.Def.Name
 }
 
 // callByShape is for a site that calls too many things to list.
@@ -213,6 +232,9 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		} else if builtin.TakesSelf {
 			args = prepend(input{tr.constant(builtin.Self), unknown}, args)
 		}
+		if method := builtin.Descriptor(); !method.IsNull() && !builtin.Self.Type().IsHeap() {
+			return tr.callKnown(method, args, kw)
+		}
 		return tr.callNative(nameOfBuiltin(builtin), builtin.Func, args, kw)
 	case object.KindMethodDescriptor:
 		if len(args) > kw.Len() {
@@ -238,6 +260,8 @@ func (tr *translator) callKnown(callee object.Value, args []input, kw *object.Tu
 		if fast = tr.constructionPath(cls, args, kw); !cls.IsHeap() && kw == nil {
 			return tr.intrinsic(cls.MessageName(), args, general)
 		}
+	case object.KindInstance:
+		return tr.callByShape(input{constant, unknown}, args, kw)
 	}
 	if fast == nil {
 		return general()
@@ -262,7 +286,7 @@ func (tr *translator) callMethodDescriptor(method *object.MethodDescriptor, args
 		}
 		name := ""
 		if shape.Type == method.Owner {
-			name = method.Owner.MessageName() + "." + method.Def.Name
+			name = nameOfMethod(method)
 		}
 		return func(*ssa.Value) *ssa.Value { return tr.callNative(name, method.Func, args, kw) }
 	})

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/krait/krait/internal/jit/ssa"
 	"github.com/krait/krait/internal/object"
 )
@@ -85,7 +87,7 @@ func (tr *translator) joinChoices(a, b *ssa.Value) *ssa.Value {
 func (tr *translator) getattr(args []input, general func() *ssa.Value) *ssa.Value {
 	owner, name := args[0], args[1]
 	if constant, ok := known(name.Value); ok && len(args) == 3 {
-		return tr.ifPresent(owner, name.Value, general, func(value *ssa.Value) *ssa.Value { return value }, args[2].Value)
+		return tr.ifPresent(owner, name.Value, general, nil, args[2].Value)
 	} else if ok && constant.Is(object.StrType) {
 		value, _ := tr.getAttribute(owner, object.Cast[object.Str](constant).Interned(), false, single(general))
 		return value
@@ -111,8 +113,8 @@ func (tr *translator) getattr(args []input, general func() *ssa.Value) *ssa.Valu
 	})
 }
 
-// ifPresent is for getattr with a default and for hasattr, where a shape alone tells whether an attribute is there.
-func (tr *translator) ifPresent(owner input, nameValue *ssa.Value, general func() *ssa.Value, present func(*ssa.Value) *ssa.Value, absent *ssa.Value) *ssa.Value {
+// ifPresent is hasattr, or getattr with a default if present is nil.
+func (tr *translator) ifPresent(owner input, nameValue *ssa.Value, general func() *ssa.Value, present, absent *ssa.Value) *ssa.Value {
 	constant, ok := known(nameValue)
 	if !ok || !constant.Is(object.StrType) {
 		return general()
@@ -127,14 +129,39 @@ func (tr *translator) ifPresent(owner input, nameValue *ssa.Value, general func(
 			if !shape.UsesDict && tr.steadyAccess(access) && tr.lookUp(shape.Type, "__getattr__").IsNull() {
 				return func(*ssa.Value) *ssa.Value { return absent }
 			}
+		case access.Kind == object.AccessDescriptor && tr.canFinish() && tr.confident() && tr.steadyAccess(access) &&
+			tr.lookUp(shape.Type, "__getattr__").IsNull():
+			return tr.unlessMissing(tr.descriptorPath(access.Found, owner, shape.Type), present, absent)
 		case access.Kind == object.AccessSlot, access.Kind == object.AccessValue, access.Kind == object.AccessMethod:
 			if get := tr.getterPath(owner, shape, name, false); get != nil {
 				return func(needs *ssa.Value) *ssa.Value {
 					value, _ := get(needs)
-					return present(value)
+					return cmp.Or(present, value)
 				}
 			}
 		}
 		return nil
 	})
+}
+
+// unlessMissing is ifPresent for a descriptor, which may raise AttributeError. Get may be nil.
+func (tr *translator) unlessMissing(get path, present, absent *ssa.Value) valuePath {
+	if get == nil {
+		return nil
+	}
+	how := finisher{
+		extras: []*ssa.Value{cmp.Or(present, tr.Null()), absent},
+		run: func(_ *object.Thread, value object.Value, answers []object.Value) (object.Value, error) {
+			return cmp.Or(answers[0], value), nil
+		},
+		rescue: func(_ *object.Thread, failure error, answers []object.Value) (object.Value, error) {
+			return answers[1], object.Suppress(failure, object.AttributeError)
+		},
+	}
+	return func(*ssa.Value) *ssa.Value {
+		return tr.completing(how, func() *ssa.Value {
+			value, _ := get()
+			return cmp.Or(present, value)
+		})
+	}
 }

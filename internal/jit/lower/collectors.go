@@ -68,14 +68,43 @@ func (tr *translator) collector() *Consumer {
 		},
 		step:   func(item input, _ []*ssa.Value) { tr.appendTo(list, item.Value) },
 		result: func([]*ssa.Value) *ssa.Value { return list },
-		Rest: func(t *object.Thread, generator, item object.Value, totals []object.Value) (_ object.Value, err error) {
-			for !item.IsNull() && err == nil {
-				if err = object.Cast[object.List](totals[0]).Append(t, item); err == nil {
-					item, err = t.Next(generator)
-				}
+		Rest:   addRest((*object.List).Append),
+	}
+}
+
+// addRest makes the Rest of a consumer whose one total is a container.
+func addRest[C any](add func(*C, *object.Thread, object.Value) error) func(*object.Thread, object.Value, object.Value, []object.Value) (object.Value, error) {
+	return func(t *object.Thread, generator, item object.Value, totals []object.Value) (_ object.Value, err error) {
+		for !item.IsNull() && err == nil {
+			if err = add(object.Cast[C](totals[0]), t, item); err == nil {
+				item, err = t.Next(generator)
 			}
-			return totals[0], err
+		}
+		return totals[0], err
+	}
+}
+
+// setConsumer returns a consumer for a call of set on the current instruction's result, or nil.
+func (tr *translator) setConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
+	if tr.operand(call.B) != tr.constant(object.SetType.Value()) || kinds == 0 || !tr.passesResult(call, 1) || !tr.unshared() {
+		return nil
+	}
+	var set *ssa.Value
+	return &Consumer{
+		begin: func() []*ssa.Value {
+			set = tr.certainly(object.SetType, tr.compute(object.NewSet))
+			return []*ssa.Value{set}
 		},
+		step: func(item input, _ []*ssa.Value) {
+			// The failure would be the builtin's and not the generator's, so it is left for Rest to meet again.
+			put := func(set *object.Set, t *object.Thread, item object.Value) bool {
+				done, err := set.Put(t, item)
+				return done && err == nil
+			}
+			tr.require(ssa.Ne, tr.callWriting(dictMemory, put, set, tr.thread, item.Value), tr.Int(0))
+		},
+		result: func([]*ssa.Value) *ssa.Value { return set },
+		Rest:   addRest((*object.Set).Add),
 	}
 }
 

@@ -43,7 +43,7 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	}
 	consumer := tr.standInConsumer(yieldedKinds(routine))
 	if consumer == nil && next.Op == regcode.Call {
-		consumer = cmp.Or(tr.sumConsumer(next, yieldedKinds(routine)), tr.firstConsumer(next, yieldedKinds(routine)))
+		consumer = cmp.Or(tr.sumConsumer(next, yieldedKinds(routine)), tr.firstConsumer(next, yieldedKinds(routine)), tr.setConsumer(next, yieldedKinds(routine)))
 	} else if consumer == nil && next.Op == regcode.ForIter && next.B == first.A {
 		consumer = tr.loopConsumer(next, yieldedKinds(routine))
 	}
@@ -75,7 +75,9 @@ func (tr *translator) fuseGenerator(function *ssa.Value, args []input) bool {
 	exhausted, stopped := tr.Branch(ssa.Eq, result, tr.Null())
 	tr.Block = exhausted
 	tr.goTo(next.Target())
-	tr.Block = stopped
+	if tr.Block = stopped; stopped == nil {
+		return true
+	}
 	if stop := fr.Instructions[next.PC+1].Target(); fr.flow.nodes[stop].visited {
 		tr.goTo(stop)
 	} else {
@@ -121,14 +123,19 @@ func (tr *translator) consume(in *regcode.Instruction) {
 	tr.write(in.A, tr.none)
 }
 
-// sumConsumer returns a consumer for a call of sum on the current instruction's result, or nil.
-func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
+// passesResult reports whether the current instruction's result is the first of so many arguments to a function.
+func (tr *translator) passesResult(call *regcode.Instruction, count int) bool {
 	fr := tr.frame
 	operands := fr.List(call.D)
+	return call.B != fr.in.A && len(fr.flow.nodes[call.PC].preds) == 1 &&
+		len(operands) == 1+count && tr.operand(operands[0]).Is(0) && operands[1] == fr.in.A
+}
+
+// sumConsumer returns a consumer for a call of sum on the current instruction's result, or nil.
+func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
 	sum, _ := known(tr.operand(call.B))
 	switch {
-	case call.B == fr.in.A || builtinNamed(tr.operand(call.B)) != "sum" || len(fr.flow.nodes[call.PC].preds) != 1 ||
-		len(operands) != 2 || !tr.operand(operands[0]).Is(0) || operands[1] != fr.in.A:
+	case builtinNamed(tr.operand(call.B)) != "sum" || !tr.passesResult(call, 1):
 	case kinds.Only(profile.SmallInt) || kinds == profile.Bool:
 		return tr.intSum(sum)
 	case kinds == profile.Float:
@@ -141,8 +148,7 @@ func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds
 func (tr *translator) firstConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
 	fr := tr.frame
 	operands := fr.List(call.D)
-	if call.B == fr.in.A || builtinNamed(tr.operand(call.B)) != "next" || len(fr.flow.nodes[call.PC].preds) != 1 || kinds == 0 ||
-		len(operands) != 3 || !tr.operand(operands[0]).Is(0) || operands[1] != fr.in.A || operands[2] == fr.in.A {
+	if builtinNamed(tr.operand(call.B)) != "next" || kinds == 0 || !tr.passesResult(call, 2) || operands[2] == fr.in.A {
 		return nil
 	}
 	otherwise := tr.read(operands[2])
@@ -227,7 +233,7 @@ func floatOf(number object.Value) (float64, error) {
 	return number.Float(), nil
 }
 
-// loopConsumer returns a consumer for the loops that the compiler writes for any and all of a
+// loopConsumer returns a consumer for the loops that the compiler writes for any, all and tuple of a
 // generator expression, or nil. Their ForIter becomes one that passes over the items it can deal with.
 func (tr *translator) loopConsumer(forIter *regcode.Instruction, kinds profile.Kinds) *Consumer {
 	fr := tr.frame
@@ -235,18 +241,23 @@ func (tr *translator) loopConsumer(forIter *regcode.Instruction, kinds profile.K
 		return nil
 	}
 	body, loop := &fr.Instructions[forIter.PC+1], &fr.Instructions[forIter.PC+2]
-	if loop.Op != regcode.Loop || loop.Target() != int(forIter.PC) || body.Op != regcode.JumpIf || body.B != forIter.A ||
-		kinds != profile.Bool || fr.Liveness().Before(body.Target()).Has(forIter.B) || len(fr.flow.nodes[loop.PC].preds) > 1 {
+	consumer := &Consumer{begin: tr.constants(), result: func([]*ssa.Value) *ssa.Value { return tr.Null() }}
+	switch {
+	case loop.Op != regcode.Loop || loop.Target() != int(forIter.PC) || len(fr.flow.nodes[loop.PC].preds) > 1 || kinds == 0:
 		return nil
-	}
-	return &Consumer{
-		begin: tr.constants(),
-		step: func(item input, _ []*ssa.Value) {
+	case body.Op == regcode.ListAppend && body.C == forIter.A && tr.fixedShape(tr.operand(body.B)) == object.ListType.Root():
+		list := tr.read(body.B)
+		consumer.step = func(item input, _ []*ssa.Value) { tr.appendTo(list, item.Value) }
+		delete(tr.displays, list)
+	case body.Op == regcode.JumpIf && body.B == forIter.A && kinds == profile.Bool && !fr.Liveness().Before(body.Target()).Has(forIter.B):
+		consumer.step = func(item input, _ []*ssa.Value) {
 			stop, goOn := tr.Branch(ssa.Eq, tr.asBool(item.Value), tr.truthConstant(body.Sub != 0))
 			tr.Block = stop
 			tr.returnValue(tr.constant(object.Bool(body.Sub != 0)))
 			tr.Block = goOn
-		},
-		result: func([]*ssa.Value) *ssa.Value { return tr.Null() },
+		}
+	default:
+		return nil
 	}
+	return consumer
 }

@@ -141,6 +141,9 @@ var (
 	propertyGetter     = pointerField(unsafe.Offsetof(object.Property{}.Getter), functionParts)
 	propertySetter     = pointerField(unsafe.Offsetof(object.Property{}.Setter), functionParts)
 	methodFunction     = pointerField(unsafe.Offsetof(object.BoundMethod{}.Func), immutable)
+	builtinDefinition  = pointerField(unsafe.Offsetof(object.Builtin{}.Def), immutable)
+	builtinSelf        = pointerField(unsafe.Offsetof(object.Builtin{}.Self), immutable)
+	builtinTakesSelf   = intField(unsafe.Offsetof(object.Builtin{}.TakesSelf), 1, immutable)
 	methodSelf         = pointerField(unsafe.Offsetof(object.BoundMethod{}.Self), immutable)
 
 	codeRoutine         = pointerField(unsafe.Offsetof(object.Code{}.Routine), foreign)

@@ -120,7 +120,8 @@ type Target struct {
 	Code     *object.Code
 	Globals  *object.Dict
 	Builtins object.Value
-	Bound    bool
+	// Bound is also for a method written in Go, whose descriptor is then the Value.
+	Bound bool
 }
 
 // Liveness is that of the routine, worked out once.
@@ -339,7 +340,11 @@ func TargetOf(v object.Value) (target Target, ok bool) {
 		}
 		return target, true
 	case object.KindBuiltin:
-		return Target{Value: v}, !object.Cast[object.Builtin](v).TakesSelf
+		if builtin := object.Cast[object.Builtin](v); builtin.TakesSelf {
+			method := builtin.Descriptor()
+			return Target{Value: method, Bound: true}, !method.IsNull()
+		}
+		return Target{Value: v}, true
 	case object.KindType, object.KindModule, object.KindMethodDescriptor:
 		return Target{Value: v}, true
 	}

@@ -163,14 +163,20 @@ func bindMethod(d *object.MethodDescriptor, instance object.Value, _ *object.Typ
 
 //py:slot classmethod_descriptor.__get__
 func bindNativeClassMethod(d *object.MethodDescriptor, _ object.Value, cls *object.Type) (object.Value, error) {
-	switch {
-	case cls == nil:
+	if cls == nil {
 		return object.Null, object.TypeError.Errorf("descriptor '%s' for type '%s' needs a type as arg 2", d.Def.Name, d.Owner.MessageName())
-	case !cls.IsSubtype(d.Owner):
-		return object.Null, object.TypeError.Errorf("descriptor '%s' requires a subtype of '%s' but received '%s'",
-			d.Def.Name, d.Owner.MessageName(), cls.MessageName())
+	} else if err := checkClass(d, cls); err != nil {
+		return object.Null, err
 	}
 	return d.BindTo(cls.Value()).Value(), nil
+}
+
+func checkClass(d *object.MethodDescriptor, cls *object.Type) error {
+	if cls.IsSubtype(d.Owner) {
+		return nil
+	}
+	return object.TypeError.Errorf("descriptor '%s' requires a subtype of '%s' but received '%s'",
+		d.Def.Name, d.Owner.MessageName(), cls.MessageName())
 }
 
 //py:slot classmethod_descriptor.__call__(*args, **kwargs)
@@ -183,11 +189,10 @@ func callNativeClassMethod(t *object.Thread, d *object.MethodDescriptor, args []
 		return object.Null, object.TypeError.Errorf("descriptor '%s' for type '%s' needs a type, not a '%s' as arg 2",
 			d.Def.Name, d.Owner.MessageName(), args[0].TypeName())
 	}
-	bound, err := bindNativeClassMethod(d, object.Null, cls)
-	if err != nil {
+	if err := checkClass(d, cls); err != nil {
 		return object.Null, err
 	}
-	return t.CallKw(bound, args[1:], kw)
+	return d.Func(t, args, kw)
 }
 
 //py:slot getset_descriptor.__get__
