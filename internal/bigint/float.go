@@ -98,6 +98,22 @@ func TrueDiv(x, y *big.Int) (float64, bool) {
 	return f, !math.IsInf(f, 0)
 }
 
+// TrueDiv returns the float nearest to x / y, for a y that is not zero and has at most 64 significant bits.
+func (x Wide) TrueDiv(y Wide) (quotient float64, ok bool) {
+	dividend, _ := x.Lsh(uint(128 - x.BitLen()))
+	divisor, _ := y.Lsh(uint(128 - y.BitLen()))
+	if divisor.Low != 0 || divisor.High == 0 {
+		return 0, false
+	}
+	// Halving the dividend leaves a quotient of 63 or 64 bits, the last of which records any remainder.
+	leading, remainder := bits.Div64(dividend.High>>1, dividend.High<<63|dividend.Low>>1, divisor.High)
+	quotient = ScaleToFloat(leading|min(remainder|dividend.Low&1, 1), x.BitLen()-y.BitLen()-63)
+	if x.Negative != y.Negative {
+		quotient = -quotient
+	}
+	return quotient, true
+}
+
 // ScaleToFloat returns the float nearest to mantissa * 2**exponent. It rounds once, even to a subnormal.
 func ScaleToFloat(mantissa uint64, exponent int) float64 {
 	dropped := max(bits.Len64(mantissa)-53, -1074-exponent)

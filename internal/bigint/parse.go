@@ -86,7 +86,9 @@ func Parse(source string, base, maxDigits int, poll Poll) (*big.Int, error) {
 	}
 	digits := strings.ReplaceAll(source, "_", "")
 	var z *big.Int
-	if base&(base-1) == 0 {
+	if w, ok := ParseWide(digits, base); ok {
+		z = w.Big()
+	} else if base&(base-1) == 0 {
 		z = packDigits(digits, bits.TrailingZeros(uint(base)))
 	} else if maxDigits > 0 && len(digits) > maxDigits {
 		return nil, &DigitLimitError{Limit: maxDigits, Digits: len(digits)}

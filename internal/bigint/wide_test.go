@@ -1,6 +1,7 @@
 package bigint
 
 import (
+	"math"
 	"math/big"
 	"math/rand"
 	"testing"
@@ -44,6 +45,17 @@ func TestWideAgreesWithBig(t *testing.T) {
 			wantQuotient, wantRemainder, _ := FloorDivMod(x, y, nil)
 			check("//", wantQuotient)(quotient, true)
 			check("%", wantRemainder)(remainder, true)
+		}
+		check("sqrt", new(big.Int).Sqrt(magnitude(x)))(Wide{Low: a.Abs().Sqrt()}, true)
+		root := Wide{Low: a.Low | 1}
+		square, _ := root.Mul(root)
+		if below, _ := square.Add(WideOf(-1)); square.Sqrt() != root.Low || below.Sqrt() != root.Low-1 {
+			t.Fatalf("the root near %d is wrong", root.Low)
+		}
+		if got, ok := a.TrueDiv(b); ok {
+			if want, _ := TrueDiv(x, y); math.Float64bits(got) != math.Float64bits(want) {
+				t.Fatalf("%v / %v = %v", x, y, got)
+			}
 		}
 		check("gcd", new(big.Int).GCD(nil, nil, x, y))(a.GCD(b), true)
 		for _, base := range []int{10, 16} {

@@ -13,10 +13,13 @@ func trimSpace(s string) string { return text.Bytes.TrimSpace(s, text.Both) }
 
 // Parse reads ASCII text as float(text) does.
 func Parse(text string) (x float64, ok bool) {
+	if text != "" && min(text[0], text[len(text)-1]) <= ' ' {
+		text = trimSpace(text)
+	}
 	if x, ok = parseShortDecimal(text); ok {
 		return x, true
 	}
-	text, ok = RemoveUnderscores(trimSpace(text))
+	text, ok = RemoveUnderscores(text)
 	x, rest, found := cutFloat(text)
 	return x, ok && found && rest == ""
 }

@@ -10,11 +10,10 @@ import (
 
 // Format returns format(v, spec).
 func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
-	if v.IsPointer() && !v.Is(StrType) {
-		return t.callFormat(v, spec)
-	}
-	if spec.text == "" {
+	if isPlain := !v.IsPointer() || v.Is(StrType); spec.text == "" && (isPlain || v.IsNone() || v.IsBool()) {
 		return t.Str(v)
+	} else if !isPlain {
+		return t.callFormat(v, spec)
 	}
 	var scratch [64]byte
 	formatted, err := t.AppendFormat(scratch[:0], v, spec.text)

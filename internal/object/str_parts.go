@@ -1,10 +1,6 @@
 package object
 
-import (
-	"slices"
-
-	"github.com/krait/krait/internal/text"
-)
+import "github.com/krait/krait/internal/text"
 
 // SliceStr is [Str.Slice], but faster.
 func (t *Thread) SliceStr(s *Str, start, end int) *Str {
@@ -48,78 +44,4 @@ func (t *Thread) Subbytes(b *Bytes, part string) *Bytes {
 		return BytesFromString(part)
 	}
 	return t.CopyData(part)
-}
-
-// TakeParts lends an empty slice to split into, which ListOfParts or JoinParts takes back.
-func (t *Thread) TakeParts() (parts []text.Part) {
-	parts, t.parts = t.parts, nil
-	return parts
-}
-
-func (t *Thread) putBackParts(parts []text.Part) {
-	if isKeepable(parts) {
-		t.parts = parts[:0]
-	}
-}
-
-// A spare list must not keep much alive, nor waste much room if it is used for a list that is kept.
-const maxSpareText, maxSpareRoom = 1024, 4
-
-// SpareParts offers a list that came from splitting s for a later call to fill again. The caller may
-// still read it, until it runs anything else.
-func (t *Thread) SpareParts(s *Str, list *List) {
-	if len(s.text) <= maxSpareText && list.isInline(list.block) {
-		t.spareParts = list
-	}
-}
-
-// ListOfParts returns a list of the parts of source, which is the contents of a str, bytes or bytearray.
-func (t *Thread) ListOfParts(whole Value, source string, parts []text.Part) (*List, error) {
-	if err := t.ReserveEntries(len(parts), wideHeader+WordSize); err != nil {
-		return nil, err
-	} else if err := t.Reserve(len(source)); err != nil {
-		return nil, err
-	}
-	list := t.spareParts
-	if list != nil && len(parts) <= list.Cap() && len(parts) >= list.Cap()-maxSpareRoom {
-		t.spareParts = nil
-		list.block.truncate(min(len(parts), list.Len()))
-	} else if list = allocList(len(parts), false); len(parts) == 0 {
-		return list, nil
-	}
-	block, kind := list.block, whole.Kind()
-	isPlain := kind == KindStr && Cast[Str](whole).IsASCII() && len(parts) > 1
-	for i, bounds := range parts {
-		switch part := source[bounds.Start:bounds.End]; {
-		case isPlain && len(part) <= maxInlineText:
-			*block.slot(i) = t.CopyText(part, len(part)).Value()
-		case kind == KindStr:
-			*block.slot(i) = t.Substring(Cast[Str](whole), part).Value()
-		case kind == KindBytes:
-			*block.slot(i) = t.Subbytes(Cast[Bytes](whole), part).Value()
-		default:
-			*block.slot(i) = NewByteArray(append(MakeBytes(len(part))[:0], part...)).Value()
-		}
-	}
-	block.length.n = uint32(len(parts))
-	t.putBackParts(parts)
-	return list, nil
-}
-
-// JoinParts returns s with a new separator between its parts, in place of the old one at which it was split.
-func (t *Thread) JoinParts(s *Str, parts []text.Part, old, sep *Str) (*Str, error) {
-	defer t.putBackParts(parts)
-	cuts := len(parts) - 1
-	if cuts == 0 {
-		return s.Exact(), nil
-	} else if err := t.Reserve(len(s.text) + cuts*len(sep.text)); err != nil {
-		return nil, err
-	}
-	draft := t.Draft(len(s.text)+cuts*(len(sep.text)-len(old.text)), s.Len()+cuts*(sep.Len()-old.Len()))
-	for i, part := range slices.Backward(parts) {
-		if draft.Prepend(s.text[part.Start:part.End]); i > 0 && sep.text != "" {
-			draft.Prepend(sep.text)
-		}
-	}
-	return draft.Str(), nil
 }

@@ -49,7 +49,7 @@ type Thread struct {
 	staleWatchers  []Watcher
 	spareIterators spareIterators
 	spareParts     *List
-	parts          []text.Part // see TakeParts
+	parts          []text.Part // see takeParts
 	nursery        []Value     // see Watch
 	states         []any
 	held           []any // see Hold

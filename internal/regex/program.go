@@ -271,7 +271,7 @@ func (t *translator) run(n *repeat, test *charTest, rest continuation) *instruct
 	case wantsLongest(in):
 		in.op = opPossessiveRun
 	}
-	if test.wide != nil && test.wide.holdsAllBeyondASCII() && n.min <= 1 && n.max == unbounded {
+	if test.wideAll && n.min <= 1 && n.max == unbounded {
 		// With nothing to count, such a run can go by bytes: it can only stop at a whole character.
 		in.test = t.byteTest(test.exact.union(byteRange(0x80, 0xFF)))
 	}

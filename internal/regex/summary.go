@@ -28,10 +28,11 @@ func (s summary) or(other summary) summary {
 
 // A charTest is a class prepared for one encoding.
 type charTest struct {
-	table byteTable // the members that are one byte long
-	wide  *class    // decides about longer characters; nil if none is a member
-	exact byteSet   // the same as table
-	first byteSet   // the first bytes of all members
+	table   byteTable // the members that are one byte long
+	wide    *class    // decides about longer characters; nil if none is a member
+	wideAll bool      // every longer character is a member
+	exact   byteSet   // the same as table
+	first   byteSet   // the first bytes of all members
 }
 
 // An analyser summarises the parts of one pattern for one encoding.
@@ -75,7 +76,7 @@ func (a *analyser) test(c *class) *charTest {
 		}
 	}
 	if a.encoding == UTF8 && c.mayExceedASCII() {
-		a.tests[c] = &charTest{*exact.table(), c, exact, exact.union(byteRange(0xC0, 0xFF))}
+		a.tests[c] = &charTest{*exact.table(), c, c.holdsAllBeyondASCII(), exact, exact.union(byteRange(0xC0, 0xFF))}
 	} else {
 		a.tests[c] = a.byteTest(exact)
 	}
@@ -84,7 +85,7 @@ func (a *analyser) test(c *class) *charTest {
 
 func (a *analyser) byteTest(members byteSet) *charTest {
 	if a.simple[members] == nil {
-		a.simple[members] = &charTest{*members.table(), nil, members, members}
+		a.simple[members] = &charTest{*members.table(), nil, false, members, members}
 	}
 	return a.simple[members]
 }

@@ -32,3 +32,13 @@ for _ in range(1500):
 for x in 0.0, 0.75, -1234.5678, 2.0**52 + 1, 2.0**53, 2.0**-8, 0.001, 96.0:
     top, bottom = x.as_integer_ratio()
     assert top / bottom == x and math.gcd(top, bottom) == 1 and bottom.bit_count() == 1
+
+for n in [*range(-260, 260, 5), 2**61 - 1, -(2**61), 15 * 10**17]:
+    assert [round(n, places) for places in (-1, -2, -18)] == [round(n + 10**40, places) - 10**40 for places in (-1, -2, -18)]
+    assert int(f" {n}\n") == int(f"{n:+_}") == int(f"\t{n:#x}", 0) == n and float(f" {n % 999}.5\n") == n % 999 + 0.5
+    for modulus in 1, 12, 2**61 - 1:
+        if math.gcd(n, modulus) == 1:
+            assert pow(n, -3, modulus) * n**3 % modulus == 1 % modulus and 0 <= pow(n, -1, modulus) < modulus
+        else:
+            with raises(ValueError, "base is not invertible for the given modulus"):
+                pow(n, -1, modulus)

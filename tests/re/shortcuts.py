@@ -40,3 +40,4 @@ assert re.search(r"(a)(b)c|(a)x|z", "ab az").groups() == (None, None, None)
 assert re.search(r"(?:(a)|b)(?(1)x|y)", "ay by").span() == (3, 5)
 assert re.findall(r"(\w)(\d)?;", "a1b2;c;") == [("b", "2"), ("c", "")]
 assert re.match("(.)" * 9, "abcdefghi").groups() == tuple("abcdefghi")
+assert re.findall(r"(?s).{2,3}", "é東\n😀aé") == ["é東\n", "😀aé"] and re.findall(r"[^a]{2}", "éa東😀é") == ["東😀"]

@@ -24,3 +24,10 @@ with raises(csv.Error, "need to escape, but no escapechar set"):
 assert list(csv.reader(['a,bc,"d,e",f é,, g,h"i,', "j,k\r\n"])) == [["a", "bc", "d,e", "f é", "", " g", 'h"i', ""], ["j", "k"]]
 assert list(csv.reader(["a  b\tc d"], delimiter=" ", skipinitialspace=True)) == [["a", "b\tc", "d"]]
 assert list(csv.reader(['1,2.5,"x"'], quoting=csv.QUOTE_NONNUMERIC)) == [[1.0, 2.5, "x"]]
+assert list(csv.reader(['"a","é","b""c","d"e,"f', 'g","",h'])) == [["a", "é", 'b"c', "de", "fg", "", "h"]]
+assert list(csv.reader(['aé"b"ç"c"'], delimiter="ç")) == [['aé"b"', "c"]]
+limit = csv.field_size_limit(3)
+assert list(csv.reader(['ééé,"東東東",abc,'])) == [["ééé", "東東東", "abc", ""]]
+with raises(csv.Error, "field larger than field limit (3)"):
+    list(csv.reader(["éééé,a"]))
+csv.field_size_limit(limit)

@@ -33,8 +33,16 @@ func (w *wideInt) isWord() bool { return w.bits <= 64 }
 
 // remakeWide does an operation on two ints, whose result is of a modest size.
 func remakeWide(parts []object.Value) object.Value {
+	op := object.BinaryOp(parts[2].SmallInt())
+	if a, ok := parts[0].AsWide(); ok {
+		if b, ok := parts[1].AsWide(); ok {
+			if result, ok := object.WideOperation(op, a, b); ok {
+				return object.IntFromWide(result)
+			}
+		}
+	}
 	x, y, z := parts[0].Big(), parts[1].Big(), new(big.Int)
-	switch object.BinaryOp(parts[2].SmallInt()) {
+	switch op {
 	case object.Add:
 		z.Add(x, y)
 	case object.Subtract:

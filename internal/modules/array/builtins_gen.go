@@ -15,6 +15,9 @@ func init() {
 	arrayType.Slots.Len = pyArrayLen
 	arrayType.Slots.Buffer = pyArrayBuffer
 	arrayType.Slots.Repr = pyArrayRepr
+	iteratorType.Slots.Iter = object.SelfIter
+	arrayType.Slots.Iter = pyArrayIter
+	iteratorType.Slots.Next = pyArrayiteratorNext
 	arrayType.Slots.GetItem = pyArrayGetitem
 	arrayType.Slots.SetItem = pyArraySetitem
 	arrayType.Slots.DelItem = pyArrayDelitem
@@ -29,13 +32,10 @@ func init() {
 	arrayType.Slots.Compare[object.Greater] = pyArrayCompare5
 	arrayType.Slots.Compare[object.GreaterEqual] = pyArrayCompare6
 	arrayType.Slots.Contains = pyArrayContains
-	iteratorType.Slots.Iter = object.SelfIter
-	arrayType.Slots.Iter = pyArrayIter
-	iteratorType.Slots.Next = pyArrayiteratorNext
 	arrayType.AddMethods(pyArrayTypeAddMethods[:])
 	arrayType.AddGetSets(pyArrayTypeAddGetSets[:])
-	object.DefineModule("array").AddFunctions(pyObjectDefineModuleArrayAddFunctions[:])
 	iteratorType.AddMethods(pyIteratorTypeAddMethods[:])
+	object.DefineModule("array").AddFunctions(pyObjectDefineModuleArrayAddFunctions[:])
 }
 
 var pyArrayTypeAddMethods = [...]object.Method{
@@ -71,13 +71,13 @@ var pyArrayTypeAddGetSets = [...]object.GetSet{
 	{Name: "itemsize", Get: pyArrayItemsize, Doc: "The size of one item in bytes.", Member: false},
 }
 
-var pyObjectDefineModuleArrayAddFunctions = [...]object.Method{
-	{Name: "_array_reconstructor", Func: pyArrayArrayReconstructor, Signature: "($module, arraytype, typecode, mformat_code, items, /)", Doc: "Unpickles an array, which may come from a machine with other sizes or another byte order."},
-}
-
 var pyIteratorTypeAddMethods = [...]object.Method{
 	{Name: "__reduce__", Func: pyArrayiteratorReduce, Signature: "($self, /)", Doc: ""},
 	{Name: "__setstate__", Func: pyArrayiteratorSetstate, Signature: "($self, state, /)", Doc: ""},
+}
+
+var pyObjectDefineModuleArrayAddFunctions = [...]object.Method{
+	{Name: "_array_reconstructor", Func: pyArrayArrayReconstructor, Signature: "($module, arraytype, typecode, mformat_code, items, /)", Doc: "Unpickles an array, which may come from a machine with other sizes or another byte order."},
 }
 
 func pyArrayNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -367,6 +367,54 @@ func pyArrayDeepcopy(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyArrayDeepcopyParameters = object.Parameters{Function: "__deepcopy__", Qualified: "array.__deepcopy__", Names: []string{"memo"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyArrayIter(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[array](self)
+	result0 := receiver.iter()
+	return object.ValueOrNone(result0), nil
+}
+
+func pyArrayiteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[iterator](self)
+	result0, callErr := receiver.next(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+func pyArrayiteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyArrayiteratorReduceParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.reduce(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyArrayiteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "arrayiterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyArrayiteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyArrayiteratorSetstateParameters.Mismatch(len(args), kw)
+	}
+	var a1 int
+	if v, err := t.ToInt(args[0]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	receiver.setState(t, a1)
+	return object.None, nil
+}
+
+var pyArrayiteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "arrayiterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyArrayReduceEx(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[array](args[0])
@@ -745,51 +793,3 @@ func pyArrayByteswap(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 }
 
 var pyArrayByteswapParameters = object.Parameters{Function: "byteswap", Qualified: "array.byteswap", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyArrayIter(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[array](self)
-	result0 := receiver.iter()
-	return object.ValueOrNone(result0), nil
-}
-
-func pyArrayiteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[iterator](self)
-	result0, callErr := receiver.next(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-func pyArrayiteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyArrayiteratorReduceParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.reduce(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyArrayiteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "arrayiterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyArrayiteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyArrayiteratorSetstateParameters.Mismatch(len(args), kw)
-	}
-	var a1 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	receiver.setState(t, a1)
-	return object.None, nil
-}
-
-var pyArrayiteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "arrayiterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +20,7 @@ type dialect struct {
 	lineTerminator                        string
 	quoting                               int
 	doubleQuote, skipInitialSpace, strict bool
-	ordinary                              [4]uint64 // a bit for each printable ASCII character that has no meaning
+	ordinary                              [4]uint64 // a bit for each byte that is sure to have no meaning
 }
 
 // The conventions of one kind of delimited file.
@@ -163,10 +164,12 @@ func newDialect(t *object.Thread, cls *object.Type,
 	if o.err != nil {
 		return nil, o.err
 	}
-	d.ordinary = [4]uint64{1<<64 - 1<<' ', 1<<63 - 1}
+	d.ordinary = [4]uint64{1<<64 - 1<<' ', math.MaxUint64, math.MaxUint64, math.MaxUint64}
 	for _, c := range [...]rune{d.delimiter, d.quote, d.escape} {
 		if uint32(c) < utf8.RuneSelf {
 			d.ordinary[c/64] &^= 1 << (c % 64)
+		} else if c != unset {
+			d.ordinary[2], d.ordinary[3] = 0, 0
 		}
 	}
 	return d, d.checkSpecialChars()
@@ -202,7 +205,7 @@ func (d *dialect) endsLines(c rune) bool {
 	return strings.Contains(d.lineTerminator, text.FromRune(c))
 }
 
-// ordinaryPrefix returns how many bytes at the start of s are printable ASCII that the dialect gives no meaning.
+// ordinaryPrefix returns how many bytes at the start of s are sure to have no meaning in the dialect.
 func (d *dialect) ordinaryPrefix(s string) int {
 	for i, b := range []byte(s) {
 		if d.ordinary[b/64]>>(b%64)&1 == 0 {
@@ -212,7 +215,11 @@ func (d *dialect) ordinaryPrefix(s string) int {
 	return len(s)
 }
 
-// isPlainDelimiter reports whether c ends a field without quotes, and that is read as a str.
+// isPlainDelimiter reports whether c ends a field, and every field is read as a str.
 func (d *dialect) isPlainDelimiter(c byte) bool {
 	return c < utf8.RuneSelf && rune(c) == d.delimiter && d.quoting != quoteNonNumeric && d.quoting != quoteStrings
+}
+
+func (d *dialect) isQuote(c byte) bool {
+	return c < utf8.RuneSelf && rune(c) == d.quote && d.quoting != quoteNone
 }

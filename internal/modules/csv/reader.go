@@ -1,6 +1,8 @@
 package csv
 
 import (
+	"unicode/utf8"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/text"
 )
@@ -102,7 +104,7 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 	r.lineNum++
 	for rest := s.Text(); rest != ""; {
 		if r.place == beforeRecord || r.place == beforeField {
-			rest = r.takePlainFields(t, rest)
+			rest = r.takePlainFields(t, s, rest)
 		} else if r.place == inField || r.place == inQuotes {
 			rest = r.takeOrdinary(rest)
 		}
@@ -118,27 +120,41 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 	return r.feed(t, endOfLine)
 }
 
-// takePlainFields takes fields for as long as they are only ordinary characters, and returns the rest.
-func (r *reader) takePlainFields(t *object.Thread, s string) string {
+// takePlainFields takes fields for as long as they are only ordinary characters, with or without quotes, and
+// returns the rest. It leaves the end of the last one, and any error, to feed.
+func (r *reader) takePlainFields(t *object.Thread, line *object.Str, s string) string {
 	const bytesPerField = 48
 	d := r.dialect
 	for s != "" && s[0] != ' ' {
-		end := d.ordinaryPrefix(s)
-		if end == 0 || end > r.fieldLimit || t.Reserve(bytesPerField) != nil {
-			break // feed raises any error
-		} else if end == len(s) || !d.isPlainDelimiter(s[end]) {
-			r.field, r.fieldLength, r.place = append(r.field, s[:end]...), end, inField
-			return s[end:]
+		quotes := 0
+		if d.isQuote(s[0]) {
+			quotes = 1
 		}
-		r.fields, r.place, s = append(r.fields, t.CopyText(s[:end], end).Value()), beforeField, s[end+1:]
+		field := s[quotes:][:d.ordinaryPrefix(s[quotes:])]
+		end := len(field) + 2*quotes
+		switch {
+		case field == "" || len(field) > r.fieldLimit || t.Reserve(bytesPerField) != nil:
+			return s
+		case end < len(s) && d.isPlainDelimiter(s[end]) && (quotes == 0 || s[end-1] == s[0]):
+			r.fields, r.place, s = append(r.fields, t.Substring(line, field).Value()), beforeField, s[end+1:]
+		default:
+			r.field, r.fieldLength, r.place = append(r.field, field...), text.RuneCount(field), inField
+			if r.quoted = quotes > 0; r.quoted {
+				r.place = inQuotes
+			}
+			return s[quotes+len(field):]
+		}
 	}
 	return s
 }
 
-// takeOrdinary adds to the field a run of ASCII characters that mean nothing special, and returns the rest.
+// takeOrdinary adds to the field a run of characters that mean nothing special, and returns the rest.
 func (r *reader) takeOrdinary(s string) string {
 	end := r.dialect.ordinaryPrefix(s[:max(0, min(len(s), r.fieldLimit-r.fieldLength))])
-	r.field, r.fieldLength = append(r.field, s[:end]...), r.fieldLength+end
+	for end < len(s) && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	r.field, r.fieldLength = append(r.field, s[:end]...), r.fieldLength+text.RuneCount(s[:end])
 	return s[end:]
 }
 

@@ -75,8 +75,8 @@ func isqrt(t *object.Thread, n integer) (object.Value, error) {
 	if n.isNegative() {
 		return object.Null, object.ValueError.Errorf("isqrt() argument must be nonnegative")
 	}
-	if n.IsSmallInt() {
-		return object.Uint64(bigint.Sqrt64(uint64(n.SmallInt()))), nil
+	if w, ok := n.AsWide(); ok {
+		return object.Uint64(w.Sqrt()), nil
 	}
 	root, err := bigint.Sqrt(n.Big(), t.Poll)
 	if err != nil {

@@ -14,6 +14,12 @@ func init() {
 	object.ByteArrayType.Slots.New = pyBytearrayNew
 	object.ByteArrayType.Slots.Init = pyBytearrayInit
 	object.ByteArrayType.Signature = "(source=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)"
+	object.BytesIteratorType.Slots.Iter = object.SelfIter
+	arrayIteratorType.Slots.Iter = object.SelfIter
+	object.BytesType.Slots.Iter = pyBytesIter
+	object.ByteArrayType.Slots.Iter = pyBytearrayIter
+	object.BytesIteratorType.Slots.Next = pyBytesIteratorNext
+	arrayIteratorType.Slots.Next = pyBytearrayIteratorNext
 	object.ByteArrayType.Slots.Buffer = pyBytearrayBuffer
 	object.ByteArrayType.Slots.SetItem = pyBytearraySetitem
 	object.ByteArrayType.Slots.DelItem = pyBytearrayDelitem
@@ -53,12 +59,6 @@ func init() {
 	}
 	object.BytesType.Slots.GetItem = pyBytesGetitem
 	object.ByteArrayType.Slots.GetItem = pyBytearrayGetitem
-	object.BytesIteratorType.Slots.Iter = object.SelfIter
-	arrayIteratorType.Slots.Iter = object.SelfIter
-	object.BytesType.Slots.Iter = pyBytesIter
-	object.ByteArrayType.Slots.Iter = pyBytearrayIter
-	object.BytesIteratorType.Slots.Next = pyBytesIteratorNext
-	arrayIteratorType.Slots.Next = pyBytearrayIteratorNext
 	object.BytesType.AddMethods(pyObjectBytesTypeAddMethods[:])
 	object.ByteArrayType.AddMethods(pyObjectByteArrayTypeAddMethods[:])
 	object.BytesIteratorType.AddMethods(pyObjectBytesIteratorTypeAddMethods[:])
@@ -1219,6 +1219,120 @@ func pyBytearrayFromhex(t *object.Thread, args []object.Value, kw *object.Tuple)
 
 var pyBytearrayFromhexParameters = object.Parameters{Function: "fromhex", Qualified: "bytearray.fromhex", Names: []string{"string"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
+func pyBytesIter(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := self
+	result0 := iterate(receiver)
+	return object.ValueOrNone(result0), nil
+}
+
+func pyBytearrayIter(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := self
+	result0 := iterate(receiver)
+	return object.ValueOrNone(result0), nil
+}
+
+func pyBytesIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[iterator](self)
+	result0 := receiver.next(t)
+	return result0, nil
+}
+
+func pyBytearrayIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[iterator](self)
+	result0 := receiver.next(t)
+	return result0, nil
+}
+
+func pyBytesIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBytesIteratorLengthHintParameters.Mismatch(len(args), kw)
+	}
+	result0 := receiver.remaining(t)
+	return object.Int(result0), nil
+}
+
+var pyBytesIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "bytes_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytearrayIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBytearrayIteratorLengthHintParameters.Mismatch(len(args), kw)
+	}
+	result0 := receiver.remaining(t)
+	return object.Int(result0), nil
+}
+
+var pyBytearrayIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "bytearray_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytesIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBytesIteratorReduceParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.reduce(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyBytesIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "bytes_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytearrayIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBytearrayIteratorReduceParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.reduce(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyBytearrayIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "bytearray_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytesIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyBytesIteratorSetstateParameters.Mismatch(len(args), kw)
+	}
+	var a1 int
+	if v, err := t.ToInt(args[0]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	receiver.setPosition(t, a1)
+	return object.None, nil
+}
+
+var pyBytesIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "bytes_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBytearrayIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[iterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyBytearrayIteratorSetstateParameters.Mismatch(len(args), kw)
+	}
+	var a1 int
+	if v, err := t.ToInt(args[0]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	receiver.setPosition(t, a1)
+	return object.None, nil
+}
+
+var pyBytearrayIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "bytearray_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pyBytearrayBuffer(t *object.Thread, self object.Value, flags object.BufferFlags) (object.Buffer, error) {
 	receiver := object.Cast[object.ByteArray](self)
 	t.Lock(&receiver.Lock)
@@ -2124,120 +2238,6 @@ func pyBytearrayDecode(t *object.Thread, args []object.Value, kw *object.Tuple) 
 }
 
 var pyBytearrayDecodeParameters = object.Parameters{Function: "decode", Qualified: "bytearray.decode", Names: []string{"encoding", "errors"}, PosOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytesIter(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := self
-	result0 := iterate(receiver)
-	return object.ValueOrNone(result0), nil
-}
-
-func pyBytearrayIter(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := self
-	result0 := iterate(receiver)
-	return object.ValueOrNone(result0), nil
-}
-
-func pyBytesIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[iterator](self)
-	result0 := receiver.next(t)
-	return result0, nil
-}
-
-func pyBytearrayIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[iterator](self)
-	result0 := receiver.next(t)
-	return result0, nil
-}
-
-func pyBytesIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBytesIteratorLengthHintParameters.Mismatch(len(args), kw)
-	}
-	result0 := receiver.remaining(t)
-	return object.Int(result0), nil
-}
-
-var pyBytesIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "bytes_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytearrayIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBytearrayIteratorLengthHintParameters.Mismatch(len(args), kw)
-	}
-	result0 := receiver.remaining(t)
-	return object.Int(result0), nil
-}
-
-var pyBytearrayIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "bytearray_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytesIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBytesIteratorReduceParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.reduce(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyBytesIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "bytes_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytearrayIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBytearrayIteratorReduceParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.reduce(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyBytearrayIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "bytearray_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytesIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyBytesIteratorSetstateParameters.Mismatch(len(args), kw)
-	}
-	var a1 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	receiver.setPosition(t, a1)
-	return object.None, nil
-}
-
-var pyBytesIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "bytes_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBytearrayIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[iterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyBytearrayIteratorSetstateParameters.Mismatch(len(args), kw)
-	}
-	var a1 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
-	}
-	receiver.setPosition(t, a1)
-	return object.None, nil
-}
-
-var pyBytearrayIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "bytearray_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyBytesSplit(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := args[0]

@@ -7,13 +7,6 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-func reserveParts(t *object.Thread, data, sep string, limit int) error {
-	if len(data) < text.ManyParts {
-		return nil
-	}
-	return t.ReserveEach(text.Bytes.MaxParts(data, sep, limit), text.PartSize)
-}
-
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
 
 // split returns the parts between occurrences of sep, or between runs of white
@@ -36,30 +29,18 @@ func rsplit(t *object.Thread, self, sep object.Value, limit int) (*object.List, 
 func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Sides) (*object.List, error) {
 	own := borrow(t, self)
 	defer own.release(t)
-	data := own.data
-	var by loan
-	var err error
-	if !sep.IsNone() {
-		if by, err = borrowArgument(t, sep); err == nil && by.data == "" {
-			err = emptySeparator()
-		}
+	if sep.IsNone() {
+		return t.Split(self, own.data, text.Bytes, "", limit, from)
+	}
+	by, err := borrowArgument(t, sep)
+	if err != nil {
+		return nil, err
 	}
 	defer by.release(t)
-	if err == nil {
-		err = reserveParts(t, data, by.data, limit)
+	if by.data == "" {
+		return nil, emptySeparator()
 	}
-	parts := t.TakeParts()
-	switch {
-	case err != nil:
-		return nil, err
-	case by.data == "" && from == text.Left:
-		return t.ListOfParts(self, data, text.Bytes.AppendFields(parts, data, limit))
-	case by.data == "":
-		return t.ListOfParts(self, data, text.Bytes.AppendFieldsFromRight(parts, data, limit))
-	case from == text.Left:
-		return t.ListOfParts(self, data, text.AppendSplit(parts, data, by.data, limit))
-	}
-	return t.ListOfParts(self, data, text.AppendSplitFromRight(parts, data, by.data, limit))
+	return t.Split(self, own.data, text.Bytes, by.data, limit, from)
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
@@ -67,12 +48,7 @@ func splitFrom(t *object.Thread, self, sep object.Value, limit int, from text.Si
 //py:method bytes.splitlines(keepends=False)
 //py:method bytearray.splitlines(keepends=False)
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (*object.List, error) {
-	data := contents(t, self)
-	if err := reserveParts(t, data, "", -1); err != nil {
-		return nil, err
-	}
-	parts := t.TakeParts()
-	return t.ListOfParts(self, data, text.Bytes.AppendLines(parts, data, keepEnds))
+	return t.SplitLines(self, contents(t, self), text.Bytes, keepEnds)
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes

@@ -168,6 +168,11 @@ func trueDivide(a, b object.Value) (object.Value, error) {
 	case isExactAsFloat(a) && isExactAsFloat(b):
 		return object.Float(float64(a.SmallInt()) / float64(b.SmallInt())), nil
 	}
+	if x, y, ok := bothWide(a, b); ok {
+		if quotient, ok := x.TrueDiv(y); ok {
+			return object.Float(quotient), nil
+		}
+	}
 	quotient, finite := bigint.TrueDiv(a.Big(), b.Big())
 	if !finite {
 		return object.Null, object.OverflowError.Errorf("integer division result too large for a float")

@@ -66,10 +66,14 @@ func parseInBase(t *object.Thread, v, baseValue object.Value) (object.Value, err
 }
 
 func parse(t *object.Thread, source object.Value, spelled string, base int) (object.Value, error) {
-	if n, ok := bigint.ParseShort(spelled); ok && base == 10 {
+	digits := spelled
+	if digits != "" && min(digits[0], digits[len(digits)-1]) <= ' ' { // as when it is a line of a file
+		digits = text.Bytes.TrimSpace(digits, text.Both)
+	}
+	if n, ok := bigint.ParseShort(digits); ok && base == 10 {
 		return object.Int64(n), nil
 	}
-	if w, ok := bigint.ParseWide(spelled, base); ok {
+	if w, ok := bigint.ParseWide(digits, base); ok {
 		return t.WideInt(w), nil
 	}
 	n, err := bigint.Parse(spelled, base, t.Interp.MaxStrDigits, t.Poll)

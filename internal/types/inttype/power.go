@@ -87,9 +87,8 @@ func powerMod(t *object.Thread, base, exponent, modulus object.Value) (object.Va
 		return object.NotImplemented, nil
 	case Sign(modulus) == 0:
 		return object.Null, object.ValueError.Errorf("pow() 3rd argument cannot be 0")
-	case bothSmall(base, exponent) && modulus.IsSmallInt() && exponent.SmallInt() >= 0 && modulus.SmallInt() > 0:
-		_, reduced := floorDivMod(base.SmallInt(), modulus.SmallInt())
-		return object.Uint64(bigint.ModPow64(uint64(reduced), uint64(exponent.SmallInt()), uint64(modulus.SmallInt()))), nil
+	case bothSmall(base, exponent) && modulus.IsSmallInt() && modulus.SmallInt() > 0:
+		return smallPowerMod(base.SmallInt(), exponent.SmallInt(), modulus.SmallInt())
 	case bitLength(modulus) == 1:
 		return object.SmallInt(0), nil
 	}
@@ -99,7 +98,7 @@ func powerMod(t *object.Thread, base, exponent, modulus object.Value) (object.Va
 		if err != nil {
 			return object.Null, err
 		} else if inverse == nil {
-			return object.Null, object.ValueError.Errorf("base is not invertible for the given modulus")
+			return object.Null, notInvertible()
 		}
 		x, n = inverse, new(big.Int).Neg(n)
 	}
@@ -108,6 +107,21 @@ func powerMod(t *object.Thread, base, exponent, modulus object.Value) (object.Va
 		result.Sub(result, m)
 	}
 	return fromBig(result, err)
+}
+
+func notInvertible() error {
+	return object.ValueError.Errorf("base is not invertible for the given modulus")
+}
+
+func smallPowerMod(base, exponent, modulus int) (object.Value, error) {
+	if _, base = floorDivMod(base, modulus); exponent < 0 {
+		inverse, ok := bigint.ModInverse64(base, modulus)
+		if !ok {
+			return object.Null, notInvertible()
+		}
+		base, exponent = inverse, -exponent
+	}
+	return object.Uint64(bigint.ModPow64(uint64(base), uint64(exponent), uint64(modulus))), nil
 }
 
 // round returns the nearest multiple of 10**-ndigits; a tie goes to the even one.
@@ -123,6 +137,13 @@ func round(t *object.Thread, v, ndigits object.Value) (object.Value, error) {
 		return v.ExactInt(), err
 	case places < -bitLength(v):
 		return object.SmallInt(0), nil
+	case v.IsSmallInt() && places >= -18:
+		unit := smallPower(10, -places)
+		units, rest := floorDivMod(v.SmallInt(), unit)
+		if 2*rest+units&1 > unit {
+			units++
+		}
+		return object.Int(units * unit), nil
 	}
 	unit, err := bigint.Pow(big.NewInt(10), uint64(-places), t.Poll)
 	if err != nil {

@@ -7,6 +7,9 @@ import (
 )
 
 func init() {
+	object.StrIteratorType.Slots.Iter = object.SelfIter
+	object.StrType.Slots.Iter = pyStrIter
+	object.StrIteratorType.Slots.Next = pyStrIteratorNext
 	object.StrType.Slots.Contains = pyStrContains
 	object.StrType.Slots.New = pyStrNew
 	object.StrType.Signature = "(object=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)"
@@ -27,9 +30,6 @@ func init() {
 		return pyStrMod(t, other, self)
 	}
 	object.StrType.Slots.GetItem = pyStrGetitem
-	object.StrIteratorType.Slots.Iter = object.SelfIter
-	object.StrType.Slots.Iter = pyStrIter
-	object.StrIteratorType.Slots.Next = pyStrIteratorNext
 	object.StrType.AddMethods(pyObjectStrTypeAddMethods[:])
 	object.StrIteratorType.AddMethods(pyObjectStrIteratorTypeAddMethods[:])
 }
@@ -59,8 +59,6 @@ var pyObjectStrTypeAddMethods = [...]object.Method{
 	{Name: "center", Func: pyStrCenter, Signature: "($self, width, fillchar=' ', /)", Doc: "Pads the string on both sides, to the given width."},
 	{Name: "zfill", Func: pyStrZfill, Signature: "($self, width, /)", Doc: "Pads the string with zeros on the left, after any sign, to the given width."},
 	{Name: "expandtabs", Func: pyStrExpandtabs, Signature: "($self, /, tabsize=8)", Doc: "Replaces each tab by spaces, up to the next multiple of tabsize columns."},
-	{Name: "translate", Func: pyStrTranslate, Signature: "($self, table, /)", Doc: "Looks up each character's code in table, and replaces the character\nby the code or string found. None deletes it, and a LookupError keeps it."},
-	{Name: "maketrans", Func: pyStrMaketrans, Signature: "(x, y=<unrepresentable>, z=<unrepresentable>, /)", Doc: "Returns a table for translate: from a dict whose keys are\ncharacters or codes, or mapping each character of x to the one at the same\nplace in y and deleting those in z.", Kind: object.StaticMethod},
 	{Name: "__format__", Func: pyStrFormat, Signature: "($self, format_spec, /)", Doc: "Pads, aligns or truncates the string as the specification says."},
 	{Name: "format", Func: pyStrFormat2, Signature: "($self, /, *args, **kwargs)", Doc: "Returns the string with each field in braces replaced by a formatted argument."},
 	{Name: "format_map", Func: pyStrFormatMap, Signature: "($self, mapping, /)", Doc: "Returns what format does, taking named fields from a mapping."},
@@ -85,6 +83,8 @@ var pyObjectStrTypeAddMethods = [...]object.Method{
 	{Name: "encode", Func: pyStrEncode, Signature: "($self, /, encoding='utf-8', errors='strict')", Doc: "Returns the string as bytes. The error handler decides what becomes of\ncharacters that the encoding lacks."},
 	{Name: "__getnewargs__", Func: pyStrGetnewargs, Signature: "($self, /)", Doc: ""},
 	{Name: "__sizeof__", Func: pyStrSizeof, Signature: "($self, /)", Doc: "Returns the string's size in memory, in bytes."},
+	{Name: "translate", Func: pyStrTranslate, Signature: "($self, table, /)", Doc: "Looks up each character's code in table, and replaces the character\nby the code or string found. None deletes it, and a LookupError keeps it."},
+	{Name: "maketrans", Func: pyStrMaketrans, Signature: "(x, y=<unrepresentable>, z=<unrepresentable>, /)", Doc: "Returns a table for translate: from a dict whose keys are\ncharacters or codes, or mapping each character of x to the one at the same\nplace in y and deleting those in z.", Kind: object.StaticMethod},
 }
 
 var pyObjectStrIteratorTypeAddMethods = [...]object.Method{
@@ -507,50 +507,6 @@ func pyStrExpandtabs(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 
 var pyStrExpandtabsParameters = object.Parameters{Function: "expandtabs", Qualified: "str.expandtabs", Names: []string{"tabsize"}, PosOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyStrTranslate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[object.Str](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyStrTranslateParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := translate(t, receiver, args[0])
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyStrTranslateParameters = object.Parameters{Function: "translate", Qualified: "str.translate", Names: []string{"table"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyStrMaketrans(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw != nil || len(args) < 1 || len(args) > 3 {
-		return object.Null, pyStrMaketransParameters.Mismatch(len(args), kw)
-	}
-	var a1 *object.Str
-	if len(args) > 1 {
-		if v, ok := args[1].AsStr(); ok {
-			a1 = v
-		} else {
-			return object.Null, pyStrMaketransParameters.WrongType(1, "str", args[1])
-		}
-	}
-	var a2 *object.Str
-	if len(args) > 2 {
-		if v, ok := args[2].AsStr(); ok {
-			a2 = v
-		} else {
-			return object.Null, pyStrMaketransParameters.WrongType(2, "str", args[2])
-		}
-	}
-	result0, callErr := makeTranslation(t, args[0], a1, a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.ValueOrNone(result0), nil
-}
-
-var pyStrMaketransParameters = object.Parameters{Function: "maketrans", Qualified: "str.maketrans", Names: []string{"x", "y", "z"}, PosOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
 func pyStrFormat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[object.Str](args[0])
 	args = args[1:]
@@ -596,6 +552,63 @@ func pyStrFormatMap(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 }
 
 var pyStrFormatMapParameters = object.Parameters{Function: "format_map", Qualified: "str.format_map", Names: []string{"mapping"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyStrIter(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[object.Str](self)
+	result0 := iterate(receiver)
+	return object.ValueOrNone(result0), nil
+}
+
+func pyStrIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[object.StrIterator](self)
+	result0 := next(receiver)
+	return result0, nil
+}
+
+func pyStrIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.StrIterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyStrIteratorLengthHintParameters.Mismatch(len(args), kw)
+	}
+	result0 := remaining(receiver)
+	return object.Int(result0), nil
+}
+
+var pyStrIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "str_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyStrIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.StrIterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyStrIteratorReduceParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := reduceIterator(t, receiver)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
+}
+
+var pyStrIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "str_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyStrIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.StrIterator](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyStrIteratorSetstateParameters.Mismatch(len(args), kw)
+	}
+	var a1 int
+	if v, err := t.ToInt(args[0]); err == nil {
+		a1 = v
+	} else {
+		return object.Null, err
+	}
+	setPosition(receiver, a1)
+	return object.None, nil
+}
+
+var pyStrIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "str_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyStrContains(t *object.Thread, self object.Value, item object.Value) (bool, error) {
 	receiver := object.Cast[object.Str](self)
@@ -1229,59 +1242,46 @@ func pyStrSizeof(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 
 var pyStrSizeofParameters = object.Parameters{Function: "__sizeof__", Qualified: "str.__sizeof__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyStrIter(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[object.Str](self)
-	result0 := iterate(receiver)
-	return object.ValueOrNone(result0), nil
-}
-
-func pyStrIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[object.StrIterator](self)
-	result0 := next(receiver)
-	return result0, nil
-}
-
-func pyStrIteratorLengthHint(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[object.StrIterator](args[0])
+func pyStrTranslate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[object.Str](args[0])
 	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyStrIteratorLengthHintParameters.Mismatch(len(args), kw)
+	if kw != nil || len(args) < 1 || len(args) > 1 {
+		return object.Null, pyStrTranslateParameters.Mismatch(len(args), kw)
 	}
-	result0 := remaining(receiver)
-	return object.Int(result0), nil
-}
-
-var pyStrIteratorLengthHintParameters = object.Parameters{Function: "__length_hint__", Qualified: "str_iterator.__length_hint__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyStrIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[object.StrIterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyStrIteratorReduceParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := reduceIterator(t, receiver)
+	result0, callErr := translate(t, receiver, args[0])
 	if callErr != nil {
 		return object.Null, callErr
 	}
 	return object.ValueOrNone(result0), nil
 }
 
-var pyStrIteratorReduceParameters = object.Parameters{Function: "__reduce__", Qualified: "str_iterator.__reduce__", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+var pyStrTranslateParameters = object.Parameters{Function: "translate", Qualified: "str.translate", Names: []string{"table"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
 
-func pyStrIteratorSetstate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[object.StrIterator](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 1 {
-		return object.Null, pyStrIteratorSetstateParameters.Mismatch(len(args), kw)
+func pyStrMaketrans(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw != nil || len(args) < 1 || len(args) > 3 {
+		return object.Null, pyStrMaketransParameters.Mismatch(len(args), kw)
 	}
-	var a1 int
-	if v, err := t.ToInt(args[0]); err == nil {
-		a1 = v
-	} else {
-		return object.Null, err
+	var a1 *object.Str
+	if len(args) > 1 {
+		if v, ok := args[1].AsStr(); ok {
+			a1 = v
+		} else {
+			return object.Null, pyStrMaketransParameters.WrongType(1, "str", args[1])
+		}
 	}
-	setPosition(receiver, a1)
-	return object.None, nil
+	var a2 *object.Str
+	if len(args) > 2 {
+		if v, ok := args[2].AsStr(); ok {
+			a2 = v
+		} else {
+			return object.Null, pyStrMaketransParameters.WrongType(2, "str", args[2])
+		}
+	}
+	result0, callErr := makeTranslation(t, args[0], a1, a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.ValueOrNone(result0), nil
 }
 
-var pyStrIteratorSetstateParameters = object.Parameters{Function: "__setstate__", Qualified: "str_iterator.__setstate__", Names: []string{"state"}, PosOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+var pyStrMaketransParameters = object.Parameters{Function: "maketrans", Qualified: "str.maketrans", Names: []string{"x", "y", "z"}, PosOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}

@@ -17,7 +17,7 @@ func replace(t *object.Thread, s, old, with *object.Str, limit int) (*object.Str
 	}
 	// Splitting and joining searches only once, but takes memory for each part. A swap of bytes needs no search.
 	if old.Len() > 0 && len(s.Text()) < text.ManyParts && (len(old.Text()) != 1 || len(with.Text()) != 1) {
-		return t.JoinParts(s, text.AppendSplit(t.TakeParts(), s.Text(), old.Text(), limit), old, with)
+		return t.Rejoin(s, old, with, limit)
 	}
 	found := alphabet(s).Count(s.Text(), old.Text(), limit)
 	if found == 0 {

@@ -7,27 +7,6 @@ import (
 	"github.com/krait/krait/internal/text"
 )
 
-func reserveParts(t *object.Thread, s *object.Str, sep string, limit int) error {
-	if len(s.Text()) < text.ManyParts {
-		return nil
-	}
-	return t.ReserveEach(alphabet(s).MaxParts(s.Text(), sep, limit), text.PartSize)
-}
-
-// separator returns the text of a split's sep argument, which is empty for None.
-func separator(sep object.Value) (string, error) {
-	s, ok := sep.AsStr()
-	switch {
-	case sep.IsNone():
-		return "", nil
-	case !ok:
-		return "", object.TypeError.Errorf("must be str or None, not %s", sep.TypeName())
-	case s.Len() == 0:
-		return "", emptySeparator()
-	}
-	return s.Text(), nil
-}
-
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
 
 // split returns the parts between occurrences of sep, or between runs of white
@@ -35,47 +14,33 @@ func emptySeparator() error { return object.ValueError.Errorf("empty separator")
 //
 //py:method str.split(sep=None, maxsplit=-1)
 func split(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
-	by, err := separator(sep)
-	if err == nil {
-		err = reserveParts(t, s, by, limit)
-	}
-	if err != nil {
-		return nil, err
-	}
-	parts := t.TakeParts()
-	if by == "" {
-		return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendFields(parts, s.Text(), limit))
-	}
-	return t.ListOfParts(s.Value(), s.Text(), text.AppendSplit(parts, s.Text(), by, limit))
+	return splitFrom(t, s, sep, limit, text.Left)
 }
 
 // rsplit splits as split does, but makes its cuts from the end.
 //
 //py:method str.rsplit(sep=None, maxsplit=-1)
 func rsplit(t *object.Thread, s *object.Str, sep object.Value, limit int) (*object.List, error) {
-	by, err := separator(sep)
-	if err == nil {
-		err = reserveParts(t, s, by, limit)
+	return splitFrom(t, s, sep, limit, text.Right)
+}
+
+func splitFrom(t *object.Thread, s *object.Str, sep object.Value, limit int, from text.Sides) (*object.List, error) {
+	var by string
+	if given, ok := sep.AsStr(); ok {
+		if by = given.Text(); by == "" {
+			return nil, emptySeparator()
+		}
+	} else if !sep.IsNone() {
+		return nil, object.TypeError.Errorf("must be str or None, not %s", sep.TypeName())
 	}
-	if err != nil {
-		return nil, err
-	}
-	parts := t.TakeParts()
-	if by == "" {
-		return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendFieldsFromRight(parts, s.Text(), limit))
-	}
-	return t.ListOfParts(s.Value(), s.Text(), text.AppendSplitFromRight(parts, s.Text(), by, limit))
+	return t.Split(s.Value(), s.Text(), alphabet(s), by, limit, from)
 }
 
 // splitLines returns the lines, with their line breaks if keepends is true.
 //
 //py:method str.splitlines(keepends=False)
 func splitLines(t *object.Thread, s *object.Str, keepEnds bool) (*object.List, error) {
-	if err := reserveParts(t, s, "", -1); err != nil {
-		return nil, err
-	}
-	parts := t.TakeParts()
-	return t.ListOfParts(s.Value(), s.Text(), alphabet(s).AppendLines(parts, s.Text(), keepEnds))
+	return t.SplitLines(s.Value(), s.Text(), alphabet(s), keepEnds)
 }
 
 // partition returns what comes before the first sep, sep itself, and what comes
