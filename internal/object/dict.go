@@ -253,7 +253,10 @@ func (d *Dict) store(t *Thread, key Value, hash int, value Value, replace bool) 
 	case i >= 0:
 		value = *table.value(i)
 	case err == nil:
-		if d.table.isFull() {
+		if table.isFull() {
+			d.reclaim(t)
+		}
+		if table.isFull() {
 			err = t.ReserveEntries(grownCapacity(d.Len()), dictEntryBytes)
 		}
 		if err == nil {
@@ -316,7 +319,8 @@ func (d *Dict) Copy() *Dict {
 // Next returns the first item at or after a position, and the position after it.
 // The key is Null at the end. Positions start at zero.
 func (d *Dict) Next(position int) (key, value Value, next int) {
-	for table := d.table; uint(position) < uint(table.used); position++ {
+	table := d.table
+	for position = max(position, int(table.first)); position < int(table.used); position++ {
 		if key, value, ok := table.item(position); ok {
 			return key, value, position + 1
 		}

@@ -14,7 +14,8 @@ import (
 // withValues returns a table that shares the keys of this one, which is marked as shared.
 func (table *dictTable) withValues(values []Value) *dictTable {
 	twin := allocTable(int(table.capacity))
-	twin.keyColumn, twin.index, twin.tags, twin.mask, twin.used = table.keyColumn, table.index, table.tags, table.mask, table.used
+	twin.keyColumn, twin.index, twin.tags = table.keyColumn, table.index, table.tags
+	twin.mask, twin.used, twin.filled = table.mask, table.used, table.filled
 	copyValues(twin.values, values[:table.used])
 	return twin
 }

@@ -21,9 +21,11 @@ type dictTable struct {
 	keyColumn
 	values *Value
 	index  *uint32
-	tags   uint64 // in an indexed table, the number of index slots in use
+	tags   uint64
 	mask   uint32
-	used   uint32
+	used   uint32 // entries, with the deleted ones
+	first  uint32 // the first entry that is not deleted, or else used
+	filled uint32 // slots of the index, which deleted entries keep
 }
 
 const (
@@ -50,9 +52,10 @@ type inlineTable[Words any] struct {
 
 // inlineTableTypes has a type for each number of words that may follow a table.
 var inlineTableTypes = roundedUp([maxSmallWords + 1]heap.Type{
-	3: heap.TypeOf[inlineTable[[3]Value]](), 5: heap.TypeOf[inlineTable[[5]Value]](), 9: heap.TypeOf[inlineTable[[9]Value]](),
-	13: heap.TypeOf[inlineTable[[13]Value]](), 17: heap.TypeOf[inlineTable[[17]Value]](), 29: heap.TypeOf[inlineTable[[29]Value]](),
-	45: heap.TypeOf[inlineTable[[45]Value]](), maxInlineWords: heap.TypeOf[inlineTable[[maxInlineWords]Value]](),
+	2: heap.TypeOf[inlineTable[[2]Value]](), 4: heap.TypeOf[inlineTable[[4]Value]](), 6: heap.TypeOf[inlineTable[[6]Value]](),
+	8: heap.TypeOf[inlineTable[[8]Value]](), 12: heap.TypeOf[inlineTable[[12]Value]](), 16: heap.TypeOf[inlineTable[[16]Value]](),
+	28: heap.TypeOf[inlineTable[[28]Value]](), 44: heap.TypeOf[inlineTable[[44]Value]](),
+	maxInlineWords: heap.TypeOf[inlineTable[[maxInlineWords]Value]](),
 })
 
 // allocTable returns a blank table whose values point at n words.
@@ -211,7 +214,7 @@ func (table *dictTable) hasText(i int, s *Str) bool {
 }
 
 func (table *dictTable) isFull() bool {
-	return table.used == table.capacity || table.index != nil && table.tags == uint64(table.capacity)
+	return table.used == table.capacity || table.filled == table.capacity
 }
 
 // add appends an entry for a key that is absent from a table that is not full.
@@ -235,7 +238,7 @@ func (table *dictTable) put(i, hash int, key, value Value) {
 		table.enterTag(i, hash)
 	} else {
 		*table.freeSlot(hash) = table.filter(hash) | uint32(i+1)
-		table.tags++
+		table.filled++
 	}
 }
 
@@ -259,62 +262,10 @@ func (table *dictTable) remove(i int) Value {
 	}
 	value := *table.value(i)
 	*table.key(i), *table.value(i) = Value{}, Value{}
+	for table.first < table.used && table.key(int(table.first)).IsNull() {
+		table.first++
+	}
 	return value
-}
-
-// compacted returns a table of the given capacity with the live entries of this one, which may be changing.
-func (table *dictTable) compacted(capacity int) *dictTable {
-	compacted := newDictTable(capacity, table.kind)
-	compacted.addAll(table)
-	return compacted
-}
-
-// resized is compacted for a table with size items that no other thread is changing.
-func (table *dictTable) resized(size, capacity int) *dictTable {
-	if int(table.used) != size || size == 0 {
-		return table.compacted(capacity)
-	}
-	resized := newDictTable(capacity, table.kind)
-	resized.copyFrom(&table.keyColumn, size)
-	copyValues(resized.values, unsafe.Slice(table.values, size))
-	switch resized.used = table.used; {
-	case resized.mask == table.mask && (table.index == nil || table.tags == uint64(size)):
-		if resized.tags = table.tags; table.index != nil {
-			copy(resized.slots(), table.slots())
-		}
-	case resized.index == nil:
-		for i := range size {
-			resized.enterTag(i, table.hashAt(i, *table.key(i)))
-		}
-	default:
-		var room keyBatch
-		for start := 0; start < size; start += len(room) {
-			for i, key := range table.readKeys(start, &room) {
-				*resized.freeSlot(key.Hash) = resized.filter(key.Hash) | uint32(start+i+1)
-			}
-		}
-		resized.tags = uint64(size)
-	}
-	return resized
-}
-
-// addAll adds as many of the live entries of another table as fit.
-func (table *dictTable) addAll(source *dictTable) {
-	used := int(source.used)
-	fence.Loads()
-	for i := 0; i < used && table.used < table.capacity; i++ {
-		if key, value, ok := source.item(i); ok {
-			table.add(source.hashAt(i, key), key, value)
-		}
-	}
-}
-
-// grownCapacity fills the index of a table about twice as large as size needs.
-func grownCapacity(size int) int {
-	if size < smallTable {
-		return max(size+1, smallTable/2)
-	}
-	return 1 << bits.Len(uint(size*3-1)) * 2 / 3
 }
 
 // TableBytes returns the size of the storage, without the keys of a record.

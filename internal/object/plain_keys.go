@@ -6,7 +6,7 @@ package object
 const noHash = -1
 
 // Tuples are plain up to this depth. The inner ones must be short, since one may be reached many ways.
-const maxPlainNesting, maxPlainInnerItems = 3, 16
+const maxPlainNesting, maxPlainInnerItems = 3, minHashedItems
 
 func isTooDeep(items, nesting int) bool {
 	return nesting == 0 || items > maxPlainInnerItems && nesting < maxPlainNesting
@@ -35,8 +35,10 @@ func plainHash(key Value, nesting int) int {
 		return atomHash(key)
 	}
 	state, n := uint64(xxPrime5), int(tuple.length.n)
-	if hash := tuple.cachedHash(); hash != noHash || isTooDeep(n, nesting) {
-		return hash
+	if n >= minHashedItems || nesting == 0 {
+		if hash := tuple.cachedHash(); hash != noHash || isTooDeep(n, nesting) {
+			return hash
+		}
 	}
 	for i := range n {
 		hash, ok := knownHash(tuple.At(i))

@@ -4,6 +4,7 @@ import json
 import random
 import weakref
 import zlib
+from collections import OrderedDict
 
 rng = random.Random(7)
 
@@ -123,3 +124,28 @@ assert rows[3:7] == [{"a": 3, "b": {"b": 3, "a": 0}}, {"c": 4, "b": {"b": 4, "a"
 for header in (["x", "y"], ["x", "x"], ["x", 1], ("y", "x", "z")):
     for n in range(5):
         assert list(dict(zip(header, [n, 1, 2])).items()) == list({key: value for key, value in zip(header, [n, 1, 2])}.items())
+
+# A table that only churns is closed up where it is, also as a namespace.
+for size in (3, 7, 20, 100):
+    for make in MAKERS:
+        plain, ordered, keys = {}, OrderedDict(), []
+        for n in range(5 * size):
+            keys.append(make(n))
+            plain[keys[-1]] = ordered[keys[-1]] = n
+            if len(keys) > size:
+                assert next(iter(plain)) == ordered.popitem(last=False)[0] == keys[0]
+                del plain[keys.pop(0)]
+            if n % 3 == 0:
+                moved = keys.pop(len(keys) // 2)
+                keys.append(moved)
+                plain[moved] = plain.pop(moved)
+                ordered.move_to_end(moved)
+        assert list(plain) == list(ordered) == keys and plain == ordered and all(key in plain for key in keys)
+namespace = {"early": 0, "kept": 1}
+exec("def read(): return kept", namespace)
+del namespace["early"]
+for n in range(100):
+    namespace[f"name{n}"] = namespace["kept"] = n
+    del namespace[f"name{n}"]
+    exec("kept += 1", namespace)
+    assert namespace["read"]() == namespace["kept"] == n + 1

@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"slices"
-
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/floattype"
 	"github.com/krait/krait/internal/types/numeral"
@@ -85,13 +83,12 @@ func literal(t *object.Thread, v object.Value, base int, letter byte) (*object.S
 		return nil, err
 	}
 	var buffer [72]byte
-	digits, err := numeral.AppendInt(t, buffer[:0], n, base)
+	digits, err := numeral.AppendInt(t, append(buffer[:0], '0', letter), n, base)
 	if err != nil {
 		return nil, err
 	}
-	start := 0
-	if digits[0] == '-' {
-		start++
+	if digits[2] == '-' {
+		digits[0], digits[1], digits[2] = '-', '0', letter
 	}
-	return t.CopyStr(slices.Insert(digits, start, '0', letter)), nil
+	return t.CopyStr(digits), nil
 }

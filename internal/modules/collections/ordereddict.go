@@ -11,7 +11,6 @@ import (
 // An orderedDict keeps its order in the dict itself, and needs no linked list.
 type orderedDict struct {
 	object.Dict
-	front   object.DictFront
 	version int // counts the changes of order or of keys, for iterators
 }
 
@@ -191,7 +190,7 @@ func (d *orderedDict) popItem(t *object.Thread, last bool) (*object.Tuple, error
 	case last:
 		return object.NewPair(d.PopLast(t)), nil
 	}
-	return object.NewPair(d.PopFirst(t, &d.front)), nil
+	return object.NewPair(d.PopFirst(t)), nil
 }
 
 // moveToEnd makes an existing key the last, or the first if last is false.
@@ -199,7 +198,7 @@ func (d *orderedDict) popItem(t *object.Thread, last bool) (*object.Tuple, error
 //py:method OrderedDict.move_to_end(key, last=True)
 func (d *orderedDict) moveToEnd(t *object.Thread, key object.Value, last bool) error {
 	defer d.unlock(t, d.lock(t))
-	found, moved, err := d.MoveToEnd(t, key, last, &d.front)
+	found, moved, err := d.MoveToEnd(t, key, last)
 	if moved {
 		d.version++
 	}
@@ -215,7 +214,6 @@ func (d *orderedDict) moveToEnd(t *object.Thread, key object.Value, last bool) e
 func (d *orderedDict) clear(t *object.Thread) {
 	defer d.unlock(t, d.lock(t))
 	d.Clear(t)
-	d.front = object.DictFront{}
 }
 
 // copy returns a new ordered dict of the same class and items.

@@ -51,7 +51,7 @@ func (d *orderedDict) newIterator(t *object.Thread, view *object.Type, backwards
 	defer d.unlock(t, d.lock(t))
 	it := object.New[orderedIterator](orderedIteratorType)
 	it.dict, it.view, it.backwards, it.remaining, it.version = d, view, backwards, d.Len(), d.version
-	if it.position = d.Front(&d.front); backwards {
+	if backwards {
 		it.position = d.End()
 	}
 	return it

@@ -140,14 +140,19 @@ func (c *cache) remember(t *object.Thread, key object.Value, hash int, result ob
 	if found, err := c.results.GetHashed(t, key, hash); err != nil || !found.IsNull() {
 		return err
 	}
+	var e *entry
 	if oldest := c.ring.next; c.results.Len() >= c.capacity && oldest != c.ring {
 		oldest.unlink()
-		if _, err := c.results.DeleteHashed(t, oldest.key, oldest.hash); err != nil {
+		if deleted, err := c.results.DeleteHashed(t, oldest.key, oldest.hash); err != nil {
 			c.linkAsNewest(oldest)
 			return err
+		} else if deleted == oldest.Value() {
+			e = oldest
 		}
 	}
-	e := object.New[entry](entryType)
+	if e == nil {
+		e = object.New[entry](entryType)
+	}
 	e.key, e.hash, e.result = key, hash, result
 	err := c.results.SetHashed(t, key, hash, e.Value())
 	if err == nil {

@@ -8,7 +8,8 @@ import (
 type chain struct {
 	object.Object
 	iterables object.Value // an iterator; Null once it has ended or failed
-	active    object.Value // Null between iterables
+	active    object.Value // a plain list or tuple, or else an iterator; Null between iterables
+	index     int          // in a list or a tuple
 }
 
 // Yields the items of each iterable in turn.
@@ -33,23 +34,35 @@ func chainFrom(t *object.Thread, cls *object.Type, iterables object.Value) (c *c
 //py:slot chain.__next__
 func (c *chain) next(t *object.Thread) (object.Value, error) {
 	for {
-		if active := c.active; !active.IsNull() {
-			if item, err := t.Next(active); !item.IsNull() || err != nil {
-				return item, err
-			}
-			c.active = object.Null
+		if item, err := c.nextOfActive(t); !item.IsNull() || err != nil {
+			return item, err
 		}
+		c.active = object.Null
 		iterable, err := step(t, &c.iterables)
 		if iterable.IsNull() {
 			return object.Null, err
 		}
-		active, err := t.Iter(iterable)
-		if err != nil {
-			c.iterables = object.Null
-			return object.Null, err
+		if _, ok := iterable.ExactItems(); !ok {
+			if iterable, err = t.Iter(iterable); err != nil {
+				c.iterables = object.Null
+				return object.Null, err
+			}
 		}
-		c.active = active
+		c.active, c.index = iterable, 0
 	}
+}
+
+func (c *chain) nextOfActive(t *object.Thread) (item object.Value, err error) {
+	switch active, i := c.active, c.index; {
+	case active.IsNull():
+	case active.Is(object.ListType):
+		item, c.index = object.Cast[object.List](active).Get(t, i), i+1
+	case !active.Is(object.TupleType):
+		return t.Next(active)
+	case i < object.Cast[object.Tuple](active).Len():
+		item, c.index = object.Cast[object.Tuple](active).At(i), i+1
+	}
+	return item, nil
 }
 
 //py:classmethod chain.__class_getitem__(object, /)

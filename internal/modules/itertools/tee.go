@@ -53,6 +53,10 @@ func (it *tee) copy(t *object.Thread) *tee {
 
 //py:slot _tee.__next__
 func (it *tee) next(t *object.Thread) (object.Value, error) {
+	if !t.Shared && it.position < it.chunk.filled {
+		it.position++
+		return it.chunk.items[it.position-1], nil
+	}
 	source := it.source
 	t.Lock(&source.lock)
 	defer t.Unlock()

@@ -14,7 +14,18 @@ func Compare(t *object.Thread, op object.CompareOp, a, b object.Value) (bool, er
 	if order := QuickOrder(a, b); order != Unknown {
 		return op.Holds(int(order - Same)), nil
 	}
-	return t.CompareBool(op, a, b)
+	method := a.Type().Slots.Compare[op]
+	if method == nil || a.Type() != b.Type() {
+		return t.CompareBool(op, a, b)
+	}
+	result, err := method(t, a, b)
+	if result == object.NotImplemented {
+		result, err = t.CompareReflected(op, a, b)
+	}
+	if err != nil || result.IsBool() {
+		return result.IsTrue(), err
+	}
+	return t.Truth(result)
 }
 
 // An Order is the outcome of [QuickOrder].
