@@ -70,27 +70,35 @@ func (p *Port) Write(data []byte) (int, error) {
 }
 
 // A Pump is the caller's side.
-type Pump struct{ port *Port }
+type Pump struct {
+	port   *Port
+	decode func(*Port) error // nil once it has started
+}
 
 // New returns a pump for a function that decodes one stream.
 func New(decode func(*Port) error) *Pump {
-	port := &Port{resume: make(chan struct{}), paused: make(chan struct{}, 1)}
-	go func() {
-		defer func() {
-			// A panic here could not be caught by the caller, and the input is untrusted.
-			if failure := recover(); failure != nil {
-				port.err = fmt.Errorf("decoder failed: %v", failure)
-			}
-			port.done = true
-			port.paused <- struct{}{}
-		}()
-		if _, wanted := <-port.resume; wanted {
-			port.err = decode(port)
+	return &Pump{&Port{resume: make(chan struct{}), paused: make(chan struct{}, 1)}, decode}
+}
+
+func (p *Port) run(decode func(*Port) error) {
+	defer func() {
+		// A panic here could not be caught by the caller, and the input is untrusted.
+		if failure := recover(); failure != nil {
+			p.err = fmt.Errorf("decoder failed: %v", failure)
 		}
+		p.done = true
+		p.paused <- struct{}{}
 	}()
-	pump := &Pump{port}
-	runtime.AddCleanup(pump, func(resume chan struct{}) { close(resume) }, port.resume)
-	return pump
+	p.err = decode(p)
+}
+
+// start runs the decoder to its first pause. Most streams end there, and leave no goroutine to clean up.
+func (p *Pump) start() {
+	go p.port.run(p.decode)
+	p.decode = nil
+	if <-p.port.paused; !p.port.done {
+		runtime.AddCleanup(p, func(resume chan struct{}) { close(resume) }, p.port.resume)
+	}
 }
 
 // Done reports whether the stream has ended well.
@@ -100,7 +108,9 @@ func (p *Pump) Done() bool { return p.port.done && p.port.err == nil }
 // It returns the input that it did not use.
 func (p *Pump) Decode(dst, input []byte) (output, unused []byte, err error) {
 	port := p.port
-	if port.Input, port.output = input, dst; !port.done {
+	if port.Input, port.output = input, dst; p.decode != nil {
+		p.start()
+	} else if !port.done {
 		port.resume <- struct{}{}
 		<-port.paused
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/krait/krait/internal/inflow"
 )
@@ -79,12 +80,15 @@ func (d *decoder) startRange() bool {
 	return start[0] == 0
 }
 
+// lessMask is all ones if a < b, and otherwise zero.
+func lessMask(a, b uint32) uint32 { return uint32((int64(a) - int64(b)) >> 63) }
+
 // narrow decodes one bit and learns from it. It has no branch, because most bits cannot be predicted.
 func narrow(width, code uint32, p *probability) (_, _, bit uint32) {
 	chance := uint32(*p + 1024)
 	bound := width >> 11 * chance
-	zero := uint32((int64(code) - int64(bound)) >> 63) // all ones if the bit is zero
-	*p -= probability(int32(chance-2017&zero) >> 5)    // a 32nd of the way to 2048 or to zero
+	zero := lessMask(code, bound)
+	*p -= probability(int32(chance-2017&zero) >> 5) // a 32nd of the way to 2048 or to zero
 	return bound + (width-2*bound)&^zero, code - bound&^zero, zero + 1
 }
 
@@ -114,11 +118,9 @@ func (d *decoder) descend(nodes []probability, node uint32) uint32 {
 // evenBits reads bits that are as likely to be one as zero.
 func (d *decoder) evenBits(count uint32) (n uint32) {
 	for range count {
-		if d.width, n = d.width>>1, n<<1; d.code >= d.width {
-			d.code -= d.width
-			n++
-		}
-		if d.width < 1<<24 {
+		d.width >>= 1
+		zero := lessMask(d.code, d.width)
+		if d.code, n = d.code-d.width&^zero, n<<1|(zero+1); d.width < 1<<24 {
 			d.shiftIn()
 		}
 	}
@@ -219,6 +221,9 @@ func (d *decoder) decodeUntil(end uint64) (marked bool, err error) {
 	for d.position < end {
 		if len(d.window)-d.flushed >= flushThreshold {
 			d.flush()
+			if cap(d.window)-len(d.window) < 2*flushThreshold {
+				d.window = slices.Grow(d.window, len(d.window)) // append's own steps would leave five times as much garbage
+			}
 		}
 		phase := d.position & (1<<d.PositionBits - 1)
 		if d.bit(&d.isMatch[d.state][phase]) == 0 {

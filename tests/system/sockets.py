@@ -45,3 +45,10 @@ assert socket.getaddrinfo("127.1", "80", type=socket.SOCK_STREAM) == [(2, 1, 6, 
 assert socket.inet_ntop(socket.AF_INET6, socket.inet_pton(socket.AF_INET6, "0:0::0:1")) == "::1"
 with raises(socket.gaierror):
     socket.getaddrinfo("name", 80, flags=socket.AI_NUMERICHOST)
+
+# A wait for all of the bytes that runs out of the kernel's time gives those that came.
+near, far = socket.socketpair()
+with near, far:
+    near.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, 1000))
+    far.send(b"part")
+    assert near.recv(100, socket.MSG_WAITALL) == b"part"

@@ -207,7 +207,7 @@ func toC(t *object.Thread, value object.Value, position int) (*argument, error) 
 			return &argument{value: ffi.Value{Type: d.ctype.passedAs(), Bytes: d.memory}, target: value}, nil
 		case value.IsNone():
 			code = 'P'
-		case value.IsInt() && !value.Big().IsInt64() && !value.Big().IsUint64():
+		case value.IsInt() && !value.IsSmallInt() && !value.Big().IsInt64() && !value.Big().IsUint64():
 			return nil, object.OverflowError.Errorf("int too long to convert")
 		case value.IsInt():
 			code = 'i'

@@ -78,8 +78,8 @@ func init() {
 	TextIOBaseType.AddMethods(pyTextIOBaseTypeAddMethods[:])
 	TextIOBaseType.AddGetSets(pyTextIOBaseTypeAddGetSets[:])
 	BufferedReaderType.AddMethods(pyBufferedReaderTypeAddMethods[:])
-	BufferedRandomType.AddMethods(pyBufferedRandomTypeAddMethods[:])
 	BufferedWriterType.AddMethods(pyBufferedWriterTypeAddMethods[:])
+	BufferedRandomType.AddMethods(pyBufferedRandomTypeAddMethods[:])
 	BytesIOType.AddMethods(pyBytesIOTypeAddMethods[:])
 	newlineDecoderType.AddMethods(pyNewlineDecoderTypeAddMethods[:])
 	newlineDecoderType.AddGetSets(pyNewlineDecoderTypeAddGetSets[:])
@@ -197,17 +197,17 @@ var pyTextIOBaseTypeAddGetSets = [...]object.GetSet{
 }
 
 var pyBufferedReaderTypeAddMethods = [...]object.Method{
+	{Name: "seek", Func: pyBufferedReaderSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
+	{Name: "tell", Func: pyBufferedReaderTell, Signature: "($self, /)", Doc: "Returns the current position."},
+	{Name: "truncate", Func: pyBufferedReaderTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
+	{Name: "close", Func: pyBufferedReaderClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
+	{Name: "detach", Func: pyBufferedReaderDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
 	{Name: "read", Func: pyBufferedReaderRead, Signature: "($self, size=-1, /)", Doc: "Returns size bytes, or fewer if the stream ends or would block; or everything, if size is -1 or None."},
 	{Name: "read1", Func: pyBufferedReaderRead1, Signature: "($self, size=-1, /)", Doc: "Returns at most size bytes, with at most one read of the raw stream."},
 	{Name: "peek", Func: pyBufferedReaderPeek, Signature: "($self, size=0, /)", Doc: "Returns some of the next bytes without consuming them."},
 	{Name: "readinto", Func: pyBufferedReaderReadinto, Signature: "($self, buffer, /)", Doc: "Fills a buffer, and returns the number of bytes."},
 	{Name: "readinto1", Func: pyBufferedReaderReadinto1, Signature: "($self, buffer, /)", Doc: "Readinto with at most one read of the raw stream."},
 	{Name: "readline", Func: pyBufferedReaderReadline, Signature: "($self, size=-1, /)", Doc: "Returns the next line, or its first size bytes."},
-	{Name: "seek", Func: pyBufferedReaderSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
-	{Name: "tell", Func: pyBufferedReaderTell, Signature: "($self, /)", Doc: "Returns the current position."},
-	{Name: "truncate", Func: pyBufferedReaderTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
-	{Name: "close", Func: pyBufferedReaderClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
-	{Name: "detach", Func: pyBufferedReaderDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
 	{Name: "flush", Func: pyBufferedReaderFlush, Signature: "($self, /)", Doc: ""},
 	{Name: "readable", Func: pyBufferedReaderReadable, Signature: "($self, /)", Doc: ""},
 	{Name: "seekable", Func: pyBufferedReaderSeekable, Signature: "($self, /)", Doc: ""},
@@ -217,7 +217,28 @@ var pyBufferedReaderTypeAddMethods = [...]object.Method{
 	{Name: "__getstate__", Func: pyBufferedReaderGetstate, Signature: "($self, /)", Doc: "Raises TypeError, since an open file cannot be pickled."},
 }
 
+var pyBufferedWriterTypeAddMethods = [...]object.Method{
+	{Name: "seek", Func: pyBufferedWriterSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
+	{Name: "tell", Func: pyBufferedWriterTell, Signature: "($self, /)", Doc: "Returns the current position."},
+	{Name: "truncate", Func: pyBufferedWriterTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
+	{Name: "close", Func: pyBufferedWriterClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
+	{Name: "detach", Func: pyBufferedWriterDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
+	{Name: "write", Func: pyBufferedWriterWrite, Signature: "($self, buffer, /)", Doc: "Takes all of the bytes and returns their number. If the raw stream would\nblock and the buffer is full, it raises BlockingIOError with how many it took."},
+	{Name: "flush", Func: pyBufferedWriterFlush, Signature: "($self, /)", Doc: "Writes the buffered output to the raw stream."},
+	{Name: "writable", Func: pyBufferedWriterWritable, Signature: "($self, /)", Doc: ""},
+	{Name: "seekable", Func: pyBufferedWriterSeekable, Signature: "($self, /)", Doc: ""},
+	{Name: "fileno", Func: pyBufferedWriterFileno, Signature: "($self, /)", Doc: ""},
+	{Name: "isatty", Func: pyBufferedWriterIsatty, Signature: "($self, /)", Doc: ""},
+	{Name: "_dealloc_warn", Func: pyBufferedWriterDeallocWarn, Signature: "($self, source, /)", Doc: ""},
+	{Name: "__getstate__", Func: pyBufferedWriterGetstate, Signature: "($self, /)", Doc: "Raises TypeError, since an open file cannot be pickled."},
+}
+
 var pyBufferedRandomTypeAddMethods = [...]object.Method{
+	{Name: "seek", Func: pyBufferedRandomSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
+	{Name: "tell", Func: pyBufferedRandomTell, Signature: "($self, /)", Doc: "Returns the current position."},
+	{Name: "truncate", Func: pyBufferedRandomTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
+	{Name: "close", Func: pyBufferedRandomClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
+	{Name: "detach", Func: pyBufferedRandomDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
 	{Name: "read", Func: pyBufferedRandomRead, Signature: "($self, size=-1, /)", Doc: "Returns size bytes, or fewer if the stream ends or would block; or everything, if size is -1 or None."},
 	{Name: "read1", Func: pyBufferedRandomRead1, Signature: "($self, size=-1, /)", Doc: "Returns at most size bytes, with at most one read of the raw stream."},
 	{Name: "peek", Func: pyBufferedRandomPeek, Signature: "($self, size=0, /)", Doc: "Returns some of the next bytes without consuming them."},
@@ -226,11 +247,6 @@ var pyBufferedRandomTypeAddMethods = [...]object.Method{
 	{Name: "readline", Func: pyBufferedRandomReadline, Signature: "($self, size=-1, /)", Doc: "Returns the next line, or its first size bytes."},
 	{Name: "write", Func: pyBufferedRandomWrite, Signature: "($self, buffer, /)", Doc: "Takes all of the bytes and returns their number. If the raw stream would\nblock and the buffer is full, it raises BlockingIOError with how many it took."},
 	{Name: "flush", Func: pyBufferedRandomFlush, Signature: "($self, /)", Doc: "Writes the buffered output to the raw stream."},
-	{Name: "seek", Func: pyBufferedRandomSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
-	{Name: "tell", Func: pyBufferedRandomTell, Signature: "($self, /)", Doc: "Returns the current position."},
-	{Name: "truncate", Func: pyBufferedRandomTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
-	{Name: "close", Func: pyBufferedRandomClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
-	{Name: "detach", Func: pyBufferedRandomDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
 	{Name: "readable", Func: pyBufferedRandomReadable, Signature: "($self, /)", Doc: ""},
 	{Name: "writable", Func: pyBufferedRandomWritable, Signature: "($self, /)", Doc: ""},
 	{Name: "seekable", Func: pyBufferedRandomSeekable, Signature: "($self, /)", Doc: ""},
@@ -238,22 +254,6 @@ var pyBufferedRandomTypeAddMethods = [...]object.Method{
 	{Name: "isatty", Func: pyBufferedRandomIsatty, Signature: "($self, /)", Doc: ""},
 	{Name: "_dealloc_warn", Func: pyBufferedRandomDeallocWarn, Signature: "($self, source, /)", Doc: ""},
 	{Name: "__getstate__", Func: pyBufferedRandomGetstate, Signature: "($self, /)", Doc: "Raises TypeError, since an open file cannot be pickled."},
-}
-
-var pyBufferedWriterTypeAddMethods = [...]object.Method{
-	{Name: "write", Func: pyBufferedWriterWrite, Signature: "($self, buffer, /)", Doc: "Takes all of the bytes and returns their number. If the raw stream would\nblock and the buffer is full, it raises BlockingIOError with how many it took."},
-	{Name: "flush", Func: pyBufferedWriterFlush, Signature: "($self, /)", Doc: "Writes the buffered output to the raw stream."},
-	{Name: "seek", Func: pyBufferedWriterSeek, Signature: "($self, target, whence=0, /)", Doc: "Moves to an offset from the start (0), the current position (1) or the end (2), and returns the new position."},
-	{Name: "tell", Func: pyBufferedWriterTell, Signature: "($self, /)", Doc: "Returns the current position."},
-	{Name: "truncate", Func: pyBufferedWriterTruncate, Signature: "($self, pos=None, /)", Doc: "Cuts the file to a size, by default the current position, and returns it."},
-	{Name: "close", Func: pyBufferedWriterClose, Signature: "($self, /)", Doc: "Flushes the stream and closes the raw one."},
-	{Name: "detach", Func: pyBufferedWriterDetach, Signature: "($self, /)", Doc: "Flushes the stream and returns the raw one, leaving this one unusable."},
-	{Name: "writable", Func: pyBufferedWriterWritable, Signature: "($self, /)", Doc: ""},
-	{Name: "seekable", Func: pyBufferedWriterSeekable, Signature: "($self, /)", Doc: ""},
-	{Name: "fileno", Func: pyBufferedWriterFileno, Signature: "($self, /)", Doc: ""},
-	{Name: "isatty", Func: pyBufferedWriterIsatty, Signature: "($self, /)", Doc: ""},
-	{Name: "_dealloc_warn", Func: pyBufferedWriterDeallocWarn, Signature: "($self, source, /)", Doc: ""},
-	{Name: "__getstate__", Func: pyBufferedWriterGetstate, Signature: "($self, /)", Doc: "Raises TypeError, since an open file cannot be pickled."},
 }
 
 var pyBytesIOTypeAddMethods = [...]object.Method{
@@ -1242,6 +1242,279 @@ func pyBufferedRandomClosed(t *object.Thread, self object.Value) (object.Value, 
 	return object.Bool(result0), nil
 }
 
+func pyBufferedReaderSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 2 {
+		return object.Null, pyBufferedReaderSeekParameters.Mismatch(len(args), kw)
+	}
+	var a2 int32
+	if len(args) > 1 {
+		if v, err := t.ToInt32(args[1]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 0
+	}
+	result0, callErr := receiver.seek(t, args[0], a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedReaderSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedReader.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedWriterSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 2 {
+		return object.Null, pyBufferedWriterSeekParameters.Mismatch(len(args), kw)
+	}
+	var a2 int32
+	if len(args) > 1 {
+		if v, err := t.ToInt32(args[1]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 0
+	}
+	result0, callErr := receiver.seek(t, args[0], a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedWriterSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedWriter.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedRandomSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) < 1 || len(args) > 2 {
+		return object.Null, pyBufferedRandomSeekParameters.Mismatch(len(args), kw)
+	}
+	var a2 int32
+	if len(args) > 1 {
+		if v, err := t.ToInt32(args[1]); err == nil {
+			a2 = v
+		} else {
+			return object.Null, err
+		}
+	} else {
+		a2 = 0
+	}
+	result0, callErr := receiver.seek(t, args[0], a2)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedRandomSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedRandom.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedReaderTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedReaderTellParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.tell(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedReaderTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedReader.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedWriterTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedWriterTellParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.tell(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedWriterTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedWriter.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedRandomTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedRandomTellParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.tell(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.Int64(result0), nil
+}
+
+var pyBufferedRandomTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedRandom.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedReaderTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 1 {
+		return object.Null, pyBufferedReaderTruncateParameters.Mismatch(len(args), kw)
+	}
+	var a1 object.Value
+	if len(args) > 0 {
+		a1 = args[0]
+	} else {
+		a1 = object.None
+	}
+	result0, callErr := receiver.truncate(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedReaderTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedReader.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedWriterTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 1 {
+		return object.Null, pyBufferedWriterTruncateParameters.Mismatch(len(args), kw)
+	}
+	var a1 object.Value
+	if len(args) > 0 {
+		a1 = args[0]
+	} else {
+		a1 = object.None
+	}
+	result0, callErr := receiver.truncate(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedWriterTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedWriter.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedRandomTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 1 {
+		return object.Null, pyBufferedRandomTruncateParameters.Mismatch(len(args), kw)
+	}
+	var a1 object.Value
+	if len(args) > 0 {
+		a1 = args[0]
+	} else {
+		a1 = object.None
+	}
+	result0, callErr := receiver.truncate(t, a1)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedRandomTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedRandom.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedReaderClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedReaderCloseParameters.Mismatch(len(args), kw)
+	}
+	callErr := receiver.closeBuffered(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyBufferedReaderCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedReader.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedWriterClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedWriterCloseParameters.Mismatch(len(args), kw)
+	}
+	callErr := receiver.closeBuffered(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyBufferedWriterCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedWriter.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedRandomClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedRandomCloseParameters.Mismatch(len(args), kw)
+	}
+	callErr := receiver.closeBuffered(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return object.None, nil
+}
+
+var pyBufferedRandomCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedRandom.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedReaderDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedReaderDetachParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.detach(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedReaderDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedReader.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedWriterDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedWriterDetachParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.detach(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedWriterDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedWriter.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
+func pyBufferedRandomDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	receiver := object.Cast[Buffered](args[0])
+	args = args[1:]
+	if kw != nil || len(args) > 0 {
+		return object.Null, pyBufferedRandomDetachParameters.Mismatch(len(args), kw)
+	}
+	result0, callErr := receiver.detach(t)
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+var pyBufferedRandomDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedRandom.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
+
 func pyBufferedReaderRead(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	receiver := object.Cast[Buffered](args[0])
 	args = args[1:]
@@ -1593,279 +1866,6 @@ func pyBufferedRandomFlush(t *object.Thread, args []object.Value, kw *object.Tup
 }
 
 var pyBufferedRandomFlushParameters = object.Parameters{Function: "flush", Qualified: "BufferedRandom.flush", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedReaderSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 2 {
-		return object.Null, pyBufferedReaderSeekParameters.Mismatch(len(args), kw)
-	}
-	var a2 int32
-	if len(args) > 1 {
-		if v, err := t.ToInt32(args[1]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 0
-	}
-	result0, callErr := receiver.seek(t, args[0], a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedReaderSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedReader.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedWriterSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 2 {
-		return object.Null, pyBufferedWriterSeekParameters.Mismatch(len(args), kw)
-	}
-	var a2 int32
-	if len(args) > 1 {
-		if v, err := t.ToInt32(args[1]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 0
-	}
-	result0, callErr := receiver.seek(t, args[0], a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedWriterSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedWriter.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedRandomSeek(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) < 1 || len(args) > 2 {
-		return object.Null, pyBufferedRandomSeekParameters.Mismatch(len(args), kw)
-	}
-	var a2 int32
-	if len(args) > 1 {
-		if v, err := t.ToInt32(args[1]); err == nil {
-			a2 = v
-		} else {
-			return object.Null, err
-		}
-	} else {
-		a2 = 0
-	}
-	result0, callErr := receiver.seek(t, args[0], a2)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedRandomSeekParameters = object.Parameters{Function: "seek", Qualified: "BufferedRandom.seek", Names: []string{"target", "whence"}, PosOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedReaderTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedReaderTellParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.tell(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedReaderTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedReader.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedWriterTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedWriterTellParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.tell(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedWriterTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedWriter.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedRandomTell(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedRandomTellParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.tell(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.Int64(result0), nil
-}
-
-var pyBufferedRandomTellParameters = object.Parameters{Function: "tell", Qualified: "BufferedRandom.tell", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedReaderTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 1 {
-		return object.Null, pyBufferedReaderTruncateParameters.Mismatch(len(args), kw)
-	}
-	var a1 object.Value
-	if len(args) > 0 {
-		a1 = args[0]
-	} else {
-		a1 = object.None
-	}
-	result0, callErr := receiver.truncate(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedReaderTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedReader.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedWriterTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 1 {
-		return object.Null, pyBufferedWriterTruncateParameters.Mismatch(len(args), kw)
-	}
-	var a1 object.Value
-	if len(args) > 0 {
-		a1 = args[0]
-	} else {
-		a1 = object.None
-	}
-	result0, callErr := receiver.truncate(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedWriterTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedWriter.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedRandomTruncate(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 1 {
-		return object.Null, pyBufferedRandomTruncateParameters.Mismatch(len(args), kw)
-	}
-	var a1 object.Value
-	if len(args) > 0 {
-		a1 = args[0]
-	} else {
-		a1 = object.None
-	}
-	result0, callErr := receiver.truncate(t, a1)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedRandomTruncateParameters = object.Parameters{Function: "truncate", Qualified: "BufferedRandom.truncate", Names: []string{"pos"}, PosOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedReaderClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedReaderCloseParameters.Mismatch(len(args), kw)
-	}
-	callErr := receiver.closeBuffered(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyBufferedReaderCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedReader.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedWriterClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedWriterCloseParameters.Mismatch(len(args), kw)
-	}
-	callErr := receiver.closeBuffered(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyBufferedWriterCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedWriter.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedRandomClose(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedRandomCloseParameters.Mismatch(len(args), kw)
-	}
-	callErr := receiver.closeBuffered(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return object.None, nil
-}
-
-var pyBufferedRandomCloseParameters = object.Parameters{Function: "close", Qualified: "BufferedRandom.close", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedReaderDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedReaderDetachParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.detach(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedReaderDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedReader.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedWriterDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedWriterDetachParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.detach(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedWriterDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedWriter.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
-
-func pyBufferedRandomDetach(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	receiver := object.Cast[Buffered](args[0])
-	args = args[1:]
-	if kw != nil || len(args) > 0 {
-		return object.Null, pyBufferedRandomDetachParameters.Mismatch(len(args), kw)
-	}
-	result0, callErr := receiver.detach(t)
-	if callErr != nil {
-		return object.Null, callErr
-	}
-	return result0, nil
-}
-
-var pyBufferedRandomDetachParameters = object.Parameters{Function: "detach", Qualified: "BufferedRandom.detach", Names: []string{}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKw: false, IsSlot: false}
 
 func pyBytesIOInit(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) error {
 	receiver := object.Cast[BytesIO](self)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/krait/krait/internal/modules/oscall"
 	"github.com/krait/krait/internal/object"
@@ -100,7 +101,7 @@ func (b *BytesIO) take(t *object.Thread, n int) (*object.Bytes, error) {
 	if b.position += n; n == len(b.data) { // as it always is once closed
 		return b.getValue(t)
 	}
-	return oscall.CopyBytes(t, taken), nil
+	return t.CopyData(text.View(taken)), nil
 }
 
 // read returns at most size bytes, or all that remain if size is negative or None.
@@ -150,8 +151,8 @@ func (b *BytesIO) readLines(t *object.Thread, size limit) (*object.List, error) 
 		return nil, err
 	}
 	lines := slices.Grow(object.ScratchValues.Take(t), count)
-	for line := range bytes.Lines(rest) {
-		lines = append(lines, oscall.CopyBytes(t, line).Value())
+	for line := range strings.Lines(text.View(rest)) {
+		lines = append(lines, t.CopyData(line).Value())
 	}
 	b.position += len(rest)
 	list := object.NewList(lines...)

@@ -75,7 +75,7 @@ func (w *TextIOWrapper) tell(t *object.Thread) (object.Value, error) {
 	if err := w.checkSeekable(t); err != nil {
 		return object.Null, err
 	} else if !w.telling {
-		return object.Null, object.OSError.Errorf("telling position disabled by 'next()' call")
+		return object.Null, object.OSError.Errorf("telling position disabled by next() call")
 	}
 	if err := call(t, w.Value(), nameFlush); err != nil {
 		return object.Null, err

@@ -1,10 +1,9 @@
 package oscall
 
 import (
-	"bytes"
-
 	"github.com/krait/krait/internal/buffered"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 )
 
 // WritableBuffer returns the memory that the named function is to fill. The caller releases it.
@@ -49,27 +48,17 @@ func Fill(t *object.Thread, size int, fill func(p []byte) (int, error)) (*object
 	// Programs ask for far more than usually comes, as asyncio does from every socket.
 	scratch := buffered.Borrow(size)[:size]
 	n, err := fill(scratch)
-	filled := CopyBytes(t, scratch[:min(max(n, 0), size)])
+	filled := t.CopyData(text.View(scratch[:min(max(n, 0), size)]))
 	if buffered.Recycle(scratch); err == nil {
 		err = t.Reserve(filled.Len())
 	}
 	return filled, err
 }
 
-// CopyBytes is the function of that name in object, but faster.
-func CopyBytes(t *object.Thread, data []byte) *object.Bytes {
-	if len(data) > smallBytes {
-		return object.NewBytes(bytes.Clone(data)) // which does not clear the memory first
-	}
-	b, storage := t.AllocBytes(len(data))
-	copy(storage, data)
-	return b
-}
-
 // TrimmedBytes takes over data, unless that would keep much unused memory alive.
 func TrimmedBytes(t *object.Thread, data []byte) *object.Bytes {
 	if len(data) < cap(data)/2 {
-		return CopyBytes(t, data)
+		return t.CopyData(text.View(data))
 	}
 	return object.NewBytes(data)
 }

@@ -147,6 +147,9 @@ func (s *Socket) receive(t *object.Thread, m *host.Message, flags int32) (receiv
 			n, err = w.fd.Receive(part, int(flags))
 			return err
 		})
+		if received > 0 && object.Matches(err, object.OSError) {
+			return received, nil // what has been taken from the socket must not be lost
+		}
 		if received += n; err != nil || !all || n == 0 {
 			return received, err
 		}
