@@ -73,8 +73,8 @@ func (c *Calculation) exactProduct(a, b Decimal) Decimal {
 // Multiply returns a * b.
 func (c *Calculation) Multiply(a, b Decimal) Decimal {
 	x, y := a.coefficient, b.coefficient
-	if x.high|y.high == 0 || x.long != nil || y.long != nil || a.Kind|b.Kind != Finite || c.Precision+3 > 2*wordDigits ||
-		x.isZero() || y.isZero() || x.digits()+y.digits() <= 2*wordDigits {
+	if x.high|y.high == 0 || x.long != nil || y.long != nil || a.Kind|b.Kind != Finite || c.Precision+3 > mostWideDigits ||
+		x.isZero() || y.isZero() || x.digits()+y.digits() <= mostWideDigits {
 		return c.Round(c.exactProduct(a, b))
 	}
 	leading, dropped, exact := wideProduct(x, y, c.Precision+3)
@@ -130,17 +130,27 @@ func (c *Calculation) Divide(a, b Decimal) Decimal {
 		return c.Round(quotient)
 	}
 	divideWith := func(zeros int64) (exact bool) {
-		var rest natural
-		quotient.coefficient, rest = c.divMod(c.pad(a.coefficient, zeros), b.coefficient)
+		quotient.coefficient, exact = c.paddedQuotient(a.coefficient, zeros, b.coefficient)
 		quotient.Exponent = ideal - zeros
-		return rest.isZero()
+		return exact
 	}
 	// A quotient that ends does so within as many places as the divisor has bits. Trying that first keeps it possible at a huge precision.
-	needed, ending := max(0, b.coefficient.digits()-a.coefficient.digits()+c.Precision+2), 4*b.coefficient.digits()
+	length := b.coefficient.digits()
+	needed, ending := max(0, length-a.coefficient.digits()+c.Precision+2), 4*length
 	if (needed < ending+100 || !divideWith(ending)) && !divideWith(needed) {
 		return c.Round(withRemainder(quotient))
 	}
 	return c.Round(c.towards(quotient, ideal))
+}
+
+// paddedQuotient divides n, with some zeros appended, by m. The zeros are those that the precision needs.
+func (c *Calculation) paddedQuotient(n natural, zeros int64, m natural) (quotient natural, exact bool) {
+	if n.long == nil && m.long == nil && c.Precision+3 <= mostWideDigits && n.digits()+zeros > mostWideDigits {
+		last := min(zeros, mostWideDigits)
+		return wideQuotient(fullProduct(c.pad(n, zeros-last), shortPower(last)), m)
+	}
+	quotient, rest := c.divMod(c.pad(n, zeros), m)
+	return quotient, rest.isZero()
 }
 
 // towards removes zeros from the end of a d that is not zero, until its exponent is the ideal one.

@@ -168,7 +168,7 @@ func (c *Calculation) rescale(d Decimal, exponent int64, rounding Rounding) (res
 		_, last := c.divMod(kept, naturalOf(5))
 		away = last.isZero()
 	case RoundHalfUp, RoundHalfDown, RoundHalfEven:
-		if dropped <= 2*wordDigits || rest.digits() == dropped { // a shorter rest is not worth a long power
+		if dropped <= mostWideDigits || rest.digits() == dropped { // a shorter rest is not worth a long power
 			half := rest.add(rest).cmp(c.powerOfTen(dropped))
 			away = half > 0 || half == 0 && (rounding == RoundHalfUp || rounding == RoundHalfEven && kept.isOdd())
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/krait/krait/internal/bigint"
+	"github.com/krait/krait/internal/heap"
 )
 
 // A natural is a coefficient. Up to 128 bits, which covers the usual 28 digits, it allocates nothing. It never changes.
@@ -32,11 +33,32 @@ func fromBig(n *big.Int) natural {
 
 func (n natural) wide() bigint.Wide { return bigint.Wide{Low: n.low, High: n.high} }
 
+var bigOne = big.NewInt(1)
+
+// big returns a value that the caller must not change.
 func (n natural) big() *big.Int {
 	if n.long != nil {
 		return n.long
+	} else if n == naturalOf(1) {
+		return bigOne
 	}
-	return n.wide().Big()
+	return n.wide().Into(newBig(0))
+}
+
+// quickBits leaves math/big the spare word or two that it asks for.
+const quickBits = 6 * 64
+
+// newBig returns a zero with room for about so many bits. That is one allocation, if they are few.
+func newBig(size int) *big.Int {
+	type roomy struct {
+		big.Int
+		words [8]big.Word
+	}
+	if size > quickBits {
+		return new(big.Int)
+	}
+	z := heap.New[roomy]()
+	return z.SetBits(z.words[:0])
 }
 
 func (n natural) isZero() bool { return n == natural{} }
@@ -63,7 +85,7 @@ func (n natural) add(m natural) natural {
 	if sum, ok := n.wide().Add(m.wide()); ok && n.long == nil && m.long == nil {
 		return fromWide(sum)
 	}
-	return fromBig(new(big.Int).Add(n.big(), m.big()))
+	return fromBig(newBig(max(n.bitLen(), m.bitLen())).Add(n.big(), m.big()))
 }
 
 // sub needs an m that is not greater.
@@ -71,7 +93,7 @@ func (n natural) sub(m natural) natural {
 	if difference, _ := n.wide().Add(m.wide().Neg()); n.long == nil {
 		return fromWide(difference)
 	}
-	return fromBig(new(big.Int).Sub(n.long, m.big()))
+	return fromBig(newBig(n.bitLen()).Sub(n.long, m.big()))
 }
 
 const wordDigits = 19
@@ -97,16 +119,18 @@ func (n natural) digits() int64 {
 }
 
 func (n natural) longDigits() int64 {
-	// Seven times in ten, all the numbers of so many bits have as many digits.
+	// The answer is this exponent or one more. The number of bits settles it unless a power of ten has as many.
 	const digitsPerBit, slack = math.Ln2 / math.Ln10, 1e-3
-	if most := float64(n.long.BitLen()) * digitsPerBit; int64(most-digitsPerBit-slack) == int64(most+slack) {
-		return int64(most) + 1
-	}
-	fraction, exponent := bigint.Frexp(n.long)
-	log := math.Log10(fraction) + float64(exponent)*digitsPerBit
-	nearest := math.Round(log)
-	if math.Abs(log-nearest) > log*1e-14 {
-		return int64(log) + 1
+	most := float64(n.long.BitLen())*digitsPerBit + slack
+	nearest := float64(int64(most))
+	if most-nearest > digitsPerBit+2*slack {
+		return int64(nearest) + 1
+	} else if nearest >= float64(len(recentPowers)) { // a logarithm usually spares making so long a power
+		fraction, exponent := bigint.Frexp(n.long)
+		log := math.Log10(fraction) + float64(exponent)*digitsPerBit
+		if nearest = math.Round(log); math.Abs(log-nearest) > log*1e-14 {
+			return int64(log) + 1
+		}
 	}
 	if power, _ := longPower(int64(nearest), neverStop); n.long.Cmp(power) < 0 {
 		return int64(nearest)
@@ -142,7 +166,7 @@ func (c *Calculation) hasRoom(digits int64) bool {
 }
 
 func (c *Calculation) powerOfTen(k int64) natural {
-	if k <= 2*wordDigits {
+	if k <= mostWideDigits {
 		return shortPower(k)
 	} else if !c.hasRoom(k) {
 		return naturalOf(1)
@@ -151,7 +175,7 @@ func (c *Calculation) powerOfTen(k int64) natural {
 }
 
 // recentPowers keeps powers of ten of moderate size, since work at one precision needs the same few over and over.
-var recentPowers [64]atomic.Pointer[keptPower]
+var recentPowers [256]atomic.Pointer[keptPower]
 
 type keptPower struct {
 	exponent int64
@@ -179,7 +203,9 @@ func (c *Calculation) mul(n, m natural) natural {
 		return m
 	}
 	x, y := n.big(), m.big()
-	if !c.hasRoom(int64(x.BitLen()+y.BitLen()) / 8) {
+	if size := x.BitLen() + y.BitLen(); size <= quickBits {
+		return fromBig(newBig(size).Mul(x, y))
+	} else if !c.hasRoom(int64(size) / 8) {
 		return naturalOf(1)
 	}
 	return c.settle(bigint.Mul(x, y, c.Host.Poll))
@@ -197,32 +223,33 @@ func (c *Calculation) divMod(n, m natural) (quotient, remainder natural) {
 	if q, r, ok := n.wide().FloorDivMod(m.wide()); ok && n.long == nil {
 		return fromWide(q), fromWide(r)
 	}
-	if n.long != nil && m.long == nil && m.high == 0 {
+	if n.long != nil && m.long == nil && m.high == 0 && n.bitLen() <= quickBits {
 		return n.divWord(m.low)
 	}
-	q, r, err := bigint.FloorDivMod(n.big(), m.big(), c.Host.Poll)
+	q, r := newBig(n.bitLen()), newBig(n.bitLen())
+	err := bigint.SetFloorDivMod(q, r, n.big(), m.big(), c.Host.Poll)
 	return c.settle(q, err), c.settle(r, err)
 }
 
-// divWord divides a long n. Rounding a product leaves a quotient that is short again, which then allocates nothing.
+// divWord divides a long n of at most quickBits, sooner than math/big could prepare to.
 func (n natural) divWord(divisor uint64) (quotient, remainder natural) {
 	words := n.long.Bits()
-	if len(words) > 3 || uint64(words[2]) >= divisor {
-		var rest big.Int
-		q, _ := new(big.Int).QuoRem(n.long, naturalOf(divisor).big(), &rest)
-		return fromBig(q), naturalOf(rest.Uint64())
+	q := newBig(n.bitLen())
+	digits := q.Bits()[:len(words)]
+	var digit, rest uint64
+	for i, word := range slices.Backward(words) {
+		digit, rest = bits.Div64(rest, uint64(word), divisor)
+		digits[i] = big.Word(digit)
 	}
-	high, rest := bits.Div64(uint64(words[2]), uint64(words[1]), divisor)
-	low, rest := bits.Div64(rest, uint64(words[0]), divisor)
-	return natural{low: low, high: high}, naturalOf(rest)
+	return fromBig(q.SetBits(digits)), naturalOf(rest)
 }
 
 // split divides n before its last k digits.
 func (c *Calculation) split(n natural, k int64) (leading, trailing natural) {
-	if k > 2*wordDigits && k >= n.digits() {
+	if k > mostWideDigits && k >= n.digits() {
 		return natural{}, n
 	}
-	if k > wordDigits && k <= 2*wordDigits && n.long == nil { // two divisions by a word
+	if k > wordDigits && k <= mostWideDigits && n.long == nil { // two divisions by a word
 		leading, _ = c.divMod(n, shortPower(wordDigits))
 		leading, _ = c.divMod(leading, shortPower(k-wordDigits))
 		return leading, n.sub(c.pad(leading, k))

@@ -166,29 +166,3 @@ func ParseShort(text string) (s Short, ok bool) {
 	}
 	return s, ok
 }
-
-// wideProduct multiplies coefficients of two words, and keeps the given number of digits or one fewer.
-// It returns how many it dropped, and whether they were all zeros.
-func wideProduct(n, m natural, keep int64) (leading natural, dropped int64, exact bool) {
-	var product [4]uint64
-	for i, x := range [...]uint64{n.low, n.high} {
-		for j, y := range [...]uint64{m.low, m.high} {
-			high, low := bits.Mul64(x, y)
-			var carry uint64
-			product[i+j], carry = bits.Add64(product[i+j], low, 0)
-			product[i+j+1], carry = bits.Add64(product[i+j+1], high, carry)
-			if i+j < 2 {
-				product[i+j+2] += carry
-			}
-		}
-	}
-	dropped, exact = n.digits()+m.digits()-keep, true
-	for left := dropped; left > 0; left -= wordDigits {
-		var rest uint64
-		for i := len(product) - 1; i >= 0; i-- {
-			product[i], rest = bits.Div64(rest, product[i], wordPowers[min(left, wordDigits)])
-		}
-		exact = exact && rest == 0
-	}
-	return natural{low: product[0], high: product[1]}, dropped, exact
-}

@@ -6,8 +6,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/krait/krait/internal/buffered"
 )
 
 type (
@@ -69,21 +73,23 @@ func readFile(path string) ([]byte, error) {
 
 func readEntries(fd int) ([]DirEntry, error) {
 	// The layout of struct linux_dirent64.
-	const lengthAt, kindAt, nameAt = 16, 18, 19
+	const lengthAt, kindAt, nameAt, usualLength = 16, 18, 19, 32
+	const blockSize = 32 << 10
 	var entries []DirEntry
-	block := make([]byte, 8192)
+	block := buffered.Borrow(blockSize)[:blockSize]
+	defer buffered.Recycle(block)
 	for {
 		n, err := unix.Getdents(fd, block)
 		if n <= 0 {
 			return entries, err
 		}
-		for rest := block[:n]; len(rest) > 0; {
-			length := binary.NativeEndian.Uint16(rest[lengthAt:])
-			name, _, _ := bytes.Cut(rest[nameAt:length], []byte{0})
-			if string(name) != "." && string(name) != ".." {
-				entries = append(entries, DirEntry{string(name), binary.NativeEndian.Uint64(rest), rest[kindAt]})
+		entries = slices.Grow(entries, n/usualLength)
+		copied := string(block[:n]) // one allocation for all the names
+		for at, end := 0, 0; at < n; at = end {
+			end = at + int(binary.NativeEndian.Uint16(block[at+lengthAt:]))
+			if name, _, _ := strings.Cut(copied[at+nameAt:end], "\x00"); name != "." && name != ".." {
+				entries = append(entries, DirEntry{name, binary.NativeEndian.Uint64(block[at:]), block[at+kindAt]})
 			}
-			rest = rest[length:]
 		}
 	}
 }

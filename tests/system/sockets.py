@@ -1,6 +1,7 @@
 import os
 import select
 import socket
+import struct
 import threading
 
 from support import raises

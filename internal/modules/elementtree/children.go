@@ -25,7 +25,7 @@ func (e *element) childItems() []object.Value {
 
 // child returns nil if there is no such child.
 func (e *element) child(t *object.Thread, i int) *element {
-	if children := e.children; children != nil {
+	if children := e.children; children != nil && i < children.Len() {
 		// The collector's functions can hand a program the list itself, so its items are checked.
 		if child, sure := children.Peek(i); sure && child.Is(elementType) {
 			return object.Cast[element](child)

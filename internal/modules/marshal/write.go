@@ -19,35 +19,42 @@ type writer struct {
 	version   int
 	allowCode bool
 
-	out   []byte
-	seen  collection.Identities // the offset of each value's tag
-	open  []object.Value        // unfinished values that the reader cannot refer to
-	refs  []reference
-	depth int
-	err   error
+	out    []byte
+	seen   collection.Identities // each value's index in firsts
+	firsts []first
+	open   []object.Value // unfinished values that the reader cannot refer to
+	refs   []reference
+	depth  int
+	err    error
 }
 
+// A first is where a value's tag is. Its place in the reader's table is known at the end.
+type first struct{ at, place int }
+
+// A reference is where that place has to be written. Its target is an index in firsts.
 type reference struct{ at, target int }
 
-var scratchReferences = object.NewScratch[reference]()
+var (
+	scratchFirsts     = object.NewScratch[first]()
+	scratchReferences = object.NewScratch[reference]()
+)
 
 func (w *writer) dump(v object.Value) ([]byte, error) {
-	w.out, w.refs = object.ScratchBytes.Take(w.t), scratchReferences.Take(w.t)
+	w.out, w.firsts, w.refs = object.ScratchBytes.Take(w.t), scratchFirsts.Take(w.t), scratchReferences.Take(w.t)
 	w.value(v)
 	if w.seen.Clear(w.t); w.err != nil {
 		return nil, w.err
 	}
-	var targets []int
-	for _, ref := range w.refs {
-		if w.out[ref.target]&tagRemembered == 0 {
-			w.out[ref.target], targets = w.out[ref.target]|tagRemembered, append(targets, ref.target)
+	place := 0
+	for i, f := range w.firsts {
+		if w.firsts[i].place = place; w.out[f.at]&tagRemembered != 0 {
+			place++
 		}
 	}
-	slices.Sort(targets)
 	for _, ref := range w.refs {
-		place, _ := slices.BinarySearch(targets, ref.target)
-		binary.LittleEndian.PutUint32(w.out[ref.at:], uint32(place))
+		binary.LittleEndian.PutUint32(w.out[ref.at:], uint32(w.firsts[ref.target].place))
 	}
+	scratchFirsts.PutBack(w.t, w.firsts)
 	scratchReferences.PutBack(w.t, w.refs)
 	return w.t.FinishBytes(w.out).Data(), nil
 }
@@ -99,7 +106,7 @@ func (w *writer) value(v object.Value) {
 	if w.depth >= maxDepth {
 		w.fail(object.ValueError.Errorf("object too deeply nested to marshal"))
 	}
-	if w.fail(w.t.Poll()); !w.room(fixedSize) || w.simple(v) || w.repeated(v) {
+	if w.fail(w.t.Poll()); w.err != nil || cap(w.out)-len(w.out) < fixedSize && !w.room(fixedSize) || w.simple(v) || w.repeated(v) {
 		return
 	}
 	w.depth++
@@ -135,11 +142,12 @@ func (w *writer) repeated(v object.Value) bool {
 	if w.version < referenceVersion || v.IsSmallFloat() { // such a float has no identity to keep
 		return false
 	}
-	target, ok := w.seen.Get(v)
-	if !ok {
-		w.seen.Put(w.t, v, len(w.out))
+	target, known := w.seen.Enter(w.t, v, len(w.firsts))
+	if !known {
+		w.firsts = append(w.firsts, first{at: len(w.out)})
 		return false
 	}
+	w.out[w.firsts[target].at] |= tagRemembered
 	if slices.Contains(w.open, v) {
 		w.fail(object.ValueError.Errorf("cannot marshal recursion %s objects", v.TypeName()))
 	}

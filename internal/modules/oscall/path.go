@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/text"
 	"github.com/krait/krait/internal/types/transcode"
 )
 
@@ -140,7 +141,7 @@ func (p *Path) convert(t *object.Thread, v object.Value, function, parameter, ex
 // Like returns a name from the system as bytes if the path was given as bytes, and otherwise as a str.
 func (p *Path) Like(name string) object.Value {
 	if p.Object.Kind() == object.KindBytes {
-		return object.BytesFromString(name).Value()
+		return object.CopyBytes(text.BytesOf(name)).Value()
 	}
 	return Decode(name)
 }

@@ -239,7 +239,7 @@ func (p *pickler) emitIndex(index int, textual, short, long byte) {
 	case p.binary == 0:
 		p.emitLine(textual, strconv.Itoa(index))
 	case index <= math.MaxUint8:
-		p.emitAll(short, byte(index))
+		p.out = append(p.out, short, byte(index))
 	default:
 		p.emitNumber(long, index, 4)
 	}

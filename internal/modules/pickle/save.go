@@ -404,7 +404,7 @@ func (p *pickler) saveEntry(e entry, owner object.Value, ops itemOps, index int)
 	case setOps:
 		p.savePart(e.item, owner, "element")
 	default:
-		if p.save(e.item); p.err == nil {
+		if p.save(e.item); p.err == nil && !p.saveLeaf(e.value) {
 			p.saveValue(e, owner)
 		}
 	}

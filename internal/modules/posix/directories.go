@@ -30,9 +30,10 @@ func readDirectory(t *object.Thread, event string, path *oscall.Path) (entries [
 //py:function posix.listdir(path=None)
 func listdir(t *object.Thread, path oscall.OptionalTarget) (*object.List, error) {
 	entries, err := readDirectory(t, "os.listdir", &path.Path)
-	names := make([]object.Value, len(entries))
-	for i, entry := range entries {
-		names[i] = path.Like(entry.Name)
+	names := object.ScratchValues.Take(t)
+	defer func() { object.ScratchValues.PutBack(t, names) }()
+	for _, entry := range entries {
+		names = append(names, path.Like(entry.Name))
 	}
 	return object.NewList(names...), err
 }
