@@ -8,6 +8,8 @@ import subprocess
 import tempfile
 import warnings
 
+from support import raises
+
 warnings.simplefilter("ignore", ResourceWarning)
 
 with tempfile.TemporaryDirectory() as folder:
@@ -40,3 +42,18 @@ raw = io.FileIO("buffered", "w")
 drop_a_writer(raw)
 gc.collect()
 assert raw.closed
+
+
+# A closed file needs no finalising, until it is opened again.
+def drop_a_reopened_file():
+    file = io.FileIO(os.devnull)
+    file.close()
+    gc.collect()
+    file.__init__(os.devnull)
+    return file.fileno()
+
+
+fd = drop_a_reopened_file()
+gc.collect()
+with raises(OSError):
+    os.fstat(fd)

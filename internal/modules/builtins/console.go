@@ -106,7 +106,7 @@ func appendPlainLine(line []byte, values []object.Value, sep, end object.Value) 
 			line = append(line, s.Text()...)
 		case v.IsSmallInt():
 			line = text.AppendDecimal(line, v.SmallInt())
-		case v.Is(object.FloatType):
+		case v.IsExactFloat():
 			line = floatfmt.AppendRepr(line, v.Float())
 		default:
 			return false

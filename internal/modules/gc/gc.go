@@ -196,7 +196,7 @@ func isTracked(v object.Value) bool {
 //
 //py:function gc.is_finalized(obj, /)
 func isFinalized(t *object.Thread, v object.Value) bool {
-	return v.Type().IsHeap() && v.Type().Slots.Del != nil && !lifetime.Of(t).IsWatched(t, v)
+	return v.Type().IsHeap() && v.Type().Slots.Del != nil && !v.IsSpent() && !lifetime.Of(t).IsWatched(t, v)
 }
 
 func tracked(t *object.Thread, accept func(object.Value) bool) *object.List {

@@ -32,6 +32,10 @@ type Buffered struct {
 	watched, listed bool
 }
 
+func isPlainBuffered(v object.Value) bool {
+	return v.Is(BufferedReaderType) || v.Is(BufferedWriterType) || v.Is(BufferedRandomType)
+}
+
 //py:slot BufferedReader.__new__(*args, **kwargs)
 //py:slot BufferedWriter.__new__(*args, **kwargs)
 //py:slot BufferedRandom.__new__(*args, **kwargs)
@@ -57,6 +61,7 @@ func (b *Buffered) initRandom(t *object.Thread, raw object.Value, size int) erro
 }
 
 func (b *Buffered) init(t *object.Thread, raw object.Value, size int, reads, writes bool) error {
+	defer watchAgain(t, b.Value(), isSpent(b.Value()))
 	b.ready, b.detached = false, false
 	for i, ability := range [...]*object.Str{nameSeekable, nameReadable, nameWritable} {
 		if needed := [...]bool{reads && writes, reads, writes}[i]; needed {

@@ -101,6 +101,7 @@ func newFileIO(cls *object.Type, _ []object.Value, _ *object.Tuple) *FileIO {
 
 //py:slot FileIO.__init__(file, mode='r', closefd=True, opener=None)
 func (f *FileIO) init(t *object.Thread, file object.Value, mode string, closeFD bool, opener object.Value) error {
+	defer watchAgain(t, f.Value(), isSpent(f.Value()))
 	if err := f.release(t); err != nil {
 		return err
 	}

@@ -175,10 +175,3 @@ func StandardStream(t *object.Thread, fd int) (object.Value, error) {
 	}
 	return wrapper.Value(), t.SetOwnAttr(wrapper.Value(), nameMode, object.StrValue(raw.mode()[:1]))
 }
-
-// watchDetached takes over for a layer that Open left to the one above it.
-func watchDetached(t *object.Thread, layer object.Value) {
-	if layer.Is(FileIOType) || layer.Is(BufferedReaderType) || layer.Is(BufferedWriterType) || layer.Is(BufferedRandomType) {
-		t.Watch(layer)
-	}
-}

@@ -134,6 +134,7 @@ func (s *textSettings) choose(t *object.Thread, encoding, errors *object.Str) er
 
 //py:slot TextIOWrapper.__init__(buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)
 func (w *TextIOWrapper) init(t *object.Thread, buffer object.Value, encoding, errors, newline *object.Str, lineBuffering, writeThrough bool) (err error) {
+	defer watchAgain(t, w.Value(), isSpent(w.Value()))
 	w.ready, w.detached = false, false
 	if encoding == nil {
 		if encoding, err = defaultEncoding(t, 1); err != nil {
@@ -160,7 +161,7 @@ func (w *TextIOWrapper) init(t *object.Thread, buffer object.Value, encoding, er
 func (w *TextIOWrapper) attach(t *object.Thread, buffer object.Value) (err error) {
 	w.buffer, w.plain, w.chunkSize, w.pending = buffer, nil, defaultChunkSize, nil
 	w.forgetText()
-	if buffer.Is(BufferedReaderType) || buffer.Is(BufferedWriterType) || buffer.Is(BufferedRandomType) {
+	if isPlainBuffered(buffer) {
 		if b := object.Cast[Buffered](buffer); b.ready && b.raw.file != nil && buffer.ExistingDict() == nil {
 			w.plain, w.reads, w.writes, w.hasRead1 = b, b.reads, b.writes, true
 			w.canSeek, err = b.raw.file.seekable(t)

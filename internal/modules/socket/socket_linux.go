@@ -24,6 +24,11 @@ type Socket struct {
 	fd                     host.Socket // negative unless it is open
 	family, kind, protocol int
 	timeout                time.Duration
+	ended                  bool // it was open once, and is no longer
+}
+
+func init() {
+	SocketType.IsSpent = func(v object.Value) bool { return object.Cast[Socket](v).ended }
 }
 
 //py:field socket.family family
@@ -85,7 +90,10 @@ func adopt(t *object.Thread, fileno object.Value, given *[3]int) (host.Socket, e
 }
 
 func (s *Socket) open(t *object.Thread, fd host.Socket, family, kind, protocol int) error {
-	t.Interp.Undertaker.ExpectPeer()
+	if t.Interp.Undertaker.ExpectPeer(); s.ended {
+		s.ended = false
+		t.Watch(s.Value()) // it may have been forgotten
+	}
 	s.fd, s.family, s.kind, s.protocol = fd, family, kind&^(unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC), protocol
 	if kind&unix.SOCK_NONBLOCK != 0 {
 		s.timeout = 0
@@ -150,7 +158,7 @@ func (s *Socket) close(t *object.Thread) error {
 //
 //py:method socket.detach()
 func (s *Socket) detach() (fd int) {
-	fd, s.fd = int(s.fd), -1
+	fd, s.fd, s.ended = int(s.fd), -1, true
 	return fd
 }
 
