@@ -27,7 +27,11 @@ func (t *Thread) gatherAtOnce(container Value, most int) (items []Value, ok bool
 	if err != nil || n > most || t.ReserveValues(n) != nil {
 		return nil, false
 	}
-	return typ.AppendItems(t, slices.Grow(ScratchValues.Take(t), n), container), true
+	if items = typ.AppendItems(t, slices.Grow(ScratchValues.Take(t), n), container); len(items) < n {
+		ScratchValues.PutBack(t, items)
+		return nil, false
+	}
+	return items, true
 }
 
 // ImmediateItems returns the items of a built-in container in a slice from ScratchValues, if that is quick and they are

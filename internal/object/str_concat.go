@@ -34,6 +34,13 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 		return a.Exact(), nil
 	case len(a.text) == 0:
 		return b.Exact(), nil
+	case size <= maxCarvedText && MayCopyBlindly(a.text) && MayCopyBlindly(b.text):
+		// Words are often built a character at a time (text_scanner), so this is a Draft spelled out.
+		p, header := t.strings.carve(inlineStrSize(size, length)), headerSize(size, length)
+		CopyBlindly(p, header+size, b.text)
+		CopyBlindly(p, header+len(a.text), a.text)
+		s, _ := initInlineStr(p, size, length)
+		return s, nil
 	case size <= maxInlineText:
 		draft := t.Draft(size, length)
 		draft.Prepend(b.text)

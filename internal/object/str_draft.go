@@ -25,8 +25,8 @@ func (d *Draft) Prepend(piece string) {
 	end := headerSize(d.size, d.length) + d.unfilled
 	if d.unfilled -= len(piece); d.unfilled < 0 {
 		panic("object: a draft is overfilled")
-	} else if len(piece) <= blindCopy && mayCopyBlindly(piece) {
-		copyBlindly(d.memory, end, piece)
+	} else if MayCopyBlindly(piece) {
+		CopyBlindly(d.memory, end, piece)
 	} else if piece != "" {
 		copy(unsafe.Slice((*byte)(unsafe.Add(d.memory, end-len(piece))), len(piece)), piece)
 	}
@@ -37,9 +37,9 @@ func (d *Draft) Join(sep string, items []Value) {
 	header := headerSize(d.size, d.length)
 	for i, item := range slices.Backward(items) {
 		piece := Cast[Bytes](item).data
-		if i > 0 && len(sep) <= 1 && len(piece) <= blindCopy && len(piece) < d.unfilled && mayCopyBlindly(piece) {
+		if i > 0 && len(sep) <= 1 && len(piece) < d.unfilled && MayCopyBlindly(piece) {
 			// The usual case is spelled out, to spare it two calls.
-			copyBlindly(d.memory, header+d.unfilled, piece)
+			CopyBlindly(d.memory, header+d.unfilled, piece)
 			if d.unfilled -= len(piece) + len(sep); sep != "" {
 				*(*byte)(unsafe.Add(d.memory, header+d.unfilled)) = sep[0]
 			}

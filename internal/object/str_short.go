@@ -55,9 +55,9 @@ func (t *Thread) CopyStr(scratch []byte) *Str {
 
 // CopyText returns a str with a copy of s, which is length characters long.
 func (t *Thread) CopyText(s string, length int) *Str {
-	if len(s) >= 2 && len(s) <= blindCopy && mayCopyBlindly(s) {
+	if len(s) >= 2 && MayCopyBlindly(s) {
 		p := t.strings.carve(inlineStrSize(len(s), length))
-		copyBlindly(p, headerSize(len(s), length)+len(s), s)
+		CopyBlindly(p, headerSize(len(s), length)+len(s), s)
 		result, _ := initInlineStr(p, len(s), length)
 		return result
 	} else if len(s) == 1 {
@@ -70,9 +70,9 @@ func (t *Thread) CopyText(s string, length int) *Str {
 
 // CopyData returns a bytes object with a copy of s.
 func (t *Thread) CopyData(s string) *Bytes {
-	if len(s) >= 2 && len(s) <= blindCopy && mayCopyBlindly(s) {
+	if len(s) >= 2 && MayCopyBlindly(s) {
 		p := t.strings.carve(inlineStrSize(len(s), len(s)))
-		copyBlindly(p, strHeader+len(s), s)
+		CopyBlindly(p, strHeader+len(s), s)
 		putHeader(p, &BytesType.root, strHeader, len(s), 0)
 		return (*Bytes)(p)
 	} else if len(s) == 1 {
@@ -83,24 +83,24 @@ func (t *Thread) CopyData(s string) *Bytes {
 	return result
 }
 
-// The sizes of words and fields cannot be predicted, so a branch on the size costs more than the copy. A blind
-// copy moves the same number of bytes whatever the size: those that end where the text does. The surplus lands
-// where the header, or an earlier piece, is yet to be written.
-const blindCopy = strHeader
+// BlindCopy is the most that CopyBlindly takes, and what it moves whatever the size: the bytes that end where
+// the text does. The sizes of words and fields cannot be predicted, so a branch on them costs more than that.
+// The surplus lands where a header, or an earlier piece, is yet to be written.
+const BlindCopy = strHeader
 
-// mayCopyBlindly reports whether the bytes before s are in its page of memory, and so can be read.
-func mayCopyBlindly(s string) bool {
+// MayCopyBlindly reports whether s is short, and the bytes before it are in its page of memory and so can be read.
+func MayCopyBlindly(s string) bool {
 	const smallestPage = 4096
-	return uintptr(unsafe.Pointer(unsafe.StringData(s)))%smallestPage >= uintptr(blindCopy)
+	return len(s) <= BlindCopy && uintptr(unsafe.Pointer(unsafe.StringData(s)))%smallestPage >= uintptr(BlindCopy)
 }
 
-// copyBlindly copies short text so that it ends at an offset in some memory.
+// CopyBlindly copies short text so that it ends at an offset, of at least BlindCopy, in some memory.
 //
 //go:norace
 //go:nocheckptr
-func copyBlindly(memory unsafe.Pointer, end int, s string) {
-	type half [blindCopy / 2]byte // the most that Go copies in line
+func CopyBlindly(memory unsafe.Pointer, end int, s string) {
+	type half [BlindCopy / 2]byte // the most that Go copies in line
 	source := unsafe.Pointer(unsafe.StringData(s))
-	*(*half)(unsafe.Add(memory, end-blindCopy)) = *(*half)(unsafe.Add(source, len(s)-blindCopy))
-	*(*half)(unsafe.Add(memory, end-blindCopy/2)) = *(*half)(unsafe.Add(source, len(s)-blindCopy/2))
+	*(*half)(unsafe.Add(memory, end-BlindCopy)) = *(*half)(unsafe.Add(source, len(s)-BlindCopy))
+	*(*half)(unsafe.Add(memory, end-BlindCopy/2)) = *(*half)(unsafe.Add(source, len(s)-BlindCopy/2))
 }

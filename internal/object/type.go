@@ -46,7 +46,7 @@ type Type struct {
 	Send func(t *Thread, v, sent Value) (result Value, done bool, err error)
 
 	// AppendItems, if not nil, appends what iterating over an instance of exactly this type would yield.
-	// It runs no Python code, and is used only while no other thread can change the instance.
+	// It runs no Python code, and is used only while no other thread can change the instance. To decline, it appends nothing.
 	AppendItems func(t *Thread, items []Value, self Value) []Value
 
 	// Doc and Signature describe a built-in type.

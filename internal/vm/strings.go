@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/krait/krait/internal/bytecode"
 	"github.com/krait/krait/internal/floatfmt"
@@ -62,8 +63,40 @@ func convert(t *thread, f *frame, in *instruction) (value, error) {
 	return object.ValueOrNone(s), err
 }
 
-// buildString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
+// buildString puts a short result together on Go's stack, in one pass from the last piece to the first.
 func buildString(t *thread, f *frame, in *instruction) (value, error) {
+	var built [object.BlindCopy + 160]byte
+	var digits [32]byte
+	start, continuations := len(built), 0
+	pieces := f.operands(in)
+	for i := pieces.count - 1; i >= 0; i-- {
+		var part string
+		switch piece := f.get(pieces.at(i)); {
+		case piece.Is(object.StrType):
+			s := object.Cast[object.Str](piece)
+			part, continuations = s.Text(), continuations+len(s.Text())-s.Len()
+		case piece.IsPointer():
+			return buildLongString(t, f, in)
+		default:
+			spec := in.FieldSpec(int(i))
+			if part = text.View(appendNumber(digits[:0], piece, spec)); spec != nil { // whose fill may be any character
+				continuations += len(part) - text.RuneCount(part)
+			}
+		}
+		if start-len(part) < object.BlindCopy {
+			return buildLongString(t, f, in)
+		} else if object.MayCopyBlindly(part) {
+			object.CopyBlindly(unsafe.Pointer(&built), start, part)
+		} else {
+			copy(built[start-len(part):], part)
+		}
+		start -= len(part)
+	}
+	return t.CopyText(text.View(built[start:]), len(built)-start-continuations).Value(), nil
+}
+
+// buildLongString measures the pieces, formatting any numbers among them on Go's stack, and then copies them.
+func buildLongString(t *thread, f *frame, in *instruction) (value, error) {
 	var scratch [96]byte
 	var room [8]int
 	numbers, starts := scratch[:0], room[:0]
@@ -80,11 +113,7 @@ func buildString(t *thread, f *frame, in *instruction) (value, error) {
 			return null, wrongOperand(in)
 		}
 	}
-	if size += len(numbers); in.Cache != nil { // a spec's fill may be any character
-		length += text.RuneCount(text.View(numbers))
-	} else {
-		length += len(numbers)
-	}
+	size, length = size+len(numbers), length+text.RuneCount(text.View(numbers))
 	if err := t.Reserve(size); err != nil {
 		return null, err
 	}

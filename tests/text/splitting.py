@@ -1,4 +1,5 @@
 """Splitting, joining and slicing agree with plain loops, wherever the pieces fall among words and stretches."""
+import gc
 import mmap
 import random
 import re
@@ -80,3 +81,9 @@ for turn in range(200):
     assert replaced == expected and len(replaced) == len(expected) and replaced.isascii() == expected.isascii()
     assert s.encode("ascii", "ignore") == s.replace("é", "").encode() and (s + "€").encode("cp1252").decode("cp1252") == s + "€"
 assert ("ab" * 600_000).replace("ab", "c") == "c" * 600_000
+
+# A long part may share the text of its whole, and outlives it.
+parts = [(" " + "x" * size + str(size)).strip() for size in range(30, 140)]
+parts += [("x" * size + str(size)).encode().decode() for size in range(30, 140)]
+gc.collect()
+assert parts == ["x" * size + str(size) for size in range(30, 140)] * 2 and len(set(parts)) == 110

@@ -40,7 +40,17 @@ var arrayType = object.Define[array]("array.array", nil, object.Subclassable|obj
 
 type array struct{ object.Array }
 
-func init() { object.ArrayType = arrayType }
+func init() {
+	object.ArrayType = arrayType
+	arrayType.AppendItems = func(_ *object.Thread, items []object.Value, self object.Value) []object.Value {
+		a, start := object.Cast[array](self), len(items)
+		if a.Element.Kind != layout.CodePoint { // which may be out of range
+			items = slices.Grow(items, a.length())[:start+a.length()]
+			element.LoadAll(a.Element, a.Data, items[start:])
+		}
+		return items
+	}
+}
 
 func elementOf(code rune) (e layout.Element, ok bool) {
 	switch {
