@@ -80,6 +80,9 @@ func mayBeCarved(v Value) bool {
 
 func (t *Thread) ownBytes() int {
 	bytes := threadBytes + t.nativeDepth*goFrameBytes
+	if t.recent.table != nil {
+		bytes += recentPartBytes
+	}
 	if t.Machine != nil {
 		bytes += machineBytes
 	}

@@ -11,7 +11,7 @@ func (t *Thread) SliceStr(s *Str, start, end int) *Str {
 	if to-from > maxCarvedText || to-from == len(s.text) {
 		return s.sub(s.text[from:to], end-start)
 	}
-	return t.CopyText(s.text[from:to], end-start)
+	return t.CutText(s.text[from:to], end-start)
 }
 
 // Substring is [Str.Substring], but faster.
@@ -23,7 +23,7 @@ func (t *Thread) Substring(s *Str, part string) *Str {
 	if len(part) > maxCarvedText || len(part) == len(s.text) {
 		return s.sub(part, length)
 	}
-	return t.CopyText(part, length)
+	return t.CutText(part, length)
 }
 
 // SliceBytes returns the bytes from start to end, which must be in range.
@@ -43,5 +43,5 @@ func (t *Thread) Subbytes(b *Bytes, part string) *Bytes {
 	} else if sharesStorage(part, b.data) {
 		return BytesFromString(part)
 	}
-	return t.CopyData(part)
+	return t.cutData(part)
 }

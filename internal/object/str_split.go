@@ -81,7 +81,7 @@ func (t *Thread) listOfParts(whole Value, source string, parts []text.Part) (*Li
 	for i, bounds := range parts {
 		switch part := source[bounds.Start:bounds.End]; {
 		case isPlain && len(part) <= maxInlineText:
-			*block.slot(i) = t.CopyText(part, len(part)).Value()
+			*block.slot(i) = t.CutText(part, len(part)).Value()
 		case kind == KindStr:
 			*block.slot(i) = t.Substring(Cast[Str](whole), part).Value()
 		case kind == KindBytes:

@@ -48,6 +48,7 @@ type Thread struct {
 	reprs          map[Value]struct{} // those that do not fit there
 	staleWatchers  []Watcher
 	spareIterators spareIterators
+	recent         recentParts
 	spareParts     *List
 	parts          []text.Part // see takeParts
 	nursery        []Value     // see Watch

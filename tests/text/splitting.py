@@ -87,3 +87,9 @@ parts = [(" " + "x" * size + str(size)).strip() for size in range(30, 140)]
 parts += [("x" * size + str(size)).encode().decode() for size in range(30, 140)]
 gc.collect()
 assert parts == ["x" * size + str(size) for size in range(30, 140)] * 2 and len(set(parts)) == 110
+
+# Short parts that differ only in size, in leading zeros or in kind are not mistaken for each other.
+words = [prefix + "\0" * zeros + suffix for zeros in range(16) for prefix in ("", "a", "\x12") for suffix in ("", "b", "é")]
+for _ in range(4):
+    assert ",".join(words).split(",") == words and [len(word) for word in ",".join(words).split(",")] == list(map(len, words))
+    assert ",".join(words).encode().split(b",") == [word.encode() for word in words]

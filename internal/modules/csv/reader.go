@@ -244,7 +244,7 @@ func (r *reader) add(c rune, next place) error {
 }
 
 func (r *reader) endField(t *object.Thread, next place) (err error) {
-	value, quoting := t.CopyStr(r.field).Value(), r.dialect.quoting
+	value, quoting := t.CutText(text.View(r.field), r.fieldLength).Value(), r.dialect.quoting
 	isBare, isEmpty := !r.quoted, r.fieldLength == 0
 	r.place, r.field, r.fieldLength, r.quoted = next, r.field[:0], 0, false
 	switch {

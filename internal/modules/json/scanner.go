@@ -173,7 +173,7 @@ func (r *reader) str(i int) (*object.Str, int, error) {
 		if !ascii {
 			length = text.RuneCount(r.doc[i:end])
 		}
-		return r.t.CopyText(r.doc[i:end], length), end + 1, nil
+		return r.t.CutText(r.doc[i:end], length), end + 1, nil
 	}
 	unquoted, end, err := jsontext.AppendUnquoted(object.ScratchBytes.Take(r.t), r.doc, i, r.strict)
 	if err != nil {

@@ -65,8 +65,8 @@ func (s *subject) slice(start, end int) object.Value {
 	}
 	// A borrowed buffer may have shrunk since it was matched.
 	part := s.text[min(start, len(s.text)):min(end, len(s.text))]
-	if len(part) == len(s.text) && s.value.Is(object.BytesType) {
-		return s.value
+	if whole, ok := s.value.AsBytes(); ok {
+		return s.t.Subbytes(whole, part).Value()
 	}
 	return s.t.CopyData(part).Value()
 }
