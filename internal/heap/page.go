@@ -79,6 +79,7 @@ func (typ Type) claim() (first uintptr, p *page) {
 		runAt(last).size += size
 	}
 	p.allocateRest(index + 1)
+	prefetch(p.start+2*pageSize, pageSize) // the runtime hands out pages in order (control_exceptions)
 	return first, p
 }
 
