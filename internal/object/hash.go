@@ -74,7 +74,9 @@ func avoidMinusOne(hash int) int {
 func HashBig(v Value) int {
 	var hash uint64
 	if w, ok := v.wide(); ok {
-		_, hash = bits.Div64(w.High%HashModulus, w.Low, HashModulus)
+		if hash = w.Low; w.High != 0 || hash >= HashModulus { // a member of an IntEnum is small
+			_, hash = bits.Div64(w.High%HashModulus, w.Low, HashModulus)
+		}
 		return avoidMinusOne(int(hash) * w.Sign())
 	}
 	n := v.Big()

@@ -92,7 +92,7 @@ func beginLoadAttr(t *thread, f *frame, in *instruction, owner value) (value, *f
 
 // inClass returns what a class has under a name that its metaclass leaves to it. For any other owner it returns Null.
 func inClass(access *object.Access, owner value, name *object.Str) value {
-	if shape := access.Shape; shape.Kind != object.KindType || !access.Found.IsNull() ||
+	if shape := access.Shape; shape.Kind != object.KindType || !access.Found.IsNull() && access.Found.Type().IsDataDescriptor() ||
 		!object.SameSlot(&shape.Type.Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
 		return null
 	}

@@ -251,6 +251,25 @@ def check_gathering():
         gather([1, []])
 
 
+class Level(enum.IntEnum):
+    BELOW = -1
+    LOW = 0
+    HIGH = 1
+    HUGE = 2**64
+
+
+def rank(level):
+    return level == Level.LOW, level < 1, 1 <= level, level in (Level.HIGH, -1), level == Level.HUGE or "ab"[level]
+
+
+def check_int_enumerations():
+    for _ in range(HOT):
+        assert rank(Level.LOW) == (True, True, False, False, "a") and rank(Level.HIGH) == (False, False, True, True, "b")
+    assert rank(Level.BELOW) == (False, True, False, True, "b") and rank(Level.HUGE) == (False, False, True, False, True)
+    Level.__lt__ = lambda self, other: "less"
+    assert rank(Level.HIGH)[1] == "less"
+
+
 check_keys()
 check_failing_hashes()
 check_construction()
@@ -258,3 +277,4 @@ check_isinstance()
 check_descriptors()
 check_callables_and_attributes()
 check_gathering()
+check_int_enumerations()

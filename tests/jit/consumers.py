@@ -113,3 +113,11 @@ Sparse.later = 2
 assert probe(plain) == (None, True, True)
 Sparse.__getattr__ = lambda self, name: name
 assert probe(plain) == ("own", True, True)
+
+
+def total_of(items):
+    return sum(item for item in items)
+
+
+for items in [[1, 2, 3], [0.1] * 10, [1, 2**53, 0.5, 1, 1e16, 1, -1e16], []] * TURNS + [[1, 2**70, 0.5], [0.5, True, 2**70], [2**60] * 9 + [1.0]]:
+    assert repr(total_of(items)) == repr(sum(items))

@@ -115,8 +115,8 @@ func (tr *translator) namespacePath(owner object.Value, name *object.Str, forCal
 	if !isClass || !object.SameSlot(&owner.Type().Slots.GetAttribute, &object.TypeType.Slots.GetAttribute) {
 		return nil
 	}
-	// The class's own comes before a method of its metaclass, as in Base.__init__(self).
-	if inMeta := tr.watchClass(owner.Type(), owner.Type().Binding(name)); !inMeta.IsNull() && inMeta.Type().Flags&object.BindsLikeFunction == 0 {
+	// The class's own comes before all but a data descriptor of its metaclass, as in Base.__init__(self).
+	if inMeta := tr.watchClass(owner.Type(), owner.Type().Binding(name)); !inMeta.IsNull() && (inMeta.Type().IsHeap() || inMeta.Type().IsDataDescriptor()) {
 		return nil
 	}
 	b := cls.Binding(name)

@@ -70,6 +70,8 @@ func (tr *translator) compare(op object.CompareOp, a, b input, asBool bool) *ssa
 	}
 	if tr.mayBeInt(a) && tr.mayBeInt(b) {
 		add(func() *ssa.Value { return tr.Compare(intConditions[op], tr.asInt(a), tr.asInt(b)) })
+	} else if m, n := tr.intPath(a, "__"+op.Method()+"__"), tr.intPath(b, "__"+op.Swapped().Method()+"__"); m != nil && n != nil {
+		add(func() *ssa.Value { return tr.Compare(intConditions[op], m(), n()) })
 	}
 	if tr.mayBeFloats(a, b) {
 		add(func() *ssa.Value { return tr.compareFloats(op, tr.asExactFloat(a), tr.asExactFloat(b)) })
@@ -171,6 +173,28 @@ func (tr *translator) areEqualOnlyIfSame(left, right *object.Type) bool {
 
 func (tr *translator) comparesByIdentity(typ *object.Type) bool {
 	return typ == object.NoneType || tr.inherits(typ, object.ObjectType, "__eq__", "__ne__")
+}
+
+// intMembership tests for an int among a few constant ones, or returns nil.
+func (tr *translator) intMembership(container *ssa.Value, item input) func() *ssa.Value {
+	constant, _ := tr.knownTuple(container)
+	number := tr.intPath(item, "__eq__")
+	if number == nil || !constant.OrNone().Is(object.TupleType) || object.Cast[object.Tuple](constant).Len() > profile.MaxSpread {
+		return nil
+	}
+	var options []func() *ssa.Value
+	for _, option := range object.Cast[object.Tuple](constant).Items() {
+		if options = append(options, tr.intPath(input{tr.constant(option), unknown}, "__eq__")); options[len(options)-1] == nil {
+			return nil
+		}
+	}
+	return func() *ssa.Value {
+		n, found := number(), tr.Int(0)
+		for _, option := range options {
+			found = tr.Op(ssa.Or, found, tr.Compare(ssa.Eq, n, option()))
+		}
+		return found
+	}
 }
 
 // identityMembership tests for an item among constants that are equal only to themselves, or returns nil.

@@ -2,11 +2,9 @@ package lower
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/ssa"
-	"github.com/krait/krait/internal/libm"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 )
@@ -131,19 +129,6 @@ func (tr *translator) passesResult(call *regcode.Instruction, count int) bool {
 		len(operands) == 1+count && tr.operand(operands[0]).Is(0) && operands[1] == fr.in.A
 }
 
-// sumConsumer returns a consumer for a call of sum on the current instruction's result, or nil.
-func (tr *translator) sumConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
-	sum, _ := known(tr.operand(call.B))
-	switch {
-	case builtinNamed(tr.operand(call.B)) != "sum" || !tr.passesResult(call, 1):
-	case kinds.Only(profile.SmallInt) || kinds == profile.Bool:
-		return tr.intSum(sum)
-	case kinds == profile.Float:
-		return tr.floatSum(sum)
-	}
-	return nil
-}
-
 // firstConsumer returns a consumer for a call of next, with a default, on the current instruction's result, or nil.
 func (tr *translator) firstConsumer(call *regcode.Instruction, kinds profile.Kinds) *Consumer {
 	fr := tr.frame
@@ -160,77 +145,6 @@ func (tr *translator) firstConsumer(call *regcode.Instruction, kinds profile.Kin
 			return cmp.Or(item, totals[0]), nil
 		},
 	}
-}
-
-// sumFrom adds an item to a total, and has the builtin sum add the rest.
-func sumFrom(t *object.Thread, sum, generator, item, total object.Value) (object.Value, error) {
-	if item.IsNull() {
-		return total, nil
-	}
-	total, err := t.Binary(object.Add, total, item)
-	if err != nil {
-		return object.Null, err
-	}
-	return t.Call(sum, generator, total)
-}
-
-func (tr *translator) intSum(sum object.Value) *Consumer {
-	return &Consumer{
-		begin: tr.constants(object.SmallInt(0)),
-		step: func(item input, totals []*ssa.Value) {
-			totals[0] = tr.Op(ssa.BoxInt, tr.Op(ssa.AddChecked, tr.Op(ssa.UnboxInt, totals[0]), tr.asInt(item)))
-		},
-		result: func(totals []*ssa.Value) *ssa.Value { return totals[0] },
-		Rest: func(t *object.Thread, generator, item object.Value, totals []object.Value) (object.Value, error) {
-			return sumFrom(t, sum, generator, item, totals[0])
-		},
-	}
-}
-
-// floatSum compensates for rounding just as the builtin does. Its totals are the sum, what that has
-// lost, and whether there has been any item.
-func (tr *translator) floatSum(sum object.Value) *Consumer {
-	return &Consumer{
-		begin: tr.constants(object.Float(0), object.Float(0), object.False),
-		step: func(item input, totals []*ssa.Value) {
-			a, lost, b := tr.Op(ssa.UnboxFloat, totals[0]), tr.Op(ssa.UnboxFloat, totals[1]), tr.Op(ssa.UnboxFloat, item.Value)
-			total := tr.Op(ssa.FAdd, a, b)
-			fromB := tr.Op(ssa.FSub, total, a)
-			rounding := tr.Op(ssa.FAdd, tr.Op(ssa.FSub, a, tr.Op(ssa.FSub, total, fromB)), tr.Op(ssa.FSub, b, fromB))
-			totals[0], totals[1] = tr.Op(ssa.BoxFloat, total), tr.Op(ssa.BoxFloat, tr.Op(ssa.FAdd, lost, rounding))
-			totals[2] = tr.constant(object.True)
-		},
-		result: func(totals []*ssa.Value) *ssa.Value {
-			total, lost := tr.Op(ssa.UnboxFloat, totals[0]), tr.Op(ssa.UnboxFloat, totals[1])
-			usable := tr.Compare(ssa.FLe, tr.Op(ssa.FAbs, lost), tr.Float(math.MaxFloat64))
-			result := tr.Op(ssa.BoxFloat, tr.Op(ssa.Select, usable, tr.Op(ssa.FAdd, total, lost), total))
-			return tr.either(just(result), just(tr.constant(object.SmallInt(0))), ssa.Eq, totals[2], tr.constant(object.True))
-		},
-		Rest: func(t *object.Thread, generator, item object.Value, totals []object.Value) (object.Value, error) {
-			if totals[2].IsFalse() {
-				return sumFrom(t, sum, generator, item, object.SmallInt(0))
-			}
-			total := libm.ResumeCompensatedSum(totals[0].Float(), totals[1].Float())
-			for !item.IsNull() && (item.IsExactFloat() || item.IsInt()) {
-				x, err := floatOf(item)
-				if err == nil {
-					total.Add(x)
-					item, err = t.Next(generator)
-				}
-				if err != nil {
-					return object.Null, err
-				}
-			}
-			return sumFrom(t, sum, generator, item, object.Float(total.Total()))
-		},
-	}
-}
-
-func floatOf(number object.Value) (float64, error) {
-	if number.IsInt() {
-		return object.IntToFloat(number)
-	}
-	return number.Float(), nil
 }
 
 // loopConsumer returns a consumer for the loops that the compiler writes for any, all and tuple of a

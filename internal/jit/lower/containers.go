@@ -237,6 +237,12 @@ func (tr *translator) getItem(container, key input) *ssa.Value {
 				return tr.item(typ, items, index, needs)
 			}
 		}
+		if viewOf, number := tr.viewPath(container, shape), tr.intPath(key); viewOf != nil && number != nil {
+			return func(needs *ssa.Value) *ssa.Value {
+				items, index := viewOf(needs), number()
+				return tr.item(typ, items, index, tr.require(ssa.Below, index, items.length))
+			}
+		}
 		if element, ok := tr.elementOf(container, typ); ok && tr.isIndex(key) {
 			return func(needs *ssa.Value) *ssa.Value { return tr.arrayItem(container.Value, element, key, needs) }
 		}
@@ -418,7 +424,9 @@ func (tr *translator) length(x input) *ssa.Value {
 // contains is item in container, as 1 or 0.
 func (tr *translator) contains(container, item input) *ssa.Value {
 	general := func() *ssa.Value { return tr.call((*object.Thread).Contains, tr.thread, container.Value, item.Value) }
-	if fast := tr.constantMembership(container.Value, item); fast != nil {
+	if fast := tr.textMembership(container.Value, item); fast != nil {
+		return tr.firstOf(true, general, fast)
+	} else if fast := tr.intMembership(container.Value, item); fast != nil {
 		return tr.firstOf(true, general, fast)
 	} else if found := tr.identityMembership(container.Value, item, general); found != nil {
 		return found

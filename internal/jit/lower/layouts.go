@@ -74,6 +74,10 @@ var (
 	instancePrefix = ssa.Field{Offset: -object.WordSize, Width: 8, Type: ssa.Tagged, Alias: foreign}
 	overflowSlots  = pointerField(object.ItemsOffset, foreign)
 
+	bigIntLow  = intField(unsafe.Offsetof(object.BigInt{}.Low), 8, immutable)
+	bigIntHigh = intField(unsafe.Offsetof(object.BigInt{}.High), 8, immutable)
+	bigIntForm = intField(unsafe.Offsetof(object.BigInt{}.Form), 8, immutable)
+
 	tupleLength    = intField(object.LengthOffset, 4, immutable)
 	tupleLengthTag = nth(tupleLength, 1)
 	tupleItems     = pointerField(object.ItemsOffset, immutable)

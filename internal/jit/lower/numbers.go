@@ -43,6 +43,30 @@ func (tr *translator) mayBeInt(x input) bool {
 	return tr.kinds(x)&profile.SmallInt != 0 || tr.kinds(x) == profile.Bool
 }
 
+// intPath returns how to get the value of a small int, or of an instance of a subclass that leaves some
+// methods to int, such as a member of an IntEnum. It is nil if anything else is expected.
+func (tr *translator) intPath(x input, methods ...string) func() *ssa.Value {
+	if tr.kinds(x).Only(profile.SmallInt) {
+		return func() *ssa.Value { return tr.asInt(x) }
+	}
+	shapes, _ := tr.likelyShapes(x.Value, x.seen)
+	if len(shapes) != 1 || shapes[0].Type.Layout != object.IntType || !shapes[0].Type.IsHeap() || !tr.inherits(shapes[0].Type, object.IntType, methods...) {
+		return nil
+	}
+	return func() *ssa.Value {
+		needs := tr.requireShape(x.Value, shapes[0])
+		if constant, ok := known(x.Value); ok {
+			if n, fits := constant.AsInt(); fits {
+				return tr.Int(int64(n))
+			}
+		}
+		n := tr.Load(bigIntLow, x.Value, needs)
+		tr.require(ssa.Eq, tr.Op(ssa.Or, tr.Load(bigIntHigh, x.Value, needs), tr.Load(bigIntForm, x.Value, needs)), tr.Int(0))
+		tr.require(ssa.Ge, n, tr.Int(0))
+		return n
+	}
+}
+
 // asFloat requires a float, or also an int if those have been seen.
 func (tr *translator) asFloat(x input) *ssa.Value {
 	kinds := tr.kinds(x)

@@ -253,8 +253,8 @@ func (tr *translator) charTest(code *ssa.Value, holds func(c byte) bool) *ssa.Va
 	return tr.Compare(ssa.Ne, tr.LoadIndexed(textBytes, pointerTo(tr, table), code, nil), tr.Int(0))
 }
 
-// constantMembership returns how to test for an item in a constant str or short tuple, or nil.
-func (tr *translator) constantMembership(container *ssa.Value, item input) func() *ssa.Value {
+// textMembership returns how to test for an item in a constant str or short tuple, or nil.
+func (tr *translator) textMembership(container *ssa.Value, item input) func() *ssa.Value {
 	const maxOptions = 6
 	constant, ok := known(container)
 	if !ok {
@@ -272,26 +272,16 @@ func (tr *translator) constantMembership(container *ssa.Value, item input) func(
 		return nil
 	}
 	options := object.Cast[object.Tuple](constant).Items()
-	allAre := func(allowed profile.Kinds) bool {
-		return kinds.Only(allowed) && !slices.ContainsFunc(options, func(v object.Value) bool { return !profile.KindOf(v).Only(allowed) })
-	}
-	if !allAre(profile.SmallInt) && !allAre(profile.Text) {
+	if !kinds.Only(profile.Text) || slices.ContainsFunc(options, func(v object.Value) bool { return !v.Is(object.StrType) }) {
 		return nil
 	}
 	return func() *ssa.Value {
 		var done join
 		for _, option := range options {
-			other := input{tr.constant(option), unknown}
-			var equal *ssa.Value
-			if option.IsSmallInt() {
-				equal = tr.Compare(ssa.Eq, tr.asInt(item), tr.asInt(other))
-			} else {
-				equal = tr.compareText(object.Equal, item, other)
-			}
-			found, missing := tr.Branch(ssa.Ne, equal, tr.Int(0))
-			tr.Block = found
+			differs, same := tr.Branch(ssa.Eq, tr.compareText(object.Equal, item, input{tr.constant(option), unknown}), tr.Int(0))
+			tr.Block = same
 			tr.arrive(&done, tr.Int(1))
-			tr.Block = missing
+			tr.Block = differs
 		}
 		tr.arrive(&done, tr.Int(0))
 		return tr.mergeOne(done, ssa.Int)

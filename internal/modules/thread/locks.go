@@ -35,6 +35,8 @@ type RLock struct {
 func acquire(t *object.Thread, l *lock.Lock, timeout time.Duration) (acquired bool, err error) {
 	if acquired = l.TryAcquire(t.Interp.Threaded); acquired || timeout == 0 {
 		return acquired, nil
+	} else if t.Shared && l.Spin() {
+		return true, nil
 	}
 	deadline := host.After(timeout)
 	err = oscall.Try(t, func() (err error) {
