@@ -50,6 +50,9 @@ func (s *ExactSum) Add(x float64) error {
 		}
 		return nil
 	}
+	if s.parts == nil {
+		s.parts = make([]float64, 0, 8) // enough for most sums
+	}
 	kept := s.parts[:0]
 	for _, part := range s.parts {
 		if math.Abs(x) < math.Abs(part) {

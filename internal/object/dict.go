@@ -98,7 +98,7 @@ func (d *Dict) AddNew(name *Str, value Value) { d.add(name.Hash(), name.Value(),
 
 func (d *Dict) add(hash int, key, value Value) {
 	if d.table.isFull() {
-		d.setTable(d.table.resized(d.Len(), grownCapacity(d.Len())))
+		d.grow()
 	}
 	d.table.add(hash, key, value)
 	d.size++

@@ -79,6 +79,14 @@ func (table *dictTable) addAll(source *dictTable) {
 	}
 }
 
+func (d *Dict) grow() {
+	capacity := grownCapacity(d.Len())
+	if d.table.shared { // a record or a copy seldom gains many keys
+		capacity = min(capacity, d.Len()+max(d.Len()/8, 3))
+	}
+	d.setTable(d.table.resized(d.Len(), capacity))
+}
+
 // grownCapacity fills the index of a table about twice as large as size needs.
 func grownCapacity(size int) int {
 	if size < smallTable {

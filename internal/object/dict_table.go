@@ -35,10 +35,6 @@ const (
 	maxInlineEntries = maxInlineWords / 2
 	maxInlineWords   = maxSmallWords - int(unsafe.Sizeof(dictTable{})/WordSize)
 
-	// While an index fits in the cache, a collision costs more than anything else, so it is kept
-	// at most half full (container_shortest_paths).
-	maxSparseEntries = 1 << 15
-
 	// dictEntryBytes is the most that an entry takes, with its share of the index.
 	dictEntryBytes = 4 * WordSize
 )
@@ -80,14 +76,21 @@ func newDictTable(capacity int, kind keyKind) (table *dictTable) {
 		table.prepare(capacity, kind, nil)
 	}
 	if capacity > smallTable {
-		slots := capacity + capacity/2
-		if maxInlineEntries < capacity && capacity <= maxSparseEntries/2 {
-			slots = 2 * capacity
-		}
-		table.mask = 1<<bits.Len(uint(slots-1)) - 1
+		table.mask = 1<<bits.Len(uint(leastSlots(capacity)-1)) - 1
 		table.index = &heap.Touch(table.allocIndex())[0]
 	}
 	return table
+}
+
+// leastSlots keeps an index sparse while it fits in the cache, when a collision costs more than anything else (container_shortest_paths).
+func leastSlots(capacity int) int {
+	switch {
+	case capacity <= 1<<8:
+		return 3 * capacity
+	case capacity <= 1<<14:
+		return capacity * 7 / 4
+	}
+	return capacity * 3 / 2
 }
 
 func (table *dictTable) allocIndex() []uint32 {

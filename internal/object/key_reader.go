@@ -21,10 +21,11 @@ type KeyReader struct {
 	// Err is why Read gave up, if not for lack of items.
 	Err error
 
-	container Value // a set, or a plain dict, list or tuple
+	container Value // a set; or a plain dict, list, tuple or ASCII str
 	iterator  Value // of anything else
 	inert     bool  // the iterator runs no Python code, and its items are ints or strs
 	position  int
+	given     int // of the keys of a set or a dict
 	use       string
 	room      keyBatch
 }
@@ -37,7 +38,9 @@ const (
 
 // Open starts to read an iterable, whose items are for one of those uses.
 func (r *KeyReader) Open(t *Thread, iterable Value, use string) {
-	if r.use = use; iterable.hasKind(KindSet) || iterable.Is(ListType) || iterable.Is(TupleType) || iterable.Is(DictType) {
+	r.use = use
+	if iterable.hasKind(KindSet) || iterable.Is(ListType) || iterable.Is(TupleType) || iterable.Is(DictType) ||
+		iterable.Is(StrType) && Cast[Str](iterable).IsASCII() {
 		r.container = iterable
 		return
 	}
@@ -60,8 +63,14 @@ func (r *KeyReader) Read(t *Thread) (batch []HashedKey) {
 			batch = table.readKeys(r.position, &r.room)
 		}
 	default:
+		if r.Err = t.Poll(); r.Err != nil {
+			return nil
+		} else if r.container.hasKind(KindStr) {
+			return r.readASCII()
+		}
 		return r.readSequence(t)
 	}
+	r.given += len(batch)
 	return batch
 }
 
@@ -71,19 +80,15 @@ func (r *KeyReader) Left() int {
 	case r.container.IsNull():
 		return 0
 	case r.container.hasKind(KindSet):
-		s := Cast[Set](r.container)
-		return max(0, s.Len()-s.Len()*r.position/int(s.current().capacity))
+		return max(0, Cast[Set](r.container).Len()-r.given)
 	case r.container.hasKind(KindDict):
-		return max(0, Cast[Dict](r.container).Len()-r.position)
+		return max(0, Cast[Dict](r.container).Len()-r.given)
 	}
 	items, _ := r.container.ExactItems()
 	return max(0, len(items)-r.position)
 }
 
 func (r *KeyReader) readSequence(t *Thread) []HashedKey {
-	if r.Err = t.Poll(); r.Err != nil {
-		return nil
-	}
 	items, _ := r.container.ExactItems()
 	items = items[min(r.position, len(items)):min(r.position+len(r.room), len(items))]
 	for n, item := range items {
@@ -102,6 +107,17 @@ func (r *KeyReader) readSequence(t *Thread) []HashedKey {
 	}
 	r.position += len(items)
 	return r.room[:len(items)]
+}
+
+func (r *KeyReader) readASCII() []HashedKey {
+	rest := Cast[Str](r.container).text[r.position:]
+	batch := r.room[:min(len(rest), len(r.room))]
+	for i := range batch {
+		char := &ASCIIChars[rest[i]&0x7f]
+		batch[i] = HashedKey{char.Value(), char.Hash()}
+	}
+	r.position += len(batch)
+	return batch
 }
 
 func (r *KeyReader) readIterator(t *Thread) []HashedKey {

@@ -50,9 +50,13 @@ func (s *Set) AddKeys(t *Thread, batch []HashedKey, following int) (err error) {
 		err = s.resize(t, roomFor(s.Len()+trustedGrowth(s.Len(), n)), strKeys)
 	}
 	for i := 0; i < len(batch) && err == nil; i++ {
-		var done bool
-		if done, err = s.addPlainly(t, batch[i].Key, batch[i].Hash); !done {
-			err = s.AddHashed(t, batch[i].Key, batch[i].Hash)
+		item, table := batch[i], s.current()
+		done := table.holds(table.probe(item.Hash).at, item.Key, item.Hash)
+		if !done {
+			done, err = s.addPlainly(t, item.Key, item.Hash)
+		}
+		if !done {
+			err = s.AddHashed(t, item.Key, item.Hash)
 		}
 	}
 	t.Unlock()

@@ -27,10 +27,16 @@ func lockHeap(t *object.Thread, list *object.List, order direction) heap {
 	return heap{t, list, order}
 }
 
-func (h heap) precedes(a, b object.Value) (bool, error) {
+// operands returns two items such that the first is less if a precedes b.
+func (h heap) operands(a, b object.Value) (_, _ object.Value) {
 	if h.order == largestFirst {
-		a, b = b, a
+		return b, a
 	}
+	return a, b
+}
+
+func (h heap) precedes(a, b object.Value) (bool, error) {
+	a, b = h.operands(a, b)
 	return collection.Less(h.t, a, b)
 }
 
@@ -47,9 +53,13 @@ func (h heap) check(size int, err error) ([]object.Value, error) {
 func (h heap) raise(top, i int) error {
 	for items := h.list.Items(); i > top; {
 		parent := (i - 1) / 2
-		higher, err := h.precedes(items[i], items[parent])
-		if items, err = h.check(len(items), err); err != nil || !higher {
-			return err
+		if order := collection.OrderOfInts(h.operands(items[i], items[parent])); order == collection.Unknown {
+			higher, err := h.precedes(items[i], items[parent])
+			if items, err = h.check(len(items), err); err != nil || !higher {
+				return err
+			}
+		} else if order != collection.Before {
+			return nil
 		}
 		items[i], items[parent], i = items[parent], items[i], parent
 	}
@@ -80,10 +90,11 @@ func (h heap) sink(top int) error {
 // comes first cannot be predicted, so it is computed without a branch (container_shortest_paths).
 func (h heap) sinkQuickly(i int) int {
 	items := h.list.Items()
-	for child := 2*i + 1; child+1 < len(items) && h.order == smallestFirst; child = 2*i + 1 {
-		order := collection.OrderOfInts(items[child], items[child+1])
+	for child := 2*i + 1; child+1 < len(items); child = 2*i + 1 {
+		a, b := h.operands(items[child], items[child+1])
+		order := collection.OrderOfInts(a, b)
 		if order == collection.Unknown {
-			if order = collection.QuickOrder(items[child], items[child+1]); order == collection.Unknown {
+			if order = collection.QuickOrder(a, b); order == collection.Unknown {
 				break
 			}
 		}
