@@ -59,6 +59,14 @@ func (t *Thread) NextOrPair(iterator Value) (first, second Value, err error) {
 	return first, second, nil
 }
 
+// Paired turns the results of a NextPair slot into those of a Next slot.
+func (t *Thread) Paired(first, second Value, err error) (Value, error) {
+	if second.IsNull() {
+		return first, err
+	}
+	return t.NewPair(first, second).Value(), err
+}
+
 func (t *Thread) advance(iterator Value, suppressed *Type) (Value, error) {
 	typ := iterator.Type()
 	if !t.IsPoked() {

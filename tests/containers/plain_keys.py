@@ -83,3 +83,15 @@ assert type(copy) is OrderedDict and list(ordered) == list(range(50)) and list(c
 cached = functools.lru_cache(2)(lambda *args: args)
 assert [cached(*args) for args in ((1, 2), (3, 4), (1.0, 2), (5, 6), (True, 2), (3.0, 4))] == [(1, 2), (3, 4), (1, 2), (5, 6), (1, 2), (3, 4)]
 assert cached.cache_info()[:2] == (2, 4)
+
+
+class Backwards(itertools.product):
+    def __next__(self):
+        return super().__next__()[::-1]
+
+
+assert [a + b for a, b in Backwards("ab", "c")] == ["ca", "cb"] and dict(itertools.combinations("abc", 2)) == {"a": "c", "b": "c"}
+assert [b for a, b in OrderedDict(xy=1)] == ["y"] and dict(OrderedDict(xy=1).items()) == {"xy": 1}
+with raises(ValueError, "too many values to unpack (expected 2, got 3)"):
+    [a for a, b in itertools.permutations("abc")]
+assert [operator.itemgetter(key)(row) for key, row in ((-1, [1, 2]), (0, [None]), ("a", {"a": 3}), (1.0, {1: 4}))] == [2, None, 3, 4]

@@ -39,11 +39,7 @@ func nextCounted(t *object.Thread, e *object.Enumerate) (count, item object.Valu
 
 //py:slot enumerate.__next__
 func nextEnumerated(t *object.Thread, e *object.Enumerate) (object.Value, error) {
-	count, item, err := nextCounted(t, e)
-	if item.IsNull() {
-		return object.Null, err
-	}
-	return t.NewPair(count, item).Value(), err
+	return t.Paired(nextCounted(t, e))
 }
 
 //py:method enumerate.__reduce__()
@@ -134,13 +130,10 @@ func newZip(t *object.Thread, cls *object.Type, iterables []object.Value, strict
 
 //py:slot zip.__next__
 func nextZipped(t *object.Thread, z *object.Zip) (object.Value, error) {
-	if z.Sources.Len() == 2 && !z.Strict {
-		first, second, err := nextZippedPair(t, z)
-		if first.IsNull() {
-			return object.Null, err
-		}
-		return t.NewPair(first, second).Value(), nil
-	}
+	return t.Paired(nextZippedPair(t, z))
+}
+
+func nextZippedTuple(t *object.Thread, z *object.Zip) (object.Value, error) {
 	var few [16]object.Value
 	items := slices.Grow(few[:0], z.Sources.Len())[:z.Sources.Len()]
 	switch ok, err := stepAll(t, "zip", z.Sources, z.Strict, items); {
@@ -155,7 +148,7 @@ func nextZipped(t *object.Thread, z *object.Zip) (object.Value, error) {
 //py:slot zip.NextPair
 func nextZippedPair(t *object.Thread, z *object.Zip) (first, second object.Value, err error) {
 	if z.Sources.Len() != 2 || z.Strict {
-		first, err = nextZipped(t, z)
+		first, err = nextZippedTuple(t, z)
 		return first, object.Null, err
 	}
 	if first, err = t.NextOrStop(z.Sources.At(0)); !first.IsNull() {

@@ -68,6 +68,7 @@ func init() {
 	orderedValuesType.Slots.Iter = pyOdictValuesIter
 	orderedItemsType.Slots.Iter = pyOdictItemsIter
 	orderedIteratorType.Slots.Next = pyOdictIteratorNext
+	orderedIteratorType.Slots.NextPair = pyOdictIteratorNextPair
 	tupleGetterType.Slots.New = pyTuplegetterNew
 	tupleGetterType.Signature = "(index, doc, /)"
 	tupleGetterType.Slots.Get = pyTuplegetterGet
@@ -1411,11 +1412,20 @@ var pyOdictItemsReversedParameters = object.Parameters{Function: "__reversed__",
 
 func pyOdictIteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[orderedIterator](self)
-	result0, callErr := receiver.next()
+	result0, callErr := receiver.next(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}
 	return result0, nil
+}
+
+func pyOdictIteratorNextPair(t *object.Thread, self object.Value) (object.Value, object.Value, error) {
+	receiver := object.Cast[orderedIterator](self)
+	result0, result1, callErr := receiver.nextPair()
+	if callErr != nil {
+		return object.Null, object.Null, callErr
+	}
+	return result0, result1, nil
 }
 
 func pyOdictIteratorReduce(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {

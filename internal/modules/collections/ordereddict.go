@@ -268,8 +268,8 @@ func (d *orderedDict) compare(t *object.Thread, value object.Value, op object.Co
 func sameOrder(t *object.Thread, a, b *orderedIterator) (bool, error) {
 	left, right := a.dict, b.dict
 	for {
-		x, errA := a.next()
-		y, errB := b.next()
+		x, errA := a.next(t)
+		y, errB := b.next(t)
 		if x.IsNull() || y.IsNull() {
 			return x == y, cmp.Or(errA, errB)
 		}

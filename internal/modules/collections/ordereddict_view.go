@@ -88,13 +88,17 @@ func mutatedOrderedDict() error {
 }
 
 //py:slot odict_iterator.__next__
-func (it *orderedIterator) next() (object.Value, error) {
+func (it *orderedIterator) next(t *object.Thread) (object.Value, error) {
+	return t.Paired(it.nextPair())
+}
+
+//py:slot odict_iterator.NextPair
+func (it *orderedIterator) nextPair() (key, value object.Value, _ error) {
 	d := it.dict
 	if d == nil || it.remaining <= 0 {
 		it.dict = nil
-		return object.Null, nil
+		return object.Null, object.Null, nil
 	}
-	var key, value object.Value
 	if it.backwards {
 		key, value, it.position = d.Previous(it.position)
 	} else {
@@ -102,15 +106,15 @@ func (it *orderedIterator) next() (object.Value, error) {
 	}
 	if it.remaining--; d.version != it.version || key.IsNull() {
 		it.dict = nil
-		return object.Null, mutatedOrderedDict()
+		return object.Null, object.Null, mutatedOrderedDict()
 	}
 	switch it.view {
 	case orderedKeysType:
-		return key, nil
+		return key, object.Null, nil
 	case orderedValuesType:
-		return value, nil
+		return value, object.Null, nil
 	}
-	return object.NewPair(key, value).Value(), nil
+	return key, value, nil
 }
 
 //py:method odict_iterator.__reduce__()

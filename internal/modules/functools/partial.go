@@ -95,19 +95,21 @@ func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if len(bound) == 1 && open == 0 && p.Keywords.Len() == 0 {
 		return t.CallWithSelf(p.Function, bound[0], args, kw)
 	}
-	all := t.PushValues(len(bound) + len(args) - open)
+	keywords, count := p.Keywords, len(bound)+len(args)-open
+	all := t.PushValues(count + keywords.Len())
 	defer t.PopValues(all)
 	copy(all, bound)
 	fillPlaceholders(all[:len(bound)], args[:open])
 	copy(all[len(bound):], args[open:])
-	keywords := p.Keywords
-	if keywords.Len() == 0 {
+	if len(all) == count {
 		return t.CallStacked(p.Function, all, kw)
 	}
 	if kw == nil {
-		return p.callWithOwnKeywords(t, all, keywords)
+		if names := p.spread(keywords, all[count:]); names != nil {
+			return t.CallStacked(p.Function, all, names)
+		}
 	}
-	positional := len(all) - kw.Len()
+	positional := count - kw.Len()
 	keywords = keywords.Copy()
 	for i, name := range kw.Items() {
 		keywords.SetStr(t, object.Cast[object.Str](name), all[positional+i])
@@ -115,24 +117,22 @@ func (p *partial) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	return t.CallDict(p.Function, all[:positional], keywords)
 }
 
-// callWithOwnKeywords is CallDict without a new tuple of names for each call.
-func (p *partial) callWithOwnKeywords(t *object.Thread, args []object.Value, keywords *object.Dict) (object.Value, error) {
-	names, count := p.names, keywords.Len()
-	if names.Len() != count {
+// spread stores the values of the keywords, and returns their names without making a tuple for each call.
+// It returns nil if they are not all plain strs, or have just changed.
+func (p *partial) spread(keywords *object.Dict, values []object.Value) *object.Tuple {
+	names := p.names
+	if names.Len() != len(values) {
 		names = object.NewTuple(keywords.Copy().AppendKeys(nil)...)
 		p.names = names
 	}
-	all := t.PushValues(len(args) + names.Len())
-	defer t.PopValues(all)
-	copy(all, args)
-	for i, position := 0, 0; i < names.Len(); i++ {
+	for i, position := 0, 0; i < len(values); i++ {
 		var name object.Value
-		if name, all[len(args)+i], position = keywords.Next(position); name != names.Items()[i] || !name.Is(object.StrType) {
+		if name, values[i], position = keywords.Next(position); names.Len() != len(values) || name != names.At(i) || !name.Is(object.StrType) {
 			p.names = nil
-			return t.CallDict(p.Function, args, keywords)
+			return nil
 		}
 	}
-	return t.CallStacked(p.Function, all, names)
+	return names
 }
 
 //py:slot partial.__repr__

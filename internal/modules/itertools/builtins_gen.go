@@ -31,18 +31,22 @@ func init() {
 	combinationsType.Slots.Iter = object.SelfIter
 	combinationsWithReplacementType.Slots.Iter = object.SelfIter
 	permutationsType.Slots.Iter = object.SelfIter
+	productType.Slots.NextPair = pyProductNextPair
+	combinationsType.Slots.NextPair = pyCombinationsNextPair
+	combinationsWithReplacementType.Slots.NextPair = pyCombinationsWithReplacementNextPair
+	permutationsType.Slots.NextPair = pyPermutationsNextPair
+	productType.Slots.Next = pyProductNext
+	combinationsType.Slots.Next = pyCombinationsNext
+	combinationsWithReplacementType.Slots.Next = pyCombinationsWithReplacementNext
+	permutationsType.Slots.Next = pyPermutationsNext
 	productType.Slots.New = pyProductNew
 	productType.Signature = "(*iterables, repeat=1)"
-	productType.Slots.Next = pyProductNext
 	combinationsWithReplacementType.Slots.New = pyCombinationsWithReplacementNew
 	combinationsWithReplacementType.Signature = "(iterable, r)"
 	combinationsType.Slots.New = pyCombinationsNew
 	combinationsType.Signature = "(iterable, r)"
-	combinationsType.Slots.Next = pyCombinationsNext
-	combinationsWithReplacementType.Slots.Next = pyCombinationsWithReplacementNext
 	permutationsType.Slots.New = pyPermutationsNew
 	permutationsType.Signature = "(iterable, r=None)"
-	permutationsType.Slots.Next = pyPermutationsNext
 	dropWhileType.Slots.Iter = object.SelfIter
 	takeWhileType.Slots.Iter = object.SelfIter
 	filterFalseType.Slots.Iter = object.SelfIter
@@ -137,6 +141,94 @@ var pyObjectDefineModuleItertoolsAddFunctions = [...]object.Method{
 	{Name: "tee", Func: pyItertoolsTee, Signature: "($module, iterable, n=2, /)", Doc: "Returns n independent iterators over the items of one iterable."},
 }
 
+func pyProductNextPair(t *object.Thread, self object.Value) (object.Value, object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, result1, callErr := receiver.nextPair(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, object.Null, callErr
+	}
+	return result0, result1, nil
+}
+
+func pyCombinationsNextPair(t *object.Thread, self object.Value) (object.Value, object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, result1, callErr := receiver.nextPair(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, object.Null, callErr
+	}
+	return result0, result1, nil
+}
+
+func pyCombinationsWithReplacementNextPair(t *object.Thread, self object.Value) (object.Value, object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, result1, callErr := receiver.nextPair(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, object.Null, callErr
+	}
+	return result0, result1, nil
+}
+
+func pyPermutationsNextPair(t *object.Thread, self object.Value) (object.Value, object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, result1, callErr := receiver.nextPair(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, object.Null, callErr
+	}
+	return result0, result1, nil
+}
+
+func pyProductNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, callErr := receiver.next(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+func pyCombinationsNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, callErr := receiver.next(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+func pyCombinationsWithReplacementNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, callErr := receiver.next(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
+func pyPermutationsNext(t *object.Thread, self object.Value) (object.Value, error) {
+	receiver := object.Cast[selection](self)
+	t.Lock(&receiver.Lock)
+	result0, callErr := receiver.next(t)
+	t.Unlock()
+	if callErr != nil {
+		return object.Null, callErr
+	}
+	return result0, nil
+}
+
 func pyProductNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [1]object.Value
 	rest, _, bindErr := pyProductNewParameters.Bind(args, kw, bound[:])
@@ -161,14 +253,6 @@ func pyProductNew(t *object.Thread, cls *object.Type, args []object.Value, kw *o
 }
 
 var pyProductNewParameters = object.Parameters{Function: "product", Qualified: "product", Names: []string{"repeat"}, PosOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKw: false, IsSlot: true}
-
-func pyProductNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[selection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.nextProduct(t)
-	t.Unlock()
-	return result0, nil
-}
 
 func pyCombinationsWithReplacementNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
@@ -212,22 +296,6 @@ func pyCombinationsNew(t *object.Thread, cls *object.Type, args []object.Value, 
 
 var pyCombinationsNewParameters = object.Parameters{Function: "combinations", Qualified: "combinations", Names: []string{"iterable", "r"}, PosOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKw: false, IsSlot: true}
 
-func pyCombinationsNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[selection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.nextCombination(t)
-	t.Unlock()
-	return result0, nil
-}
-
-func pyCombinationsWithReplacementNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[selection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.nextMultiset(t)
-	t.Unlock()
-	return result0, nil
-}
-
 func pyPermutationsNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	var bound [2]object.Value
 	_, _, bindErr := pyPermutationsNewParameters.Bind(args, kw, bound[:])
@@ -248,14 +316,6 @@ func pyPermutationsNew(t *object.Thread, cls *object.Type, args []object.Value, 
 }
 
 var pyPermutationsNewParameters = object.Parameters{Function: "permutations", Qualified: "permutations", Names: []string{"iterable", "r"}, PosOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKw: false, IsSlot: true}
-
-func pyPermutationsNext(t *object.Thread, self object.Value) (object.Value, error) {
-	receiver := object.Cast[selection](self)
-	t.Lock(&receiver.Lock)
-	result0 := receiver.nextPermutation(t)
-	t.Unlock()
-	return result0, nil
-}
 
 func pyDropwhileNew(t *object.Thread, cls *object.Type, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if kw != nil && dropWhileType.LeavesKeywordsTo(cls, "__init__") {

@@ -10,8 +10,9 @@ import (
 type selection struct {
 	object.Object
 	object.Lock
-	pools   []*object.Tuple // one for each place of a tuple
-	indices []int           // of the next tuple; a permutation keeps the unused ones after them
+	pools   []*object.Tuple                // one for each place of a tuple
+	indices []int                          // of the next tuple; a permutation keeps the unused ones after them
+	advance func(s *selection) (more bool) // moves the indices on
 	done    bool
 }
 
@@ -35,7 +36,7 @@ var (
 //py:iterator permutations
 
 // newSelection starts with every index at zero, and the pools repeated.
-func newSelection(t *object.Thread, cls *object.Type, times int, pools ...*object.Tuple) (*selection, error) {
+func newSelection(t *object.Thread, cls *object.Type, advance func(*selection) bool, times int, pools ...*object.Tuple) (*selection, error) {
 	if times < 0 {
 		return nil, object.ValueError.Errorf("r must be non-negative")
 	}
@@ -43,7 +44,7 @@ func newSelection(t *object.Thread, cls *object.Type, times int, pools ...*objec
 		return nil, err
 	}
 	s := object.New[selection](cls)
-	s.pools = slices.Repeat(pools, times)
+	s.pools, s.advance = slices.Repeat(pools, times), advance
 	s.indices = make([]int, len(s.pools))
 	s.done = slices.ContainsFunc(s.pools, func(pool *object.Tuple) bool { return pool.Len() == 0 })
 	return s, nil
@@ -58,20 +59,38 @@ func (s *selection) ascending(n int) {
 	}
 }
 
-// current returns the tuple that the indices select, or Null after the last.
-func (s *selection) current(t *object.Thread) object.Value {
-	if s.done {
-		return object.Null
-	} else if len(s.pools) == 2 {
-		return t.NewPair(s.pools[0].At(s.indices[0]), s.pools[1].At(s.indices[1])).Value()
+// nextPair gives the items of a pair, or else a tuple and Null.
+//
+//py:slot product.NextPair
+//py:slot combinations.NextPair
+//py:slot combinations_with_replacement.NextPair
+//py:slot permutations.NextPair
+func (s *selection) nextPair(t *object.Thread) (first, second object.Value, _ error) {
+	switch {
+	case s.done:
+		return object.Null, object.Null, nil
+	case len(s.pools) == 2:
+		first, second = s.item(0), s.item(1)
+	case len(s.pools) == 3:
+		first = t.NewTriple(s.item(0), s.item(1), s.item(2)).Value()
+	default:
+		tuple := object.AllocTuple(len(s.pools))
+		for place, items := 0, tuple.Items(); place < len(items); place++ {
+			items[place] = s.item(place)
+		}
+		first = tuple.Value()
 	}
-	tuple := object.AllocTuple(len(s.pools))
-	items := tuple.Items()
-	for i, pool := range s.pools {
-		items[i] = pool.At(s.indices[i])
-	}
-	return tuple.Value()
+	s.done = !s.advance(s)
+	return first, second, nil
 }
+
+func (s *selection) item(place int) object.Value { return s.pools[place].At(s.indices[place]) }
+
+//py:slot product.__next__
+//py:slot combinations.__next__
+//py:slot combinations_with_replacement.__next__
+//py:slot permutations.__next__
+func (s *selection) next(t *object.Thread) (object.Value, error) { return t.Paired(s.nextPair(t)) }
 
 //py:slot product.__new__(*iterables, repeat=1)
 func newProduct(t *object.Thread, cls *object.Type, iterables []object.Value, times int) (_ *selection, err error) {
@@ -89,20 +108,17 @@ func newProduct(t *object.Thread, cls *object.Type, iterables []object.Value, ti
 			return nil, err
 		}
 	}
-	return newSelection(t, cls, times, pools...)
+	return newSelection(t, cls, (*selection).advanceProduct, times, pools...)
 }
 
-//py:slot product.__next__
-func (s *selection) nextProduct(t *object.Thread) object.Value {
-	tuple := s.current(t)
-	for i := len(s.indices) - 1; i >= 0 && !s.done; i-- {
+func (s *selection) advanceProduct() bool {
+	for i := len(s.indices) - 1; i >= 0; i-- {
 		if s.indices[i]++; s.indices[i] < s.pools[i].Len() {
-			return tuple
+			return true
 		}
 		s.indices[i] = 0
 	}
-	s.done = true
-	return tuple
+	return false
 }
 
 //py:slot combinations_with_replacement.__new__(iterable, r)
@@ -111,7 +127,7 @@ func newMultisets(t *object.Thread, cls *object.Type, iterable object.Value, r i
 	if err != nil {
 		return nil, err
 	}
-	return newSelection(t, cls, r, pool)
+	return newSelection(t, cls, func(s *selection) bool { return s.advanceSorted(0) }, r, pool)
 }
 
 //py:slot combinations.__new__(iterable, r)
@@ -119,29 +135,23 @@ func newCombinations(t *object.Thread, cls *object.Type, iterable object.Value, 
 	s, err := newMultisets(t, cls, iterable, r)
 	if err == nil {
 		s.ascending(r)
+		s.advance = func(s *selection) bool { return s.advanceSorted(1) }
 	}
 	return s, err
 }
 
-//py:slot combinations.__next__
-func (s *selection) nextCombination(t *object.Thread) object.Value { return s.nextSorted(t, 1) }
-
-//py:slot combinations_with_replacement.__next__
-func (s *selection) nextMultiset(t *object.Thread) object.Value { return s.nextSorted(t, 0) }
-
-// nextSorted counts through the indices in which each exceeds the one before by at least gap.
-func (s *selection) nextSorted(t *object.Thread, gap int) object.Value {
-	tuple, last := s.current(t), len(s.indices)-1
-	for i := last; i >= 0 && !s.done; i-- {
+// advanceSorted counts through the indices in which each exceeds the one before by at least gap.
+func (s *selection) advanceSorted(gap int) bool {
+	last := len(s.indices) - 1
+	for i := last; i >= 0; i-- {
 		if s.indices[i]+(last-i)*gap < s.pools[i].Len()-1 {
 			for s.indices[i]++; i < last; i++ {
 				s.indices[i+1] = s.indices[i] + gap
 			}
-			return tuple
+			return true
 		}
 	}
-	s.done = true
-	return tuple
+	return false
 }
 
 //py:slot permutations.__new__(iterable, r=None)
@@ -159,28 +169,25 @@ func newPermutations(t *object.Thread, cls *object.Type, iterable, size object.V
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSelection(t, cls, r, pool)
+	s, err := newSelection(t, cls, (*selection).advancePermutation, r, pool)
 	if err == nil {
 		s.ascending(pool.Len())
 	}
 	return s, err
 }
 
-// nextPermutation keeps the unused indices ascending. It finds the last place for which a
+// advancePermutation keeps the unused indices ascending. It finds the last place for which a
 // greater index is free, moving each place that it passes over to the end of the unused.
-//
-//py:slot permutations.__next__
-func (s *selection) nextPermutation(t *object.Thread) object.Value {
-	tuple, indices := s.current(t), s.indices
-	for i := len(s.pools) - 1; i >= 0 && !s.done; i-- {
+func (s *selection) advancePermutation() bool {
+	indices := s.indices
+	for i := len(s.pools) - 1; i >= 0; i-- {
 		index, free := indices[i], indices[i+1:]
 		if greater, _ := slices.BinarySearch(free, index); greater < len(free) {
 			indices[i], free[greater] = free[greater], index
-			return tuple
+			return true
 		}
 		copy(indices[i:], free)
 		indices[len(indices)-1] = index
 	}
-	s.done = true
-	return tuple
+	return false
 }

@@ -84,13 +84,7 @@ func (p *pairwise) nextPair(t *object.Thread) (first, second object.Value, err e
 }
 
 //py:slot pairwise.__next__
-func (p *pairwise) next(t *object.Thread) (object.Value, error) {
-	first, second, err := p.nextPair(t)
-	if first.IsNull() {
-		return object.Null, err
-	}
-	return t.NewPair(first, second).Value(), nil
-}
+func (p *pairwise) next(t *object.Thread) (object.Value, error) { return t.Paired(p.nextPair(t)) }
 
 type groupBy struct {
 	object.Object

@@ -70,10 +70,17 @@ func describe(t *object.Thread, self object.Value, args []object.Value, keywords
 //py:getter methodcaller.__text_signature__
 func callSignature(object.Value) string { return "(obj, /)" }
 
+func prepend(first object.Value, others []object.Value) *object.Tuple {
+	all := object.AllocTuple(1 + len(others))
+	all.Items()[0] = first
+	copy(all.Items()[1:], others)
+	return all
+}
+
 //py:slot itemgetter.__new__(item, /, *items)
 func newItemGetter(cls *object.Type, first object.Value, others []object.Value) *itemGetter {
 	g := object.New[itemGetter](cls)
-	g.keys = object.NewTuple(append([]object.Value{first}, others...)...)
+	g.keys = prepend(first, others)
 	return g
 }
 
@@ -94,12 +101,14 @@ func (g *itemGetter) call(t *object.Thread, args []object.Value, kw *object.Tupl
 	return result.Value(), nil
 }
 
-// itemOf is quick for the tuples that sort keys usually come from.
+// itemOf is quick for the tuples, lists and dicts that sort keys usually come from.
 func itemOf(t *object.Thread, container, key object.Value) (object.Value, error) {
-	if key.IsSmallInt() && container.Is(object.TupleType) {
-		if tuple := object.Cast[object.Tuple](container); uint(key.SmallInt()) < uint(tuple.Len()) {
-			return tuple.At(key.SmallInt()), nil
+	if container.Is(object.DictType) {
+		if value := object.Cast[object.Dict](container).Peek(key); !value.IsNull() && value != object.Unsure {
+			return value, nil
 		}
+	} else if items, _ := t.SteadyItems(container); key.IsSmallInt() && uint(key.SmallInt()) < uint(len(items)) {
+		return items[key.SmallInt()], nil
 	}
 	return t.GetItem(container, key)
 }
@@ -117,7 +126,7 @@ func (g *itemGetter) reduce() *object.Tuple { return object.NewPair(g.Type().Val
 //py:slot attrgetter.__new__(attr, /, *attrs)
 func newAttrGetter(cls *object.Type, first object.Value, others []object.Value) (*attrGetter, error) {
 	g := object.New[attrGetter](cls)
-	g.names = object.NewTuple(append([]object.Value{first}, others...)...)
+	g.names = prepend(first, others)
 	for _, item := range g.names.Items() {
 		name, ok := item.AsStr()
 		if !ok {

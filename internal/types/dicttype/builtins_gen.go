@@ -495,7 +495,7 @@ func pyDictValueiteratorNext(t *object.Thread, self object.Value) (object.Value,
 
 func pyDictItemiteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[iterator](self)
-	result0, callErr := receiver.nextItem()
+	result0, callErr := receiver.nextItem(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}
@@ -522,7 +522,7 @@ func pyDictReversevalueiteratorNext(t *object.Thread, self object.Value) (object
 
 func pyDictReverseitemiteratorNext(t *object.Thread, self object.Value) (object.Value, error) {
 	receiver := object.Cast[iterator](self)
-	result0, callErr := receiver.previousItem()
+	result0, callErr := receiver.previousItem(t)
 	if callErr != nil {
 		return object.Null, callErr
 	}

@@ -81,13 +81,6 @@ func (it *iterator) finish(d *object.Dict, surplusKey object.Value) error {
 func keyOf(key, _ object.Value, err error) (object.Value, error)     { return key, err }
 func valueOf(_, value object.Value, err error) (object.Value, error) { return value, err }
 
-func itemOf(key, value object.Value, err error) (object.Value, error) {
-	if key.IsNull() {
-		return object.Null, err
-	}
-	return object.NewPair(key, value).Value(), nil
-}
-
 //py:slot dict_keyiterator.__next__
 func (it *iterator) nextKey() (object.Value, error) { return keyOf(it.forward()) }
 
@@ -95,7 +88,7 @@ func (it *iterator) nextKey() (object.Value, error) { return keyOf(it.forward())
 func (it *iterator) nextValue() (object.Value, error) { return valueOf(it.forward()) }
 
 //py:slot dict_itemiterator.__next__
-func (it *iterator) nextItem() (object.Value, error) { return itemOf(it.forward()) }
+func (it *iterator) nextItem(t *object.Thread) (object.Value, error) { return t.Paired(it.forward()) }
 
 //py:slot dict_reversekeyiterator.__next__
 func (it *iterator) previousKey() (object.Value, error) { return keyOf(it.backward()) }
@@ -104,7 +97,9 @@ func (it *iterator) previousKey() (object.Value, error) { return keyOf(it.backwa
 func (it *iterator) previousValue() (object.Value, error) { return valueOf(it.backward()) }
 
 //py:slot dict_reverseitemiterator.__next__
-func (it *iterator) previousItem() (object.Value, error) { return itemOf(it.backward()) }
+func (it *iterator) previousItem(t *object.Thread) (object.Value, error) {
+	return t.Paired(it.backward())
+}
 
 //py:method dict_keyiterator.__length_hint__()
 //py:method dict_valueiterator.__length_hint__()
