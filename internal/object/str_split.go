@@ -55,10 +55,10 @@ func (t *Thread) putBackParts(parts []text.Part) {
 // A spare list must not keep much alive, nor waste much room if it is used for a list that is kept.
 const maxSpareText, maxSpareRoom = 1024, 4
 
-// SpareParts offers a list that came from splitting s for a later call to fill again. The caller may
-// still read it, until it runs anything else.
+// SpareParts offers a list that came from splitting s, if that is known, for a later call to fill again.
+// The caller may still read it, until it runs anything else.
 func (t *Thread) SpareParts(s *Str, list *List) {
-	if len(s.text) <= maxSpareText && list.isInline(list.block) {
+	if s != nil && len(s.text) <= maxSpareText && list.isInline(list.block) {
 		t.spareParts = list
 	}
 }

@@ -93,3 +93,23 @@ words = [prefix + "\0" * zeros + suffix for zeros in range(16) for prefix in (""
 for _ in range(4):
     assert ",".join(words).split(",") == words and [len(word) for word in ",".join(words).split(",")] == list(map(len, words))
     assert ",".join(words).encode().split(b",") == [word.encode() for word in words]
+
+
+# The list of a split that is unpacked at once is used again, but not one that anything else has.
+class Keeper(str):
+    def split(self, sep):
+        self.parts = str.split(self, sep)
+        return self.parts
+
+
+def unpack(line, keeper):
+    a, b = line.split(",")
+    c, d = kept = line.split(",")
+    e, f = keeper.split(",")
+    (g, h), i = str.split(line, ","), "x,y".split(",")
+    j, k = max(["p q", "r s"], key=str.split).split()
+    assert [a, b] == [c, d] == kept == [g, h] and keeper.parts == [e, f] == ["u", "v"] and i == ["x", "y"] and j + k == "rs"
+    return kept
+
+
+assert [unpack(f"{n},z", Keeper("u,v")) for n in range(3000)] == [[str(n), "z"] for n in range(3000)]

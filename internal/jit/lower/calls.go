@@ -53,7 +53,11 @@ func (tr *translator) callInstruction(in *regcode.Instruction) *ssa.Value {
 	for i, o := range operands {
 		args[i] = tr.object(1+i, o)
 	}
-	return tr.callMethod(callee, args, kw)
+	result := tr.callMethod(callee, args, kw)
+	if method, ok := known(callee.Value); ok && method.Kind() == object.KindMethodDescriptor && method == tr.lookUp(object.StrType, "split") {
+		tr.lastSplit = splitCall{tr.frame, in.PC, args[0].Value, result}
+	}
+	return result
 }
 
 // callOperands lists a call's self and arguments, and gives the names of those that are keywords.

@@ -84,7 +84,9 @@ func (tr *translator) container(in *regcode.Instruction) bool {
 		tr.requireShape(tr.read(in.B), object.DictType.Root())
 		tr.call((*object.Dict).Set, tr.read(in.B), tr.thread, tr.read(in.C), tr.read(in.D))
 	case regcode.Unpack:
-		tr.unpack(tr.object(0, in.B), tr.frame.List(in.D))
+		source := tr.object(0, in.B)
+		tr.unpack(source, tr.frame.List(in.D))
+		tr.spareParts(in, source.Value)
 	default:
 		return false
 	}

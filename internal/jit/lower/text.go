@@ -192,6 +192,22 @@ func joinText(t *object.Thread, pieces []object.Value) (*object.Str, error) {
 	return t.Concat(first, rest)
 }
 
+// A splitCall is a call of str.split that has been translated.
+type splitCall struct {
+	frame        *frame
+	pc           int32
+	self, result *ssa.Value
+}
+
+// spareParts lets the next split use a list again, if an Unpack took it straight from one and nothing else has it.
+func (tr *translator) spareParts(unpack *regcode.Instruction, list *ssa.Value) {
+	fr, split := tr.frame, tr.lastSplit
+	if split.result == list && split.frame == fr && split.pc+1 == unpack.PC && fr.isTemporary(int(unpack.B)) &&
+		(slices.Contains(fr.List(unpack.D), unpack.B) || !fr.Liveness().Before(int(unpack.PC)+1).Has(unpack.B)) {
+		tr.callWriting(0, (*object.Thread).SpareParts, tr.thread, split.self, list)
+	}
+}
+
 func compareStrs(a, b *object.Str) int { return strings.Compare(a.Text(), b.Text()) }
 
 func (tr *translator) compareText(op object.CompareOp, a, b input) *ssa.Value {

@@ -113,6 +113,7 @@ type translator struct {
 
 	loopHeaders []*ssa.Block
 	collected   *ssa.Value // the last list that stood in for a generator
+	lastSplit   splitCall
 
 	inlined      int // instructions so far
 	deepest      int // frames
