@@ -44,8 +44,10 @@ func (tr *translator) checkNulls() {
 		}
 	}
 	nulls, elsewhere := make(RegisterSet, words), make(RegisterSet, words)
-	for local := tr.code.ParamCount(); local < tr.Locals; local++ {
-		nulls.add(Operand(local))
+	for register := tr.code.ParamCount(); register < 64*words; register++ {
+		if register < tr.Locals || register >= tr.FirstTemp { // a handler may claim more of the stack than there is
+			nulls.add(Operand(register))
+		}
 	}
 	for reach(0, nulls); len(pending) > 0; {
 		pc := pending[len(pending)-1]

@@ -27,6 +27,11 @@ for instructions in [
     with raises(SystemError):
         eval(forge(*instructions))
 
+# A handler that expects two values more than the stack has.
+reraising = forge(("LOAD_CONST", 0), ("RAISE_VARARGS", 1), ("POP_TOP", 0), ("RERAISE", 0))
+with raises(SystemError):
+    eval(reraising.replace(co_exceptiontable=bytes([0x80, 2, 2, 2 << 1])))
+
 
 def sometimes_unbound(flag):
     if flag:
