@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"fmt"
+	"hash/adler32"
 	"io"
 	"math/rand"
 	"slices"
@@ -70,6 +71,14 @@ func TestGoInflatesWhatIsCompressed(t *testing.T) {
 		}
 		if got, err := io.ReadAll(reader); err != nil || !bytes.Equal(got, slices.Concat(first, second)) {
 			t.Errorf("level %d: %v", level, err)
+		}
+	}
+}
+
+func TestAdler32(t *testing.T) {
+	for _, data := range [][]byte{bytes.Repeat([]byte{0xff}, 20_003), bytes.Repeat([]byte("an odd phrase"), 999)} {
+		if got, want := Adler32(Adler32(1, data[:13]), data[13:]), adler32.Checksum(data); got != want {
+			t.Errorf("got %#x, want %#x", got, want)
 		}
 	}
 }

@@ -60,3 +60,24 @@ for _ in range(3000):
         NoGlobals(io.BytesIO(data)).load()
     except Exception as error:
         assert not isinstance(error, SystemError), data
+
+# Instances after the first of a class take a short cut, unless something of theirs says otherwise.
+class Plain:
+    pass
+
+
+class Meddler:
+    def __reduce__(self):
+        Plain.__getstate__ = lambda _: {"late": True}
+        return int, ()
+
+
+plain = [Plain() for _ in range(6)]
+for i, instance in enumerate(plain):
+    instance.me, instance.i = instance, i
+plain[2].__getstate__ = lambda: {"own": True}
+vars(plain[3])[7] = "not a name"
+assert pickle.dumps(plain) == pickle._dumps(plain)
+loaded = pickle.loads(pickle.dumps([*plain[:5], Meddler(), plain[5]]))
+assert loaded[1].me is loaded[1] and vars(loaded[2]) == {"own": True} and vars(loaded[3])[7] == "not a name"
+assert loaded[4].i == 4 and vars(loaded[6]) == {"late": True}

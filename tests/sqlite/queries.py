@@ -86,3 +86,15 @@ indexes.executescript("""create virtual table notes using fts5(body); insert int
 assert indexes.execute("select body from notes where notes match 'fox'").fetchall() == [("a quick fox",)]
 assert indexes.execute("select id from boxes where low <= 7 and high >= 7").fetchall() == [(2,)]
 indexes.close()
+
+# A cached statement notices a new schema, serves one cursor at a time, and leaves its rows to be fetched in any way.
+with closing(sqlite3.connect(":memory:", cached_statements=1)) as cached:
+    cached.execute("create table t (a)")
+    cached.executemany("insert into t values (?)", [(i,) for i in range(300)])
+    first, second = cached.execute("select * from t"), cached.execute("select * from t")
+    assert [first.fetchone(), *first.fetchmany(200), next(first), *first.fetchall()] == list(second) == [(i,) for i in range(300)]
+    assert cached.execute("select * from t").description[0][0] == "a"
+    elsewhere = cached.cursor().executescript("alter table t add column b")
+    assert [column[0] for column in elsewhere.execute("select * from t").description] == ["a", "b"]
+with raises(sqlite3.ProgrammingError):
+    elsewhere.fetchone()

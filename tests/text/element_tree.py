@@ -44,3 +44,10 @@ for use in "<a>&e12;</a>", '<a b="&e12;"/>':
     with raises(ET.ParseError) as caught:
         ET.fromstring(f'<!DOCTYPE a [<!ENTITY e0 "{"ha" * 500}">{laughs}]>{use}')
     assert "limit on input amplification" in str(caught.exception)
+
+# An iterator visits what is added to the element that it has just given.
+root = ET.fromstring("<a>1<a>2</a>3</a>")
+for count, element in enumerate(root.iter("a")):
+    if 0 < count < 8:
+        ET.SubElement(element, "a").tail = "4"
+assert count == 8 and "".join(root.itertext()) == "12" + "4" * 7 + "3" and list(root) == root.findall("a") == [root[0]]

@@ -66,6 +66,9 @@ func (u *unpickler) setOwnAttributes(instance object.Value, attributes *object.D
 		return false
 	}
 	// One instance's keys are mostly the very strs of the last, since the pickle's memo shares them.
+	if u.lastNames == nil {
+		u.lastNames = new([8]attributeName)
+	}
 	i := 0
 	for key, value, next := attributes.Next(0); !key.IsNull(); key, value, next = attributes.Next(next) {
 		if !key.Is(object.StrType) {

@@ -18,7 +18,7 @@ type unpickler struct {
 	encoding, errors     string       // for the str of Python 2
 	fixImports           bool
 	memo                 loadedMemo
-	lastNames            [8]attributeName
+	lastNames            *[8]attributeName // nil until an instance is built
 
 	data   []byte // input not yet used
 	peeked int    // how long data was when it was peeked at, or zero if the file is past it
