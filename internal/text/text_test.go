@@ -25,7 +25,7 @@ func TestRunesSurviveEncoding(t *testing.T) {
 		for i, want := range runes {
 			first, firstSize := DecodeRune(s[offsets[i]:])
 			last, lastSize := DecodeLastRune(s[:offsets[i+1]])
-			if first != want || last != want || firstSize != RuneLen(want) || lastSize != firstSize || RuneOffset(s, i) != offsets[i] {
+			if r, size := RuneAt(s, offsets[i]); r != first || size != firstSize || first != want || last != want || firstSize != RuneLen(want) || lastSize != firstSize || RuneOffset(s, i) != offsets[i] {
 				t.Fatalf("code point %d of %q is misread", i, s)
 			}
 		}
