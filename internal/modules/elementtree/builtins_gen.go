@@ -62,7 +62,7 @@ var pyElementTypeAddMethods = [...]object.Method{
 	{Name: "keys", Func: pyElementKeys, Signature: "($self, /)", Doc: "Returns a list of the attributes' names."},
 	{Name: "items", Func: pyElementItems, Signature: "($self, /)", Doc: "Returns a list of the attributes, as pairs of a name and a value."},
 	{Name: "clear", Func: pyElementClear, Signature: "($self, /)", Doc: "Removes the children, the attributes, the text and the tail."},
-	{Name: "__copy__", Func: pyElementCopy, Signature: "($self, /)", Doc: "Returns an element with the same children and a copy of the attributes."},
+	{Name: "__copy__", Func: pyElementCopy, Signature: "($self, /)", Doc: "Returns an element with the same children, and the very same dict of attributes."},
 	{Name: "__deepcopy__", Func: pyElementDeepcopy, Signature: "($self, memo, /)", Doc: "Returns a copy of the whole subtree."},
 	{Name: "__getstate__", Func: pyElementGetstate, Signature: "($self, /)", Doc: "Returns what pickle saves, in the form that the library's own Element has."},
 	{Name: "__setstate__", Func: pyElementSetstate, Signature: "($self, state, /)", Doc: "Restores what __getstate__ returned."},
