@@ -9,8 +9,8 @@ import (
 func TestInstructionsRoundTrip(t *testing.T) {
 	for _, arg := range []int{0, 255, 256, 1 << 16, 1<<24 + 5} {
 		code := Append(Append(nil, Nop, 0), LoadAttr, arg)
-		want := Instruction{LoadAttr, arg, 2, len(code) - 20, 2 + Size(LoadAttr, arg)}
-		if got := slices.Collect(Instructions(code)); len(got) != 2 || got[1] != want {
+		want := Instruction{LoadAttr, arg, 2, len(code) - 20}
+		if got := slices.Collect(Instructions(code)); len(got) != 2 || got[1] != want || want.Next() != 2+Size(LoadAttr, arg) {
 			t.Errorf("got %v, want %v last", got, want)
 		}
 	}

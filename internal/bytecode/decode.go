@@ -8,15 +8,17 @@ type Instruction struct {
 	Arg    int
 	Start  int // of the first EXTENDED_ARG prefix, where jumps and handlers land
 	Offset int // of the opcode itself: f_lasti
-	Next   int // after the caches; beyond the end of truncated code
 }
+
+// Next is the offset after the instruction's caches. As a fifth field, it would keep Go from holding the others in registers.
+func (in Instruction) Next() int { return in.Offset + 2 + 2*in.Op.Caches() }
 
 // Target is the offset that an instruction with a jump refers to.
 func (in Instruction) Target() int {
 	if in.Op.JumpsBack() {
-		return in.Next - 2*in.Arg
+		return in.Next() - 2*in.Arg
 	}
-	return in.Next + 2*in.Arg
+	return in.Next() + 2*in.Arg
 }
 
 // Decode reads the instruction that starts at an offset. Past the end of the code it gives Cache.
@@ -26,10 +28,10 @@ func Decode(code []byte, start int) Instruction {
 		op := Op(code[at])
 		arg = (arg<<8 | int(code[at+1])) & 0x7fff_ffff
 		if op != ExtendedArg {
-			return Instruction{op, arg, start, at, at + 2 + 2*op.Caches()}
+			return Instruction{op, arg, start, at}
 		}
 	}
-	return Instruction{Cache, 0, start, at, at + 2}
+	return Instruction{Cache, 0, start, at}
 }
 
 // Instructions yields every instruction in order.
@@ -40,7 +42,7 @@ func Instructions(code []byte) iter.Seq[Instruction] {
 			if !yield(in) {
 				return
 			}
-			at = in.Next
+			at = in.Next()
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (tr *translator) takeJump() (jump bytecode.Instruction, ifTrue, taken bool)
 	if jump.Op != bytecode.PopJumpIfTrue && jump.Op != bytecode.PopJumpIfFalse {
 		return jump, false, false
 	}
-	tr.next = jump.Next
+	tr.next = jump.Next()
 	return jump, jump.Op == bytecode.PopJumpIfTrue, true
 }
 

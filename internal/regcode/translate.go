@@ -92,7 +92,7 @@ func (tr *translator) translateAll() {
 	for fallsIn := true; tr.next < len(tr.code.Instructions); {
 		in := bytecode.Decode(tr.code.Instructions, tr.next)
 		u := &tr.units[tr.next/2]
-		tr.next = max(in.Next, tr.next+2)
+		tr.next = in.Next()
 		if u.depth < 0 {
 			continue
 		}
@@ -136,7 +136,9 @@ func (tr *translator) startBlock(start, depth int, fallsIn bool) {
 // emit adds an instruction, whose target is still a bytecode offset.
 func (tr *translator) emit(op Op, a, b, c, d int32) *Instruction {
 	pc := int32(len(tr.Instructions))
-	tr.Instructions = append(tr.Instructions, Instruction{Op: op, PC: pc, A: a, B: b, C: c, D: d})
+	tr.Instructions = append(tr.Instructions, Instruction{})
+	in := &tr.Instructions[pc] // a literal would be built on the stack, and stall as it is copied
+	in.Op, in.PC, in.A, in.B, in.C, in.D = op, pc, a, b, c, d
 	tr.Offsets = append(tr.Offsets, int32(tr.current.Offset))
 	if h := tr.handler; h != nil && op != Move {
 		handler := Handler{pc, pc + 1, int32(h.Target), tr.home(h.Depth), h.Lasti}
@@ -146,7 +148,7 @@ func (tr *translator) emit(op Op, a, b, c, d int32) *Instruction {
 			tr.Handlers = append(tr.Handlers, handler)
 		}
 	}
-	return &tr.Instructions[pc]
+	return in
 }
 
 func (tr *translator) extendsHandler(last *Handler, next Handler) bool {

@@ -34,9 +34,9 @@ func (tr *translator) verify() {
 	tr.units = append(tr.units[:0], make([]unit, len(code)/2+1)...)
 	for offset := 0; offset < len(code); {
 		in := bytecode.Decode(code, offset)
-		tr.units[offset/2] = unit{depth: -1, starts: true}
+		tr.units[offset/2].depth, tr.units[offset/2].starts = -1, true
 		tr.usesNames = tr.usesNames || usesNamespace(in.Op)
-		offset = max(in.Next, offset+2)
+		offset = in.Next()
 	}
 	for h := range bytecode.Handlers(tr.code.ExceptionTable) {
 		if n := len(tr.handlers); h.End < h.Start || h.Depth < 0 || n > 0 && h.Start < tr.handlers[n-1].End {
@@ -91,14 +91,14 @@ func (tr *translator) follow(in bytecode.Instruction) {
 		tr.reach(h.Target, h.Depth+pushed, loops&(1<<h.Depth-1)).isTarget = true
 	}
 	depth += pushes - pops
-	if in.Op == bytecode.GetIter && in.Next < len(tr.code.Instructions) && bytecode.Decode(tr.code.Instructions, in.Next).Op == bytecode.ForIter {
+	if in.Op == bytecode.GetIter && in.Next() < len(tr.code.Instructions) && bytecode.Decode(tr.code.Instructions, in.Next()).Op == bytecode.ForIter {
 		loops |= 1 << (depth - 1)
 	}
 	if in.Op.Jumps() {
 		tr.reach(in.Target(), depth, loops).isTarget = true
 	}
 	if !in.Op.EndsFlow() {
-		tr.reach(in.Next, depth, loops)
+		tr.reach(in.Next(), depth, loops)
 	}
 }
 

@@ -201,7 +201,7 @@ func stackKinds(code *object.Code) map[int]string {
 			arrive(in.Target(), stack)
 		}
 		if !in.Op.EndsFlow() {
-			arrive(in.Next, stack)
+			arrive(in.Next(), stack)
 		}
 	}
 	return stacks

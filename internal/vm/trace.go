@@ -229,8 +229,8 @@ func walk(t *thread, f *frame, position *object.TracePosition, taken bool) error
 			}
 		}
 		var event Events
-		source, destination := in.Offset, in.Next
-		switch offset, looped = in.Next, false; {
+		source, destination := in.Offset, in.Next()
+		switch offset, looped = in.Next(), false; {
 		case taken && in.Op.Jumps():
 			taken, offset, destination, looped = false, in.Target(), in.Target(), in.Op == bytecode.JumpBackward
 			if event = takenEvent(in.Op); in.Op == bytecode.ForIter {

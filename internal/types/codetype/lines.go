@@ -82,11 +82,11 @@ func branches(code *object.Code) *tableIterator {
 	for in := range bytecode.Instructions(code.Instructions) {
 		switch in.Op {
 		case bytecode.ForIter: // an exhausted loop skips EndFor and PopIter
-			cells = append(cells, int32(in.Offset), int32(in.Next), int32(in.Target()+4))
+			cells = append(cells, int32(in.Offset), int32(in.Next()), int32(in.Target()+4))
 		case bytecode.PopJumpIfFalse, bytecode.PopJumpIfTrue, bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone:
-			cells = append(cells, int32(in.Offset), int32(in.Next+2), int32(in.Target())) // after NotTaken
+			cells = append(cells, int32(in.Offset), int32(in.Next()+2), int32(in.Target())) // after NotTaken
 		case bytecode.EndAsyncFor:
-			cells = append(cells, int32(in.Target()), int32(in.Target()+4), int32(in.Next))
+			cells = append(cells, int32(in.Target()), int32(in.Target()+4), int32(in.Next()))
 		}
 	}
 	return newTableIterator(lineIteratorType, 3, cells)
