@@ -23,7 +23,7 @@ func NewDictWithRoom(n int) *Dict {
 	if n == 0 {
 		return NewDict()
 	}
-	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n, strKeys)})
+	return heap.Copy(Dict{Object: Object{&DictType.root}, table: newDictTable(n, evidentKeys)})
 }
 
 // NewDictOf returns an empty instance of cls, which is dict or a subclass.
@@ -42,9 +42,6 @@ func (d *Dict) Len() int {
 	}
 	return int(d.size)
 }
-
-// Cap returns the number of items that fit without growing.
-func (d *Dict) Cap() int { return int(d.table.capacity) }
 
 // GetStr returns the value under a name, or Null. It runs no Python code: only
 // keys that are strings can match.
@@ -89,7 +86,7 @@ func (d *Dict) putStr(name *Str, value Value) {
 // MakeRoom gives a new dict room for n items.
 func (d *Dict) MakeRoom(n int) {
 	if n > 0 {
-		d.table = newDictTable(n, strKeys)
+		d.table = newDictTable(n, evidentKeys)
 	}
 }
 
@@ -100,7 +97,10 @@ func (d *Dict) add(hash int, key, value Value) {
 	if d.table.isFull() {
 		d.grow()
 	}
-	d.table.add(hash, key, value)
+	table := d.table
+	table.put(int(table.used), hash, key, value)
+	fence.Stores()
+	table.used++
 	d.size++
 }
 
@@ -128,34 +128,6 @@ func (d *Dict) remove(i int) Value {
 	d.size--
 	return d.table.remove(i)
 }
-
-// HashKey returns the hash of a key, with the error that names its use in a
-// container, such as AsDictKey.
-func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
-	if hash, ok := knownHash(key); ok {
-		return hash, nil
-	} else if hash = quickHash(key); hash != noHash {
-		return hash, nil
-	}
-	hash, err = t.Hash(key)
-	if err != nil {
-		err = t.UnusableKey(err, key, use)
-	}
-	return hash, err
-}
-
-// UnusableKey returns HashKey's error for one that came from the key's __hash__.
-func (t *Thread) UnusableKey(err error, key Value, use string) error {
-	if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
-		if reason, failure := t.Str(exc.Value()); failure == nil {
-			return TypeError.Errorf("cannot use '%s' as a %s (%s)", key.Type().FullName(), use, reason)
-		}
-	}
-	return err
-}
-
-// HashDictKey is HashKey for a dict.
-func (t *Thread) HashDictKey(key Value) (int, error) { return t.HashKey(key, "dict key") }
 
 // find returns the table, the number of its entry for key, and the key that is there; or -1 and Null for those.
 // A comparison may run Python code that changes the dict, and then the search starts again.

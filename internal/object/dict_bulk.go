@@ -15,7 +15,8 @@ func (d *Dict) growFor(t *Thread, n int) {
 	switch {
 	case n <= 0 || t.Shared:
 	case d.size == 0:
-		d.setTable(newDictTable(capacity, strKeys))
+		d.setTable(newDictTable(capacity, evidentKeys))
+	// Under a limit, Reserve may let other threads in.
 	case capacity > grownCapacity(d.Len()) && t.Interp.Limits.Memory == 0 && t.ReserveEntries(capacity, dictEntryBytes) == nil:
 		d.setTable(d.table.resized(d.Len(), capacity))
 	}

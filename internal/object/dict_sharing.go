@@ -61,7 +61,7 @@ func NewKeyTemplate(keys []Value) *KeyTemplate {
 	if len(keys) == 0 || len(keys) > maxTemplateKeys {
 		return nil
 	}
-	table := newDictTable(len(keys), strKeys)
+	table := newDictTable(len(keys), evidentKeys)
 	for _, key := range keys {
 		name := Cast[Str](key)
 		if !key.Is(StrType) || table.findStr(name, name.Hash()) >= 0 {

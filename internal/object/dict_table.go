@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/krait/krait/internal/fence"
 	"github.com/krait/krait/internal/heap"
 )
 
@@ -220,10 +219,9 @@ func (table *dictTable) isFull() bool {
 	return table.used == table.capacity || table.filled == table.capacity
 }
 
-// add appends an entry for a key that is absent from a table that is not full.
+// add appends an entry for a key that is absent from a table that is not full, and that no other thread is reading.
 func (table *dictTable) add(hash int, key, value Value) {
 	table.put(int(table.used), hash, key, value)
-	fence.Stores()
 	table.used++
 }
 
@@ -232,8 +230,8 @@ func (table *dictTable) put(i, hash int, key, value Value) {
 	if table.shared {
 		table.unshare()
 	}
-	if !table.takes(key) {
-		table.widenFor(key)
+	if !table.takes(key, hash) {
+		table.widenFor(key, hash)
 	}
 	*table.value(i) = value
 	table.store(i, key, hash)

@@ -47,13 +47,49 @@ func (t *Thread) hashTuple(tuple *Tuple) (int, error) {
 	return tuple.cacheHash(hash), nil
 }
 
+// The uses of a key, as errors name them.
+const (
+	AsDictKey    = "dict key"
+	AsSetElement = "set element"
+)
+
+// HashKey returns the hash of a key, with the error that names its use in a container.
+func (t *Thread) HashKey(key Value, use string) (hash int, err error) {
+	if hash, ok := knownHash(key); ok {
+		return hash, nil
+	} else if hash = quickHash(key); hash != noHash {
+		return hash, nil
+	}
+	hash, err = t.Hash(key)
+	if err != nil {
+		err = t.UnusableKey(err, key, use)
+	}
+	return hash, err
+}
+
+// UnusableKey returns HashKey's error for one that came from the key's __hash__.
+func (t *Thread) UnusableKey(err error, key Value, use string) error {
+	if exc, ok := err.(*Exception); ok && exc.Type() == TypeError {
+		if reason, failure := t.Str(exc.Value()); failure == nil {
+			return TypeError.Errorf("cannot use '%s' as a %s (%s)", key.Type().FullName(), use, reason)
+		}
+	}
+	return err
+}
+
+// HashDictKey is HashKey for a dict.
+func (t *Thread) HashDictKey(key Value) (int, error) { return t.HashKey(key, AsDictKey) }
+
+// HashElement is HashKey for a set.
+func (t *Thread) HashElement(item Value) (int, error) { return t.HashKey(item, AsSetElement) }
+
 // Unhashable is the Hash slot of a type whose __hash__ is None.
 func Unhashable(_ *Thread, v Value) (int, error) {
 	return 0, TypeError.Errorf("unhashable type: '%s'", v.TypeName())
 }
 
-// HashIdentity hashes an object by its address.
-func HashIdentity(v Value) int { return int(v.Bits() >> 3) }
+// HashIdentity hashes an object by its address, such that neighbours of any size differ in the low bits.
+func HashIdentity(v Value) int { return int(v.Bits()>>4 + v.Bits()>>7) }
 
 // HashInt returns the hash of the int n.
 func HashInt(n int) int {

@@ -12,7 +12,7 @@ import (
 // Interned strings are immutable, so all interpreters share them. The first few megabytes last for ever,
 // and are read with no lock. A program can make any number, so the rest last only while they are in use.
 var (
-	interned     = Dict{table: newDictTable(2048, strKeys)}
+	interned     = Dict{table: newDictTable(2048, evidentKeys)}
 	internedLock sync.Mutex
 	lastingBytes int
 	passing      map[int][]weak.Pointer[Str] // by hash

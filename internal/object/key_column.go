@@ -7,8 +7,8 @@ import (
 	"github.com/krait/krait/internal/fence"
 )
 
-// A keyColumn holds the keys of a dict or a set, with Null where there is none. Ints and strs know their
-// hashes, so a column of hashes is added only with the first key of another type.
+// A keyColumn holds the keys of a dict or a set, with Null where there is none. The hash of an int or a str is
+// evident, and so is one made from an address. A column of hashes is added only with the first key of another sort.
 //
 // Its capacity never changes. Either column may be replaced by a copy, which a racing reader need not notice.
 type keyColumn struct {
@@ -25,16 +25,16 @@ type keyKind uint8
 
 const (
 	intKeys keyKind = iota
-	strKeys
+	evidentKeys
 	anyKeys
 )
 
-func kindOfKey(key Value) keyKind {
+func kindOfKey(key Value, hash int) keyKind {
 	switch {
 	case key.IsSmallInt():
 		return intKeys
-	case key.Is(StrType):
-		return strKeys
+	case hash == HashIdentity(key) || key.Is(StrType):
+		return evidentKeys
 	}
 	return anyKeys
 }
@@ -72,7 +72,7 @@ func (c *keyColumn) hashAt(i int, key Value) int {
 	case key.Is(StrType):
 		return Cast[Str](key).Hash()
 	}
-	return 0 // the reader has raced with the first key of another type
+	return HashIdentity(key)
 }
 
 // withHashes takes keys that have their positions in place of their hashes, and mends that.
@@ -90,8 +90,8 @@ func (c *keyColumn) withHashes(batch []HashedKey) []HashedKey {
 }
 
 // takes reports whether the column is ready for key.
-func (c *keyColumn) takes(key Value) bool {
-	return key.IsSmallInt() || c.kind == anyKeys || c.kind == strKeys && key.Is(StrType)
+func (c *keyColumn) takes(key Value, hash int) bool {
+	return c.kind == anyKeys || kindOfKey(key, hash) <= c.kind
 }
 
 // store is for a key that the column takes.
@@ -99,13 +99,12 @@ func (c *keyColumn) store(i int, key Value, hash int) {
 	if c.hashes != nil {
 		*c.storedHash(i) = hash
 	}
-	fence.Stores()
 	*c.key(i) = key
 }
 
 // widenFor makes the column take key.
-func (c *keyColumn) widenFor(key Value) {
-	if c.kind = kindOfKey(key); c.unscanned {
+func (c *keyColumn) widenFor(key Value, hash int) {
+	if c.kind = kindOfKey(key, hash); c.unscanned {
 		c.replaceKeys()
 	}
 	if c.kind == anyKeys {

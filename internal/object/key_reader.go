@@ -30,13 +30,7 @@ type KeyReader struct {
 	room      keyBatch
 }
 
-// The uses of a key, as errors name them.
-const (
-	AsDictKey    = "dict key"
-	AsSetElement = "set element"
-)
-
-// Open starts to read an iterable, whose items are for one of those uses.
+// Open starts to read an iterable, whose items are for a use such as AsDictKey.
 func (r *KeyReader) Open(t *Thread, iterable Value, use string) {
 	r.use = use
 	if iterable.hasKind(KindSet) || iterable.Is(ListType) || iterable.Is(TupleType) || iterable.Is(DictType) ||

@@ -31,7 +31,7 @@ func plainHash(key Value, nesting int) int {
 		return hash
 	}
 	tuple := Cast[Tuple](key)
-	if !key.Is(TupleType) && (!key.hasKind(KindTuple) || !SameSlot(&key.Type().Slots.Hash, &TupleType.Slots.Hash)) {
+	if !key.Is(TupleType) && (!key.hasKind(KindTuple) || !actsAs(key, TupleType)) {
 		return atomHash(key)
 	}
 	state, n := uint64(xxPrime5), int(tuple.length.n)
@@ -53,23 +53,27 @@ func plainHash(key Value, nesting int) int {
 }
 
 func atomHash(key Value) int {
-	switch {
+	switch typ := key.Type(); {
 	case key.IsSmallInt():
 		return HashInt(key.SmallInt())
 	case key.IsSmallFloat():
 		return HashFloat(key.SmallFloat())
-	case key.Is(StrType):
+	case typ == StrType:
 		return Cast[Str](key).Hash()
-	case key.Is(BytesType):
-		return Cast[Bytes](key).Hash()
-	case key.Is(FrozenSetType):
-		return Cast[Set](key).FrozenHash()
-	case key.IsBool():
-		return int(Cast[BigInt](key).Low)
-	case key.IsNone():
-		return HashOfNone
-	case key.Type().HashesByIdentity():
+	case typ.HashesByIdentity():
 		return HashIdentity(key)
+	case actsAs(key, StrType):
+		return Cast[Str](key).Hash()
+	case actsAs(key, IntType):
+		if n, ok := key.AsInt(); ok {
+			return HashInt(n)
+		}
+	case typ == BytesType:
+		return Cast[Bytes](key).Hash()
+	case typ == FrozenSetType:
+		return Cast[Set](key).FrozenHash()
+	case typ == NoneType:
+		return HashOfNone
 	}
 	return noHash
 }
@@ -80,37 +84,58 @@ func (typ *Type) HashesByIdentity() bool { return SameSlot(&typ.Slots.Hash, &Obj
 // plainlyEqual compares two objects that are not the same one, and is not sure where that might take Python code.
 func plainlyEqual(a, b Value, nesting int) (equal, sure bool) {
 	switch {
-	case !a.IsPointer() || !b.IsPointer():
-		if a.IsSmallFloat() && b.IsSmallFloat() {
-			return a.SmallFloat() == b.SmallFloat(), true
-		}
 	case a.Is(StrType) && b.Is(StrType):
 		return Cast[Str](a).text == Cast[Str](b).text, true
-	case a.Is(TupleType) && b.Is(TupleType) || comparesAs(a, TupleType) && comparesAs(b, TupleType):
-		left, right := Cast[Tuple](a), Cast[Tuple](b)
-		n := int(left.length.n)
-		if n != int(right.length.n) || isTooDeep(n, nesting) {
-			return false, false
-		}
-		for i := range n {
-			if x, y := left.At(i), right.At(i); x != y {
-				if equal, sure = plainlyEqual(x, y, nesting-1); !equal {
-					return false, sure
-				}
+	case a.Is(TupleType) && b.Is(TupleType):
+	case !a.hasKind(KindTuple) || !actsAs(a, TupleType) || !actsAs(b, TupleType):
+		return atomsEqual(a, b)
+	}
+	left, right := Cast[Tuple](a), Cast[Tuple](b)
+	n := int(left.length.n)
+	if n != int(right.length.n) || isTooDeep(n, nesting) {
+		return false, false
+	}
+	for i := range n {
+		if x, y := left.At(i), right.At(i); x != y {
+			if equal, sure = plainlyEqual(x, y, nesting-1); !equal {
+				return false, sure
 			}
 		}
-		return true, true
+	}
+	return true, true
+}
+
+func atomsEqual(a, b Value) (equal, sure bool) {
+	switch kind := a.Kind(); {
+	case a.IsSmallInt() && b.IsSmallInt():
+		return false, true
+	case kind != b.Kind():
+	case kind == KindInt && actsAs(a, IntType) && actsAs(b, IntType):
+		x, fits := a.AsInt()
+		y, alsoFits := b.AsInt()
+		return x == y && fits && alsoFits, fits && alsoFits
+	case kind == KindStr && actsAs(a, StrType) && actsAs(b, StrType):
+		return Cast[Str](a).text == Cast[Str](b).text, true
+	case a.IsSmallFloat() && b.IsSmallFloat():
+		return a.SmallFloat() == b.SmallFloat(), true
 	case a.Is(BytesType) && b.Is(BytesType):
 		return Cast[Bytes](a).data == Cast[Bytes](b).data, true
 	case a.Is(FrozenSetType) && b.Is(FrozenSetType):
 		return Cast[Set](a).plainlyEquals(Cast[Set](b))
+	case a.Is(ListType) && b.Is(ListType):
+		return false, Cast[List](a).Len() != Cast[List](b).Len()
 	}
 	return false, isAloof(a) && isAloof(b)
 }
 
-func comparesAs(v Value, typ *Type) bool {
-	shape := v.Shape()
-	return shape.Kind == typ.root.Kind && SameSlot(&shape.Type.Slots.Compare[Equal], &typ.Slots.Compare[Equal])
+// actsAs reports whether v is hashed and compared as an instance of a core type is, like a named tuple or an IntEnum.
+func actsAs(v Value, typ *Type) bool {
+	shape := v.AnyShape()
+	return shape.Kind == typ.root.Kind && (shape.Type == typ || shape.Type.inheritsEquality(typ))
+}
+
+func (typ *Type) inheritsEquality(base *Type) bool {
+	return SameSlot(&typ.Slots.Hash, &base.Slots.Hash) && SameSlot(&typ.Slots.Compare[Equal], &base.Slots.Compare[Equal])
 }
 
 // isAloof holds of values that are unequal to each other unless they are the same one, two strs or two tuples.
@@ -124,7 +149,7 @@ func isAloof(v Value) bool {
 	return v.IsNone() || SameSlot(&v.Shape().Type.Slots.Compare[Equal], &ObjectType.Slots.Compare[Equal])
 }
 
-// plainlyEquals is sure of two frozensets if they are small, and hold only ints and strs.
+// plainlyEquals is sure of two frozensets if they are small, and the hashes of their items are evident.
 func (s *Set) plainlyEquals(other *Set) (equal, sure bool) {
 	table, theirs := s.current(), other.current()
 	if s.size != other.size {
@@ -134,8 +159,10 @@ func (s *Set) plainlyEquals(other *Set) (equal, sure bool) {
 	}
 	for i := table.next(0); i >= 0; i = table.next(i + 1) {
 		item := *table.key(i)
-		if _, found := theirs.locate(item, table.hashAt(i, item)); found.IsNull() {
-			return false, true
+		if item.IsPointer() && !isAloof(item) {
+			return false, false
+		} else if _, found := theirs.locate(item, table.hashAt(i, item)); found.IsNull() || found.isUnsure() {
+			return false, found.IsNull()
 		}
 	}
 	return true, true

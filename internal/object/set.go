@@ -66,9 +66,6 @@ func (s *Set) current() *setTable {
 	return emptySetTable
 }
 
-// HashElement returns the hash of something to put in a set or look for there.
-func (t *Thread) HashElement(item Value) (int, error) { return t.HashKey(item, AsSetElement) }
-
 // find returns the position of item, if it is there.
 // A comparison may run Python code that changes the set, and then the search starts again.
 func (s *Set) find(t *Thread, item Value, hash int) (i int, found bool, err error) {
@@ -76,27 +73,35 @@ func (s *Set) find(t *Thread, item Value, hash int) (i int, found bool, err erro
 	if !stored.isUnsure() {
 		return i, !stored.IsNull(), nil
 	}
-restart:
+	for settled := false; !settled; {
+		i, found, settled, err = s.findByComparing(t, item, hash)
+	}
+	return i, found, err
+}
+
+// findByComparing gives up, and is not settled, if the set changes meanwhile.
+func (s *Set) findByComparing(t *Thread, item Value, hash int) (i int, found, settled bool, err error) {
 	table := s.current()
 	for p := table.probe(hash); ; p = table.advance(p) {
 		tags, window := table.look(p)
 		for like := tagsLike(tags, hash) & p.unseen(window); like != 0; like &= like - 1 {
 			i = p.at + firstTag(like)
-			if stored = *table.key(i); stored.IsNull() || stored != item && table.hashAt(i, stored) != hash {
+			stored := *table.key(i)
+			if stored.IsNull() || stored != item && table.hashAt(i, stored) != hash {
 				continue
 			}
 			occupied := table.occupied
 			switch equal, err := t.Equal(stored, item); {
 			case err != nil:
-				return 0, false, err
+				return 0, false, true, err
 			case s.current() != table || *table.key(i) != stored || !equal && table.occupied != occupied:
-				goto restart
+				return 0, false, false, nil
 			case equal:
-				return i, true, nil
+				return i, true, true, nil
 			}
 		}
 		if unusedTags(tags)&window != 0 {
-			return 0, false, nil
+			return 0, false, true, nil
 		}
 	}
 }
@@ -165,7 +170,7 @@ func (s *Set) addPlainly(t *Thread, item Value, hash int) (done bool, err error)
 			return true, s.occupy(t, item, hash)
 		}
 	}
-	if s.table == nil || table.isCrowdedBy(1) || !table.takes(item) {
+	if s.table == nil || table.isCrowdedBy(1) || !table.takes(item, hash) {
 		return true, s.occupy(t, item, hash)
 	}
 	table.store(i, item, hash)
@@ -179,10 +184,10 @@ func (s *Set) addPlainly(t *Thread, item Value, hash int) (done bool, err error)
 func (s *Set) occupy(t *Thread, item Value, hash int) error {
 	table := s.table
 	if table == nil {
-		table = newSetTable(0, kindOfKey(item))
+		table = newSetTable(0, kindOfKey(item, hash))
 		s.setTable(table)
-	} else if !table.takes(item) {
-		table.widenFor(item)
+	} else if !table.takes(item, hash) {
+		table.widenFor(item, hash)
 	}
 	i := table.vacancy(hash)
 	if *table.tag(i) == unusedTag {

@@ -47,7 +47,7 @@ func (s *Set) AddKeys(t *Thread, batch []HashedKey, following int) (err error) {
 	t.Lock(&s.lock)
 	// Strs hash differently in every run, so nothing can depend on their order, and a set of them need not grow step by step.
 	if n := len(batch) + following; len(batch) > 1 && n > s.Len() && s.current().isCrowdedBy(len(batch)) && batch[0].Key.Is(StrType) {
-		err = s.resize(t, roomFor(s.Len()+trustedGrowth(s.Len(), n)), strKeys)
+		err = s.resize(t, roomFor(s.Len()+trustedGrowth(s.Len(), n)), evidentKeys)
 	}
 	for i := 0; i < len(batch) && err == nil; i++ {
 		item, table := batch[i], s.current()

@@ -1,5 +1,6 @@
 """Keys and items that are hashed, compared, searched and ordered without Python code, beside those that only look alike."""
 import bisect
+import enum
 import functools
 import itertools
 import operator
@@ -22,13 +23,32 @@ class Blunt(int):
     __hash__ = int.__hash__
 
 
-ATOMS = [0, -0.0, 0.0, 1, 1.0, True, Blunt(1), -1, -2, 2.5, 1 << 70, "", "a", "a" * 300, None, object(), len, (), Point(0, 1), (0, 1), (0, 1.0),
+Op, Color = enum.IntEnum("Op", "LOAD STORE"), enum.StrEnum("Color", "a b")
+NODES = [object(), object()]
+ATOMS = [*Op, *Color, frozenset(NODES), frozenset(NODES[::-1]), frozenset(NODES[:1] + [1]), int("9" * 19), int("9" * 19), 1 << 62,
+         0, -0.0, 0.0, 1, 1.0, True, Blunt(1), -1, -2, 2.5, 1 << 70, "", "a", "a" * 300, None, object(), len, (), Point(0, 1), (0, 1), (0, 1.0),
          frozenset(), frozenset("ab"), frozenset("ba"), frozenset("ac"), frozenset([1]), frozenset([1.0]), frozenset(range(20))]
 KEYS = ATOMS + [(atom, 1) for atom in ATOMS] + [((((atom,),),),) for atom in ATOMS[:8]] + [(tuple(range(20)), n) for n in (1, 1.0, 2)]
 for a, b in itertools.product(KEYS, repeat=2):
     equal = a is b or bool(a == b)
     assert (a in [b], a in {b}, a in {b: 1}, [a] == [b], len({a, b})) == (equal, equal, equal, equal, 2 - equal), (a, b)
 assert Anything((0, 1)) in [(5, 6)] and (5, 6) in [Anything()] and {Point(0, 1): 1}[0, 1] == 1
+assert [] in [[1], []] and [1] not in [[2], []] and max(Point(1, 2)) == 2
+
+
+# What is hashed by its address is not the same key as its equal, and keeps its place if its class changes.
+class Unique(tuple):
+    __hash__ = object.__hash__
+
+
+class Node:
+    pass
+
+
+assert len({*[Unique("ab") for _ in range(2000)], ("a", "b")}) == 2001
+nodes = {Node() for _ in range(50)}
+Node.__hash__ = None
+assert len(nodes | set(range(500)) | {0.5}) == 551
 assert hash(Point(*"ab")) == hash(("a", "b")) and hash(namedtuple("Wide", list("abcdefghijklmnopq"))(*range(17))) == hash(tuple(range(17)))
 assert ["ab", "", "b", 1, "bb"].index("bb") == 4 and [1, 2, 2.0, 2].count(2) == 3 and (1, 2, 3).index(3, 1, 9) == 2
 

@@ -13,12 +13,12 @@ type cursor struct {
 
 // open is told whether the loop takes every item, and runs no Python code for those that are immediate. If so, close follows.
 func (c *cursor) open(t *object.Thread, iterable object.Value, inert bool) (err error) {
-	switch {
+	switch items, isTuple := iterable.TupleItems(); {
 	case iterable.Is(object.ListType):
 		c.list = object.Cast[object.List](iterable)
 		return nil
-	case iterable.Is(object.TupleType):
-		c.items = object.Cast[object.Tuple](iterable).Items()
+	case isTuple:
+		c.items = items
 		return nil
 	case inert:
 		c.items = t.ImmediateItems(iterable)
