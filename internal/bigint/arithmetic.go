@@ -9,6 +9,7 @@ package bigint
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 )
 
 // Poll is called between the pieces of a long operation.
@@ -94,7 +95,9 @@ func FloorDivMod(x, y *big.Int, poll Poll) (quotient, remainder *big.Int, err er
 
 // SetFloorDivMod is FloorDivMod into the caller's storage, which must not be the operands'.
 func SetFloorDivMod(quotient, remainder, x, y *big.Int, poll Poll) error {
-	if IsQuick(x) {
+	if words(y) == 1 && words(x) <= shortWords {
+		setQuoRemByWord(quotient, remainder, x, y)
+	} else if IsQuick(x) {
 		quotient.QuoRem(x, y, remainder)
 	} else {
 		q, r, err := divideMagnitudes(magnitude(x), magnitude(y), poll)
@@ -113,6 +116,26 @@ func SetFloorDivMod(quotient, remainder, x, y *big.Int, poll Poll) error {
 		remainder.Add(remainder, y)
 	}
 	return nil
+}
+
+// setQuoRemByWord is QuoRem for a short x, for which math/big's preparations take longer than the division.
+func setQuoRemByWord(quotient, remainder, x, y *big.Int) {
+	digits := append(quotient.Bits()[:0], x.Bits()...)
+	rest := divideByWord(digits, uint(y.Bits()[0]))
+	if quotient.SetBits(digits); x.Sign() != y.Sign() {
+		quotient.Neg(quotient)
+	}
+	signed(uint64(rest), 0, x.Sign() < 0).Into(remainder)
+}
+
+// divideByWord divides a magnitude in place.
+func divideByWord(x []big.Word, divisor uint) (remainder uint) {
+	for i, word := range slices.Backward(x) {
+		var quotient uint
+		quotient, remainder = bits.Div(remainder, uint(word), divisor)
+		x[i] = big.Word(quotient)
+	}
+	return remainder
 }
 
 // divideMagnitudes divides non-negative numbers, by halves of the quotient.

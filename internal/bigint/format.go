@@ -3,7 +3,6 @@ package bigint
 import (
 	"encoding/binary"
 	"math/big"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +34,7 @@ func (c *converter) appendDecimal(dst []byte, x *big.Int, width int) ([]byte, er
 	return c.appendDecimal(dst, low, zeros)
 }
 
+// shortWords is the length up to which a plain loop beats a call of math/big.
 const shortWords = 16
 
 // appendShortDecimal appends a magnitude, a word's worth of digits at a time, without math/big's allocations.
@@ -43,12 +43,7 @@ func appendShortDecimal(dst []byte, x []big.Word) []byte {
 	var storage [shortWords]big.Word
 	groups := make([]uint64, 0, shortWords+2)
 	for rest := append(storage[:0], x...); len(rest) > 0 || len(groups) == 0; {
-		var group uint
-		for i := len(rest) - 1; i >= 0; i-- {
-			var quotient uint
-			quotient, group = bits.Div(group, uint(rest[i]), groupSize)
-			rest[i] = big.Word(quotient)
-		}
+		group := divideByWord(rest, groupSize)
 		if groups = append(groups, uint64(group)); len(rest) > 0 && rest[len(rest)-1] == 0 {
 			rest = rest[:len(rest)-1]
 		}

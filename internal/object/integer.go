@@ -106,15 +106,17 @@ func IntFromBig(n *big.Int) Value {
 
 // CopyBig returns a Python int equal to n. Its words follow it in one allocation, which need not be scanned.
 func CopyBig(n *big.Int) Value {
-	if w, ok := bigint.WideOfBig(n); ok {
+	words := n.Bits()
+	if len(words) <= 2 {
+		w, _ := bigint.WideOfBig(n)
 		return IntFromWide(w)
 	}
-	const header = int(unsafe.Sizeof(longInt{}) / WordSize)
-	memory := unsafe.Slice((*big.Word)(allocScalars(header+len(n.Bits()))), header+len(n.Bits()))
-	copy(memory[header:], n.Bits())
-	long := (*longInt)(unsafe.Pointer(unsafe.SliceData(memory)))
-	long.shape, long.Form = &IntType.root, Long
-	if long.big.SetBits(memory[header:]); n.Sign() < 0 {
+	const header = unsafe.Sizeof(longInt{})
+	p := allocScalars(int(header/WordSize) + len(words))
+	long, copied := (*longInt)(p), unsafe.Slice((*big.Word)(unsafe.Add(p, header)), len(words))
+	copy(copied, words)
+	*(*uintptr)(p), long.Form = uintptr(unsafe.Pointer(&IntType.root)), Long
+	if long.big.SetBits(copied); n.Sign() < 0 {
 		long.big.Neg(&long.big)
 	}
 	return long.Value()
@@ -196,10 +198,19 @@ func (v Value) wide() (bigint.Wide, bool) {
 
 // Big returns the int v as a big.Int, which the caller must not change. It allocates unless v exceeds 128 bits.
 func (v Value) Big() *big.Int {
-	if w, ok := v.wide(); ok {
-		return w.Big()
+	if long := v.Long(); long != nil {
+		return long
 	}
-	return &Cast[longInt](v).big
+	w, _ := v.wide()
+	return w.Big()
+}
+
+// Long is Big for an int that exceeds 128 bits, and nil for any other int.
+func (v Value) Long() *big.Int {
+	if !v.IsPointer() || (*BigInt)(v.p).Form != Long {
+		return nil
+	}
+	return &(*longInt)(v.p).big
 }
 
 // ExactInt returns the plain int equal to v, which is an int of any class.

@@ -31,6 +31,8 @@ func fromBig(n *big.Int, err error) (object.Value, error) {
 func quickly(t *object.Thread, op object.BinaryOp, a, b object.Value) object.Value {
 	if !bothInts(a, b) {
 		return object.NotImplemented
+	} else if a.Long() != nil || b.Long() != nil {
+		return object.Null
 	}
 	return t.WideBinary(op, a, b)
 }

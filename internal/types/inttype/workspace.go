@@ -24,10 +24,11 @@ type calculation struct {
 }
 
 func load(scratch *big.Int, v object.Value) *big.Int {
-	if w, ok := v.AsWide(); ok {
-		return w.Into(scratch)
+	if long := v.Long(); long != nil {
+		return long
 	}
-	return v.Big()
+	w, _ := v.AsWide()
+	return w.Into(scratch)
 }
 
 // calculate prepares for a result as long as both operands and some extra bits together.
