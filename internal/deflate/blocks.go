@@ -293,18 +293,22 @@ func (f *Inflater) decodeUnhindered() {
 		}
 		used += codeLength
 		distance, extraBits := matchDistance(symbol)
-		if distance += int(bits>>(used&63)) & (1<<(extraBits&63) - 1); symbol >= distanceCodes || distance > end {
+		if distance += int(bits>>(used&63)) & (1<<(extraBits&63) - 1); symbol >= distanceCodes {
 			break
 		}
-		bits, count = bits>>((used+extraBits)&63), count-used-extraBits
-		if distance < stride {
+		if earlier := distance - end; earlier > 0 { // it starts in the output of an earlier call
+			if earlier < length || earlier > len(f.history) {
+				break
+			}
+			copy(output[end:end+length], f.history[len(f.history)-earlier:])
+		} else if distance < stride {
 			repeat(output[:end], distance, length)
 		} else {
 			for at := end; at < end+length; at += stride {
 				*(*[stride]byte)(output[at : at+stride]) = [stride]byte(output[at-distance : at-distance+stride])
 			}
 		}
-		end += length
+		bits, count, end = bits>>((used+extraBits)&63), count-used-extraBits, end+length
 	}
 	f.position, f.bits, f.count, f.output = position, bits, count, f.output[:f.start+end]
 	f.unfill()
