@@ -171,9 +171,6 @@ func (h *Host) Wait(w *Waker, pid, options int, usage *unix.Rusage) (child int, 
 		child, err = unix.Wait4(pid, &status, options|unix.WNOHANG, usage)
 		return child != 0, err
 	})
-	if child > 0 {
-		router.Settle() // what the child sent has arrived by the time that its end is known
-	}
 	return child, status, err
 }
 
@@ -183,7 +180,13 @@ func (h *Host) waitUntil(w *Waker, pid, options int, attempt func() (done bool, 
 	if err := h.Require(Processes); err != nil {
 		return err
 	}
-	if done, err := attempt(); done || err != nil || options&unix.WNOHANG != 0 {
+	settling := func() (done bool, err error) {
+		if done, err = attempt(); done && err == nil {
+			router.Settle() // what a child sent has arrived by the time that its end is known
+		}
+		return done, err
+	}
+	if done, err := settling(); done || err != nil || options&unix.WNOHANG != 0 {
 		return err
 	}
 	// A process descriptor reports an exit, but not a stop.
@@ -195,7 +198,7 @@ func (h *Host) waitUntil(w *Waker, pid, options int, attempt func() (done bool, 
 			}
 		}
 	}
-	return w.Retry(Forever, attempt)
+	return w.Retry(Forever, settling)
 }
 
 // Kill sends a signal like kill(2). One that this process sends to itself has taken effect on return.

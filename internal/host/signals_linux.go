@@ -41,7 +41,7 @@ func awaitNotified(sig int) {
 	// A thread that changes its mask takes the pending signals itself, in place of one that may not run for a while.
 	blockOnThisThread(SignalSetOf(preemption))()
 	// Stop waits for the signals on their way, to any channel.
-	unused := make(chan os.Signal)
+	unused := make(chan os.Signal, 1)
 	signal.Notify(unused, unix.Signal(sig))
 	signal.Stop(unused)
 }
