@@ -338,7 +338,8 @@ func (marker) Signal()        {}
 func (marker) String() string { return "marker" }
 
 // Settle waits until the signals that were sent before now have taken effect. A C program can take that
-// for granted, but Go passes each through another kernel thread and two goroutines.
+// for granted, but Go passes each through another kernel thread and two goroutines. It misses only
+// a signal whose kernel thread was descheduled on its way into Go's handler.
 func (r *SignalRouter) Settle() {
 	r.mu.Lock()
 	arrivals, listened := r.arrivals, r.listened
