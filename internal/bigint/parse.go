@@ -16,7 +16,7 @@ var ErrSyntax = errors.New("invalid integer literal")
 // A DigitLimitError reports a conversion refused because its time grows faster than its length.
 type DigitLimitError struct {
 	Limit  int
-	Digits int // zero when converting to source
+	Digits int // zero when converting to text
 }
 
 func (e *DigitLimitError) Error() string {

@@ -50,46 +50,6 @@ func (t *Thread) Concat(a, b *Str) (*Str, error) {
 	return t.appendStr(a, b, size, length)
 }
 
-// ConcatBytes returns a + b.
-func (t *Thread) ConcatBytes(a, b *Bytes) (*Bytes, error) {
-	size := len(a.data) + len(b.data)
-	switch {
-	case len(b.data) == 0:
-		return a, nil
-	case len(a.data) == 0:
-		return b, nil
-	}
-	if err := t.Reserve(size); err != nil {
-		return nil, err
-	}
-	draft := t.Draft(size, size)
-	draft.Prepend(b.data)
-	draft.Prepend(a.data)
-	return draft.Bytes(), nil
-}
-
-// JoinStrs returns sep.join(items).
-func (t *Thread) JoinStrs(sep *Str, items []Value) (*Str, error) {
-	size, length := len(sep.text)*(len(items)-1), sep.Len()*(len(items)-1)
-	for i, item := range items {
-		piece, ok := item.AsStr()
-		if !ok {
-			return nil, TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
-		}
-		size, length = size+len(piece.text), length+piece.Len()
-	}
-	if len(items) == 0 {
-		return EmptyStr, nil
-	} else if len(items) == 1 {
-		return Cast[Str](items[0]).Exact(), nil
-	} else if err := t.Reserve(size); err != nil {
-		return nil, err
-	}
-	draft := t.Draft(size, length)
-	draft.Join(sep.text, items)
-	return draft.Str(), nil
-}
-
 func (t *Thread) appendStr(a, b *Str, size, length int) (*Str, error) {
 	buffer, err := t.claimRoom(a, size)
 	if err != nil {

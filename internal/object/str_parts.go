@@ -30,10 +30,18 @@ func (t *Thread) Substring(s *Str, part string) *Str {
 func (t *Thread) SliceBytes(b *Bytes, start, end int) (*Bytes, error) {
 	if end-start == 1 {
 		return &singleBytes[b.data[start]], nil
-	} else if err := t.Reserve(end - start); err != nil {
+	} else if err := t.ReservePart(b.data[start:end], b.data); err != nil {
 		return nil, err
 	}
 	return t.Subbytes(b, b.data[start:end]), nil
+}
+
+// ReservePart is Reserve for a part of a str or of bytes, which takes nothing if it shares the storage of the whole.
+func (t *Thread) ReservePart(part, whole string) error {
+	if sharesStorage(part, whole) {
+		return nil
+	}
+	return t.Reserve(len(part))
 }
 
 // Subbytes returns part, which was cut from b.

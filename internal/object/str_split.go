@@ -66,7 +66,7 @@ func (t *Thread) SpareParts(s *Str, list *List) {
 func (t *Thread) listOfParts(whole Value, source string, parts []text.Part) (*List, error) {
 	if err := t.ReserveEntries(len(parts), wideHeader+WordSize); err != nil {
 		return nil, err
-	} else if err := t.Reserve(len(source)); err != nil {
+	} else if err := t.Reserve(copiedBytes(whole, source, parts)); err != nil {
 		return nil, err
 	}
 	list := t.spareParts
@@ -93,6 +93,18 @@ func (t *Thread) listOfParts(whole Value, source string, parts []text.Part) (*Li
 	block.length.n = uint32(len(parts))
 	t.putBackParts(parts)
 	return list, nil
+}
+
+// copiedBytes bounds the text that some parts take. To cut one end off a long string copies only that end.
+func copiedBytes(whole Value, source string, parts []text.Part) int {
+	if len(parts) > 0 && len(source) > maxInlineText && whole.Kind() != KindByteArray {
+		for _, end := range [...]text.Part{parts[0], parts[len(parts)-1]} {
+			if sharesStorage(source[end.Start:end.End], source) {
+				return len(source) - (end.End - end.Start)
+			}
+		}
+	}
+	return len(source)
 }
 
 // Rejoin returns sep.join(s.split(old, limit)), for an s of fewer than text.ManyParts bytes.

@@ -79,7 +79,7 @@ func copyLike(t *object.Thread, self object.Value, data string) (object.Value, e
 // partOf is copyLike for a part of self's own contents, which bytes can share.
 func partOf(t *object.Thread, self object.Value, part string) (object.Value, error) {
 	if whole, ok := self.AsBytes(); ok {
-		if err := t.Reserve(len(part)); err != nil {
+		if err := t.ReservePart(part, whole.Text()); err != nil {
 			return object.Null, err
 		}
 		return t.Subbytes(whole, part).Value(), nil
