@@ -33,9 +33,10 @@ func Sqrt64(x uint64) uint64 {
 
 // Sqrt is the function of that name, for a Wide.
 func (x Wide) Sqrt() uint64 {
-	if x.High == 0 {
+	switch x.High {
+	case 0:
 		return Sqrt64(x.Low)
-	} else if x.High == math.MaxUint64 {
+	case math.MaxUint64:
 		return math.MaxUint64
 	}
 	// The float's root has 52 bits right, so one Newton step from above lands at most one too high.

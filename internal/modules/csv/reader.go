@@ -103,9 +103,10 @@ func (r *reader) readLine(t *object.Thread, line object.Value) error {
 	}
 	r.lineNum++
 	for rest := s.Text(); rest != ""; {
-		if r.place == beforeRecord || r.place == beforeField {
+		switch r.place {
+		case beforeRecord, beforeField:
 			rest = r.takePlainFields(t, s, rest)
-		} else if r.place == inField || r.place == inQuotes {
+		case inField, inQuotes:
 			rest = r.takeOrdinary(rest)
 		}
 		if rest == "" {
