@@ -121,24 +121,31 @@ func (records *Records) Dict(keys, values []Value) *Dict {
 	return d
 }
 
-var zippedRecords = NewState[Records]()
+var threadRecords = NewState[Records]()
 
-// AddZipped fills an empty dict from a zip of two lists or tuples, if it has seen those keys
-// lately. Either way the caller goes on to take what the iterator has left.
+// FillRecord gives an empty dict these keys and as many of the values, if the thread has seen those keys lately.
+// It reports whether it did.
+func (d *Dict) FillRecord(t *Thread, keys, values []Value) bool {
+	if d.table != emptyTable || d.bindings != nil || t.Shared || len(keys) == 0 || len(values) < len(keys) || !keys[0].Is(StrType) {
+		return false
+	}
+	template := threadRecords.OfThread(t).templateFor(keys)
+	if template != nil {
+		d.table, d.size = template.table.withValues(values), template.table.used
+	}
+	return template != nil
+}
+
+// AddZipped is FillRecord from a zip of two lists or tuples. Either way the caller goes on to take what the iterator has left.
 func (d *Dict) AddZipped(t *Thread, iterator Value) {
-	if !iterator.Is(ZipType) || d.table != emptyTable || d.bindings != nil || t.Shared {
+	if !iterator.Is(ZipType) {
 		return
 	}
 	sources := Cast[Zip](iterator).Sources
 	if sources.Len() != 2 || sources.At(0) == sources.At(1) {
 		return
 	}
-	keys, values := unstartedItems(sources.At(0)), unstartedItems(sources.At(1))
-	if len(keys) == 0 || len(values) < len(keys) || !keys[0].Is(StrType) {
-		return
-	}
-	if template := zippedRecords.OfThread(t).templateFor(keys); template != nil {
-		d.table, d.size = template.table.withValues(values), template.table.used
+	if keys := unstartedItems(sources.At(0)); d.FillRecord(t, keys, unstartedItems(sources.At(1))) {
 		Cast[sequenceIterator](sources.At(0)).index, Cast[sequenceIterator](sources.At(1)).index = len(keys), len(keys)
 	}
 }

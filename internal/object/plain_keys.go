@@ -60,6 +60,8 @@ func atomHash(key Value) int {
 		return HashFloat(key.SmallFloat())
 	case typ == StrType:
 		return Cast[Str](key).Hash()
+	case key.IsBool():
+		return int(Cast[BigInt](key).Low)
 	case typ.HashesByIdentity():
 		return HashIdentity(key)
 	case actsAs(key, StrType):
@@ -80,6 +82,15 @@ func atomHash(key Value) int {
 
 // HashesByIdentity reports whether the class has object's __hash__.
 func (typ *Type) HashesByIdentity() bool { return SameSlot(&typ.Slots.Hash, &ObjectType.Slots.Hash) }
+
+// PlainlyDiffers reports whether it is quick to see that a is not b, and does not equal it.
+func PlainlyDiffers(a, b Value) bool {
+	if a == b {
+		return false
+	}
+	equal, sure := plainlyEqual(a, b, maxPlainNesting)
+	return sure && !equal
+}
 
 // plainlyEqual compares two objects that are not the same one, and is not sure where that might take Python code.
 func plainlyEqual(a, b Value, nesting int) (equal, sure bool) {

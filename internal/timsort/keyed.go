@@ -26,10 +26,19 @@ func FloatKey(f float64) uint64 {
 
 const insertionLimit = 16
 
-// SortKeyed orders items by key, stably. It allocates at most len(items) elements.
-// It calls poll every few milliseconds, and an error from that leaves the items unfit for use.
-func SortKeyed(items []Keyed, poll func() error) error {
-	s := keyedSorter{poll: poll}
+// A KeyedSorter sorts Keyed items, any number of times.
+type KeyedSorter struct {
+	// Poll is called every few milliseconds. An error from it leaves the items unfit for use, and ends all sorting.
+	Poll func() error
+	// Scratch is working memory, which a sort replaces if it has less room than the items take.
+	Scratch []Keyed
+
+	work int // items handled since the last poll
+	err  error
+}
+
+// Sort orders items by key, stably.
+func (s *KeyedSorter) Sort(items []Keyed) error {
 	s.sort(items)
 	return s.err
 }
@@ -43,24 +52,17 @@ func Ties(items []Keyed) int {
 	return n
 }
 
-type keyedSorter struct {
-	scratch []Keyed
-	poll    func() error
-	work    int // items handled since the last poll
-	err     error
-}
-
 const workPerPoll = 1 << 16
 
 // goesOn counts some work, and reports whether to do it.
-func (s *keyedSorter) goesOn(work int) bool {
+func (s *KeyedSorter) goesOn(work int) bool {
 	if s.work += work; s.work >= workPerPoll && s.err == nil {
-		s.work, s.err = 0, s.poll()
+		s.work, s.err = 0, s.Poll()
 	}
 	return s.err == nil
 }
 
-func (s *keyedSorter) sort(items []Keyed) {
+func (s *KeyedSorter) sort(items []Keyed) {
 	if len(items) <= insertionLimit {
 		insertionSort(items)
 		return
@@ -78,9 +80,7 @@ func (s *keyedSorter) sort(items []Keyed) {
 		slices.Reverse(items)
 		return
 	}
-	if len(s.scratch) < len(items) {
-		s.scratch = make([]Keyed, len(items))
-	}
+	s.Scratch = slices.Grow(s.Scratch[:0], len(items))[:len(items)]
 	// A radix pass costs about as much as a level of merging, once there are enough items to pay for its counters.
 	if len(items) >= 256 && varyingBytes(varying) < bits.Len(uint(descents))-2 {
 		s.radixSort(items, varying)
@@ -114,7 +114,7 @@ func insertionSort(items []Keyed) {
 	}
 }
 
-func (s *keyedSorter) mergeSort(items []Keyed) {
+func (s *KeyedSorter) mergeSort(items []Keyed) {
 	if len(items) <= insertionLimit {
 		insertionSort(items)
 		return
@@ -126,7 +126,7 @@ func (s *keyedSorter) mergeSort(items []Keyed) {
 	if !s.goesOn(len(items)) || items[split-1].Key <= items[split].Key {
 		return
 	}
-	left := s.scratch[:copy(s.scratch, items[:split])]
+	left := s.Scratch[:copy(s.Scratch, items[:split])]
 	i, j := 0, split
 	for i < len(left) && j < len(items) {
 		// Written for conditional moves: on random keys a branch here is mispredicted half the time.
@@ -140,8 +140,8 @@ func (s *keyedSorter) mergeSort(items []Keyed) {
 }
 
 // radixSort distributes by each byte in which the keys differ, least significant first.
-func (s *keyedSorter) radixSort(items []Keyed, varying uint64) {
-	from, to := items, s.scratch[:len(items)]
+func (s *KeyedSorter) radixSort(items []Keyed, varying uint64) {
+	from, to := items, s.Scratch[:len(items)]
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(varying>>shift) == 0 {
 			continue
@@ -172,13 +172,12 @@ func (s *keyedSorter) radixSort(items []Keyed, varying uint64) {
 }
 
 // SortStrings orders items stably by the bytes of text(Index). Afterwards neighbours have the same Key exactly
-// when their strings are equal. It polls as SortKeyed does.
-func SortStrings(items []Keyed, text func(index int) string, poll func() error) error {
+// when their strings are equal.
+func (s *KeyedSorter) SortStrings(items []Keyed, text func(index int) string) error {
 	type group struct {
 		items  []Keyed
 		offset int // the strings agree before this
 	}
-	s := keyedSorter{poll: poll}
 	for work := []group{{items, 0}}; len(work) > 0 && s.err == nil; {
 		g := work[len(work)-1]
 		work = work[:len(work)-1]

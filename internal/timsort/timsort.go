@@ -4,7 +4,7 @@
 // in the order that Munro and Wild's powersort chooses, galloping where one run keeps winning. Whatever the
 // comparison does, even failing or contradicting itself, the slice ends as a permutation of what it held.
 //
-// [SortKeyed] and [SortStrings] are for comparisons that nobody can observe. They order 64-bit keys, which
+// A [KeyedSorter] is for comparisons that nobody can observe. It orders 64-bit keys, which
 // [IntKey] and [FloatKey] make, without calling back at all.
 package timsort
 

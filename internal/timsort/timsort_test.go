@@ -48,7 +48,7 @@ func TestSortsAreStable(t *testing.T) {
 		if err := Sort(items, lessKey); err != nil || !slices.Equal(items, want) {
 			t.Fatalf("Sort is wrong for %d items (error %v)", len(items), err)
 		}
-		if err := SortKeyed(keyed, goOn); err != nil || !slices.Equal(keyed, want) {
+		if err := (&KeyedSorter{Poll: goOn}).Sort(keyed); err != nil || !slices.Equal(keyed, want) {
 			t.Fatalf("SortKeyed is wrong for %d items", len(items))
 		}
 	}
@@ -119,7 +119,7 @@ func TestSortStrings(t *testing.T) {
 		}
 		items[i].Index = i
 	}
-	if err := SortStrings(items, func(i int) string { return texts[i] }, goOn); err != nil {
+	if err := (&KeyedSorter{Poll: goOn}).SortStrings(items, func(i int) string { return texts[i] }); err != nil {
 		t.Fatal(err)
 	}
 	for i := 1; i < len(items); i++ {

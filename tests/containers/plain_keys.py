@@ -33,7 +33,7 @@ for a, b in itertools.product(KEYS, repeat=2):
     equal = a is b or bool(a == b)
     assert (a in [b], a in {b}, a in {b: 1}, [a] == [b], len({a, b})) == (equal, equal, equal, equal, 2 - equal), (a, b)
 assert Anything((0, 1)) in [(5, 6)] and (5, 6) in [Anything()] and {Point(0, 1): 1}[0, 1] == 1
-assert [] in [[1], []] and [1] not in [[2], []] and max(Point(1, 2)) == 2
+assert [(n, 0) for n in range(600)].index((599, 0.0)) == 599 and [] in [[1], []] and [1] not in [[2], []] and max(Point(1, 2)) == 2
 
 
 # What is hashed by its address is not the same key as its equal, and keeps its place if its class changes.

@@ -149,3 +149,7 @@ for n in range(100):
     del namespace[f"name{n}"]
     exec("kept += 1", namespace)
     assert namespace["read"]() == namespace["kept"] == n + 1
+
+made = [dict(x=n, y=-n) for n in range(5)] + [dict([("y", 0)], x=1, y=2)]
+del made[3]["x"]
+assert [list(record.items()) for record in made[2:]] == [[("x", 2), ("y", -2)], [("y", -3)], [("x", 4), ("y", -4)], [("y", 2), ("x", 1)]]

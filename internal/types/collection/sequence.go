@@ -37,8 +37,7 @@ func (b *Bound) FromPython(t *object.Thread, v object.Value) error {
 // In returns the bound as a position that is not negative.
 func (b Bound) In(length int) int { return max(0, FromEnd(int(b), length)) }
 
-// candidate returns the position of the first item that may equal value, or the length.
-// It runs no Python code, and passes over only what is surely different.
+// candidate returns a position up to the length, before which the items surely differ from value. It runs no Python code.
 func candidate(items []object.Value, value object.Value) (i int) {
 	const longestUnpolled = 256
 	switch shape := value.AnyShape(); {
@@ -53,6 +52,10 @@ func candidate(items []object.Value, value object.Value) (i int) {
 		}
 	case object.SameSlot(&shape.Type.Slots.Compare[object.Equal], &object.ObjectType.Slots.Compare[object.Equal]):
 		for i < len(items) && items[i] != value && items[i].AnyShape() == shape {
+			i++
+		}
+	default:
+		for i < min(len(items), longestUnpolled) && object.PlainlyDiffers(items[i], value) {
 			i++
 		}
 	}

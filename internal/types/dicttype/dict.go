@@ -43,6 +43,9 @@ func updateFromArguments(t *object.Thread, d *object.Dict, function string, args
 	} else if given == 1 {
 		err = Merge(t, d, args[0])
 	}
+	if err != nil || d.FillRecord(t, kw.Items(), args[given:]) {
+		return err
+	}
 	d.Expect(t, kw.Len())
 	for i := 0; err == nil && i < kw.Len(); i++ {
 		err = d.Set(t, kw.At(i), args[given+i])
