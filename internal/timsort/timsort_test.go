@@ -49,7 +49,7 @@ func TestSortsAreStable(t *testing.T) {
 			t.Fatalf("Sort is wrong for %d items (error %v)", len(items), err)
 		}
 		if err := (&KeyedSorter{Poll: goOn}).Sort(keyed); err != nil || !slices.Equal(keyed, want) {
-			t.Fatalf("SortKeyed is wrong for %d items", len(items))
+			t.Fatalf("KeyedSorter is wrong for %d items", len(items))
 		}
 	}
 }
