@@ -102,7 +102,7 @@ func AppendRecased(buf []byte, s string, casing Casing) []byte {
 			buf, i = append(buf, c), i+1
 			continue
 		}
-		r, size := RuneAt(s, i)
+		r, size := DecodeRune(s[i:])
 		to := ucd.Case(casing)
 		switch casing {
 		case Title:

@@ -36,20 +36,19 @@ func AppendDigits(buf []byte, n uint64, width int) []byte {
 	return buf[:len(buf)-unwanted]
 }
 
-// PutHex fills dst with two hexadecimal digits for each byte. Unlike encoding/hex, it takes four at a time.
+// PutHex fills dst with two hexadecimal digits for each byte. Unlike encoding/hex, it looks both up at once.
 func PutHex(dst []byte, data string) {
-	i := 0
-	for ; i+4 <= len(data); i += 4 {
-		w := uint64(halfWord(data, i))
-		w = (w | w<<16) & 0x0000FFFF0000FFFF
-		w = (w | w<<8) & 0x00FF00FF00FF00FF
-		w = (w>>4 | w<<8) & (0xF * lowBits)
-		putWord(dst, 2*i, w+'0'*lowBits+(w+6*lowBits)>>4&lowBits*('a'-'9'-1))
-	}
-	for ; i < len(data); i++ {
-		dst[2*i], dst[2*i+1] = hexDigits[data[i]>>4], hexDigits[data[i]&0xF]
+	for i, b := range []byte(data) {
+		*(*[2]byte)(dst[2*i : 2*i+2]) = hexPairs[b]
 	}
 }
+
+var hexPairs = func() (pairs [256][2]byte) {
+	for b := range pairs {
+		pairs[b] = [2]byte{hexDigits[b>>4], hexDigits[b&0xF]}
+	}
+	return pairs
+}()
 
 // PutUnhexed fills dst with the bytes that pairs of hexadecimal digits denote, up to the first pair that is
 // something else. It returns their number.

@@ -85,7 +85,8 @@ func AppendHexEscape(buf []byte, r rune) []byte {
 
 // AppendUnicodeEscape appends \uhhhh.
 func AppendUnicodeEscape(buf []byte, r rune) []byte {
-	return append(buf, '\\', 'u', hexDigits[r>>12&0xF], hexDigits[r>>8&0xF], hexDigits[r>>4&0xF], hexDigits[r&0xF])
+	high, low := &hexPairs[byte(r>>8)], &hexPairs[byte(r)]
+	return append(buf, '\\', 'u', high[0], high[1], low[0], low[1])
 }
 
 func chooseQuote(s string) byte {

@@ -33,7 +33,7 @@ func EncodeUnicodeEscape(dst []byte, src string, _ bool) ([]byte, int, Fault) {
 			dst, i = append(dst, c), i+1
 			continue
 		}
-		r, size := text.RuneAt(src, i)
+		r, size := text.DecodeRune(src[i:])
 		dst, i = appendEscaped(dst, r), i+size
 	}
 	return dst, len(src), Fault{}

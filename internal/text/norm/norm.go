@@ -81,9 +81,10 @@ func NormalizeIn(version ucd.Version, form Form, s string) string {
 	var out []byte
 	done := 0 // s[:done] is in out
 	for i, last := 0, 0; i < len(s); {
-		if s[i] < utf8.RuneSelf {
-			last, i = i, i+1
-			continue
+		if version != ucd.Legacy {
+			if last, i = skipKnownInert(s, last, i, form); i == len(s) {
+				break
+			}
 		}
 		r, size := text.DecodeRune(s[i:])
 		if n.isInert(r) {
@@ -137,13 +138,40 @@ func (n *normalizer) isInert(r rune) bool {
 	if r < 0xA0 || r > 0xFFFF || n.version == ucd.Legacy {
 		return r < 0xA0
 	}
-	shift := uint32(r)%4*8 + uint32(n.form)*2
-	verdict := verdicts[uint16(r)/4].Load() >> (shift % 32)
+	verdict := verdictOn(uint32(r), n.form)
 	if verdict&judged == 0 {
 		verdict = judge(r, n.form)
-		verdicts[r/4].Or(verdict << shift)
+		verdicts[r/4].Or(verdict << verdictShift(uint32(r), n.form))
 	}
 	return verdict&inert != 0
+}
+
+// skipKnownInert passes the characters from i on that have been judged inert. It returns where the last
+// of them starts, if there are any, and where they end.
+func skipKnownInert(s string, last, i int, form Form) (_, end int) {
+	for i < len(s) {
+		r, size := uint32(s[i]), 1
+		switch {
+		case r < utf8.RuneSelf:
+			last, i = i, i+1
+			continue
+		case r < 0xE0 && i+1 < len(s):
+			r, size = r&0x1F<<6|uint32(s[i+1]&0x3F), 2
+		case r < 0xF0 && i+2 < len(s):
+			r, size = r&0x0F<<12|uint32(s[i+1]&0x3F)<<6|uint32(s[i+2]&0x3F), 3
+		}
+		if size == 1 || verdictOn(r, form)&inert == 0 {
+			break
+		}
+		last, i = i, i+size
+	}
+	return last, i
+}
+
+func verdictShift(r uint32, form Form) uint32 { return (r%4*8 + uint32(form)*2) % 32 }
+
+func verdictOn(r uint32, form Form) uint32 {
+	return verdicts[uint16(r)/4].Load() >> verdictShift(r, form)
 }
 
 func judge(r rune, form Form) (verdict uint32) {
@@ -160,13 +188,20 @@ func joinsPrevious(r rune) bool {
 		slices.ContainsFunc(compositions[:], func(c composition) bool { return c.second == r })
 }
 
-func combiningClass(r rune) uint8 { return ucd.Current.Entry(r).Combining }
+func combiningClass(r rune) uint8 {
+	if r < firstCombining {
+		return 0
+	}
+	return ucd.Current.Entry(r).Combining
+}
 
 func (n *normalizer) decompose(s string) {
 	for s != "" {
 		r, size := text.DecodeRune(s)
 		s = s[size:]
-		if lead, vowel, trail, ok := ucd.SplitHangul(r); ok {
+		if r < utf8.RuneSelf {
+			n.runes = append(n.runes, r)
+		} else if lead, vowel, trail, ok := ucd.SplitHangul(r); ok {
 			if n.runes = append(n.runes, leadBase+lead, vowelBase+vowel); trail != 0 {
 				n.runes = append(n.runes, trailBase+trail)
 			}
