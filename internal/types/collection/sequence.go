@@ -39,7 +39,7 @@ func (b Bound) In(length int) int { return max(0, FromEnd(int(b), length)) }
 
 // candidate returns a position up to the length, before which the items surely differ from value. It runs no Python code.
 func candidate(items []object.Value, value object.Value) (i int) {
-	const longestUnpolled = 256
+	const longestUnpolled, mostUnpolled = 256, 16
 	switch shape := value.AnyShape(); {
 	case value.IsSmallInt():
 		for i < len(items) && items[i] != value && items[i].IsSmallInt() {
@@ -54,8 +54,8 @@ func candidate(items []object.Value, value object.Value) (i int) {
 		for i < len(items) && items[i] != value && items[i].AnyShape() == shape {
 			i++
 		}
-	default:
-		for i < min(len(items), longestUnpolled) && object.PlainlyDiffers(items[i], value) {
+	case value.Is(object.ListType) || value.Is(object.TupleType):
+		for i < min(len(items), mostUnpolled) && object.PlainlyDiffers(items[i], value) {
 			i++
 		}
 	}
