@@ -42,3 +42,4 @@ for n in [*range(-260, 260, 5), 2**61 - 1, -(2**61), 15 * 10**17]:
         else:
             with raises(ValueError, "base is not invertible for the given modulus"):
                 pow(n, -1, modulus)
+assert [base**n for base in (-1, 0, 1) for n in (3, 4, 2**70, 2**70 + 1)] == [-1, 1, 1, -1] + [0] * 4 + [1] * 4

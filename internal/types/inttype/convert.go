@@ -29,6 +29,11 @@ func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (n object.
 
 // FromObject returns int(v).
 func FromObject(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.Is(object.StrType) {
+		if n, ok := bigint.ParseShort(object.Cast[object.Str](v).Text()); ok {
+			return object.Int64(n), nil
+		}
+	}
 	switch slots := &v.Type().Slots; {
 	case v.IsExactInt():
 		return v, nil

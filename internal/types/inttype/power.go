@@ -25,7 +25,10 @@ func power(t *object.Thread, base, exponent object.Value) (object.Value, error) 
 	n, fits := exponent.AsInt()
 	if size <= 1 && (!fits || n > 2) {
 		// Only the parity of the exponent matters to 0, 1 and -1.
-		n, fits = 2-int(exponent.Big().Bit(0)), true
+		if !fits {
+			n = int(exponent.Big().Bit(0))
+		}
+		n, fits = 2-n&1, true
 	}
 	if !fits || n > math.MaxInt/max(size, 1) {
 		return object.Null, object.NewError(object.MemoryError)
