@@ -43,21 +43,30 @@ func KeepsCase(s string, casing Casing) bool {
 
 // RecaseASCII fills dst, which is as long as s, with s after changing the case of its ASCII letters.
 func RecaseASCII(dst []byte, s string, casing Casing) {
-	dst = dst[:len(s)]
-	switch casing {
-	case Lower, Fold:
-		flipLetters(dst, s, 'A')
+	switch dst = dst[:len(s)]; casing {
 	case Upper:
-		flipLetters(dst, s, 'a')
+		flipLetters(dst, s, 'a', 0)
+	case SwapCase:
+		flipLetters(dst, s, 'a', caseBit)
 	default:
-		inWord := false
-		for i, c := range []byte(s) {
-			dst[i], inWord = recaseByte(c, casing, i == 0 || casing == Title && !inWord)
+		flipLetters(dst, s, 'A', 0)
+	}
+	if casing == Capitalize {
+		dst = dst[:min(len(dst), 1)]
+	} else if casing != Title {
+		return
+	}
+	inWord := false
+	for i, c := range dst {
+		isLetter := c-'a' < 26
+		if isLetter && !inWord {
+			dst[i] = c - caseBit
 		}
+		inWord = isLetter
 	}
 }
 
-// recaseByte applies Title, Capitalize or SwapCase.
+// recaseByte applies Title, Capitalize or SwapCase to an ASCII character among others.
 func recaseByte(c byte, casing Casing, isInitial bool) (_ byte, isLetter bool) {
 	switch {
 	case c|caseBit-'a' >= 26:
@@ -70,20 +79,20 @@ func recaseByte(c byte, casing Casing, isInitial bool) (_ byte, isLetter bool) {
 	return c | caseBit, true
 }
 
-// flipLetters copies s, changing the case of the 26 letters from first on.
-func flipLetters(dst []byte, s string, first byte) {
+// flipLetters copies s, changing the case of the bytes that, with some bits added, are the 26 letters from first on.
+func flipLetters(dst []byte, s string, first, added byte) {
+	flip := func(w uint64) uint64 { return w ^ bytesWithin(w|uint64(added)*lowBits, first, first+25)>>2 }
 	if len(s) < 8 {
-		w := leftover(s)
+		w := flip(leftover(s))
 		for i := range dst {
-			dst[i] = byte((w ^ bytesWithin(w, first, first+25)>>2) >> (i & 7 * 8))
+			dst[i], w = byte(w), w>>8
 		}
 		return
 	}
-	for i := 0; i < len(s); i += 8 {
-		at := min(i, len(s)-8)
-		w := word(s, at)
-		putWord(dst, at, w^bytesWithin(w, first, first+25)>>2)
+	for i := 0; i+8 < len(s); i += 8 {
+		putWord(dst, i, flip(word(s, i)))
 	}
+	putWord(dst, len(s)-8, flip(word(s, len(s)-8)))
 }
 
 // AppendRecased appends any text with its case changed.
