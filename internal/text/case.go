@@ -56,13 +56,10 @@ func RecaseASCII(dst []byte, s string, casing Casing) {
 	} else if casing != Title {
 		return
 	}
-	inWord := false
+	var previous byte
 	for i, c := range dst {
-		isLetter := c-'a' < 26
-		if isLetter && !inWord {
-			dst[i] = c - caseBit
-		}
-		inWord = isLetter
+		letter := byte((uint(c-'a')-26)>>8) & caseBit // set for a letter, without a branch
+		dst[i], previous = c^letter&^previous, letter
 	}
 }
 

@@ -111,3 +111,13 @@ func PlainPrefixLen(s string, quote byte) int {
 func specialBytes(w uint64, quote byte) uint64 {
 	return (w | (w + lowBits) | (w - ' '*lowBits) | (w ^ uint64(quote)*lowBits - lowBits) | (w ^ '\\'*lowBits - lowBits)) & highBits
 }
+
+// VerbatimPrefixLen is PlainPrefixLen that also passes every byte above printable ASCII.
+func VerbatimPrefixLen(s string, quote byte) int {
+	for i, words := 0, pad(s); ; i += 8 {
+		w := words.word(i)
+		if special := ((w - ' '*lowBits) | (w ^ uint64(quote)*lowBits - lowBits) | (w ^ '\\'*lowBits - lowBits)) &^ w & highBits; special != 0 {
+			return i + bits.TrailingZeros64(special)/8
+		}
+	}
+}

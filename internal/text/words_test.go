@@ -52,6 +52,12 @@ func TestPlainPrefixEndsAtEverySpecialByte(t *testing.T) {
 			if got := PlainPrefixLen(s, '"'); got != want {
 				t.Fatalf("PlainPrefixLen(%q) = %d", s, got)
 			}
+			if c > '~' {
+				want = len(s)
+			}
+			if got := VerbatimPrefixLen(s, '"'); got != want {
+				t.Fatalf("VerbatimPrefixLen(%q) = %d", s, got)
+			}
 		}
 	}
 }

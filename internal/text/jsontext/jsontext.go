@@ -26,27 +26,26 @@ func (e *Error) Error() string { return e.Message }
 
 // AppendString appends s as a JSON string. With asciiOnly, it escapes all but printable ASCII.
 func AppendString(dst []byte, s string, asciiOnly bool) []byte {
-	pending, i := 0, text.PlainPrefixLen(s, '"')
-	if end := len(dst) + len(s) + 2; i == len(s) && end <= cap(dst) {
+	plain := text.PlainPrefixLen(s, '"')
+	if end := len(dst) + len(s) + 2; plain == len(s) && end <= cap(dst) {
 		room := dst[len(dst):end]
 		room[0], text.Put(room[1:], s)[0] = '"', '"'
 		return dst[:end]
 	}
-	for dst = append(dst, '"'); i < len(s); {
-		switch c := s[i]; {
-		case c >= ' ' && c != '"' && c != '\\' && (c <= '~' || !asciiOnly):
-			i++
-			continue
-		case pending < i:
-			dst = append(dst, s[pending:i]...)
+	for dst = append(dst, '"'); ; plain = 0 {
+		if !asciiOnly {
+			plain += text.VerbatimPrefixLen(s[plain:], '"')
+		} else if plain == 0 && s != "" && s[0] < utf8.RuneSelf {
+			plain = text.PlainPrefixLen(s, '"')
 		}
-		r, size := text.DecodeRune(s[i:])
-		dst, pending = appendEscape(dst, r), i+size
-		if i = pending; i < len(s) && s[i] < utf8.RuneSelf {
-			i += text.PlainPrefixLen(s[i:], '"')
+		if plain == len(s) {
+			return append(append(dst, s...), '"')
+		} else if plain > 0 {
+			dst = append(dst, s[:plain]...)
 		}
+		r, size := text.DecodeRune(s[plain:])
+		dst, s = appendEscape(dst, r), s[plain+size:]
 	}
-	return append(append(dst, s[pending:]...), '"')
 }
 
 // escapeLetterOf is zero for the characters that have no short escape.
@@ -71,17 +70,12 @@ func SkipSpace(doc string, i int) int {
 }
 
 // ScanPlain returns the offset of the first quote, backslash or control
-// character from i on, and whether what comes before it is ASCII.
+// character from i on, and whether what comes before it is sure to be ASCII.
 func ScanPlain(doc string, i int) (end int, ascii bool) {
-	var seen byte
-	for i += text.PlainPrefixLen(doc[i:], '"'); i < len(doc); i++ {
-		c := doc[i]
-		if c == '"' || c == '\\' || c < ' ' {
-			break
-		}
-		seen |= c
+	if i += text.PlainPrefixLen(doc[i:], '"'); i == len(doc) || doc[i] <= '~' {
+		return i, true
 	}
-	return i, seen < utf8.RuneSelf
+	return i + text.VerbatimPrefixLen(doc[i:], '"'), false
 }
 
 // AppendUnquoted appends the value of the string whose opening quote is just
