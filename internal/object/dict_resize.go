@@ -24,10 +24,14 @@ func (table *dictTable) resized(size, capacity int) *dictTable {
 	resized := newDictTable(capacity, table.kind)
 	resized.copyFrom(&table.keyColumn, size)
 	copyValues(resized.values, unsafe.Slice(table.values, size))
-	if resized.used = table.used; resized.mask != table.mask || table.filled > table.used {
+	switch resized.used = table.used; {
+	case resized.mask != table.mask || table.filled > table.used:
 		resized.enterAll()
-	} else if resized.tags, resized.filled = table.tags, table.filled; table.index != nil {
+	case table.index == nil:
+		resized.tags = table.tags & (1<<(8*size) - 1) // popped entries leave their tags, which may lie beyond the new capacity
+	default:
 		copy(resized.slots(), table.slots())
+		resized.filled = table.filled
 	}
 	return resized
 }

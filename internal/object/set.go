@@ -173,8 +173,7 @@ func (s *Set) addPlainly(t *Thread, item Value, hash int) (done bool, err error)
 	if s.table == nil || table.isCrowdedBy(1) || !table.takes(item, hash) {
 		return true, s.occupy(t, item, hash)
 	}
-	table.store(i, item, hash)
-	*table.tag(i) = uint8(hashTag(hash))
+	table.place(i, item, hash)
 	table.occupied++
 	s.size++
 	return true, nil
@@ -193,8 +192,7 @@ func (s *Set) occupy(t *Thread, item Value, hash int) error {
 	if *table.tag(i) == unusedTag {
 		table.occupied++
 	}
-	table.store(i, item, hash)
-	*table.tag(i) = uint8(hashTag(hash))
+	table.place(i, item, hash)
 	if s.size++; !table.isCrowdedBy(0) {
 		return nil
 	}

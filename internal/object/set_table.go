@@ -155,6 +155,11 @@ func (table *setTable) holds(i int, item Value, hash int) bool {
 	return *table.tag(i) == uint8(hashTag(hash)) && *table.key(i) == item
 }
 
+func (table *setTable) place(i int, item Value, hash int) {
+	table.store(i, item, hash)
+	*table.tag(i) = uint8(hashTag(hash))
+}
+
 func (table *setTable) remove(i int) { *table.tag(i), *table.key(i) = removedTag, Value{} }
 
 // next returns the position of the first item that is not before the given one, or -1.
@@ -190,8 +195,7 @@ func (table *setTable) rehashed(n int, kind keyKind) *setTable {
 			if *rehashed.tag(i) != unusedTag {
 				i = rehashed.vacancy(item.Hash)
 			}
-			rehashed.store(i, item.Key, item.Hash)
-			*rehashed.tag(i) = uint8(hashTag(item.Hash))
+			rehashed.place(i, item.Key, item.Hash)
 		}
 		rehashed.occupied += len(batch)
 	}

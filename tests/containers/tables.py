@@ -153,3 +153,12 @@ for n in range(100):
 made = [dict(x=n, y=-n) for n in range(5)] + [dict([("y", 0)], x=1, y=2)]
 del made[3]["x"]
 assert [list(record.items()) for record in made[2:]] == [[("x", 2), ("y", -2)], [("y", -3)], [("x", 4), ("y", -4)], [("y", 2), ("x", 1)]]
+
+# A smaller copy knows nothing of the keys that its source once had.
+for size in (4, 8, 21):
+    sources = [dict.fromkeys(range(size), size - 1) for _ in range(200)]
+    for source in sources:
+        while len(source) > 1:
+            source.popitem()
+    copies = [source.copy() for source in sources]
+    assert not any(key in copy for copy in copies for key in range(1, size))
