@@ -105,12 +105,14 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	t.Lock(&s.lock)
 	t.Lock(&other.lock)
 	defer func() { t.Unlock(); t.Unlock() }()
-	if s.current().occupied > 0 {
-		return s.addDistinct(t, other.Value(), other.Len(), other.current().kind)
+	table, source := s.current(), other.current()
+	moves := table.isCrowdedBy(other.Len())
+	if s.size > 0 || table.occupied > 0 && !moves {
+		return s.addDistinct(t, other.Value(), other.Len(), source.kind)
 	}
-	// A set that has never had an item needs no comparisons.
-	source, n := other.current(), int(s.current().capacity)-1
-	if s.current().isCrowdedBy(other.Len()) {
+	// A blank table needs no comparisons.
+	n := int(table.capacity) - 1
+	if moves {
 		n = 2 * other.Len()
 	}
 	if int(source.capacity) == 1<<bits.Len(uint(n)) && source.occupied == other.Len() {

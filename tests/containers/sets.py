@@ -44,3 +44,10 @@ class Clearing:
 members = {Clearing()}
 members.add(Clearing())
 assert len(members) == len(list(members)) == 1
+
+# A set that was emptied takes another's order, as a new one does.
+for _ in range(50):
+    source, emptied = {rng.randrange(60) for _ in range(9)}, {1}
+    emptied.pop()
+    emptied.update(source)
+    assert list(emptied) == list(source.copy())
