@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/krait/krait/internal/jit/lower"
+	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/native"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
@@ -163,13 +164,15 @@ func (code *compiled) noteExit(t *object.Thread, calls []call, failed bool) {
 	defer e.feedback.Unlock()
 	switch site := &point.Routine.Sites[point.PC]; point.Reason {
 	case lower.Refuted:
-		isFirst := site.Version == point.Version
+		before := site.Version
 		if point.Routine.Record(innermost.frame, point.PC); site.Version == point.Version {
 			site.Failures++
 			site.Version++
 			break
-		} else if isFirst {
+		} else if before == point.Version {
 			site.Surprises = min(site.Surprises+1, maxRecompiles)
+		} else if before == site.Version && point.Exits > profile.FullSample {
+			break
 		}
 		for _, c := range calls {
 			c.point.Routine.Sample(1) // what is new here is new to the instructions that follow, too
