@@ -73,7 +73,7 @@ func build(folder string, wasi, names bool) (err error) {
 }
 
 func (t target) build(folder, raw string, names bool) error {
-	if _, err := gotool.Run(t.env(), "build", "-trimpath", "-gcflags="+t.flags, "-tags="+t.tags, "-o", raw, t.main); err != nil {
+	if _, err := gotool.Run(t.env(), "build", "-trimpath", "-pgo=off", "-gcflags="+t.flags, "-tags="+t.tags, "-o", raw, t.main); err != nil {
 		return err
 	}
 	module, err := os.ReadFile(raw)
