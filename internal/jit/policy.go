@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/krait/krait/internal/jit/lower"
-	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/jit/native"
+	"github.com/krait/krait/internal/jit/profile"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/regcode"
 	"github.com/krait/krait/internal/vm"
