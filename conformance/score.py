@@ -6,8 +6,8 @@ CPython 3.14.6 passes without its internals, so a skip loses points. After a cra
 the module goes on from the next test. Each module runs in a network namespace that has only
 loopback, which needs root and `ip`.
 
-known_failures.txt lists the tests that Krait is known to fail, in the groups that CI runs. It only
-shrinks: --check fails on any other failure, and --shrink removes the tests that now pass.
+known_failures.txt lists the tests that Krait is known to fail, in the groups that CI runs.
+--check fails on any other failure, and --shrink removes the tests that now pass.
 """
 import argparse
 import contextlib
