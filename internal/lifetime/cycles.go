@@ -139,6 +139,7 @@ func (m *Manager) openTrial() *trial {
 	if len(missing) == 0 {
 		return nil
 	}
+	m.takeWatched(object.Value.IsSpent) // one may stand trial, and Go allows it only one finalizer
 	tr, orders := &trial{reachable: reachable}, map[object.Value]int{}
 	for _, c := range m.takeWatched(func(v object.Value) bool { return missing[v] }) {
 		orders[c.object] = c.order

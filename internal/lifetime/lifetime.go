@@ -122,7 +122,6 @@ func (m *Manager) watch(c corpse) {
 func onDeath(v object.Value, handBack func(object.Value)) {
 	start := v.Allocation()
 	offset := uintptr(v.Bits()) - uintptr(start)
-	cancelOnDeath(v) // Go ends the process if an allocation is given a second finalizer
 	runtime.SetFinalizer((*byte)(start), func(start *byte) {
 		handBack((*object.Object)(unsafe.Add(unsafe.Pointer(start), offset)).Value())
 	})
